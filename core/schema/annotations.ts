@@ -1,0 +1,124 @@
+import type { Json, Scalar } from '../json.ts';
+import type { Pointer } from '../pointer.ts';
+
+export type Impact = 'none' | 'new-nodes' | 'running-nodes' | 'replaces-nodes' | 'unknown';
+
+/** How a field's impact depends on its values, and how sure of it we are. */
+export interface Effect {
+  /** One sentence for the review, in the provider's words. */
+  note?: string;
+  /** We assume this effect; no source states it. */
+  likely?: boolean;
+  /** A `running-nodes` change that can evict pods. */
+  evicts?: boolean;
+  /**
+   * The impact holds only for a change in this direction:
+   * - `narrowed`: an allow list lost a value (unset stands for the field's `default`, else for anything)
+   * - `extended`: a list or map gained or changed an entry
+   * - `lowered`, `raised`: a number (unset is no bound)
+   * - `switched-off`: a boolean, or a block's `enabled`, stopped being true
+   * - `members-changed`: anything but the order of a list
+   * - `requirements`: a list of `{key, operator, values}` over node labels admits less than it did
+   */
+  when?: 'narrowed' | 'extended' | 'lowered' | 'raised' | 'switched-off' | 'members-changed' | 'requirements';
+  /** The impact of any other change. Default: `new-nodes`. */
+  otherwise?: Impact;
+  /** The node label that a `narrowed` list constrains, or that names a `switched-off` block's nodes. */
+  nodeLabel?: string;
+  /** For `switched-off`: the value of `nodeLabel` on this block's nodes. */
+  nodeLabelValue?: string;
+  /** Only some nodes are touched, and their labels do not say which: counts read "up to". */
+  partial?: boolean;
+}
+
+/** A cross-field rule in CEL, as Kubernetes writes it, plus a severity. */
+export interface Rule {
+  rule: string;
+  message?: string;
+  messageExpression?: string;
+  /** Where the message goes, relative to the rule's node: `.a.b` or `['a.b']`. */
+  fieldPath?: string;
+  reason?: string;
+  optionalOldSelf?: boolean;
+  /** A rule that we only assume is a warning. Default: `error`. */
+  severity?: 'error' | 'warning';
+}
+
+export interface Option {
+  value: Scalar;
+  label?: string;
+  description?: string;
+  /** Options are listed under their group, and a group can be selected at once. */
+  group?: string;
+  /** Further words that find the option: "Frankfurt", "Arm", "GPU". */
+  keywords?: string[];
+}
+
+export interface Section {
+  title: string;
+  description?: string;
+  /** Fields at any depth, in order. An object is drawn without the children that are placed elsewhere. */
+  fields: Pointer[];
+  /** Folded until it is opened or something in it is looked for. */
+  folded?: boolean;
+}
+
+/** Widgets that a schema can ask for. Without one, the schema's shape decides. */
+export type WidgetName =
+  /** A string enum as Cost against Stability. `options` run from the cost end to the stability end. */
+  | 'tradeoff'
+  /** An object that its `switch` property turns on and off. */
+  | 'switched'
+  /** A list that holds at most one item, drawn as a plain block. */
+  | 'single'
+  /** An integer from 0 to 100, with a slider. */
+  | 'percent'
+  /** Several lines of text; see `language` and `encoding`. */
+  | 'code'
+  /** A string of five cron fields in UTC, shown in words with its next runs. */
+  | 'cron'
+  /** A weekly window in UTC: `Sat:08:00-Sun:08:00`. */
+  | 'time-window'
+  /** A list of `{key, operator, values}`; `requirements` names the keys that get a multi-select. */
+  | 'requirements'
+  /** Any value, edited as YAML. */
+  | 'yaml'
+  /** Not drawn, and kept as it is. */
+  | 'hidden';
+
+export interface Ui {
+  widget?: WidgetName;
+  /** On the root. Whatever no section places is drawn after them. */
+  sections?: Section[];
+  /** On an object: these properties come first, in this order. */
+  order?: string[];
+  /** On an object: draw its properties as if they were its parent's. */
+  inline?: boolean;
+  /** On an object: each entry is a set of properties of which one is chosen. */
+  choices?: { title: string; description?: string; among: string[] }[];
+  /** Shown only while a sibling (a key) or any field (a pointer) has one of these values, or while it is set. */
+  showWhen?: { field: string; is: Json[] };
+  /** Marked as required although a rule, not `required`, demands it. */
+  required?: boolean;
+  /** `vCPU`, `GiB`, `seconds`. */
+  unit?: string;
+  placeholder?: string;
+  /** What leaving the field unset means: "amd64 only". */
+  whenUnset?: string;
+  /** What particular values mean: `{ value: 0, note: 'Starts no nodes.' }`. */
+  notes?: { value: Json; note: string }[];
+  /** On a scalar, or a list's `items`: labels for an `enum`, or suggestions where there is none. */
+  options?: Option[];
+  /** On a list or map: what one entry is called, for "Add taint". */
+  itemName?: string;
+  /** For `switched`: the boolean property. Default: `enabled`. */
+  switch?: string;
+  /** For `code`. With `json` on an object schema, the object itself is edited as JSON. */
+  language?: 'shell' | 'json' | 'yaml' | 'text';
+  /** For `code`: the text is stored encoded. */
+  encoding?: 'base64';
+  /** For `requirements`. */
+  requirements?: { key: string; title: string; whenUnset?: string; options: Option[] }[];
+  /** The provider's own page about this field or kind. */
+  docs?: string;
+}

@@ -1,0 +1,47 @@
+import type { Issue } from '#core/issue.ts';
+
+export type Failure =
+  /** The resource, or its parent, does not exist. */
+  | 'not-found'
+  /** The provider refused what was sent; `issues` names the fields where it can. */
+  | 'invalid'
+  /** The provider's state does not allow it now: a name is taken, a roll is running. */
+  | 'conflict'
+  /** A conditional write found a newer version. Nothing was written, so the gateway reads and plans again. */
+  | 'stale'
+  | 'unauthenticated'
+  | 'forbidden'
+  | 'rate-limited'
+  | 'unreachable'
+  | 'timeout'
+  /** A server error, or a reply that is not what the provider documents. */
+  | 'bad-reply';
+
+export interface FailureDetails {
+  issues?: Issue[];
+  retryAfterSeconds?: number;
+  /** A write was sent and no clear answer came back: it may have landed. */
+  outcomeUnknown?: boolean;
+  cause?: unknown;
+}
+
+/** The one error that adapters throw. Its message is for people, and names the cause. */
+export class ProviderError extends Error {
+  override readonly name = 'ProviderError';
+  readonly failure: Failure;
+  readonly issues: Issue[];
+  readonly retryAfterSeconds: number | undefined;
+  readonly outcomeUnknown: boolean;
+
+  constructor(failure: Failure, message: string, details: FailureDetails = {}) {
+    super(message, { cause: details.cause });
+    this.failure = failure;
+    this.issues = details.issues ?? [];
+    this.retryAfterSeconds = details.retryAfterSeconds;
+    this.outcomeUnknown = details.outcomeUnknown ?? false;
+  }
+}
+
+export function isFailure(error: unknown, failure: Failure): error is ProviderError {
+  return error instanceof ProviderError && error.failure === failure;
+}
