@@ -1,0 +1,19 @@
+import type { Fact } from '#core/api/resources.ts';
+import type { Json } from '#core/json.ts';
+
+/** A fact from a value in a document, to be spread into a list: none when the value is unset or empty. */
+export function fact(
+  label: string,
+  value: Json | undefined,
+  more: Pick<Fact, 'unit' | 'minor'> = {},
+): Fact[] {
+  const shown = Array.isArray(value) ? strings(value) : value;
+  if (typeof shown === 'number') return [{ label, value: shown, ...more }];
+  if (typeof shown !== 'string' && !Array.isArray(shown)) return [];
+  return shown.length > 0 ? [{ label, value: shown, ...more }] : [];
+}
+
+/** The strings in what ought to be a list of them. */
+export function strings(value: Json | undefined): string[] {
+  return Array.isArray(value) ? value.filter((item) => typeof item === 'string') : [];
+}

@@ -1,0 +1,18 @@
+import { z } from 'zod';
+import { isObject, type JsonObject } from '#core/json.ts';
+import { ProviderError } from './errors.ts';
+import type { Reply } from './http.ts';
+
+/** Any JSON object, kept as it came: zod's own objects reorder keys and drop `__proto__`. */
+export const jsonObject = z.custom<JsonObject>(isObject, 'expected an object');
+
+/** A reply's body in the shape that the adapter relies on. `what` is "Cloudfleet's list of fleets". */
+export function bodyOf<Body>(reply: Reply, shape: z.ZodType<Body>, what: string): Body {
+  if (reply.json === undefined) throw new ProviderError('bad-reply', `${what} did not come as JSON.`);
+  const parsed = shape.safeParse(reply.json);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(({ path, message }) =>
+    path.length > 0 ? `${message} at ${path.join('.')}` : message,
+  );
+  throw new ProviderError('bad-reply', `${what} is not in the expected form (${faults[0]}).`);
+}
