@@ -1,0 +1,14 @@
+import type { Logger } from 'pino';
+import type { Config } from './config/schema.ts';
+import type { Connections } from './connections/connections.ts';
+import type { Estate } from './estate/estate.ts';
+
+/** What lives as long as the gateway does, and is handed to every route. */
+export interface Services {
+  config: Config;
+  /** The folder for all stored state. */
+  dataDirectory: string;
+  log: Logger;
+  connections: Connections;
+  estate: Estate;
+}
