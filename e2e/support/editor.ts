@@ -1,0 +1,44 @@
+import { expect, type Page } from '@playwright/test';
+
+/** A field's wrapper. A long form mounts only what is in view: use `goToField` for one that may be far away. */
+export const field = (page: Page, pointer: string) => page.locator(`[data-field=${JSON.stringify(pointer)}]`);
+
+export async function goToField(page: Page, pointer: string) {
+  await expect(page.getByRole('button', { name: 'Review changes' })).toBeVisible();
+  await page.evaluate((hash) => (location.hash = hash), pointer);
+  await expect(field(page, pointer)).toBeInViewport();
+  return field(page, pointer);
+}
+
+/** Opens the review and waits for its plan. */
+export async function review(page: Page) {
+  await page.getByRole('button', { name: 'Review changes' }).click();
+  const dialog = page.getByRole('dialog', { name: /^Review/ });
+  await expect(dialog.getByRole('button', { name: 'Apply' })).toBeVisible();
+  return dialog;
+}
+
+/** Applies the open review, acknowledging its effect if it asks. */
+export async function apply(page: Page) {
+  const dialog = page.getByRole('dialog', { name: /^Review/ });
+  const acknowledgement = dialog.getByRole('checkbox', { name: /^I understand/ });
+  if (await acknowledgement.isVisible()) await acknowledgement.check();
+  await dialog.getByRole('button', { name: 'Apply' }).click();
+}
+
+export async function save(page: Page) {
+  const dialog = await review(page);
+  await apply(page);
+  await expect(dialog).toBeHidden();
+  await expect(page.getByRole('button', { name: 'Review changes' })).toBeHidden();
+}
+
+/** Confirms the open delete dialog. */
+export async function confirmDelete(page: Page, name: string) {
+  const dialog = page.getByRole('dialog', { name: /^Delete/ });
+  await dialog.getByRole('textbox', { name: /to confirm/ }).fill(name);
+  const acknowledgement = dialog.getByRole('checkbox', { name: /^I understand/ });
+  if (await acknowledgement.isVisible()) await acknowledgement.check();
+  await dialog.getByRole('button', { name: /^Delete/ }).click();
+  await expect(dialog).toBeHidden();
+}

@@ -1,0 +1,65 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+export const executable = resolve(import.meta.dirname, '../../dist/cli.js');
+
+export interface GatewayOptions {
+  /** The configuration file's content. Without it the gateway serves the sandbox. */
+  config?: object;
+  port?: number;
+  env?: Record<string, string>;
+}
+
+/** Runs the built executable on loopback, with a data folder of its own. */
+export async function startGateway({ config, port = 0, env }: GatewayOptions = {}) {
+  const folder = await mkdtemp(join(tmpdir(), 'fleetform-'));
+  const data = join(folder, 'data');
+  const configFile = join(folder, 'fleetform.json');
+  if (config) await writeFile(configFile, JSON.stringify(config));
+  let log = '';
+
+  async function launch(onPort: number) {
+    const flags = ['--port', String(onPort), '--data', data, ...(config ? ['--config', configFile] : [])];
+    const child = spawn(process.execPath, [executable, 'serve', ...flags], {
+      env: { ...process.env, ...env },
+    });
+    const exited = once(child, 'exit');
+    const url = await new Promise<string>((found, failed) => {
+      child.stderr.on('data', (text) => (log += text));
+      child.stdout.on('data', (text) => {
+        log += text;
+        const address = /http:\/\/127\.0\.0\.1:\d+/.exec(String(text));
+        if (address) found(address[0]);
+      });
+      void exited.then(() => failed(new Error(`The gateway stopped at start-up:\n${log}`)));
+    });
+    const kill = async (signal: NodeJS.Signals) => {
+      child.kill(signal);
+      await exited;
+    };
+    return { url, kill };
+  }
+
+  let running = await launch(port);
+  const { url } = running;
+  return {
+    url,
+    data,
+    configFile,
+    log: () => log,
+    /** Stops the process and keeps its data, for `resume`. */
+    halt: (signal: NodeJS.Signals = 'SIGTERM') => running.kill(signal),
+    async resume() {
+      running = await launch(Number(new URL(url).port));
+    },
+    async stop() {
+      await running.kill('SIGKILL');
+      await rm(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+export type Gateway = Awaited<ReturnType<typeof startGateway>>;
