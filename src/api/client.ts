@@ -1,0 +1,90 @@
+import { addressPath, type Address, type Place } from '#core/address.ts';
+import { ApiError } from './error.ts';
+
+export type QueryParameters = Record<string, string | number | boolean | undefined>;
+
+export interface RequestOptions {
+  query?: QueryParameters;
+  body?: unknown;
+  headers?: Record<string, string>;
+  signal?: AbortSignal;
+}
+
+type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
+
+/** How requests say who is asking. */
+export interface Credentials {
+  cookies: boolean;
+  headers(): Promise<Record<string, string>>;
+  /** Called with the headers that got a 401. True if there is now something better to try, once. */
+  renew?(refused: Record<string, string>): Promise<boolean>;
+}
+
+export interface Gateway {
+  /** Where the gateway is, ending in a slash. */
+  readonly url: string;
+  /** `path` is relative to `/api/v1/`. Rejects with an ApiError; an empty answer gives undefined. */
+  request<Answer>(method: Method, path: string, options?: RequestOptions): Promise<Answer>;
+  /** As `request`, for answers that are not JSON or whose status matters. */
+  send(method: Method, path: string, options?: RequestOptions): Promise<Response>;
+}
+
+/** The API path of a resource, or of the place where one is created. */
+export const resourcePath = (address: Place | Address): string => `resources/${addressPath(address)}`;
+
+/** `?a=1`, or nothing. Unset and empty values are left out. */
+export function queryString(parameters: QueryParameters = {}): string {
+  const given = Object.entries(parameters).filter(([, value]) => value !== undefined && value !== '');
+  const text = new URLSearchParams(given.map(([key, value]) => [key, String(value)])).toString();
+  return text && `?${text}`;
+}
+
+export function createGateway(url: string, credentials: Credentials): Gateway {
+  async function attempt(
+    method: Method,
+    path: string,
+    { query, body, headers, signal }: RequestOptions,
+    identity: Record<string, string>,
+  ): Promise<Response> {
+    try {
+      return await fetch(`${url}api/v1/${path}${queryString(query)}`, {
+        method,
+        headers: { ...(method !== 'GET' && { 'Content-Type': 'application/json' }), ...identity, ...headers },
+        ...(body !== undefined && { body: JSON.stringify(body) }),
+        credentials: credentials.cookies ? 'same-origin' : 'omit',
+        signal,
+      });
+    } catch (error) {
+      if (signal?.aborted) throw error;
+      throw ApiError.of(0, 'unreachable', 'No answer', `The gateway at ${url} did not answer.`);
+    }
+  }
+
+  async function send(method: Method, path: string, options: RequestOptions = {}): Promise<Response> {
+    const identity = await credentials.headers();
+    let response = await attempt(method, path, options, identity);
+    // A 401 is given before anything is done, so even a write is safe to send again.
+    if (response.status === 401 && (await credentials.renew?.(identity))) {
+      response = await attempt(method, path, options, await credentials.headers());
+    }
+    if (!response.ok) throw await ApiError.from(response);
+    return response;
+  }
+
+  async function request<Answer>(method: Method, path: string, options?: RequestOptions): Promise<Answer> {
+    const response = await send(method, path, options);
+    try {
+      const text = await response.text();
+      return (text === '' ? undefined : JSON.parse(text)) as Answer;
+    } catch {
+      throw ApiError.of(
+        0,
+        'unexpected-answer',
+        'Unexpected answer',
+        'The answer was cut off or is not JSON.',
+      );
+    }
+  }
+
+  return { url, send, request };
+}

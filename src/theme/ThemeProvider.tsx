@@ -1,0 +1,37 @@
+import { MantineProvider, type MantineColorSchemeManager } from '@mantine/core';
+import { createContext, use, useMemo, type ReactNode } from 'react';
+import { createTheme } from './theme.ts';
+
+const NonceContext = createContext<string | undefined>(undefined);
+
+/** The nonce that a library's own <style> needs, such as CodeMirror's. A panel has none and needs none. */
+export function useCspNonce(): string | undefined {
+  return use(NonceContext);
+}
+
+interface Props {
+  schemes: MantineColorSchemeManager;
+  nonce?: string;
+  /** Given in a panel: the element that stands in for <html>, and the scheme that its host asks for. */
+  panel?: { root: HTMLElement; portal: HTMLElement; scheme: 'light' | 'dark' };
+  children: ReactNode;
+}
+
+export function ThemeProvider({ schemes, nonce, panel, children }: Props): ReactNode {
+  const portal = panel?.portal;
+  const theme = useMemo(() => createTheme(portal), [portal]);
+  return (
+    <MantineProvider
+      theme={theme}
+      colorSchemeManager={schemes}
+      defaultColorScheme="auto"
+      forceColorScheme={panel?.scheme}
+      getRootElement={panel && (() => panel.root)}
+      getStyleNonce={nonce === undefined ? undefined : () => nonce}
+      withCssVariables={false}
+      withGlobalClasses={false}
+    >
+      <NonceContext value={nonce}>{children}</NonceContext>
+    </MantineProvider>
+  );
+}

@@ -1,0 +1,73 @@
+import type { MantineThemeOverride, VariantColorsResolver } from '@mantine/core';
+
+const TONES: Partial<Record<string, string>> = {
+  red: 'danger',
+  yellow: 'warning',
+  orange: 'warning',
+  green: 'success',
+};
+
+const NO_BORDER = '1px solid transparent';
+
+/** Draws buttons from our tokens. Colour means status; without one, only the main action takes the accent. */
+const variantColorResolver: VariantColorsResolver = ({ color = '', variant }) => {
+  const status = TONES[color];
+  const ink = `var(--ff-${status ?? 'accent'})`;
+  const soft = `var(--ff-${status ?? 'accent'}-soft)`;
+  const line = `var(--ff-${status ?? 'accent'}-border)`;
+  switch (variant) {
+    case 'filled':
+      return {
+        background: ink,
+        hover: `color-mix(in srgb, ${ink} 86%, var(--ff-text))`,
+        color: status ? 'var(--ff-bg)' : 'var(--ff-on-accent)',
+        border: NO_BORDER,
+      };
+    case 'light':
+    case 'outline':
+      return {
+        background: soft,
+        hover: `color-mix(in srgb, ${line} 30%, ${soft})`,
+        color: ink,
+        border: `1px solid ${line}`,
+      };
+    case 'default':
+      return {
+        background: 'var(--ff-raised)',
+        hover: 'var(--ff-hover)',
+        color: status ? ink : 'var(--ff-text)',
+        border: '1px solid var(--ff-border-strong)',
+      };
+    default:
+      return {
+        background: 'transparent',
+        hover: status ? soft : 'var(--ff-hover)',
+        color: status ? ink : 'var(--ff-text-secondary)',
+        border: NO_BORDER,
+      };
+  }
+};
+
+/** `portalTarget` is where a panel's dropdowns and dialogs go, so that they stay inside its shadow root. */
+export function createTheme(portalTarget?: HTMLElement): MantineThemeOverride {
+  const dialog = {
+    defaultProps: {
+      closeButtonProps: { 'aria-label': 'Close' },
+      transitionProps: { duration: 0 },
+      // The scroll lock restyles <body>, which in a panel is the host's.
+      lockScroll: portalTarget === undefined,
+    },
+  };
+  return {
+    defaultRadius: 'sm',
+    cursorType: 'pointer',
+    variantColorResolver,
+    components: {
+      Modal: dialog,
+      Drawer: dialog,
+      Portal: { defaultProps: { target: portalTarget } },
+      Combobox: { defaultProps: { keepMounted: false } },
+      Tooltip: { defaultProps: { openDelay: 200, events: { hover: true, focus: true, touch: true } } },
+    },
+  };
+}
