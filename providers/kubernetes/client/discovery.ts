@@ -1,0 +1,66 @@
+import { isObject, type JsonObject } from '#core/json.ts';
+import { isFailure, ProviderError } from '../../kit/errors.ts';
+import { listAt, textAt } from '../read.ts';
+import type { Api } from './api.ts';
+import { cached } from './cached.ts';
+
+/** A kind as the cluster serves it. */
+export interface ResourceType {
+  group: string;
+  version: string;
+  plural: string;
+  kind: string;
+  namespaced: boolean;
+}
+
+export interface Wanted {
+  /** `<plural>.<group>`. */
+  id: string;
+  /** Taken if it is served; otherwise the cluster's preference decides. */
+  version?: string;
+}
+
+export const idOf = ({ plural, group }: ResourceType): string => `${plural}.${group}`;
+
+export const apiVersionOf = ({ group, version }: ResourceType): string => `${group}/${version}`;
+
+/** The path of a type's objects in one namespace, or in all. */
+export function pathOf({ group, version, plural }: ResourceType, namespace?: string): string[] {
+  return ['apis', group, version, ...(namespace === undefined ? [] : ['namespaces', namespace]), plural];
+}
+
+/** Those of the wanted kinds that the cluster serves. */
+export async function discover(api: Api, wanted: Wanted[]): Promise<ResourceType[]> {
+  const { groups } = await api.get(['apis']);
+  if (!Array.isArray(groups)) {
+    throw new ProviderError(
+      'bad-reply',
+      `${api.transport.server} does not answer as a Kubernetes API server.`,
+    );
+  }
+  const resourcesOf = cached(Infinity, (groupVersion) =>
+    api.get(['apis', ...groupVersion.split('/')]).then(
+      (list) => listAt(list, '/resources').filter(isObject),
+      (error: unknown): JsonObject[] => {
+        if (isFailure(error, 'not-found')) return [];
+        throw error;
+      },
+    ),
+  );
+
+  const find = async ({ id, version: liked }: Wanted): Promise<ResourceType[]> => {
+    const [plural = '', ...domain] = id.split('.');
+    const group = domain.join('.');
+    const entry = groups.find((candidate) => textAt(candidate, '/name') === group);
+    const served = listAt(entry, '/versions').flatMap((version) => textAt(version, '/version') ?? []);
+    // A group's preferred version need not serve each of its kinds.
+    for (const version of new Set([liked, textAt(entry, '/preferredVersion/version'), ...served])) {
+      if (version === undefined || !served.includes(version)) continue;
+      const resource = (await resourcesOf(`${group}/${version}`)).find(({ name }) => name === plural);
+      const kind = textAt(resource, '/kind');
+      if (kind) return [{ group, version, plural, kind, namespaced: resource?.namespaced === true }];
+    }
+    return [];
+  };
+  return (await Promise.all(wanted.map(find))).flat();
+}

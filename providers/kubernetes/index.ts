@@ -1,0 +1,16 @@
+import type { Provider } from '../provider.ts';
+import { connect } from './connection.ts';
+import { sandbox } from './sandbox/index.ts';
+import { settingsSchema, type Settings } from './settings.ts';
+
+export const kubernetes: Provider<Settings> = {
+  id: 'kubernetes',
+  title: 'Kubernetes',
+  settings: settingsSchema,
+  variables: ['KUBECONFIG'],
+  fromEnvironment: ({ KUBECONFIG }) => (KUBECONFIG ? { kubeconfig: KUBECONFIG } : undefined),
+  connect,
+  // A custom resource's schema comes from its cluster, or from a CRD file.
+  offlineKinds: [],
+  sandbox,
+};
