@@ -1,0 +1,47 @@
+export const CLOUDS = ['hetzner', 'aws', 'gcp', 'azure'] as const;
+export type Cloud = (typeof CLOUDS)[number];
+export type Architecture = 'amd64' | 'arm64';
+export type Capacity = 'on-demand' | 'spot';
+export type Category =
+  'general' | 'burstable' | 'compute' | 'memory' | 'storage' | 'gpu' | 'accelerator' | 'hpc';
+
+export const CLOUD_TITLES: Record<Cloud, string> = {
+  hetzner: 'Hetzner',
+  aws: 'AWS',
+  gcp: 'GCP',
+  azure: 'Azure',
+};
+
+export const CATEGORY_TITLES: Record<Category, string> = {
+  general: 'General purpose',
+  burstable: 'Burstable',
+  compute: 'Compute optimised',
+  memory: 'Memory optimised',
+  storage: 'Storage optimised',
+  gpu: 'GPU',
+  accelerator: 'Accelerators',
+  hpc: 'High performance',
+};
+
+/** What the types of a family share. A family is a cloud and a name: `c3` is two of them. */
+export interface Traits {
+  architecture: Architecture;
+  category: Category;
+  /** Who makes the processor, in lower case, where the name tells. */
+  processor?: 'intel' | 'amd' | 'aws' | 'google' | 'ampere' | 'microsoft' | 'nvidia';
+  generation?: number;
+  /** Families of one line differ only in generation: `m6i` and `m7i`. */
+  line: string;
+}
+
+export interface MachineType extends Traits {
+  cloud: Cloud;
+  type: string;
+  family: string;
+  vcpus: number;
+  memoryGiB: number;
+  gpus: number;
+  /** The GPU or other accelerator that is built in. */
+  accelerator?: string;
+  metal: boolean;
+}
