@@ -5,6 +5,7 @@ import type { Denials, Fact, NodeList, Notice, Status } from '#core/api/resource
 import type { ActionResult, ProviderRequest } from '#core/api/writes.ts';
 import type { Issue } from '#core/issue.ts';
 import type { Json, JsonObject } from '#core/json.ts';
+import type { MachineQuery } from '#core/machines/query.ts';
 import type { Pointer } from '#core/pointer.ts';
 import type { Effect, Impact } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
@@ -86,6 +87,8 @@ export interface Kind {
   prepareDelete(current: Stored, options: JsonObject): Promise<Prepared<{ pending: boolean }>>;
 
   nodes?(current: Stored): Promise<NodeList>;
+  /** Which machines `document` allows. It may be a half-typed draft, so nothing in it can be relied on. */
+  machines?(parent: string, document: JsonObject): Promise<MachineQuery>;
   /** How fast nodes are replaced under `document`: "at most 10% at a time". */
   pace?(current: Stored, document: JsonObject): Promise<string | undefined>;
   activity?(current: Stored): Promise<Activity>;
