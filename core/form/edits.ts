@@ -1,0 +1,55 @@
+import { equal, isObject, own, unionOfKeys, type Json, type JsonObject } from '../json.ts';
+import { childPointer, getAt, isWithin, setAt, type Pointer } from '../pointer.ts';
+import type { Schema } from '../schema/types.ts';
+import { fieldAt, lineage, type Field } from './field.ts';
+import { isBlock } from './shape.ts';
+
+/** What the user did to a document: a new value by pointer, undefined for one that was unset. */
+export type Edits = ReadonlyMap<Pointer, Json | undefined>;
+
+export const NO_EDITS: Edits = new Map();
+
+/** One more edit. It takes the place of those beneath it, whose values it already holds. */
+export function withEdit(edits: Edits, pointer: Pointer, value: Json | undefined): Edits {
+  return new Map([...edits].filter(([path]) => !isWithin(path, pointer))).set(pointer, value);
+}
+
+/** The draft: `base` with the edits laid on it. Without edits it is `base` itself. */
+export function applyEdits(schema: Schema, base: JsonObject, edits: Edits): JsonObject {
+  let draft = base;
+  for (const [pointer, value] of edits) {
+    const field = fieldAt(schema, pointer);
+    if (value !== undefined) draft = setAt(withLists(draft, field), pointer, value);
+    else if (pointer !== '') draft = prune(setAt(draft, pointer, undefined), field.parent, base, edits);
+  }
+  return draft;
+}
+
+/** A missing parent is created as an object unless the schema says that it is a list. */
+function withLists(draft: JsonObject, field: Field): JsonObject {
+  const lists = lineage(field).filter((above) => above !== field && above.schema.items);
+  return lists.reduce(
+    (filled, { path }) => (getAt(filled, path) === undefined ? setAt(filled, path, []) : filled),
+    draft,
+  );
+}
+
+/** Unsetting the last field of an optional object unsets the object, unless its emptiness was someone's choice. */
+function prune(draft: JsonObject, field: Field | undefined, base: JsonObject, edits: Edits): JsonObject {
+  if (!field?.parent || field.parent.schema.items || !equal(getAt(draft, field.path), {})) return draft;
+  const stored = getAt(base, field.path);
+  const meant = equal(stored, {}) || equal(edits.get(field.path), {});
+  if (meant || (stored !== undefined && (field.required || isBlock(field.schema)))) return draft;
+  return prune(setAt(draft, field.path, undefined), field.parent, base, edits);
+}
+
+/** The edits that turn `base` into `draft`. */
+export function editsBetween(base: Json | undefined, draft: Json | undefined, pointer: Pointer = ''): Edits {
+  if (equal(base, draft)) return NO_EDITS;
+  if (!isObject(base) || !isObject(draft) || equal(draft, {})) return new Map([[pointer, draft]]);
+  // Removals come last, so that an object is never empty, and pruned, on the way.
+  const keys = unionOfKeys(draft, base);
+  return new Map(
+    keys.flatMap((key) => [...editsBetween(own(base, key), own(draft, key), childPointer(pointer, key))]),
+  );
+}
