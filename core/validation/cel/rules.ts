@@ -1,0 +1,60 @@
+import { celEnv, isCelError, plan, type CelError, type CelInput } from '@bufbuild/cel';
+import { strings } from '@bufbuild/cel/ext';
+import type { Json } from '../../json.ts';
+import { resolve } from '../../schema/resolve.ts';
+import type { Outcome, Program, RuleEngine } from '../engine.ts';
+import { cached } from './cache.ts';
+import { UNSUPPORTED } from './kit.ts';
+import { compilePattern } from './regex.ts';
+import { stringFunctions } from './strings.ts';
+import { nodesOf, parseRule, type Expression } from './syntax.ts';
+import { toCel } from './values.ts';
+
+const environment = celEnv({ funcs: [...strings, ...stringFunctions] });
+
+const OUR_SHORTCOMING = new RegExp(
+  `${UNSUPPORTED}|unbound function|no matching overload|unresolved attribute|unknown type`,
+);
+
+function errorOutcome({ message }: CelError, mentions: ReadonlySet<string>): Outcome {
+  if (OUR_SHORTCOMING.test(message)) return { kind: 'unsupported' };
+  const missing = /^field not found: (.*)/.exec(message)?.[1];
+  // Only a name from the rule's own text is repeated: any other came from the value.
+  return { kind: 'error', missing: missing !== undefined && mentions.has(missing) ? missing : undefined };
+}
+
+function toProgram(expression: Expression): Program {
+  const evaluate = plan(environment, expression);
+  const mentions = new Set<string>();
+  const reads = new Set<string>();
+  let usesOldSelf = false;
+  for (const { exprKind } of nodesOf(expression)) {
+    if (exprKind.case === 'identExpr') usesOldSelf ||= exprKind.value.name === 'oldSelf';
+    if (exprKind.case !== 'selectExpr') continue;
+    mentions.add(exprKind.value.field);
+    if (!exprKind.value.testOnly) reads.add(exprKind.value.field);
+  }
+  return {
+    usesOldSelf,
+    mentions,
+    reads,
+    run({ root, schema, self, oldSelf, optionalOldSelf }) {
+      if (optionalOldSelf) return { kind: 'unsupported' };
+      const convert = (value: Json): CelInput => toCel(root, resolve(root, schema), value, () => undefined);
+      const value = evaluate({ self: convert(self), oldSelf: usesOldSelf ? convert(oldSelf ?? null) : null });
+      return isCelError(value) ? errorOutcome(value, mentions) : { kind: 'value', value };
+    },
+  };
+}
+
+/** CEL as an API server evaluates it in `x-kubernetes-validations`, and RE2 for patterns. */
+export const celRules: RuleEngine = {
+  compilePattern,
+  compileRule: cached((source) => {
+    try {
+      return toProgram(parseRule(source));
+    } catch {
+      return undefined;
+    }
+  }),
+};

@@ -1,0 +1,37 @@
+import { celFunc, celMethod, type CelFunc } from '@bufbuild/cel';
+import { quickRegExp } from '../patterns.ts';
+import { BOOL, fail, INT, LIST, STRING, UNSUPPORTED } from './kit.ts';
+import { compilePattern } from './regex.ts';
+
+/** RE2 here can test but not extract, so extraction uses JavaScript's engine where that is safe. */
+function findAll(text: string, pattern: string): string[] {
+  const expression = quickRegExp(pattern, text, 'g') ?? fail(UNSUPPORTED);
+  return [...text.matchAll(expression)].map(([match]) => match);
+}
+
+function matches(text: string, pattern: string): boolean {
+  return (compilePattern(pattern) ?? fail('not a regular expression'))(text);
+}
+
+/** The stock conversion takes "", " 1" and "0x10", which an API server refuses. */
+function strictInt(text: string): bigint {
+  const value = /^[-+]?\d+$/.test(text) ? BigInt(text) : fail('not an integer');
+  return BigInt.asIntN(64, value) === value ? value : fail('out of range');
+}
+
+export const stringFunctions: CelFunc[] = [
+  celFunc('int', [STRING], INT, strictInt),
+  celFunc('matches', [STRING, STRING], BOOL, matches),
+  celMethod('matches', STRING, [STRING], BOOL, function (pattern) {
+    return matches(this, pattern);
+  }),
+  celMethod('find', STRING, [STRING], STRING, function (pattern) {
+    return findAll(this, pattern)[0] ?? '';
+  }),
+  celMethod('findAll', STRING, [STRING], LIST, function (pattern) {
+    return findAll(this, pattern);
+  }),
+  celMethod('findAll', STRING, [STRING, INT], LIST, function (pattern, limit) {
+    return findAll(this, pattern).slice(0, limit < 0 ? undefined : Number(limit));
+  }),
+];

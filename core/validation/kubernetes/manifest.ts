@@ -1,0 +1,37 @@
+import { isError } from '../../issue.ts';
+import { equal, type JsonObject } from '../../json.ts';
+import { getAt } from '../../pointer.ts';
+import type { Schema } from '../../schema/types.ts';
+import { immutableFaults } from '../changes.ts';
+import { asWarning, breaksShape, fault, isFromRule, type Fault } from '../fault.ts';
+import type { Check } from '../memo.ts';
+import { admit } from './admit.ts';
+import { metadataFaults } from './metadata.ts';
+
+/** The steps by which an API server reaches its verdict on a custom resource. */
+export function manifestFaults(
+  root: Schema,
+  check: Check,
+  draft: JsonObject,
+  base: JsonObject | undefined,
+): readonly Fault[] {
+  const { document, unknown } = admit(root, draft);
+  const old = base && admit(root, base).document;
+
+  const unknownFaults = unknown.map((path) => {
+    const found = fault('unknown', 'Unknown field.', path);
+    // The server has stored it, so it is our copy of the schema that is behind.
+    return base && equal(getAt(draft, path), getAt(base, path)) ? asWarning(found) : found;
+  });
+  const schemaFaults = check(document, old);
+  const metadata = metadataFaults(document).filter(
+    ({ path }) => !schemaFaults.some((found) => isError(found) && found.path === path),
+  );
+  const faults = [
+    ...unknownFaults,
+    ...metadata,
+    ...schemaFaults,
+    ...(old ? immutableFaults(root, document, old) : []),
+  ];
+  return faults.some(breaksShape) ? faults.filter((found) => !(isFromRule(found) && isError(found))) : faults;
+}

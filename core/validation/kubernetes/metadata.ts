@@ -1,0 +1,86 @@
+import { isObject, own, type Json, type JsonObject } from '../../json.ts';
+import type { Schema } from '../../schema/types.ts';
+import { aboutKey } from '../children.ts';
+import { compile } from '../compile.ts';
+import { fault, under, type Fault } from '../fault.ts';
+import { dnsLabel, dnsSubdomain, labelValue, qualifiedName, type Format } from '../formats.ts';
+import { REQUIRED } from '../wording.ts';
+
+const text: Schema = { type: 'string' };
+const textMap: Schema = { type: 'object', additionalProperties: text };
+const records: Schema = {
+  type: 'array',
+  items: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
+};
+
+/** The fields of ObjectMeta: k8s.io/apimachinery, pkg/apis/meta/v1/types.go. */
+export const objectMeta: Schema = {
+  type: 'object',
+  properties: {
+    name: text,
+    generateName: text,
+    namespace: text,
+    labels: textMap,
+    annotations: textMap,
+    finalizers: { type: 'array', items: text },
+    ownerReferences: {
+      ...records,
+      items: { ...records.items, required: ['apiVersion', 'kind', 'name', 'uid'] },
+    },
+    managedFields: records,
+    uid: text,
+    resourceVersion: text,
+    selfLink: text,
+    creationTimestamp: text,
+    deletionTimestamp: text,
+    generation: { type: 'integer' },
+    deletionGracePeriodSeconds: { type: 'integer' },
+  },
+};
+
+const ANNOTATION_BYTES = 256 * 1024;
+const shapeFaults = compile(objectMeta, undefined);
+
+function syntaxFaults(format: Format, value: Json | undefined): Fault[] {
+  return typeof value === 'string' && !format.accepts(value) ? [fault('metadata', format.message)] : [];
+}
+
+function mapFaults(map: Json | undefined, check: (key: string, value: Json) => Fault[]): Fault[] {
+  return isObject(map) ? Object.entries(map).flatMap(([key, value]) => under(key, check(key, value))) : [];
+}
+
+function annotationFaults(annotations: Json | undefined): Fault[] {
+  const texts = isObject(annotations) ? Object.entries(annotations).flat() : [];
+  const size = new TextEncoder().encode(texts.filter((part) => typeof part === 'string').join('')).length;
+  return [
+    ...mapFaults(annotations, (key) => syntaxFaults(qualifiedName, key.toLowerCase()).map(aboutKey)),
+    ...(size > ANNOTATION_BYTES ? [fault('maxLength', 'Must be at most 256 KiB in all.')] : []),
+  ];
+}
+
+/** What an API server asks of every resource's metadata: k8s.io/apimachinery, pkg/api/validation/objectmeta.go. */
+export function metadataFaults(manifest: JsonObject): readonly Fault[] {
+  const metadata = own(manifest, 'metadata') ?? {};
+  const faults = [...shapeFaults(metadata, undefined)];
+  if (isObject(metadata)) {
+    const { name, generateName, namespace, labels, annotations } = metadata;
+    const isUnnamed = (name ?? '') === '' && !generateName;
+    const prefix =
+      typeof generateName === 'string' && generateName ? generateName.replace(/-$/, 'a') : undefined;
+    const labelFaults = mapFaults(labels, (key, value) => [
+      ...syntaxFaults(qualifiedName, key).map(aboutKey),
+      ...syntaxFaults(labelValue, value),
+    ]);
+    faults.push(
+      ...under(
+        'name',
+        isUnnamed ? [fault('required', REQUIRED)] : syntaxFaults(dnsSubdomain, name || undefined),
+      ),
+      ...under('generateName', syntaxFaults(dnsSubdomain, prefix)),
+      ...under('namespace', syntaxFaults(dnsLabel, namespace || undefined)),
+      ...under('labels', labelFaults),
+      ...under('annotations', annotationFaults(annotations)),
+    );
+  }
+  return under('metadata', faults);
+}

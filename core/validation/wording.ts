@@ -1,0 +1,44 @@
+import type { Json } from '../json.ts';
+import type { SchemaType } from '../schema/types.ts';
+
+export const REQUIRED = 'Required.';
+
+const TYPE_NAMES: Record<SchemaType, string> = {
+  object: 'a set of fields',
+  array: 'a list',
+  string: 'text',
+  integer: 'a whole number',
+  number: 'a number',
+  boolean: 'true or false',
+  null: 'null',
+};
+
+export function joinWords(words: readonly string[], conjunction: 'and' | 'or'): string {
+  return words.length < 2
+    ? words.join('')
+    : `${words.slice(0, -1).join(', ')} ${conjunction} ${words.at(-1)}`;
+}
+
+export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${count} ${count === 1 ? noun : plural}`;
+
+export function typeMessage(types: readonly SchemaType[]): string {
+  const named = types.length > 1 ? types.filter((type) => type !== 'null') : types;
+  return `Must be ${joinWords([...new Set(named.map((type) => TYPE_NAMES[type]))], 'or')}.`;
+}
+
+export const NOT_AN_OPTION = 'Not one of the options.';
+export const DUPLICATE = 'Listed more than once.';
+
+export function optionsMessage(options: readonly Json[]): string {
+  if (options.length === 0 || options.length > 8) return NOT_AN_OPTION;
+  return `Must be ${joinWords(
+    options.map((option) => JSON.stringify(option)),
+    'or',
+  )}.`;
+}
+
+/** The same sentence for a bound that we only assume. */
+export function softened(message: string): string {
+  return message === REQUIRED ? 'Should be set.' : message.replace(/^Must /, 'Should ');
+}
