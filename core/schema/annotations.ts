@@ -17,10 +17,21 @@ export interface Effect {
    * - `extended`: a list or map gained or changed an entry
    * - `lowered`, `raised`: a number (unset is no bound)
    * - `switched-off`: a boolean, or a block's `enabled`, stopped being true
+   * - `replaced`: a value that was set changed or was cleared
    * - `members-changed`: anything but the order of a list
    * - `requirements`: a list of `{key, operator, values}` over node labels admits less than it did
    */
-  when?: 'narrowed' | 'extended' | 'lowered' | 'raised' | 'switched-off' | 'members-changed' | 'requirements';
+  when?:
+    | 'narrowed'
+    | 'extended'
+    | 'lowered'
+    | 'raised'
+    | 'switched-off'
+    | 'replaced'
+    | 'members-changed'
+    | 'requirements';
+  /** The impact holds only when the new value is one of these. */
+  to?: Json[];
   /** The impact of any other change. Default: `new-nodes`. */
   otherwise?: Impact;
   /** The node label that a `narrowed` list constrains, or that names a `switched-off` block's nodes. */
@@ -103,6 +114,8 @@ export interface Ui {
   /** `vCPU`, `GiB`, `seconds`. */
   unit?: string;
   placeholder?: string;
+  /** What `pattern` asks for, in words: the message when it fails. */
+  patternHint?: string;
   /** What leaving the field unset means: "amd64 only". */
   whenUnset?: string;
   /** What particular values mean: `{ value: 0, note: 'Starts no nodes.' }`. */
