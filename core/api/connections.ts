@@ -8,6 +8,8 @@ export interface Session {
   role: Role;
   scopes: string[];
   mode: 'local' | 'token' | 'oidc';
+  /** What vouched for the caller. Only a cookie can be signed out of. */
+  via?: 'local' | 'token' | 'cookie';
   /** At least one connection is an imitation. */
   sandbox: boolean;
 }

@@ -37,12 +37,16 @@ export function covers(scope: Scope, target: Partial<Address>): boolean {
 
 /** Something at or beneath `target` lies in the scope. */
 export function touches(scope: Scope, target: Partial<Address>): boolean {
-  return scope.every((segment, level) => segment === null || segment === (segmentAt(target, level) ?? segment));
+  return scope.every(
+    (segment, level) => segment === null || segment === (segmentAt(target, level) ?? segment),
+  );
 }
 
 /** What two scopes have in common, if anything. */
 export function intersect(a: Scope, b: Scope): Scope | undefined {
   const [longer, shorter] = a.length >= b.length ? [a, b] : [b, a];
   const common = longer.map((segment, level) => segment ?? shorter[level] ?? null);
-  return shorter.every((segment, level) => segment === null || segment === common[level]) ? common : undefined;
+  return shorter.every((segment, level) => segment === null || segment === common[level])
+    ? common
+    : undefined;
 }

@@ -11,6 +11,7 @@ export interface OpenConnection {
   sandbox: boolean;
   readOnly: boolean;
   adapter: Connection;
+  resetSandbox?: () => void;
 }
 
 /** The configured connections, and the way from an address to its adapter. */

@@ -21,7 +21,8 @@ export class ProblemError extends Error {
 }
 
 export const badRequest = (detail: string): ProblemError => new ProblemError(400, 'bad-request', detail);
-export const unauthenticated = (detail: string): ProblemError => new ProblemError(401, 'unauthenticated', detail);
+export const unauthenticated = (detail: string): ProblemError =>
+  new ProblemError(401, 'unauthenticated', detail);
 export const forbidden = (detail: string): ProblemError => new ProblemError(403, 'forbidden', detail);
 export const notFound = (detail: string): ProblemError => new ProblemError(404, 'not-found', detail);
 

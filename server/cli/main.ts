@@ -1,0 +1,61 @@
+#!/usr/bin/env node
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { ConfigError } from '../errors.ts';
+import { ExitError } from './exit.ts';
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError('Give a number from 0 to 65535.');
+}
+
+/** Loads a command's code only when it runs, so that no command pays for another. */
+function lazily<Arguments extends unknown[]>(
+  load: () => Promise<{ run: (...parameters: Arguments) => void | Promise<void> }>,
+): (...parameters: Arguments) => Promise<void> {
+  return async (...parameters) => (await load()).run(...parameters);
+}
+
+const program = new Command('fleetform')
+  .description(manifest.description)
+  .version(manifest.version)
+  .showHelpAfterError('Add --help for usage.')
+  .exitOverride();
+
+program
+  .command('serve')
+  .description('serve the app and its API; with neither --config nor --from-env, the sandbox')
+  .addOption(new Option('--config <file>', 'configuration file').conflicts('fromEnv'))
+  .option('--from-env', "connect with the vendors' own variables and KUBECONFIG")
+  .option('--port <number>', 'port to listen on; 0 takes a free one', parsePort, 4600)
+  .option('--host <address>', 'address to listen on', '127.0.0.1')
+  .option('--data <folder>', 'folder for all stored state (default: .fleetform)')
+  .addOption(
+    new Option('--log-level <level>', 'least level to log').choices(['debug', 'info', 'warn', 'error']),
+  )
+  .action(lazily(() => import('./serve.ts')));
+
+program
+  .command('token')
+  .description('print a signed token')
+  .requiredOption('--config <file>', 'configuration file that holds auth.secret')
+  .addOption(
+    new Option('--role <role>', 'what it may do').choices(['viewer', 'editor']).makeOptionMandatory(),
+  )
+  .option('--scope <path...>', 'connection[/kind[/parent[/id]]]; repeat for more (default: everything)')
+  .option('--ttl <duration>', 'how long it lasts', '15m')
+  .option('--subject <name>', 'who history names', 'token')
+  .action(lazily(() => import('./token.ts')));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else if (error instanceof ExitError || error instanceof ConfigError) {
+    process.stderr.write(`${error.message}\n`);
+    process.exitCode = error instanceof ExitError ? error.exitCode : 2;
+  } else {
+    throw error;
+  }
+}

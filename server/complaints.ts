@@ -1,0 +1,39 @@
+import { z } from 'zod';
+
+export interface Complaint {
+  path: PropertyKey[];
+  message: string;
+}
+
+const NOUNS: Record<string, string> = {
+  string: 'text (put it in quotes)',
+  object: 'a map of keys',
+  record: 'a map of keys',
+  array: 'a list',
+  boolean: 'true or false',
+};
+
+/** Plain words in place of zod's. They never repeat a value, which could be a secret. */
+export const plainWords: z.core.$ZodErrorMap = (issue) => {
+  if (issue.code === 'invalid_type') {
+    return issue.input === undefined
+      ? 'is missing: add it'
+      : `must be ${NOUNS[issue.expected] ?? `a ${issue.expected}`}`;
+  }
+  if (issue.code === 'invalid_value') return `must be one of: ${issue.values.join(', ')}`;
+  if (issue.code !== 'unrecognized_keys') return undefined;
+  const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : [];
+  return `is not a known key: remove it${known.length > 0 ? `, or use one of ${known.join(', ')}` : ''}`;
+};
+
+export function complaintsOf(error: z.ZodError, under: PropertyKey[] = []): Complaint[] {
+  return error.issues.flatMap((issue) => {
+    const path = [...under, ...issue.path];
+    const paths = issue.code === 'unrecognized_keys' ? issue.keys.map((key) => [...path, key]) : [path];
+    return paths.map((path) => ({ path, message: issue.message }));
+  });
+}
+
+export function describeComplaint({ path, message }: Complaint): string {
+  return path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message;
+}

@@ -1,0 +1,126 @@
+import pLimit from 'p-limit';
+import type { Logger } from 'pino';
+import type { ConnectionError } from '#core/api/resources.ts';
+import type { Kind } from '#providers/provider.ts';
+import type { OpenConnection } from '../connections/connections.ts';
+import { problemOf } from '../http/problem.ts';
+import { KindIndex, type KindContext } from './kind-index.ts';
+import { OperationTracker } from './operations.ts';
+import { Schedule } from './schedule.ts';
+import type { ShelfContext } from './shelf.ts';
+
+export const CALLS_IN_FLIGHT = 8;
+/** A watch reports a burst of changes; one refresh after this long serves them all. */
+const WATCH_DELAY_MS = 500;
+
+/** Keeps one connection's resources fresh. It shares no queue with another, so a stuck provider stalls only itself. */
+export class ConnectionIndex {
+  readonly id: string;
+  readonly kinds = new Map<string, KindIndex>();
+  readonly schedule: Schedule;
+  readonly operations: OperationTracker;
+  readonly firstFill: Promise<void>;
+  /** When the last refresh began, whatever came of it. Undefined until the first has ended. */
+  checkedAt: Date | undefined;
+  /** When the last refresh that read anything began. */
+  refreshedAt: Date | undefined;
+  readonly #connection: OpenConnection;
+  readonly #context: KindContext;
+  readonly #stop = new AbortController();
+  readonly #watches = new Map<string, { kind: Kind; stop: () => void }>();
+  #error: ConnectionError | undefined;
+
+  constructor(connection: OpenConnection, context: Omit<ShelfContext, 'credentials'>, log: Logger) {
+    this.id = connection.id;
+    this.#connection = connection;
+    const credentials = (): string[] => connection.adapter.credentials();
+    this.#context = {
+      ...context,
+      credentials,
+      connection: this.id,
+      limit: pLimit(CALLS_IN_FLIGHT),
+      signal: this.#stop.signal,
+      describeError: (error, where) => {
+        const { code, detail: message, status } = problemOf(error, credentials());
+        const described = { connection: this.id, ...where, code, message };
+        const isNews = !this.errors().some((known) => known.message === message);
+        if (isNews) log.warn({ ...described, err: status === 500 ? error : undefined }, 'A refresh failed');
+        return described;
+      },
+    };
+    this.operations = new OperationTracker(connection.adapter, this.kinds);
+    this.schedule = new Schedule(() => this.#refresh(), this.#stop.signal);
+    this.firstFill = this.schedule.run();
+  }
+
+  get reachable(): boolean {
+    const kinds = [...this.kinds.values()];
+    return !this.#error && (kinds.length === 0 || kinds.some(({ reachable }) => reachable));
+  }
+
+  errors(): ConnectionError[] {
+    return this.#error ? [this.#error] : [...this.kinds.values()].flatMap(({ errors }) => errors);
+  }
+
+  indexOf({ summary }: Kind): KindIndex {
+    const index = this.kinds.get(summary.id) ?? new KindIndex(summary, this.#context);
+    this.kinds.set(summary.id, index);
+    return index;
+  }
+
+  /** Stops refreshing, and takes its resources out of the listing. */
+  close(): void {
+    this.#stop.abort();
+    for (const id of this.kinds.keys()) this.#forget(id);
+  }
+
+  async #refresh(): Promise<void> {
+    const startedAt = new Date();
+    try {
+      const kinds = await this.#connection.adapter.kinds();
+      if (this.#stop.signal.aborted) return;
+      this.#error = undefined;
+      for (const id of this.kinds.keys())
+        if (!kinds.some(({ summary }) => summary.id === id)) this.#forget(id);
+      for (const kind of kinds) this.#watch(kind);
+      await Promise.all(kinds.map((kind) => this.indexOf(kind).refresh(kind)));
+    } catch (error) {
+      this.#error = this.#context.describeError(error, {});
+    }
+    this.checkedAt = startedAt;
+    if (this.reachable) this.refreshedAt = startedAt;
+    if (this.#isChanging()) this.schedule.hurry();
+  }
+
+  #isChanging(): boolean {
+    const shelves = [...this.kinds.values()].flatMap((kind) => [...kind.shelves.values()]);
+    return shelves.some(({ entries }) =>
+      [...entries.values()].some(({ stored }) => stored.status.state === 'deleting'),
+    );
+  }
+
+  #watch(kind: Kind): void {
+    const { id } = kind.summary;
+    if (!kind.watch || this.#watches.get(id)?.kind === kind) return;
+    this.#watches.get(id)?.stop();
+    let timer: NodeJS.Timeout | undefined;
+    const unwatch = kind.watch(() => {
+      timer ??= setTimeout(() => {
+        timer = undefined;
+        void this.kinds.get(id)?.refresh(kind);
+      }, WATCH_DELAY_MS).unref();
+    });
+    const stop = (): void => {
+      clearTimeout(timer);
+      unwatch();
+    };
+    this.#watches.set(id, { kind, stop });
+  }
+
+  #forget(id: string): void {
+    this.#watches.get(id)?.stop();
+    this.#watches.delete(id);
+    this.kinds.get(id)?.clear();
+    this.kinds.delete(id);
+  }
+}

@@ -1,0 +1,44 @@
+import { mkdirSync } from 'node:fs';
+import { blamingConfig } from './errors.ts';
+import { secretsOf, type Config } from './config/schema.ts';
+import { openConnections } from './connections/open.ts';
+import { Estate } from './estate/estate.ts';
+import { createApp, type App } from './http/app.ts';
+import { APP_DIRECTORY } from './http/pages.ts';
+import { createLog, type LogOptions } from './log.ts';
+import { routes } from './routes/index.ts';
+import type { Services } from './services.ts';
+
+export interface GatewayOptions {
+  config: Config;
+  dataDirectory: string;
+  log: LogOptions;
+  appDirectory?: string;
+}
+
+export interface Gateway {
+  app: App;
+  services: Services;
+  close(): Promise<void>;
+}
+
+/** Everything but the socket. */
+export async function createGateway(options: GatewayOptions): Promise<Gateway> {
+  const { config, dataDirectory, appDirectory = APP_DIRECTORY } = options;
+  blamingConfig(`${dataDirectory} cannot hold the gateway's data. Choose another folder with --data`, () =>
+    mkdirSync(dataDirectory, { recursive: true, mode: 0o700 }),
+  );
+  const connections = openConnections(config, dataDirectory);
+  const log = createLog(options.log, () => [...secretsOf(config), ...connections.credentials()]);
+  const estate = new Estate(connections, log);
+  const services: Services = { config, dataDirectory, log, connections, estate };
+
+  return {
+    app: createApp(services, routes, appDirectory),
+    services,
+    async close() {
+      estate.close();
+      connections.close();
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import { pino, type DestinationStream, type Logger } from 'pino';
+import { strike } from '#core/secrets.ts';
+
+export interface LogOptions {
+  level?: string;
+  destination?: DestinationStream;
+}
+
+/** An error's text and nothing else: the other properties of a library's error can hold a whole request. */
+export function traceOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const trace = error.stack ?? error.message;
+  return error.cause === undefined ? trace : `${trace}\nCaused by: ${traceOf(error.cause)}`;
+}
+
+/** JSON lines. `secrets` are struck from every line, whoever wrote it. */
+export function createLog({ level = 'info', destination }: LogOptions, secrets: () => string[]): Logger {
+  // Struck value by value, so that a secret that looks like a number or a key cannot break the JSON.
+  function strikeLine(line: string): string {
+    const values = secrets();
+    const entry: unknown = JSON.parse(line, (_, value: unknown) =>
+      typeof value === 'string' ? strike(value, values) : value,
+    );
+    return `${JSON.stringify(entry)}\n`;
+  }
+  return pino(
+    {
+      level,
+      base: undefined,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+      serializers: { err: traceOf },
+      hooks: { streamWrite: strikeLine },
+    },
+    destination,
+  );
+}
