@@ -1,16 +1,31 @@
-import { celEnv, isCelError, plan, type CelError, type CelInput } from '@bufbuild/cel';
+import { celEnv, isCelError, plan, type CelError, type CelValue } from '@bufbuild/cel';
 import { strings } from '@bufbuild/cel/ext';
 import type { Json } from '../../json.ts';
 import { resolve } from '../../schema/resolve.ts';
 import type { Outcome, Program, RuleEngine } from '../engine.ts';
 import { cached } from './cache.ts';
 import { UNSUPPORTED } from './kit.ts';
+import { listFunctions } from './lists.ts';
+import { networkFunctions } from './networks.ts';
+import { optional, optionalFunctions } from './optionals.ts';
+import { quantityFunctions } from './quantities.ts';
 import { compilePattern } from './regex.ts';
 import { stringFunctions } from './strings.ts';
 import { nodesOf, parseRule, type Expression } from './syntax.ts';
 import { toCel } from './values.ts';
+import { versionFunctions } from './versions.ts';
 
-const environment = celEnv({ funcs: [...strings, ...stringFunctions] });
+const environment = celEnv({
+  funcs: [
+    strings,
+    stringFunctions,
+    listFunctions,
+    optionalFunctions,
+    quantityFunctions,
+    networkFunctions,
+    versionFunctions,
+  ].flat(),
+});
 
 const OUR_SHORTCOMING = new RegExp(
   `${UNSUPPORTED}|unbound function|no matching overload|unresolved attribute|unknown type`,
@@ -39,9 +54,12 @@ function toProgram(expression: Expression): Program {
     mentions,
     reads,
     run({ root, schema, self, oldSelf, optionalOldSelf }) {
-      if (optionalOldSelf) return { kind: 'unsupported' };
-      const convert = (value: Json): CelInput => toCel(root, resolve(root, schema), value, () => undefined);
-      const value = evaluate({ self: convert(self), oldSelf: usesOldSelf ? convert(oldSelf ?? null) : null });
+      const convert = (json: Json): CelValue => toCel(root, resolve(root, schema), json);
+      const old = usesOldSelf && oldSelf !== undefined ? convert(oldSelf) : undefined;
+      const value = evaluate({
+        self: convert(self),
+        oldSelf: optionalOldSelf ? optional.wrap(old) : (old ?? null),
+      });
       return isCelError(value) ? errorOutcome(value, mentions) : { kind: 'value', value };
     },
   };

@@ -1,6 +1,8 @@
-import { celFunc, celMethod, type CelFunc } from '@bufbuild/cel';
+import { celFunc, celList, celMethod, type CelFunc } from '@bufbuild/cel';
+import { dnsLabel, dnsSubdomain, formatNamed, labelValue, qualifiedName, type Format } from '../formats.ts';
 import { quickRegExp } from '../patterns.ts';
-import { BOOL, fail, INT, LIST, STRING, UNSUPPORTED } from './kit.ts';
+import { asText, BOOL, fail, INT, LIST, MAP, opaque, STRING, UNSUPPORTED } from './kit.ts';
+import { optional } from './optionals.ts';
 import { compilePattern } from './regex.ts';
 
 /** RE2 here can test but not extract, so extraction uses JavaScript's engine where that is safe. */
@@ -19,7 +21,26 @@ function strictInt(text: string): bigint {
   return BigInt.asIntN(64, value) === value ? value : fail('out of range');
 }
 
+const format = opaque<Format>('format', ({ message }) => message);
+
+const FORMATS: Record<string, Format | undefined> = {
+  dns1123Label: dnsLabel,
+  dns1123Subdomain: dnsSubdomain,
+  dns1035Label: { ...dnsLabel, accepts: (text) => /^[a-z]/.test(text) && dnsLabel.accepts(text) },
+  qualifiedName,
+  labelValue,
+  ...Object.fromEntries(
+    ['uri', 'uuid', 'byte', 'date', 'datetime'].map((name) => [name, formatNamed(name, true)]),
+  ),
+};
+
 export const stringFunctions: CelFunc[] = [
+  ...Object.entries(FORMATS).map(([name, known]) =>
+    celFunc(`format.${name}`, [], MAP, () => format.wrap(known ?? fail(UNSUPPORTED))),
+  ),
+  ...format.methods({
+    validate: (self, text) => optional.wrap(self.accepts(asText(text)) ? undefined : celList([self.message])),
+  }),
   celFunc('int', [STRING], INT, strictInt),
   celFunc('matches', [STRING, STRING], BOOL, matches),
   celMethod('matches', STRING, [STRING], BOOL, function (pattern) {

@@ -1,29 +1,44 @@
-import { celList, celMap, type CelInput, type CelList } from '@bufbuild/cel';
-import { isObject, type Json } from '../../json.ts';
+import { celEnv, celList, celMap, isCelError, parse, plan, type CelList, type CelValue } from '@bufbuild/cel';
+import { isObject, own, type Json } from '../../json.ts';
 import { childSchema, typeOf } from '../../schema/resolve.ts';
 import type { Schema } from '../../schema/types.ts';
+import { formatNamed } from '../formats.ts';
+import { cached } from './cache.ts';
 
 /** Lists of type `set` or `map`, which are equal in any order. */
 export const unorderedLists = new WeakSet<CelList>();
 
-/** Reads text of a format as the CEL value that it stands for; undefined for a format that stays text. */
-export type FormatReader = (format: string, text: string) => CelInput | undefined;
-
 const UNTYPED: Schema = {};
-const convertedBySchema = new WeakMap<Schema, WeakMap<object, CelInput>>();
+const convertedBySchema = new WeakMap<Schema, WeakMap<object, CelValue>>();
+
+const CONVERSIONS: Record<string, string> = {
+  duration: 'duration(text)',
+  'date-time': 'timestamp(text)',
+  date: "timestamp(text + 'T00:00:00Z')",
+};
+const converter = cached((conversion) => plan(celEnv(), parse(conversion)));
+
+/** Text that does not convert stays text, so a rule that needs the type is left to the provider. */
+function fromText(format: string | undefined, text: string): CelValue {
+  if (format === 'byte' && formatNamed(format, true)?.accepts(text)) {
+    return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+  }
+  const conversion = own(CONVERSIONS, format ?? '');
+  const converted = conversion === undefined ? text : converter(conversion)({ text });
+  return isCelError(converted) ? text : converted;
+}
 
 /** A JSON value with the types that an API server gives it in a rule. */
-export function toCel(root: Schema, schema: Schema, value: Json, readFormat: FormatReader): CelInput {
+export function toCel(root: Schema, schema: Schema, value: Json): CelValue {
   if (typeof value === 'number')
     return Number.isInteger(value) && typeOf(schema) !== 'number' ? BigInt(value) : value;
-  if (typeof value === 'string' && schema.format !== undefined)
-    return readFormat(schema.format, value) ?? value;
+  if (typeof value === 'string') return fromText(schema.format, value);
   if (typeof value !== 'object' || value === null) return value;
 
-  const known = convertedBySchema.get(schema) ?? new WeakMap<object, CelInput>();
+  const known = convertedBySchema.get(schema) ?? new WeakMap<object, CelValue>();
   convertedBySchema.set(schema, known);
-  const child = (key: string, item: Json): CelInput =>
-    toCel(root, childSchema(root, schema, key) ?? UNTYPED, item, readFormat);
+  const child = (key: string, item: Json): CelValue =>
+    toCel(root, childSchema(root, schema, key) ?? UNTYPED, item);
   const converted =
     known.get(value) ??
     (isObject(value) ? toMap(Object.entries(value), child) : toList(schema, value, child));
@@ -31,17 +46,17 @@ export function toCel(root: Schema, schema: Schema, value: Json, readFormat: For
   return converted;
 }
 
-type Convert = (key: string, value: Json) => CelInput;
+type Convert = (key: string, value: Json) => CelValue;
 
-function toMap(entries: [string, Json | undefined][], convert: Convert): CelInput {
-  const map = new Map<string, CelInput>();
+function toMap(entries: [string, Json | undefined][], convert: Convert): CelValue {
+  const map = new Map<string, CelValue>();
   for (const [key, value] of entries) {
     if (value !== undefined && value !== null) map.set(key, convert(key, value));
   }
   return celMap(map);
 }
 
-function toList(schema: Schema, items: Json[], convert: Convert): CelInput {
+function toList(schema: Schema, items: Json[], convert: Convert): CelValue {
   const list = celList(items.map((item) => convert('0', item)));
   if ((schema['x-kubernetes-list-type'] ?? 'atomic') !== 'atomic') unorderedLists.add(list);
   return list;

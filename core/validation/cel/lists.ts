@@ -1,0 +1,82 @@
+import {
+  celEnv,
+  celFunc,
+  celMethod,
+  isCelError,
+  isCelList,
+  isCelMap,
+  type CelFunc,
+  type CelList,
+  type CelValue,
+} from '@bufbuild/cel';
+import { BOOL, DYN, fail, INT, LIST, UNSUPPORTED } from './kit.ts';
+import { unorderedLists } from './values.ts';
+
+const standard = celEnv().funcs;
+
+/** Calls one of CEL's own operators. */
+function callStandard(name: string, ...operands: CelValue[]): CelValue {
+  const result = standard.find(name)?.call(0, undefined, operands);
+  if (result === undefined) return fail(UNSUPPORTED);
+  return isCelError(result) ? fail(result.message) : result;
+}
+
+function equals(left: CelValue, right: CelValue): boolean {
+  if (left === right) return true;
+  if (isCelList(left) && isCelList(right)) {
+    if (left.size !== right.size) return false;
+    if (unorderedLists.has(left)) return containsAll(left, right) && containsAll(right, left);
+    return [...left].every((item, index) => equals(item, right.get(index) ?? null));
+  }
+  if (isCelMap(left) && isCelMap(right)) {
+    return left.size === right.size && [...left].every(([key, item]) => equals(item, right.get(key) ?? null));
+  }
+  return callStandard('_==_', left, right) === true;
+}
+
+const indexIn = (items: CelValue[], wanted: CelValue): number =>
+  items.findIndex((item) => equals(item, wanted));
+
+function containsAll(list: CelList, wanted: CelList): boolean {
+  const items = [...list];
+  return [...wanted].every((item) => indexIn(items, item) >= 0);
+}
+
+const isLess = (left: CelValue, right: CelValue): boolean => callStandard('_<_', left, right) === true;
+const sorted = (list: CelList): CelValue[] =>
+  [...list].toSorted((a, b) => (isLess(a, b) ? -1 : Number(isLess(b, a))));
+
+function method(name: string, compute: (list: CelList) => CelValue | CelValue[]): CelFunc {
+  return celMethod(name, LIST, [], DYN, function () {
+    return compute(this);
+  });
+}
+
+export const listFunctions: CelFunc[] = [
+  celFunc('_==_', [DYN, DYN], BOOL, equals),
+  celFunc('_!=_', [DYN, DYN], BOOL, (left, right) => !equals(left, right)),
+  celFunc('sets.contains', [LIST, LIST], BOOL, containsAll),
+  celFunc('sets.equivalent', [LIST, LIST], BOOL, (a, b) => containsAll(a, b) && containsAll(b, a)),
+  celFunc('sets.intersects', [LIST, LIST], BOOL, (a, b) => [...a].some((item) => indexIn([...b], item) >= 0)),
+  method('isSorted', (list) => [...list].every((item, index) => !isLess(item, list.get(index - 1) ?? item))),
+  method('sum', (list) =>
+    list.size === 0 ? 0n : [...list].reduce((sum, item) => callStandard('_+_', sum, item)),
+  ),
+  method('min', (list) => sorted(list).at(0) ?? fail('the list is empty')),
+  method('max', (list) => sorted(list).at(-1) ?? fail('the list is empty')),
+  method('sort', sorted),
+  method('reverse', (list) => [...list].toReversed()),
+  method('distinct', (list) => [...list].filter((item, index, items) => indexIn(items, item) === index)),
+  method('flatten', (list) => [...list].flatMap((item) => (isCelList(item) ? [...item] : [item]))),
+  celMethod('indexOf', LIST, [DYN], INT, function (wanted) {
+    return BigInt(indexIn([...this], wanted));
+  }),
+  celMethod('lastIndexOf', LIST, [DYN], INT, function (wanted) {
+    return BigInt([...this].findLastIndex((item) => equals(item, wanted)));
+  }),
+  // What a comprehension with two variables runs over: see syntax.ts.
+  celMethod('keys__', DYN, [], LIST, function () {
+    if (isCelList(this)) return [...this].map((_, index) => BigInt(index));
+    return isCelMap(this) ? [...this.keys()] : fail(UNSUPPORTED);
+  }),
+];
