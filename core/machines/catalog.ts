@@ -45,3 +45,31 @@ export interface MachineType extends Traits {
   accelerator?: string;
   metal: boolean;
 }
+
+/** Where a price comes from. */
+export interface PriceSource {
+  name: string;
+  /** `2026-08-06`, or `2026-08` where the day is not known. */
+  date: string;
+  currency: string;
+  /** Worked out from a rate for the whole family, not read from a price list. */
+  estimate: boolean;
+}
+
+/** One way to buy a type. Where a type is not offered there is no offer at all. */
+export interface Offer {
+  region: string;
+  capacity: Capacity;
+  /** False when we have no facts either way. Such an offer still matches, so that ignorance raises no alarm. */
+  confirmed: boolean;
+  /** Undefined when the price is unknown. */
+  hourly: number | undefined;
+  /** The most that a month can cost, where billing is capped. */
+  monthlyCap?: number;
+  source: PriceSource;
+}
+
+export interface Machine extends MachineType {
+  /** Cheapest first, unpriced last, and all in one currency. */
+  offers: Offer[];
+}

@@ -138,3 +138,13 @@ const ACCELERATORS: Record<Cloud, Record<string, string>> = {
 export function acceleratorOf(cloud: Cloud, family: string, type: string): string | undefined {
   return own(ACCELERATORS[cloud], type.split('-', 2).join('-')) ?? own(ACCELERATORS[cloud], family);
 }
+
+const WITHOUT_SPOT: Record<Cloud, RegExp> = {
+  aws: /^(hpc|u)/,
+  gcp: /^m2-|-metal$/,
+  azure: /^Standard_B\d+[a-z]+$/,
+  hetzner: /./,
+};
+
+/** False for a type that is sold as spot in no region at all. */
+export const canBeSpot = (cloud: Cloud, type: string): boolean => !WITHOUT_SPOT[cloud].test(type);

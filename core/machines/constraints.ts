@@ -1,0 +1,83 @@
+import { CLOUD_TITLES, type Machine, type MachineType, type Offer } from './catalog.ts';
+import { unique } from './collections.ts';
+import type { BoundConstraint, Constraint, ListConstraint } from './query.ts';
+import { own } from '../json.ts';
+
+export const isList = (constraint: Constraint): constraint is ListConstraint => constraint.facet !== 'number';
+
+export const isActive = (constraint: Constraint): boolean =>
+  !isList(constraint) || constraint.values !== undefined;
+
+export const without = (constraints: Constraint[], ...dropped: Constraint[]): Constraint[] =>
+  constraints.filter((constraint) => !dropped.includes(constraint));
+
+export function offerFacet({ facet }: Constraint): 'region' | 'capacity' | undefined {
+  return facet === 'region' || facet === 'capacity' ? facet : undefined;
+}
+
+function valuesOfType({ facet, read }: ListConstraint, machine: MachineType): string[] {
+  if (read) return read(machine);
+  return facet === 'other' || facet === 'region' || facet === 'capacity' ? [] : [machine[facet]];
+}
+
+/** The values of the constraint's field that would let this machine in. The usual spelling comes first. */
+export function valuesOf(constraint: ListConstraint, machine: Machine): string[] {
+  const facet = offerFacet(constraint);
+  return facet ? unique(machine.offers.map((offer) => offer[facet])) : valuesOfType(constraint, machine);
+}
+
+export const keyOf = ({ normalise }: ListConstraint, value: string): string => normalise?.(value) ?? value;
+
+function membership(constraint: ListConstraint): (value: string) => boolean {
+  const keys = new Set(constraint.values?.map((value) => keyOf(constraint, value)));
+  return (value) => keys.has(keyOf(constraint, value));
+}
+
+export function typeTest(constraint: Constraint): (machine: MachineType) => boolean {
+  if (!isList(constraint)) return (machine) => isWithinBound(constraint, constraint.measure(machine));
+  const isNamed = membership(constraint);
+  return (machine) => valuesOfType(constraint, machine).some(isNamed) !== Boolean(constraint.excludes);
+}
+
+export function offerTest(constraint: ListConstraint): (offer: Offer) => boolean {
+  const named = new Set(constraint.values);
+  const allows = !constraint.excludes;
+  return constraint.facet === 'region'
+    ? ({ region }) => named.has(region) === allows
+    : ({ capacity }) => named.has(capacity) === allows;
+}
+
+function isWithinBound({ side, bound }: BoundConstraint, value: number | undefined): boolean {
+  return value !== undefined && (side === 'min' ? value >= bound : value <= bound);
+}
+
+export function labelOf(constraint: ListConstraint, value: string): string {
+  const cloud = constraint.facet === 'cloud' ? own<string>(CLOUD_TITLES, value) : undefined;
+  return constraint.label?.(value) ?? cloud ?? value;
+}
+
+/** "a", "a or b", "a, b, c or 4 more". */
+export function listed(words: string[], conjunction: 'and' | 'or', most = 4): string {
+  const shown =
+    words.length > most ? [...words.slice(0, most - 1), `${words.length - most + 1} more`] : words;
+  return [shown.slice(0, -1).join(', '), shown.at(-1)].filter(Boolean).join(` ${conjunction} `);
+}
+
+export const amountOf = ({ unit }: BoundConstraint, amount: number): string =>
+  unit ? `${amount} ${unit}` : String(amount);
+
+/** "architecture amd64 (the default)", "maximum memory 8 GiB". */
+export function describe(constraint: Constraint): string {
+  const origin = constraint.origin ? ` (${constraint.origin})` : '';
+  if (!isList(constraint)) return `${constraint.title} ${amountOf(constraint, constraint.bound)}${origin}`;
+  const values = listed(constraint.values?.map((value) => labelOf(constraint, value)) ?? [], 'or');
+  if (!values) return `no ${constraint.title} at all${origin}`;
+  if (constraint.switchPath) return `only ${values} turned on`.replace(' or ', ' and ');
+  return `${constraint.title} ${constraint.excludes ? 'other than ' : ''}${values}${origin}`;
+}
+
+/** "AWS is off", for the values that are each behind a switch. */
+export function switchedOff(constraint: ListConstraint, values: string[]): string {
+  const labels = values.map((value) => labelOf(constraint, value));
+  return `${listed(labels, 'and')} ${labels.length === 1 ? 'is' : 'are'} off`;
+}

@@ -1,0 +1,81 @@
+import type { Fix } from '../api/machines.ts';
+import { capitalise } from '../form/words.ts';
+import type { Machine } from './catalog.ts';
+import { nearestBound, smallestClash } from './clash.ts';
+import { groupBy } from './collections.ts';
+import { isList, listed, without } from './constraints.ts';
+import { countMatches, matchesAny, select, tally } from './match.ts';
+import { byPrice } from './prices.ts';
+import type { Constraint } from './query.ts';
+import { admitting, allowing, lifting, moving, widened, type Widening } from './widen.ts';
+
+const MOST_FIXES = 4;
+
+/** Which field people would sooner give way on. Turning a cloud on needs credentials, so it comes last. */
+const WILLINGNESS: Constraint['facet'][] = [
+  'architecture',
+  'capacity',
+  'number',
+  'other',
+  'region',
+  'family',
+  'type',
+  'cloud',
+];
+
+const editable = (constraints: Constraint[]): Constraint[] =>
+  constraints
+    .filter(({ write }) => write)
+    .toSorted((a, b) => WILLINGNESS.indexOf(a.facet) - WILLINGNESS.indexOf(b.facet));
+
+/** Changes to one field that are each enough by themselves. */
+function singleChanges(machines: Machine[], others: Constraint[], field: Constraint): Widening[] {
+  if (!isList(field)) return [moving(field, nearestBound(field, select(machines, others))) ?? []].flat();
+  const best = [...tally(machines, others, field)]
+    .toSorted(([, a], [, b]) => b - a)
+    .map(([value]) => allowing(field, [value]))
+    .find((widening) => widening !== undefined);
+  const isOpenEnded = field.facet !== 'architecture' && field.facet !== 'capacity' && !field.excludes;
+  return [best, isOpenEnded ? lifting(field) : undefined].filter((widening) => widening !== undefined);
+}
+
+/** Where no one field is enough: gives way on a field of each clash, as far as the cheapest machine needs. */
+function jointChange(machines: Machine[], constraints: Constraint[], first: Constraint): Widening[] {
+  const yielding = [first];
+  for (;;) {
+    const [next] = editable(smallestClash(machines, without(constraints, ...yielding)));
+    if (!next) break;
+    yielding.push(next);
+  }
+  const [cheapest] = select(machines, without(constraints, ...yielding)).toSorted(byPrice);
+  if (!cheapest) return [];
+  const target = { ...cheapest, offers: cheapest.offers.slice(0, 1) };
+  return yielding
+    .filter((constraint) => !matchesAny([target], [constraint]))
+    .flatMap((constraint) => admitting(constraint, target) ?? []);
+}
+
+/** Ways out of a clash. Each is counted against the whole query, so none leads into another dead end. */
+export function fixesFor(machines: Machine[], constraints: Constraint[], clash: Constraint[]): Fix[] {
+  const proposals = editable(clash).flatMap((field) => {
+    const others = without(constraints, field);
+    return matchesAny(machines, others)
+      ? singleChanges(machines, others, field).map((widening) => [widening])
+      : [jointChange(machines, constraints, field)];
+  });
+  const fixes = proposals
+    .toSorted((a, b) => a.length - b.length)
+    .map((widenings) => ({
+      label: capitalise(
+        listed(
+          widenings.map(({ label }) => label),
+          'and',
+          Infinity,
+        ),
+      ),
+      count: countMatches(machines, widened(constraints, widenings)),
+      edits: widenings.flatMap(({ edits }) => edits),
+    }))
+    .filter(({ count }) => count > 0);
+  return [...groupBy(fixes, ({ label }) => label).values()].map(([fix]) => fix).slice(0, MOST_FIXES);
+}

@@ -1,0 +1,85 @@
+import { parse as parseCsv } from 'csv-parse/sync';
+import { parse as parseYaml } from 'yaml';
+import { z } from 'zod';
+import { groupBy } from '#core/machines/collections.ts';
+import type { CloudPrices, LoadedType, PriceList } from '../lists.ts';
+import { canBeSpot, familyOf } from '../traits.ts';
+import { dateOf, decimal, FeedError, parsed, priceOrUnknown, type FeedReader } from './feed.ts';
+
+const price = z.number().nonnegative().optional();
+
+const instance = z.object({
+  cost: z.record(z.string(), z.object({ hour: price, hour_spot: price })).optional(),
+  rtx6000: z.number().positive().optional(),
+});
+
+const pricing = z.object({
+  about: z.object({ timestamp: z.number().positive().max(1e11) }),
+  compute: z.object({ instance: z.record(z.string(), instance) }),
+  // The last section but one. YAML that is cut short is still YAML, and this is how it shows.
+  region: z.record(z.string(), z.unknown(), 'missing, so the file may be cut short'),
+});
+
+const availability = z.array(
+  z.object({ NAME: z.string(), CPUS: decimal, MEMORY_GB: decimal, DEPRECATED: z.string(), ZONE: z.string() }),
+);
+
+/** Both files are rebuilt together, so nearly every type is in both. */
+const LEAST_OVERLAP = 0.9;
+const LEAST_PRICED = 0.75;
+
+export async function loadGcp(reader: FeedReader): Promise<CloudPrices> {
+  const regionsFile = await reader.read({ feed: 'gcpRegions', file: 'gcp/machinetyperegion.csv' });
+  const rows = parsed(regionsFile, availability, 'CSV', (text) =>
+    parseCsv(text, { delimiter: ';', columns: true, skip_empty_lines: true }),
+  );
+  const pricesFile = await reader.read({ feed: 'gcpPrices', file: 'gcp/pricing.yml' });
+  const { about, compute } = parsed(pricesFile, pricing, 'YAML', (text) =>
+    parseYaml(text, { uniqueKeys: false }),
+  );
+  const instances = new Map(Object.entries(compute.instance));
+
+  // The rows are in order of name, so a file that is cut short lacks the last names.
+  const listed = new Set(rows.map(({ NAME }) => NAME));
+  const priced = [...instances.keys()];
+  const overlap = priced.filter((name) => listed.has(name)).length / priced.length;
+  const lastFamily = familyOf('gcp', priced.toSorted().at(-1) ?? '');
+  if (overlap < LEAST_OVERLAP || !rows.some(({ NAME }) => familyOf('gcp', NAME) === lastFamily)) {
+    throw new FeedError(`${regionsFile.origin} lacks types that have prices, so it may be cut short.`);
+  }
+
+  // Prices exist for many places where a type is not sold, and the price file counts shared cores as fractions.
+  const offered = rows
+    .filter(({ DEPRECATED }) => !DEPRECATED)
+    .map((row) => ({ ...row, cost: instances.get(row.NAME)?.cost?.[row.ZONE] }));
+  if (offered.filter(({ cost }) => cost?.hour).length < offered.length * LEAST_PRICED) {
+    throw new FeedError(`${pricesFile.origin} has no hourly price for most types.`);
+  }
+
+  const date = dateOf(new Date(about.timestamp * 1000));
+  const source = { name: 'Cyclenerd’s Google Cloud prices', date, currency: 'USD' };
+  const lists = [...groupBy(offered, ({ ZONE }) => ZONE)].flatMap(([region, sold]): PriceList[] => [
+    {
+      region,
+      capacity: 'on-demand',
+      source,
+      prices: sold.map(({ NAME, cost }) => [NAME, priceOrUnknown(cost?.hour)]),
+    },
+    {
+      region,
+      capacity: 'spot',
+      source,
+      prices: sold
+        .filter(({ NAME, cost }) => canBeSpot('gcp', NAME) && (!cost || cost.hour_spot))
+        .map(({ NAME, cost }) => [NAME, priceOrUnknown(cost?.hour_spot)]),
+    },
+  ]);
+  const types = offered.map(({ NAME, CPUS, MEMORY_GB }): LoadedType => ({
+    type: NAME,
+    family: familyOf('gcp', NAME),
+    vcpus: CPUS,
+    memoryGiB: MEMORY_GB,
+    gpus: Number(/gpu-(\d+)g/.exec(NAME)?.[1]) || instances.get(NAME)?.rtx6000,
+  }));
+  return { types, lists };
+}
