@@ -1,0 +1,47 @@
+import { equal, type Json } from '../json.ts';
+import { sameMembers } from '../lists.ts';
+import { childNode, type SchemaNode } from '../schema-node.ts';
+import type { Effect } from '../schema/annotations.ts';
+import { narrowedKeys } from './requirements.ts';
+
+/** One changed value, and the field at or above it whose annotation judges it. */
+export interface Step {
+  field: SchemaNode;
+  node: SchemaNode;
+  before: Json | undefined;
+  after: Json | undefined;
+}
+
+export const listOf = (value: Json | undefined): Json[] =>
+  value === undefined || value === null ? [] : [value].flat();
+
+/** What an allow list lets through; undefined for anything. */
+export function allowed(node: SchemaNode, value: Json | undefined): Json[] | undefined {
+  const candidates = [value, node.schema?.default, childNode(node, 0).schema?.enum].map(listOf);
+  return candidates.find((values) => values.length > 0);
+}
+
+const lacks = (list: Json[], value: Json): boolean => !list.some((item) => equal(item, value));
+
+function passesBound({ before, after }: Step, sign: 1 | -1): boolean {
+  return typeof after === 'number' && (typeof before !== 'number' || Math.sign(after - before) === sign);
+}
+
+/** Whether a change goes in the direction that an effect's `when` names. */
+export const goes: Record<NonNullable<Effect['when']>, (step: Step) => boolean> = {
+  narrowed({ node, before, after }) {
+    const [was, is] = [allowed(node, before), allowed(node, after)];
+    return is !== undefined && (was === undefined || was.some((value) => lacks(is, value)));
+  },
+  extended: ({ before, after }) => listOf(after).some((entry) => lacks(listOf(before), entry)),
+  lowered: (step) => passesBound(step, -1),
+  raised: (step) => passesBound(step, 1),
+  'switched-off'({ field, node, before, after }) {
+    const toggle = childNode(field, field.schema?.['x-ui']?.switch ?? 'enabled');
+    const isOn = (value: Json | undefined): boolean => (value ?? node.schema?.default) === true;
+    return [field.path, toggle.path].includes(node.path) && isOn(before) && !isOn(after);
+  },
+  'members-changed': ({ before, after }) =>
+    !(Array.isArray(before) && Array.isArray(after) && sameMembers(before, after)),
+  requirements: ({ before, after }) => narrowedKeys(before, after).length > 0,
+};

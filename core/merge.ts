@@ -1,0 +1,163 @@
+import type { Conflict } from './api/writes.ts';
+import { same } from './diff.ts';
+import { equal, isObject, own, unionOfKeys, type Json, type JsonObject } from './json.ts';
+import { keepHidden } from './keep-hidden.ts';
+import { isSingle, itemKeys } from './lists.ts';
+import { childNode, isHidden, rootNode, type SchemaNode } from './schema-node.ts';
+import type { Schema } from './schema/types.ts';
+import { hide } from './secrets.ts';
+
+export interface Sides<Value> {
+  base: Value;
+  theirs: Value;
+  mine: Value;
+}
+
+type Value = Json | undefined;
+type Winner = 'mine' | 'theirs';
+
+interface Merged {
+  value: Value;
+  conflicts: Conflict[];
+}
+
+/**
+ * Both sides' changes in one document, which holds mine at each conflict. Any conflict can be settled, in any order,
+ * with `setAt(document, conflict.path, conflict.theirs)`.
+ *
+ * `mine` is a draft, and so is the result: a hidden value that it leaves out is kept, and a `null` that clears one
+ * is still there.
+ */
+export function merge(
+  schema: Schema,
+  sides: Sides<JsonObject>,
+): { document: JsonObject; conflicts: Conflict[] } {
+  // No client has seen a secret, so whatever they hold now counts as having been there all along.
+  const base = keepHidden(schema, sides.theirs, hide(schema, sides.base, 'secrets').document, 'secrets');
+  const mine = keepHidden(schema, base, sides.mine, 'sensitive');
+  const { value, conflicts } = mergeAt(rootNode(schema), { base, theirs: sides.theirs, mine }, 'mine');
+  return { document: isObject(value) ? value : {}, conflicts };
+}
+
+function mergeAt(node: SchemaNode, sides: Sides<Value>, winner: Winner): Merged {
+  const { base, theirs, mine } = sides;
+  if (same(node, base, mine) || same(node, theirs, mine)) return { value: theirs, conflicts: [] };
+  if (same(node, base, theirs) || isHidden(node, 'secrets')) return { value: mine, conflicts: [] };
+  if (mine === null && theirs === undefined && isHidden(node, 'sensitive'))
+    return { value: mine, conflicts: [] };
+  if (allOrUnset(sides, isObject)) return mergeObjects(node, sides, winner);
+  if (allOrUnset(sides, isList)) return mergeLists(node, sides, winner);
+  return clash(node, sides, winner);
+}
+
+const isList = (value: Value): value is Json[] => Array.isArray(value);
+
+function allOrUnset<Shape extends Json>(
+  sides: Sides<Value>,
+  hasShape: (value: Value) => value is Shape,
+): sides is Sides<Shape | undefined> {
+  return [sides.base, sides.theirs, sides.mine].every((value) => value === undefined || hasShape(value));
+}
+
+const oneSideRemoved = ({ theirs, mine }: Sides<unknown>): boolean =>
+  theirs === undefined || mine === undefined;
+
+function mapSides<From, To>(sides: Sides<From>, convert: (side: From) => To): Sides<To> {
+  return { base: convert(sides.base), theirs: convert(sides.theirs), mine: convert(sides.mine) };
+}
+
+function clash(node: SchemaNode, sides: Sides<Value>, winner: Winner): Merged {
+  const present = Object.entries(sides).filter(([, value]) => value !== undefined);
+  return { value: sides[winner], conflicts: [{ path: node.path, ...Object.fromEntries(present) }] };
+}
+
+function mergeObjects(node: SchemaNode, sides: Sides<JsonObject | undefined>, winner: Winner): Merged {
+  const children = unionOfKeys(sides.theirs, sides.mine, sides.base).map((key) => ({
+    key,
+    ...mergeAt(
+      childNode(node, key),
+      mapSides(sides, (side) => own(side, key)),
+      winner,
+    ),
+  }));
+  const conflicts = children.flatMap((child) => child.conflicts);
+  const entries = children.flatMap(({ key, value }) => (value === undefined ? [] : [[key, value] as const]));
+  if (!oneSideRemoved(sides)) return { value: Object.fromEntries(entries), conflicts };
+
+  // A map's entries stand alone. A block's fields belong together: what one side added to it is no block by itself.
+  const isBlock = node.schema?.properties !== undefined;
+  const isRemnant = entries.length > 0 && (node.schema?.required ?? []).length > 0;
+  if (isBlock && (conflicts.length > 0 || isRemnant)) return clash(node, sides, winner);
+  return { value: entries.length > 0 ? Object.fromEntries(entries) : undefined, conflicts };
+}
+
+function mergeLists(node: SchemaNode, sides: Sides<Json[] | undefined>, winner: Winner): Merged {
+  const { base, theirs, mine } = mapSides(sides, (list = []) => {
+    const keys = itemKeys(node, list);
+    return keys && new Map(keys.map((key, index) => [key, list[index]]));
+  });
+  if (!base || !theirs || !mine) return clash(node, sides, winner);
+
+  const merged = mergeItems(node, { base, theirs, mine }, winner);
+  if (merged.settlesInPlace) {
+    const vanished = merged.items.length === 0 && oneSideRemoved(sides);
+    return { value: vanished ? undefined : merged.items, conflicts: merged.conflicts };
+  }
+  if (isSingle(node)) return clash(node, sides, winner);
+
+  // Settling would move items, and with them the paths of other conflicts. So the choice is between two lists,
+  // each with all the changes that do not clash.
+  const wonBy = (side: Winner): Value => {
+    const { items } = mergeItems(node, { base, theirs, mine }, side);
+    return items.length === 0 && sides[side] === undefined ? undefined : items;
+  };
+  return clash(node, { base: sides.base, theirs: wonBy('theirs'), mine: wonBy('mine') }, winner);
+}
+
+function mergeItems(
+  node: SchemaNode,
+  sides: Sides<Map<string, Value>>,
+  winner: Winner,
+): { items: Json[]; conflicts: Conflict[]; settlesInPlace: boolean } {
+  const order = mergeOrder(
+    mapSides(sides, (side) => [...side.keys()]),
+    winner,
+  );
+  const items: Json[] = [];
+  const conflicts: Conflict[] = [];
+  let settlesInPlace = !order.clashes;
+  for (const key of order.keys) {
+    const child = childNode(node, items.length);
+    const item = mapSides(sides, (side) => side.get(key));
+    const removedAndChanged =
+      item.base !== undefined &&
+      oneSideRemoved(item) &&
+      !same(child, item.base, item.theirs ?? item.mine ?? item.base);
+    const merged = removedAndChanged ? clash(child, item, winner) : mergeAt(child, item, winner);
+    if (removedAndChanged) settlesInPlace = false;
+    if (merged.value !== undefined) items.push(merged.value);
+    conflicts.push(...merged.conflicts);
+  }
+  return { items, conflicts, settlesInPlace };
+}
+
+/** The order of the side that reordered, with the other's new keys placed after the keys that they follow there. */
+function mergeOrder(sides: Sides<string[]>, winner: Winner): { keys: string[]; clashes: boolean } {
+  const sameOrder = (a: string[], b: string[]): boolean =>
+    equal(
+      a.filter((key) => b.includes(key)),
+      b.filter((key) => a.includes(key)),
+    );
+  const theyMoved = !sameOrder(sides.base, sides.theirs);
+  const iMoved = !sameOrder(sides.base, sides.mine);
+  const mineLeads = iMoved && (!theyMoved || winner === 'mine');
+  const [leading, following] = mineLeads ? [sides.mine, sides.theirs] : [sides.theirs, sides.mine];
+
+  const keys = [...leading];
+  let position = 0;
+  for (const key of following) {
+    if (!keys.includes(key)) keys.splice(position, 0, key);
+    position = keys.indexOf(key) + 1;
+  }
+  return { keys, clashes: theyMoved && iMoved && !sameOrder(sides.theirs, sides.mine) };
+}
