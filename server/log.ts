@@ -1,5 +1,5 @@
 import { pino, type DestinationStream, type Logger } from 'pino';
-import { strike } from '#core/secrets.ts';
+import { strikeAll } from './strike-all.ts';
 
 export interface LogOptions {
   level?: string;
@@ -16,13 +16,7 @@ export function traceOf(error: unknown): string {
 /** JSON lines. `secrets` are struck from every line, whoever wrote it. */
 export function createLog({ level = 'info', destination }: LogOptions, secrets: () => string[]): Logger {
   // Struck value by value, so that a secret that looks like a number or a key cannot break the JSON.
-  function strikeLine(line: string): string {
-    const values = secrets();
-    const entry: unknown = JSON.parse(line, (_, value: unknown) =>
-      typeof value === 'string' ? strike(value, values) : value,
-    );
-    return `${JSON.stringify(entry)}\n`;
-  }
+  const strikeLine = (line: string): string => `${JSON.stringify(strikeAll(JSON.parse(line), secrets()))}\n`;
   return pino(
     {
       level,

@@ -5,7 +5,8 @@ import { DEFAULT_DATA_DIRECTORY, type Config } from '../config/schema.ts';
 import { messageOf } from '../errors.ts';
 import { createGateway } from '../gateway.ts';
 import { listen } from '../http/listen.ts';
-import { isLoopback, prefixOf } from '../http/origins.ts';
+import { isLoopback } from '../http/loopback.ts';
+import { prefixOf } from '../http/origins.ts';
 import { wrongUsage } from './exit.ts';
 
 export interface ServeOptions {
@@ -61,6 +62,7 @@ export async function run(options: ServeOptions): Promise<void> {
   } finally {
     await gateway.close();
   }
+  log.info('Stopped');
   // A refresh may still be waiting on a provider, and nothing needs its answer.
   log.flush(() => process.exit(0));
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { httpUrl } from '#providers/kit/settings.ts';
 import type { Provider } from '#providers/provider.ts';
 import { EVERYTHING, parseScope, SCOPE_FORM } from '../auth/scopes.ts';
+import { isLoopback } from '../http/loopback.ts';
 
 export const DEFAULT_DATA_DIRECTORY = '.fleetform';
 
@@ -43,7 +44,14 @@ function uniqueIds(items: { id: string }[], context: z.RefinementCtx): void {
 }
 
 const oidc = z.strictObject({
-  issuer: httpUrl,
+  issuer: httpUrl.pipe(
+    z
+      .string()
+      .refine(
+        (url) => url.startsWith('https:') || isLoopback(new URL(url).hostname),
+        'must be an https address',
+      ),
+  ),
   clientId: text,
   clientSecret: text.optional(),
   groupsClaim: text.default('groups'),

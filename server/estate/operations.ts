@@ -1,7 +1,8 @@
 import pLimit from 'p-limit';
 import type { Operation } from '#core/api/kinds.ts';
+import { hiddenTexts } from '#core/secrets.ts';
 import type { Connection, Kind } from '#providers/provider.ts';
-import { hiddenTexts, strikeAll } from '../resources/mask.ts';
+import { strikeAll } from '../strike-all.ts';
 import type { Entry } from './entry.ts';
 import type { KindIndex } from './kind-index.ts';
 import { BUSY_MS } from './schedule.ts';

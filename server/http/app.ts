@@ -16,6 +16,7 @@ import { parametersOf, readBody, readQuery } from './input.ts';
 import { checkHost, checkOrigin, prefixOf } from './origins.ts';
 import { pages } from './pages.ts';
 import { asProblemError, notFound, ProblemError, problemOf } from './problem.ts';
+import { signInProblemPage } from './problem-page.ts';
 import { RateLimit } from './rate-limit.ts';
 import type { Route } from './route.ts';
 
@@ -64,7 +65,11 @@ function exchanges({ log }: Services): MiddlewareHandler<Environment> {
   };
 }
 
-function answerError(error: unknown, http: Context<Environment>, services: Services): Response {
+async function answerError(
+  error: unknown,
+  http: Context<Environment>,
+  services: Services,
+): Promise<Response> {
   const exchange = http.get('exchange');
   const secrets = [...exchange.concealed, ...services.connections.credentials()];
   const problem: Problem & { mode?: string } = {
@@ -80,7 +85,11 @@ function answerError(error: unknown, http: Context<Environment>, services: Servi
   }
   const { retryAfterSeconds } = asProblemError(error).extras;
   if (retryAfterSeconds !== undefined) http.header('Retry-After', String(retryAfterSeconds));
-  return http.json(problem, problem.status as ContentfulStatusCode, {
+  const status = problem.status as ContentfulStatusCode;
+  if (http.req.path.startsWith('/auth/') && http.req.header('Accept')?.includes('text/html')) {
+    return http.html(await signInProblemPage(http, problem, prefixOf(services.config)), status);
+  }
+  return http.json(problem, status, {
     'Content-Type': 'application/problem+json',
   });
 }

@@ -7,7 +7,7 @@ import type { App } from './app.ts';
 export interface Listener {
   origin: string;
   /** Takes no new request, and waits for those under way, for at most `graceMs`. */
-  close(graceMs: number): Promise<void>;
+  close: (graceMs: number) => Promise<void>;
 }
 
 /** Longer than the minute after which load balancers drop an idle connection, so that they close it first. */
@@ -26,7 +26,7 @@ export async function listen(app: App, host: string, port: number): Promise<List
 
   return {
     origin: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
-    async close(graceMs) {
+    close: async (graceMs) => {
       const deadline = setTimeout(() => server.closeAllConnections(), graceMs);
       await once(server.close(), 'close');
       clearTimeout(deadline);

@@ -1,6 +1,6 @@
 import type { Context, MiddlewareHandler } from 'hono';
-import ipaddr from 'ipaddr.js';
 import type { Config } from '../config/schema.ts';
+import { isLoopback } from './loopback.ts';
 import { ProblemError } from './problem.ts';
 
 const REQUEST_HEADERS =
@@ -8,13 +8,6 @@ const REQUEST_HEADERS =
 
 /** The path that the gateway is served under, without a trailing slash. */
 export const prefixOf = ({ publicUrl }: Config): string => publicUrl?.pathname.replace(/\/$/, '') ?? '';
-
-export function isLoopback(hostname: string): boolean {
-  const address = hostname.replace(/^\[(.*)\]$/, '$1');
-  return (
-    address === 'localhost' || (ipaddr.isValid(address) && ipaddr.process(address).range() === 'loopback')
-  );
-}
 
 function isOwnOrigin(http: Context, { publicUrl }: Config, origin: string): boolean {
   if (origin === publicUrl?.origin) return true;

@@ -1,36 +1,14 @@
 import type { Hint } from '#core/api/kinds.ts';
 import { isObject, type Json, type JsonObject } from '#core/json.ts';
-import { childPointer, getAt, isIndex, keysOf, type Pointer } from '#core/pointer.ts';
-import { schemasAlong } from '#core/schema/resolve.ts';
+import { isIndex, keysOf, type Pointer } from '#core/pointer.ts';
+import { childNode, isHidden, nodesAlong, type SchemaNode, type Secrecy } from '#core/schema-node.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { hide, strike } from '#core/secrets.ts';
+import { hiddenTexts, hide } from '#core/secrets.ts';
 import type { Stored } from '#providers/provider.ts';
-
-export type MaskLevel = 'secrets' | 'sensitive';
+import { strikeAll } from '../strike-all.ts';
 
 export interface Masked extends Omit<Stored, 'withheld'> {
   secrets: Record<Pointer, boolean>;
-}
-
-function textsIn(value: Json | undefined): string[] {
-  if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
-}
-
-/** The texts that `hide` takes out of a document. */
-export function hiddenTexts(schema: Schema, document: JsonObject, level: MaskLevel): string[] {
-  return Object.keys(hide(schema, document, level).hidden).flatMap((path) => textsIn(getAt(document, path)));
-}
-
-/** A copy of JSON-like data with `secrets` struck from every string in it. */
-export function strikeAll<Data>(data: Data, secrets: string[]): Data {
-  const visit = (value: unknown): unknown => {
-    if (typeof value === 'string') return strike(value, secrets);
-    if (Array.isArray(value)) return value.map(visit);
-    if (!isObject(value)) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, visit(item)]));
-  };
-  return secrets.length === 0 ? data : (visit(data) as Data);
 }
 
 function withoutKeys(object: JsonObject, keys: Set<string>): JsonObject {
@@ -43,11 +21,11 @@ function withoutKeys(object: JsonObject, keys: Set<string>): JsonObject {
 }
 
 /** A resource without its hidden values, or any copy of them in what the provider says about it. */
-export function mask(schema: Schema, stored: Stored, level: MaskLevel, credentials: string[]): Masked {
+export function mask(schema: Schema, stored: Stored, level: Secrecy, credentials: string[]): Masked {
   const { withheld = [], status, facts, notices, denied, ...rest } = stored;
   const { document, hidden } = hide(schema, stored.document, level);
   const paths = Object.keys(hidden);
-  const texts = paths.flatMap((path) => textsIn(getAt(stored.document, path)));
+  const texts = hiddenTexts(schema, stored.document, level);
 
   // A status can hold an earlier value of a hidden field, which no comparison would find: it goes by its name.
   const names = [...paths, ...withheld].flatMap(
@@ -72,13 +50,13 @@ export function mask(schema: Schema, stored: Stored, level: MaskLevel, credentia
 export function maskHints(
   schema: Schema,
   hints: Record<Pointer, Hint>,
-  level: MaskLevel,
+  level: Secrecy,
 ): Record<Pointer, Hint> {
-  const isHidden = (node: Schema | undefined): boolean =>
-    node?.writeOnly === true || (level === 'sensitive' && node?.['x-sensitive'] === true);
-  const holdsHidden = (path: Pointer, value: Json): boolean =>
-    schemasAlong(schema, path).some(isHidden) ||
+  const reveals = (node: SchemaNode, value: Json): boolean =>
+    isHidden(node, level) ||
     (typeof value === 'object' &&
-      Object.entries(value ?? {}).some(([key, child]) => holdsHidden(childPointer(path, key), child)));
-  return Object.fromEntries(Object.entries(hints).filter(([path, { value }]) => !holdsHidden(path, value)));
+      Object.entries(value ?? {}).some(([key, item]) => reveals(childNode(node, key), item)));
+  const isOpen = ([path, { value }]: [Pointer, Hint]): boolean =>
+    !nodesAlong(schema, path).some((node) => reveals(node, node.path === path ? value : null));
+  return Object.fromEntries(Object.entries(hints).filter(isOpen));
 }

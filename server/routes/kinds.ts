@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { addressPath, NO_PARENT } from '#core/address.ts';
 import type { KindDescription } from '#core/api/kinds.ts';
+import { isError } from '#core/issue.ts';
 import { hide } from '#core/secrets.ts';
+import { createValidator } from '#core/validation/validate.ts';
 import { denialsWithin } from '../auth/access.ts';
 import { canBrowse, hiddenFrom } from '../auth/caller.ts';
-import { notFound } from '../http/problem.ts';
+import { notFound, ProblemError } from '../http/problem.ts';
 import { jsonObject, KIND_PATH, route, type Route } from '../http/route.ts';
 import { maskHints } from '../resources/mask.ts';
 
@@ -63,6 +65,9 @@ export const kindRoutes: Route[] = [
       const { schema, starters } = await kind.describe(parent);
       const starter = starters.find(({ name }) => name === params.name);
       if (!starter || !kind.start) throw notFound(`This kind has no starter "${params.name}".`);
+      const issues = createValidator(starter.parameters)(parameters).filter(isError);
+      if (issues.length > 0)
+        throw new ProblemError(422, 'invalid', 'The parameters are not valid.', { issues });
       const draft = await kind.start(parent, starter.name, parameters);
       return { draft: hide(schema, draft, 'secrets').document };
     },

@@ -4,9 +4,8 @@ import { ProviderError } from '#providers/kit/errors.ts';
 import { canRead } from '../auth/caller.ts';
 import { SORT_KEYS, STATES } from '../estate/listing.ts';
 import { RESOURCE_PATH, route, type Route } from '../http/route.ts';
-import { askAbout } from '../resources/ask.ts';
-import { hiddenTexts } from '../resources/mask.ts';
-import { presentResource, resourceFor } from '../resources/present.ts';
+import { askAbout, readResource } from '../resources/ask.ts';
+import { resourceFor } from '../resources/present.ts';
 import { lookAtEstate, visibleErrors } from '../resources/visible.ts';
 
 export const MAX_PAGE_SIZE = 1000;
@@ -61,15 +60,14 @@ export const resourceRoutes: Route[] = [
     summary: 'Read a resource afresh',
     access: 'read',
     responses: { 200: 'The resource' },
-    async handle({ services, caller, params, conceal }) {
-      const known = services.estate.entry(params);
-      if (known) conceal(hiddenTexts(known.setting.schema, known.stored.document, 'sensitive'));
+    async handle(call) {
+      const { services, caller, params } = call;
       // The index knows the parent's name.
-      const [stored] = await Promise.all([
-        services.estate.read(params),
+      const [{ schema, current }] = await Promise.all([
+        readResource(call),
         services.estate.look([params.connection]),
       ]);
-      return presentResource(services, caller, params, stored);
+      return resourceFor(services, caller, params, schema, current);
     },
   }),
   route({

@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
 import type { Provider } from '#providers/provider.ts';
 import { signToken, type TokenRequest } from '../auth/tokens.ts';
 import { parseConfig } from '../config/parse.ts';
@@ -81,4 +82,18 @@ export async function startTestGateway(options: TestGatewayOptions = {}) {
       if (!options.dataDirectory) rmSync(dataDirectory, { recursive: true, force: true });
     },
   };
+}
+
+/** A gateway that closes when the current test ends. */
+export async function gatewayForTest(options: TestGatewayOptions = {}): Promise<TestGateway> {
+  const gateway = await startTestGateway(options);
+  onTestFinished(() => gateway.close());
+  return gateway;
+}
+
+/** A folder that is removed when the current test ends. */
+export function folderForTest(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'fleetform-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
 }
