@@ -2,7 +2,7 @@ import { equal, isObject, own, unionOfKeys, type Json, type JsonObject } from '.
 import { childPointer, getAt, isWithin, setAt, type Pointer } from '../pointer.ts';
 import type { Schema } from '../schema/types.ts';
 import { fieldAt, lineage, type Field } from './field.ts';
-import { isBlock } from './shape.ts';
+import { holdsEntries, isBlock } from './shape.ts';
 
 /** What the user did to a document: a new value by pointer, undefined for one that was unset. */
 export type Edits = ReadonlyMap<Pointer, Json | undefined>;
@@ -35,11 +35,15 @@ function withLists(draft: JsonObject, field: Field): JsonObject {
 }
 
 /** Unsetting the last field of an optional object unsets the object, unless its emptiness was someone's choice. */
-function prune(draft: JsonObject, field: Field | undefined, base: JsonObject, edits: Edits): JsonObject {
-  if (!field?.parent || field.parent.schema.items || !equal(getAt(draft, field.path), {})) return draft;
+function prune(draft: JsonObject, object: Field | undefined, base: JsonObject, edits: Edits): JsonObject {
+  if (!object?.parent || !equal(getAt(draft, object.path), {})) return draft;
+  const field = object.parent.ui.widget === 'single' ? object.parent : object;
+  const empty = field === object ? {} : [{}];
   const stored = getAt(base, field.path);
-  const meant = equal(stored, {}) || equal(edits.get(field.path), {});
-  if (meant || (stored !== undefined && (field.required || isBlock(field.schema)))) return draft;
+  const isEntry = field.parent !== undefined && holdsEntries(field.parent.schema);
+  const meant = isEntry || equal(stored, empty) || equal(edits.get(field.path), empty);
+  const needed = stored !== undefined && (field.required || isBlock(object.schema));
+  if (meant || needed || !equal(getAt(draft, field.path), empty)) return draft;
   return prune(setAt(draft, field.path, undefined), field.parent, base, edits);
 }
 

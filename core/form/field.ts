@@ -81,7 +81,7 @@ function itemLabel(list: Field, index: string): string {
 
 function propertyLabel(parent: Field, key: string, schema: Schema): string {
   const declared = own(parent.schema.properties, key) ?? (parent.schema.oneOf && schema !== UNKNOWN);
-  return declared ? (schema.title ?? humanise(key)) : key;
+  return declared ? (schema.title ?? humanise(key)) : key || 'Value';
 }
 
 export function fieldAt(root: Schema, pointer: Pointer): Field {

@@ -52,6 +52,11 @@ export function isMap(schema: Schema): boolean {
   return open && Object.keys(schema.properties ?? {}).length === 0;
 }
 
+/** A list or a map: each of its children exists until its row is removed. */
+export function holdsEntries(schema: Schema): boolean {
+  return schema.items !== undefined || isMap(schema);
+}
+
 /** An object with declared properties. */
 export function isGroup(schema: Schema): boolean {
   return !schema.oneOf && Object.keys(schema.properties ?? {}).length > 0;

@@ -24,6 +24,12 @@ export function closestBranch(branches: Schema[], value: Json | undefined): numb
   return best < 0 ? -1 : scores.indexOf(best);
 }
 
+/** Whether a value can be drawn as this branch. A number on its way through text, such as "1,", still can. */
+export function suitsBranch(branch: Schema, value: Json): boolean {
+  const numeric = typeOf(branch) === 'integer' || typeOf(branch) === 'number';
+  return (numeric && typeof value === 'string') || likeness(branch, value) >= 0;
+}
+
 function likeness(branch: Schema, value: Json): number {
   if (!fitsType(branch, value)) return -1;
   if (!isObject(value)) return 0;
@@ -40,7 +46,7 @@ function likeness(branch: Schema, value: Json): number {
 /** What a value starts as when it is added. It holds no default: only the constants that the schema demands. */
 export function emptyValue(schema: Schema): Json {
   const type = typeOf(schema);
-  if (type === 'array') return [];
+  if (type === 'array') return schema['x-ui']?.widget === 'single' ? [{}] : [];
   if (type === 'boolean') return false;
   if (type !== 'object') return schema.oneOf?.[0] ? emptyValue(schema.oneOf[0]) : (constantOf(schema) ?? '');
   const tags = Object.entries(schema.properties ?? {}).flatMap(([key, property]): [string, Json][] => {

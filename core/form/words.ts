@@ -31,7 +31,7 @@ const optionsBySchema = new WeakMap<Schema, Option[]>();
 /** What a scalar offers: its `enum` with labels, or else its suggestions. */
 export function optionsOf(schema: Schema | undefined): Option[] {
   if (!schema) return [];
-  const options = optionsBySchema.get(schema) ?? listOptions(schema);
+  const options = optionsBySchema.get(schema) ?? nameEnds(schema, listOptions(schema));
   optionsBySchema.set(schema, options);
   return options;
 }
@@ -42,6 +42,13 @@ function listOptions(schema: Schema): Option[] {
   const allowed = new Set(schema.enum.filter((value): value is Scalar => typeof value !== 'object'));
   const labelled = annotated.filter((option) => allowed.delete(option.value));
   return [...labelled, ...[...allowed].map((value) => ({ value }))];
+}
+
+/** The ends of the cost-versus-stability scale have the same names for every provider. */
+function nameEnds(schema: Schema, options: Option[]): Option[] {
+  const [first, last] = [options[0], options.at(-1)];
+  if (schema['x-ui']?.widget !== 'tradeoff' || !first || !last || first === last) return options;
+  return [{ ...first, label: 'Cost' }, ...options.slice(1, -1), { ...last, label: 'Stability' }];
 }
 
 export const optionLabel = (option: Option): string => option.label ?? String(option.value);
