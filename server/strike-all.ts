@@ -1,5 +1,5 @@
 import { isObject } from '#core/json.ts';
-import { striker } from '#core/secrets.ts';
+import { striker } from '#core/strike.ts';
 
 const REMEMBERED = 32;
 const strikers = new Map<string, (text: string) => string>();
