@@ -87,8 +87,11 @@ export interface Kind {
   prepareDelete(current: Stored, options: JsonObject): Promise<Prepared<{ pending: boolean }>>;
 
   nodes?(current: Stored): Promise<NodeList>;
-  /** Which machines `document` allows. It may be a half-typed draft, so nothing in it can be relied on. */
-  machines?(parent: string, document: JsonObject): Promise<MachineQuery>;
+  /**
+   * Which machines `document` allows; undefined on a cloud that the catalogue lacks. The document may be a
+   * half-typed draft, so nothing in it can be relied on.
+   */
+  machines?(parent: string, document: JsonObject): Promise<MachineQuery | undefined>;
   /** How fast nodes are replaced under `document`: "at most 10% at a time". */
   pace?(current: Stored, document: JsonObject): Promise<string | undefined>;
   activity?(current: Stored): Promise<Activity>;

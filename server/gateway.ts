@@ -1,4 +1,6 @@
 import { mkdirSync } from 'node:fs';
+import { Catalog } from './catalog/catalog.ts';
+import { Census } from './catalog/census.ts';
 import { blamingConfig } from './errors.ts';
 import { secretsOf, type Config } from './config/schema.ts';
 import { openConnections } from './connections/open.ts';
@@ -31,12 +33,15 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
   const connections = openConnections(config, dataDirectory);
   const log = createLog(options.log, () => [...secretsOf(config), ...connections.credentials()]);
   const estate = new Estate(connections, log);
-  const services: Services = { config, dataDirectory, log, connections, estate };
+  const catalog = new Catalog(dataDirectory, log);
+  const census = new Census();
+  const services: Services = { config, dataDirectory, log, connections, estate, catalog, census };
 
   return {
     app: createApp(services, routes, appDirectory),
     services,
     async close() {
+      census.close();
       estate.close();
       connections.close();
     },

@@ -1,4 +1,6 @@
 import type { Logger } from 'pino';
+import type { Catalog } from './catalog/catalog.ts';
+import type { Census } from './catalog/census.ts';
 import type { Config } from './config/schema.ts';
 import type { Connections } from './connections/connections.ts';
 import type { Estate } from './estate/estate.ts';
@@ -11,4 +13,6 @@ export interface Services {
   log: Logger;
   connections: Connections;
   estate: Estate;
+  catalog: Catalog;
+  census: Census;
 }

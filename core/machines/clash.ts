@@ -85,7 +85,7 @@ function explain(machines: Machine[], clash: Constraint[], member: Constraint): 
     const detail = isOneSwitch ? { rank: 0, text: switchedOff(member, possible) } : undefined;
     return { paths: marked.map(member.switchPath), detail };
   }
-  if (possible.length === 0 || possible.length > FEW_VALUES) return { paths };
+  if (member.phrase || possible.length === 0 || possible.length > FEW_VALUES) return { paths };
   const values = listed(
     possible.map((value) => labelOf(member, value)),
     'or',

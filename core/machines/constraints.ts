@@ -70,10 +70,15 @@ export const amountOf = ({ unit }: BoundConstraint, amount: number): string =>
 export function describe(constraint: Constraint): string {
   const origin = constraint.origin ? ` (${constraint.origin})` : '';
   if (!isList(constraint)) return `${constraint.title} ${amountOf(constraint, constraint.bound)}${origin}`;
-  const values = listed(constraint.values?.map((value) => labelOf(constraint, value)) ?? [], 'or');
-  if (!values) return `no ${constraint.title} at all${origin}`;
-  if (constraint.switchPath) return `only ${values} turned on`.replace(' or ', ' and ');
-  return `${constraint.title} ${constraint.excludes ? 'other than ' : ''}${values}${origin}`;
+  if (constraint.phrase) return constraint.phrase + origin;
+  const labels = constraint.values?.map((value) => labelOf(constraint, value)) ?? [];
+  if (constraint.switchPath) {
+    return labels.length > 0
+      ? `only ${listed(labels, 'and')} turned on`
+      : `every ${constraint.title} turned off`;
+  }
+  if (labels.length === 0) return `an empty list for ${constraint.title}${origin}`;
+  return `${constraint.title} ${constraint.excludes ? 'other than ' : ''}${listed(labels, 'or')}${origin}`;
 }
 
 /** "AWS is off", for the values that are each behind a switch. */

@@ -1,7 +1,7 @@
 import type { Cost, Money, NodeCost } from '../api/machines.ts';
 import type { Node } from '../api/resources.ts';
 import { own } from '../json.ts';
-import type { Capacity, Machine, Offer } from './catalog.ts';
+import type { Capacity, Offer } from './catalog.ts';
 import { groupBy, unique } from './collections.ts';
 import { isPriced, monthlyOf } from './prices.ts';
 
@@ -35,17 +35,6 @@ export function addCosts(costs: Cost[]): Cost {
 }
 
 export type OfferFinder = (type: string, region: string, capacity: Capacity) => Offer | undefined;
-
-/** Finds offers in a catalogue. Azure's APIs disagree on the case of a size. */
-export function offerIn(
-  catalog: Machine[],
-  ...[type, region, capacity]: Parameters<OfferFinder>
-): Offer | undefined {
-  const name = type.toLowerCase();
-  return catalog
-    .find((machine) => machine.type.toLowerCase() === name)
-    ?.offers.find((offer) => offer.region === region && offer.capacity === capacity);
-}
 
 /** What these nodes cost in a month. A node that does not say that it is spot counts as on-demand. */
 export function costOfNodes(nodes: Node[], findOffer: OfferFinder, homeRegion?: string): NodeCost {

@@ -30,6 +30,8 @@ export interface ListConstraint extends Field {
   read?(machine: MachineType): string[];
   /** Joins the spellings of one value. */
   normalise?(value: string): string;
+  /** The whole constraint in words, where its title and values would read badly: "no bare-metal types". */
+  phrase?: string;
   /** A value as people say it. */
   label?(value: string): string;
   /** The edits that give the field these values. Without it, no fix or saving touches the field. */

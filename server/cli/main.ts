@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { CLOUDS } from '#core/machines/catalog.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { ConfigError } from '../errors.ts';
 import { ExitError } from './exit.ts';
@@ -46,6 +47,17 @@ program
   .option('--ttl <duration>', 'how long it lasts', '15m')
   .option('--subject <name>', 'who history names', 'token')
   .action(lazily(() => import('./token.ts')));
+
+program
+  .command('catalog')
+  .description('manage the catalogue of machines and prices')
+  .command('update')
+  .description("load current machines and prices from the clouds' feeds")
+  .option('--config <file>', "configuration file with the Hetzner token and any mirrors' addresses")
+  .option('--data <folder>', 'folder for all stored state (default: .fleetform)')
+  .option('--from <folder>', 'read saved copies of the feeds instead of fetching them')
+  .addOption(new Option('--cloud <name...>', 'only these clouds').choices(CLOUDS))
+  .action(lazily(() => import('./catalog.ts')));
 
 try {
   await program.parseAsync();

@@ -3,6 +3,7 @@ import { prefixOf } from '../http/origins.ts';
 import { route, type Route } from '../http/route.ts';
 import { connectionRoutes } from './connections.ts';
 import { kindRoutes } from './kinds.ts';
+import { machineRoutes } from './machines.ts';
 import { operationRoutes } from './operations.ts';
 import { resourceRoutes } from './resources.ts';
 import { sessionRoutes } from './session.ts';
@@ -29,4 +30,5 @@ export const routes: Route[] = [
   ...kindRoutes,
   ...resourceRoutes,
   ...operationRoutes,
+  ...machineRoutes,
 ];

@@ -58,7 +58,7 @@ export function checked<Value>(origin: string, shape: z.ZodType<Value>, value: u
 }
 
 export function parsed<Value>(
-  { origin, text }: FeedText,
+  { origin, text }: Omit<FeedText, 'date'>,
   shape: z.ZodType<Value>,
   format = 'JSON',
   parse: (text: string) => unknown = JSON.parse,

@@ -1,0 +1,148 @@
+import { humanise } from '#core/form/words.ts';
+import { isObject, type JsonObject } from '#core/json.ts';
+import type { Category, MachineType } from '#core/machines/catalog.ts';
+import { regionOfZone } from '#core/machines/cost.ts';
+import type { Constraint, ListConstraint, MachineQuery, UnappliedFilter } from '#core/machines/query.ts';
+import { childPointer, getAt, type Pointer } from '#core/pointer.ts';
+import { Fields, GPUS, imposed, MEMORY_GIB, VCPUS } from '../../catalog/fields.ts';
+import { strings } from '../../kit/facts.ts';
+import { FROM_CLUSTER, inRegion, spotShare } from './shared.ts';
+
+const CATEGORIES: Record<Category, string> = {
+  general: 'General_purpose',
+  burstable: 'General_purpose',
+  compute: 'Compute_optimized',
+  hpc: 'Compute_optimized',
+  memory: 'Memory_optimized',
+  storage: 'Storage_optimized',
+  gpu: 'Accelerated_computing',
+  accelerator: 'Accelerated_computing',
+};
+
+const TYPES = { facet: 'type', title: 'instance type' } as const;
+
+const lowerCase = (name: string): string => name.toLowerCase();
+
+/** Whether `name` fits a pattern in which `*` stands for any text. */
+function fits(name: string, pattern: string): boolean {
+  const [start = '', ...parts] = pattern.split('*');
+  const end = parts.pop();
+  if (end === undefined) return name === pattern;
+  let position = name.startsWith(start) ? start.length : -1;
+  for (const part of parts) {
+    const found = position < 0 ? -1 : name.indexOf(part, position);
+    position = found < 0 ? -1 : found + part.length;
+  }
+  return position >= 0 && name.slice(position).endsWith(end);
+}
+
+/** Families may be patterns, in either case: "C*". */
+function families(fields: Fields, path: Pointer, excludes: boolean): ListConstraint {
+  const patterns = strings(fields.value(path)).filter((value) => value.includes('*'));
+  const read = ({ family }: MachineType): string[] => [
+    family,
+    ...patterns.filter((pattern) => fits(family, lowerCase(pattern))),
+  ];
+  return fields.list(path, {
+    facet: 'family',
+    title: 'instance family',
+    normalise: lowerCase,
+    read,
+    excludes,
+  });
+}
+
+/** The filters beneath `root`, which are spelt alike in a cluster and in a group, on AWS and on GKE. */
+function filtersAt(
+  fields: Fields,
+  root: Pointer,
+): { constraints: Constraint[]; notApplied: UnappliedFilter[] } {
+  const at = (name: string): Pointer => childPointer(root, name);
+  const constraints = [
+    families(fields, at('includeFamilies'), false),
+    families(fields, at('excludeFamilies'), true),
+    fields.list(at('categories'), {
+      facet: 'other',
+      title: 'category',
+      read: ({ category }) => [CATEGORIES[category]],
+    }),
+    fields.list(at('architectures'), {
+      facet: 'architecture',
+      title: 'architecture',
+      read: ({ architecture }) => [architecture === 'arm64' ? 'arm64' : 'x86_64'],
+    }),
+    ...fields.bounds(VCPUS, at('minVcpu'), at('maxVcpu')),
+    ...fields.bounds(MEMORY_GIB, at('minMemoryGiB'), at('maxMemoryGiB')),
+    ...fields.bounds(GPUS, at('minGpu'), at('maxGpu')),
+    ...fields.trait(
+      at('excludeMetal'),
+      'bare-metal',
+      ({ metal }) => metal,
+      fields.value(at('excludeMetal')) === true ? false : null,
+    ),
+  ];
+  const applied = new Set([at('excludeMetal'), ...constraints.map(({ path }) => path)]);
+  const filters = fields.value(root);
+  const others = Object.keys(isObject(filters) ? filters : {}).filter((name) => !applied.has(at(name)));
+  return {
+    constraints,
+    notApplied: fields.unapplied(Object.fromEntries(others.map((name) => [at(name), humanise(name)]))),
+  };
+}
+
+interface Dialect {
+  cloud: 'aws' | 'gcp';
+  filters?: Pointer;
+  share: Pointer;
+  region(cluster: JsonObject): ReturnType<typeof getAt>;
+}
+
+function launchSpecMachines(dialect: Dialect, group: JsonObject, cluster: JsonObject): MachineQuery {
+  const fields = new Fields(group, {
+    origin: FROM_CLUSTER,
+    valueAt: (path) => (path.startsWith('/strategy/') ? getAt(cluster, path) : undefined),
+  });
+  const own = dialect.filters === undefined ? undefined : filtersAt(fields, dialect.filters);
+  // A group chooses among what its cluster allows.
+  const clusterFields = new Fields(cluster);
+  const inherited = filtersAt(clusterFields, '/compute/instanceTypes/filters');
+  const ceiling = [
+    clusterFields.list('/compute/instanceTypes/whitelist', TYPES),
+    clusterFields.list('/compute/instanceTypes/blacklist', { ...TYPES, excludes: true }),
+    ...inherited.constraints,
+  ];
+  return {
+    clouds: [dialect.cloud],
+    location: inRegion(dialect.region(cluster)),
+    constraints: [
+      fields.list('/instanceTypes', TYPES),
+      ...(own?.constraints ?? []),
+      spotShare(fields, dialect.share),
+      ...ceiling.map((constraint) => imposed(constraint, FROM_CLUSTER)),
+    ],
+    notApplied: [
+      ...(own?.notApplied ?? []),
+      ...inherited.notApplied.map(({ title }) => ({ path: '', title: `${title} (${FROM_CLUSTER})` })),
+    ],
+    limit: fields.limit('/resourceLimits/maxInstanceCount', 'nodes'),
+  };
+}
+
+const ECS: Dialect = { cloud: 'aws', share: '/strategy/spotPercentage', region: ({ region }) => region };
+const AWS: Dialect = { ...ECS, filters: '/instanceTypesFilters' };
+const GKE: Dialect = {
+  cloud: 'gcp',
+  filters: '/filters',
+  share: '/strategy/preemptiblePercentage',
+  region(cluster) {
+    const zone = getAt(cluster, '/compute/availabilityZones/0') ?? getAt(cluster, '/gke/masterLocation');
+    return typeof zone === 'string' ? regionOfZone(zone) : undefined;
+  },
+};
+
+export const awsMachines = (group: JsonObject, cluster: JsonObject): MachineQuery =>
+  launchSpecMachines(AWS, group, cluster);
+export const gkeMachines = (group: JsonObject, cluster: JsonObject): MachineQuery =>
+  launchSpecMachines(GKE, group, cluster);
+export const ecsMachines = (group: JsonObject, cluster: JsonObject): MachineQuery =>
+  launchSpecMachines(ECS, group, cluster);
