@@ -101,10 +101,10 @@ export class ConnectionIndex {
 
   #watch(kind: Kind): void {
     const { id } = kind.summary;
-    if (!kind.watch || this.#watches.get(id)?.kind === kind) return;
+    if (this.#watches.get(id)?.kind === kind) return;
     this.#watches.get(id)?.stop();
     let timer: NodeJS.Timeout | undefined;
-    const unwatch = kind.watch(() => {
+    const unwatch = kind.watch?.(() => {
       timer ??= setTimeout(() => {
         timer = undefined;
         void this.kinds.get(id)?.refresh(kind);
@@ -112,7 +112,7 @@ export class ConnectionIndex {
     });
     const stop = (): void => {
       clearTimeout(timer);
-      unwatch();
+      unwatch?.();
     };
     this.#watches.set(id, { kind, stop });
   }
