@@ -16,9 +16,9 @@ export interface HttpOptions {
   service: string;
   fetch?: typeof fetch;
   /** Credentials and the like, asked for before each call. */
-  headers(): Record<string, string> | Promise<Record<string, string>>;
+  headers?(): Record<string, string> | Promise<Record<string, string>>;
   /** Reads the provider's own error body. Undefined leaves it to the status code. */
-  explain?(reply: Reply): ProviderError | undefined;
+  explain?(reply: Reply, request: ProviderRequest): ProviderError | undefined;
   /** Where the provider says how long to wait, if not in `Retry-After`. */
   waitHeader?: string;
   timeoutMs?: number;
@@ -64,8 +64,9 @@ export function createHttp(options: HttpOptions): Http {
       blockedUntil.set(route, Date.now() + seconds * 1000);
       throw rateLimited(options.service, seconds);
     }
-    if (reply.status >= 500) throw byStatus(options.service, reply, options.explain?.(reply)?.message, !safe);
-    throw options.explain?.(reply) ?? byStatus(options.service, reply);
+    if (reply.status >= 500)
+      throw byStatus(options.service, reply, options.explain?.(reply, request)?.message, !safe);
+    throw options.explain?.(reply, request) ?? byStatus(options.service, reply);
   }
 
   return async (request, call = {}) => {
@@ -99,7 +100,7 @@ async function exchange(
   const headers = {
     Accept: 'application/json',
     ...(json !== undefined && { 'Content-Type': 'application/json' }),
-    ...(await options.headers()),
+    ...(await options.headers?.()),
     ...call.headers,
   };
   const signal = AbortSignal.timeout(timeoutMs);
@@ -194,7 +195,7 @@ function byStatus(
 }
 
 /** A short plain body, or an HTML page's title. Longer text is left out: cutting it could cut a secret in two. */
-function quotable(body: string): string {
+export function quotable(body: string): string {
   const text = (/^\s*</.test(body) ? (/<title>([^<]*)<\/title>/i.exec(body)?.[1] ?? '') : body).trim();
   return text.length <= 1000 ? text : '';
 }

@@ -1,4 +1,5 @@
 import { getResponse } from 'msw';
+import { isObject, type JsonObject } from '#core/json.ts';
 import type { Connection, Provider, Sandbox, SandboxStore } from '../provider.ts';
 
 /** A `fetch` that the sandbox's handlers answer. It never reaches the network. */
@@ -29,4 +30,31 @@ export function connectToSandbox(provider: Provider, store = memoryStore(provide
     fetch: sandboxFetch(provider.sandbox, store),
     directory: '.',
   });
+}
+
+export const hoursAgo = (hours: number): string => new Date(Date.now() - hours * 3_600_000).toISOString();
+
+/** A request's body, or undefined when it is not a JSON object. */
+export async function objectIn(request: Request): Promise<JsonObject | undefined> {
+  const body: unknown = await request.json().catch(() => undefined);
+  return isObject(body) ? body : undefined;
+}
+
+/** What a proxy in front of a provider sends when the provider is down. */
+export function proxyError(status: number, title: string): Response {
+  const page = `<html><head><title>${status} ${title}</title></head><body><h1>${title}</h1></body></html>`;
+  return new Response(page, { status, headers: { 'Content-Type': 'text/html' } });
+}
+
+/** One page of a list, and the cursor of the next; that is empty at the end. */
+export function pageOf<Item>(
+  all: Item[],
+  cursor: string | null,
+  limit: number,
+): { items: Item[]; next: string } {
+  const start = Number(cursor ?? 0);
+  return {
+    items: all.slice(start, start + limit),
+    next: start + limit < all.length ? `${start + limit}` : '',
+  };
 }

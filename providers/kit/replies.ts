@@ -16,3 +16,11 @@ export function bodyOf<Body>(reply: Reply, shape: z.ZodType<Body>, what: string)
   );
   throw new ProviderError('bad-reply', `${what} is not in the expected form (${faults[0]}).`);
 }
+
+/** Likewise, for an object that must have its identity as a string. */
+export function objectWith<Key extends string>(key: Key): z.ZodType<JsonObject & Record<Key, string>> {
+  return z.custom<JsonObject & Record<Key, string>>(
+    (value) => isObject(value) && typeof value[key] === 'string',
+    `expected an object with "${key}"`,
+  );
+}

@@ -5,7 +5,7 @@ import type { Schema } from '#core/schema/types.ts';
 export type More = Schema & { ui?: Ui };
 
 function field(shape: Schema, title: string, description: string, { ui, ...more }: More = {}): Schema {
-  const annotations = { ...shape['x-ui'], ...ui };
+  const annotations = { ...shape['x-ui'], ...more['x-ui'], ...ui };
   return {
     ...shape,
     title,

@@ -15,3 +15,10 @@ export function variablesTogether<Name extends string>(
   }
   return Object.fromEntries(names.map((name) => [name, environment[name]])) as Record<Name, string>;
 }
+
+/** The address in an optional variable. */
+export function addressIn(environment: NodeJS.ProcessEnv, name: string): string | undefined {
+  const address = environment[name] || undefined;
+  if (address === undefined || httpUrl.safeParse(address).success) return address;
+  throw new Error(`${name} must be an http or https address, with its scheme.`);
+}

@@ -1,0 +1,91 @@
+import type { KindSummary } from '#core/api/kinds.ts';
+import type { Issue } from '#core/issue.ts';
+import { omit, withoutNulls, type JsonObject } from '#core/json.ts';
+import { getAt } from '#core/pointer.ts';
+import { textOf } from '../kit/facts.ts';
+import { refusalAt } from '../kit/refusals.ts';
+import type { Kind } from '../provider.ts';
+import type { Client } from './client.ts';
+import { readNodes } from './nodes.ts';
+import { KEY_NEEDED } from './schema/clouds.ts';
+import { fleetSchema } from './schema/fleet.ts';
+import { enabledClouds, isMask, READ_ONLY, toStored } from './stored.ts';
+import { API_KEY } from './values.ts';
+
+export const fleetSummary: KindSummary = {
+  id: 'fleet',
+  title: 'Fleet',
+  pluralTitle: 'Fleets',
+  description: 'Ties cloud accounts to a cluster and bounds the machines that may be started in them.',
+  parentTitle: 'Cluster',
+};
+
+/** All of the document, known to us or not: Cloudfleet resets whatever an update leaves out, except the key. */
+const bodyOf = (document: JsonObject): JsonObject => withoutNulls(omit(document, READ_ONLY));
+
+export function fleetKind(client: Client): Kind {
+  return {
+    summary: fleetSummary,
+
+    parents: async () =>
+      (await client.clusters()).map(({ id, name, region, status }) => ({
+        id,
+        name: name || id,
+        detail: [region, status !== 'deployed' && status].filter(Boolean).join(', ') || undefined,
+      })),
+
+    describe: async () => ({
+      schema: fleetSchema,
+      namePath: '/id',
+      blank: {},
+      hints: {},
+      actions: [],
+      starters: [],
+      options: {},
+      denied: {},
+    }),
+
+    list: async (cluster) => (await client.fleets(cluster)).map((fleet) => toStored(cluster, fleet)),
+    read: async (cluster, id) => toStored(cluster, await client.fleet(cluster, id)),
+    nodes: (current) => readNodes(client, current),
+
+    async prepareCreate(cluster, document) {
+      const id = textOf(document.id) ?? '';
+      const taken = (await client.fleets(cluster)).some((fleet) => fleet.id === id);
+      const request = client.creation(cluster, bodyOf(document));
+      return {
+        request,
+        issues: [
+          ...(taken ? [refusalAt('/id', `This cluster already has a fleet named "${id}".`)] : []),
+          ...keyIssues(document),
+        ],
+        send: () => client.send(request).then(() => ({ id })),
+      };
+    },
+
+    async prepareUpdate({ parent, id }, document) {
+      const request = client.replacement(parent, id, omit(bodyOf(document), ['id']));
+      return { request, issues: keyIssues(document), send: async () => void (await client.send(request)) };
+    },
+
+    async prepareDelete({ parent, id }) {
+      const request = client.deletion(parent, id);
+      return {
+        request,
+        effect: {
+          impact: 'replaces-nodes',
+          likely: true,
+          note: "The fleet's nodes are removed. Their pods wait until another fleet has room for them.",
+        },
+        send: () => client.send(request).then(() => ({ pending: false })),
+      };
+    },
+  };
+}
+
+/** The two cases in which Cloudfleet would quietly keep the old key. */
+function keyIssues(document: JsonObject): Issue[] {
+  const key = getAt(document, API_KEY);
+  if (isMask(key)) return [refusalAt(API_KEY, 'These asterisks are a mask. Enter the token itself.')];
+  return key === null && enabledClouds(document).includes('hetzner') ? [refusalAt(API_KEY, KEY_NEEDED)] : [];
+}

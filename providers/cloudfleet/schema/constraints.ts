@@ -1,0 +1,75 @@
+import type { Option } from '#core/schema/annotations.ts';
+import type { Schema } from '#core/schema/types.ts';
+import { familyOptions, regionOptions } from '../../catalog/options.ts';
+import { architectures } from '../../kit/kubernetes-syntax.ts';
+import { among, block, impact, set, type More } from '../../kit/schema.ts';
+import { ARCH, CAPACITY_TYPE, CLOUDS, families, FAMILY, REGION, regions } from '../values.ts';
+
+const capacityTypes: Option[] = [
+  { value: 'on-demand', label: 'On-demand', description: 'Full price, never taken back' },
+  {
+    value: 'spot',
+    label: 'Spot',
+    description: 'Much cheaper, but can be taken back at short notice',
+    keywords: ['preemptible', 'interruptible'],
+  },
+];
+
+/** Cloudfleet's list decides what is allowed; the catalogue only describes it. */
+function described(values: string[], options: Option[]): Schema {
+  const known = options.filter(({ value }) => values.includes(String(value)));
+  return { ...among(known), enum: values };
+}
+
+/** Each constraint is named after the node label that it bounds, and may not be empty. */
+function constraint(label: string, title: string, description: string, items: Schema, more: More): Schema {
+  return set(title, description, items, {
+    minItems: 1,
+    ...impact('replaces-nodes', {
+      when: 'narrowed',
+      likely: true,
+      nodeLabel: label,
+      note: `Nodes outside the remaining ${title.toLowerCase()} are replaced.`,
+    }),
+    ...more,
+  });
+}
+
+export const constraints = block(
+  'Constraints',
+  'A machine must pass all four.',
+  {
+    [REGION]: constraint(
+      REGION,
+      'Regions',
+      'Where nodes may run. Search by city or country.',
+      described(regions, regionOptions(CLOUDS)),
+      { ui: { itemName: 'region', whenUnset: 'Every region of the enabled clouds' } },
+    ),
+    [FAMILY]: constraint(
+      FAMILY,
+      'Instance families',
+      'Search by name, chip or purpose. The more you allow, the likelier a cheap machine is free.',
+      described(families, familyOptions(CLOUDS)),
+      { ui: { itemName: 'family', whenUnset: 'Any family' } },
+    ),
+    [ARCH]: constraint(
+      ARCH,
+      'Architectures',
+      'Arm machines are often cheaper, and need images built for them.',
+      among(architectures),
+      { default: ['amd64'], ui: { itemName: 'architecture', whenUnset: 'amd64 only' } },
+    ),
+    [CAPACITY_TYPE]: constraint(
+      CAPACITY_TYPE,
+      'Capacity types',
+      'How machines are bought.',
+      among(capacityTypes),
+      {
+        default: ['on-demand', 'spot'],
+        ui: { itemName: 'capacity type', whenUnset: 'Both, so spot is allowed' },
+      },
+    ),
+  },
+  { ui: { inline: true } },
+);
