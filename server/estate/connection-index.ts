@@ -8,10 +8,9 @@ import { KindIndex, type KindContext } from './kind-index.ts';
 import { OperationTracker } from './operations.ts';
 import { Schedule } from './schedule.ts';
 import type { ShelfContext } from './shelf.ts';
+import { refreshOnChange } from './watch.ts';
 
 export const CALLS_IN_FLIGHT = 8;
-/** A watch reports a burst of changes; one refresh after this long serves them all. */
-const WATCH_DELAY_MS = 500;
 
 /** Keeps one connection's resources fresh. It shares no queue with another, so a stuck provider stalls only itself. */
 export class ConnectionIndex {
@@ -103,18 +102,8 @@ export class ConnectionIndex {
     const { id } = kind.summary;
     if (this.#watches.get(id)?.kind === kind) return;
     this.#watches.get(id)?.stop();
-    let timer: NodeJS.Timeout | undefined;
-    const unwatch = kind.watch?.(() => {
-      timer ??= setTimeout(() => {
-        timer = undefined;
-        void this.kinds.get(id)?.refresh(kind);
-      }, WATCH_DELAY_MS).unref();
-    });
-    const stop = (): void => {
-      clearTimeout(timer);
-      unwatch?.();
-    };
-    this.#watches.set(id, { kind, stop });
+    const refresh = async (): Promise<void> => this.kinds.get(id)?.refresh(kind);
+    this.#watches.set(id, { kind, stop: refreshOnChange(kind, refresh) });
   }
 
   #forget(id: string): void {

@@ -102,13 +102,14 @@ async function dispatch(
   rate: RateLimit,
 ): Promise<Response> {
   const exchange = http.get('exchange');
-  const caller = route.access === 'public' ? NOBODY : await identify(http, services);
+  const address = `address ${http.env?.incoming?.socket.remoteAddress}`;
+  const identified = route.access === 'public' ? Promise.resolve(NOBODY) : identify(http, services);
+  const caller = await identified.catch((error: unknown) => {
+    rate.admit(address);
+    throw error;
+  });
   exchange.caller = caller;
-  if (route.path !== '/healthz') {
-    rate.admit(
-      `${caller.via} ${caller === NOBODY ? http.env?.incoming?.socket.remoteAddress : caller.subject}`,
-    );
-  }
+  if (route.path !== '/healthz') rate.admit(caller.via === 'nothing' ? address : `subject ${caller.subject}`);
 
   const params: Record<string, string> = http.req.param();
   const parameters = parametersOf(http);
@@ -118,7 +119,7 @@ async function dispatch(
   // A write that was given a parameter it does not know, such as `dryRun`, must not go ahead.
   const querySchema = route.query ?? (route.method === 'GET' ? undefined : NO_PARAMETERS);
   const query = querySchema && readQuery(parameters, querySchema);
-  const body = route.body && (await readBody(http, route.body));
+  const body = route.body && (await readBody(http, route.body, route.maxBodyBytes));
   const conceal = (values: Iterable<string>): void => {
     exchange.concealed = [...exchange.concealed, ...values];
   };

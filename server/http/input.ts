@@ -10,22 +10,21 @@ export const MAX_LIST_LENGTH = 10_000;
 
 const tooLarge = (detail: string): ProblemError => new ProblemError(413, 'too-large', detail);
 
-async function readText(request: Request): Promise<string> {
-  const refusal = (): ProblemError =>
-    tooLarge(`A request's body may be at most ${MAX_BODY_BYTES / 2 ** 20} MiB.`);
-  if (Number(request.headers.get('Content-Length')) > MAX_BODY_BYTES) throw refusal();
+async function readText(request: Request, maxBytes: number): Promise<string> {
+  const refusal = (): ProblemError => tooLarge(`A request's body may be at most ${maxBytes / 2 ** 20} MiB.`);
+  if (Number(request.headers.get('Content-Length')) > maxBytes) throw refusal();
   const chunks: Uint8Array[] = [];
   let size = 0;
   try {
     for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
       size += chunk.length;
-      if (size > MAX_BODY_BYTES) break;
+      if (size > maxBytes) break;
       chunks.push(chunk);
     }
   } catch {
     throw badRequest('The body was cut off.');
   }
-  if (size > MAX_BODY_BYTES) throw refusal();
+  if (size > maxBytes) throw refusal();
   return Buffer.concat(chunks).toString('utf8');
 }
 
@@ -57,8 +56,12 @@ function checked<Value>(schema: z.ZodType<Value>, input: unknown, what: string):
   throw badRequest(`In the ${what}, ${complaints.join('; ')}.`);
 }
 
-export async function readBody<Body>(http: Context, schema: z.ZodType<Body>): Promise<Body> {
-  const text = await readText(http.req.raw);
+export async function readBody<Body>(
+  http: Context,
+  schema: z.ZodType<Body>,
+  maxBytes = MAX_BODY_BYTES,
+): Promise<Body> {
+  const text = await readText(http.req.raw, maxBytes);
   if (text === '') return checked(schema, {}, 'body');
   if (!/^application\/json\s*(;|$)/i.test(http.req.header('Content-Type') ?? '')) {
     throw new ProblemError(

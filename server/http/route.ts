@@ -46,6 +46,8 @@ export interface Route<Path extends string = string, Query = unknown, Body = unk
   query?: z.ZodType<Query>;
   /** Sees an empty body as `{}`. */
   body?: z.ZodType<Body>;
+  /** For a route that takes more than the usual limit. */
+  maxBodyBytes?: number;
   /** What each successful status means. */
   responses: Record<number, string>;
   /** Anything but a `Response` is sent as JSON with status 200. A thrown error becomes a problem document. */
