@@ -3,6 +3,7 @@ import type { Node, NodeList } from '#core/api/resources.ts';
 import { getAt } from '#core/pointer.ts';
 import { ProviderError } from '../kit/errors.ts';
 import { urlOf } from '../kit/http.ts';
+import { readableNodes } from '../kit/nodes.ts';
 import { allPages } from '../kit/pages.ts';
 import { bodyOf, jsonObject } from '../kit/replies.ts';
 import { toNode } from '../kubernetes/node.ts';
@@ -18,13 +19,8 @@ const pageShape = z.object({
 /** Cloudfleet's API has no route for nodes, so they come from the cluster itself. */
 export async function readNodes(client: Client, fleet: Stored): Promise<NodeList> {
   const limit = getAt(fleet.document, '/limits/cpu');
-  const ceiling = typeof limit === 'number' ? { vcpuLimit: limit } : {};
-  try {
-    return { items: await nodesOfFleet(client, fleet), ...ceiling };
-  } catch (error) {
-    if (!(error instanceof ProviderError)) throw error;
-    return { items: [], unavailable: error.message, ...ceiling };
-  }
+  const nodes = await readableNodes(() => nodesOfFleet(client, fleet));
+  return typeof limit === 'number' ? { ...nodes, vcpuLimit: limit } : nodes;
 }
 
 async function nodesOfFleet(client: Client, { parent, id }: Stored): Promise<Node[]> {

@@ -1,0 +1,131 @@
+import pLimit from 'p-limit';
+import { z } from 'zod';
+import type { ProviderRequest } from '#core/api/writes.ts';
+import type { JsonObject } from '#core/json.ts';
+import { createHttp, urlOf, type Http } from '../kit/http.ts';
+import { allPages } from '../kit/pages.ts';
+import { bodyOf } from '../kit/replies.ts';
+import { clusterShape, type Cluster } from './cluster.ts';
+import { explain } from './refusals.ts';
+import { DEFAULT_URL, type Settings } from './settings.ts';
+import * as shapes from './shapes.ts';
+
+/** As long as CAST AI's own client waits. */
+const TIMEOUT_MS = 60_000;
+/** CAST AI publishes no rate limit, so we stay modest. */
+const CALLS_AT_ONCE = 4;
+const CLUSTER_KEPT_MS = 60_000;
+const LARGEST_PAGE = '500';
+
+export type NodeFilter = { nodeTemplateName: string } | { nodeConfigurationName: string };
+
+export interface Client {
+  clusters(): Promise<Cluster[]>;
+  /** At most a minute old. */
+  cluster(id: string): Promise<Cluster>;
+  configurations(cluster: string): Promise<shapes.Configuration[]>;
+  configuration(cluster: string, id: string): Promise<shapes.Configuration>;
+  suggestions(cluster: string): Promise<shapes.Suggestions>;
+  podFormulas(): Promise<string[]>;
+  /** With the default one. No route gets a single template. */
+  templates(cluster: string, options?: { stats: boolean }): Promise<shapes.ListedTemplate[]>;
+  nodes(cluster: string, filter: NodeFilter): Promise<shapes.CastNode[]>;
+  /** The instance types that CAST AI itself finds for a template. */
+  matchingTypes(cluster: string, template: JsonObject): Promise<shapes.InstanceType[]>;
+  /** A write beneath a cluster, ready for `send`. */
+  request(method: string, cluster: string, path: string[], body?: JsonObject): ProviderRequest;
+  send: Http;
+}
+
+export function createClient({ url = DEFAULT_URL, credentials }: Settings, network?: typeof fetch): Client {
+  const http = createHttp({
+    service: 'CAST AI',
+    fetch: network,
+    timeoutMs: TIMEOUT_MS,
+    explain,
+    headers: () => ({
+      'X-API-Key': credentials.apiKey,
+      ...(credentials.organizationId && { 'X-CastAI-Organization-Id': credentials.organizationId }),
+    }),
+  });
+  const limit = pLimit(CALLS_AT_ONCE);
+  const send: Http = (request, options) => limit(http, request, options);
+  const at = (path: string[], query?: Record<string, string | undefined>) =>
+    urlOf(url, ['v1', 'kubernetes', ...path], query);
+  const get = async <Body>(address: string, shape: z.ZodType<Body>, what: string) =>
+    bodyOf(await send({ method: 'GET', url: address }), shape, `CAST AI's ${what}`);
+  const itemsAt = async <Item>(address: string, item: z.ZodType<Item>, what: string) =>
+    (await get(address, z.object({ items: shapes.listOf(item) }), `list of ${what}`)).items;
+  const request: Client['request'] = (method, cluster, path, body) => ({
+    method,
+    url: at(['clusters', cluster, ...path]),
+    ...(body && { body }),
+  });
+
+  const known = new Map<string, { cluster: Cluster; until: number }>();
+  function remember(cluster: Cluster): Cluster {
+    known.set(cluster.id, { cluster, until: Date.now() + CLUSTER_KEPT_MS });
+    return cluster;
+  }
+
+  return {
+    request,
+    send,
+    clusters: async () => (await itemsAt(at(['external-clusters']), clusterShape, 'clusters')).map(remember),
+
+    async cluster(id) {
+      const kept = known.get(id);
+      if (kept && Date.now() < kept.until) return kept.cluster;
+      return remember(await get(at(['external-clusters', id]), clusterShape, 'cluster'));
+    },
+
+    configurations: async (cluster) =>
+      itemsAt(
+        at(['clusters', cluster, 'node-configurations']),
+        shapes.configurationShape,
+        'node configurations',
+      ),
+
+    configuration: async (cluster, id) =>
+      get(
+        at(['clusters', cluster, 'node-configurations', id]),
+        shapes.configurationShape,
+        'node configuration',
+      ),
+
+    suggestions: async (cluster) =>
+      get(
+        at(['clusters', cluster, 'node-configurations', 'suggestions']),
+        shapes.suggestionsShape,
+        'suggestions',
+      ),
+
+    async podFormulas() {
+      const shape = z.object({ presets: shapes.listOf(z.string()) });
+      return (await get(at(['maxpods-formula-presets']), shape, 'list of formulas')).presets;
+    },
+
+    async templates(cluster, { stats } = { stats: false }) {
+      const query = { includeDefault: 'true', excludeStats: stats ? undefined : 'true' };
+      return itemsAt(
+        at(['clusters', cluster, 'node-templates'], query),
+        shapes.listedTemplateShape,
+        'node templates',
+      );
+    },
+
+    nodes: (cluster, filter) =>
+      allPages("CAST AI's list of nodes", async (cursor) => {
+        const query = { ...filter, 'page.limit': LARGEST_PAGE, 'page.cursor': cursor };
+        const shape = z.object({ items: shapes.listOf(shapes.nodeShape), nextCursor: z.string().nullish() });
+        const page = await get(at(['external-clusters', cluster, 'nodes'], query), shape, 'list of nodes');
+        return { items: page.items, next: page.nextCursor };
+      }),
+
+    async matchingTypes(cluster, template) {
+      const reply = await send(request('POST', cluster, ['filter-instance-types'], template), { safe: true });
+      const shape = z.object({ availableInstanceTypes: shapes.listOf(shapes.instanceTypeShape) });
+      return bodyOf(reply, shape, "CAST AI's list of instance types").availableInstanceTypes;
+    },
+  };
+}

@@ -1,0 +1,210 @@
+import type { Cloud } from '#core/machines/catalog.ts';
+import type { Rule } from '#core/schema/annotations.ts';
+import type { Schema } from '#core/schema/types.ts';
+import { familyOptions } from '../../catalog/options.ts';
+import { architectures } from '../../kit/kubernetes-syntax.ts';
+import { among, block, choice, decimal, flag, list, set, type More } from '../../kit/schema.ts';
+import { count, inOrder, offering, onlyIf } from './parts.ts';
+import { awsReservations, gcpReservations, soleTenancy } from './reserved.ts';
+
+const whenSpot = { showWhen: { field: 'spot', is: [true] } };
+
+/** No limit is unset, never 0. */
+const bound = (title: string, unit: string): Schema =>
+  count(title, '', { minimum: 1, ui: { unit, whenUnset: 'No limit' } });
+
+const threeStates = (title: string, description: string): Schema =>
+  flag(title, description, {
+    ui: {
+      whenUnset: 'Either',
+      options: [
+        { value: true, label: 'Only these' },
+        { value: false, label: 'None of these' },
+      ],
+    },
+  });
+
+const optIn = (title: string, description: string): Schema =>
+  choice(title, description, { ENABLED: 'Allowed', DISABLED: 'Left out' }, { ui: { whenUnset: 'Left out' } });
+
+const priceRoom = (title: string, option: string): Schema =>
+  count(title, 'How much more than the cheapest choice it may cost.', {
+    ui: { unit: '%', showWhen: { field: option, is: [true] } },
+  });
+
+const capacity = {
+  onDemand: flag('On-demand', 'With both on, each pod chooses. With both off, nodes are on-demand.'),
+  spot: flag('Spot', 'Much cheaper, but can be taken back at short notice.'),
+  useSpotFallbacks: flag('Fall back to on-demand', 'While no spot machine is free.', { ui: whenSpot }),
+  fallbackRestoreRateSeconds: count('Try spot again after', '', {
+    ui: { unit: 'seconds', showWhen: { field: 'useSpotFallbacks', is: [true] } },
+  }),
+  enableSpotDiversity: flag('Spread over types', 'So that fewer nodes are taken back at once.', {
+    ui: whenSpot,
+  }),
+  spotDiversityPriceIncreaseLimitPercent: priceRoom('Extra cost for spreading', 'enableSpotDiversity'),
+  enableSpotReliability: flag('Prefer reliable types', 'Those that are taken back less often.', {
+    ui: whenSpot,
+  }),
+  spotReliabilityPriceIncreaseLimitPercent: priceRoom('Extra cost for reliability', 'enableSpotReliability'),
+  spotInterruptionPredictionsEnabled: flag(
+    'Predict interruptions',
+    'Moves pods before a node is taken back.',
+    {
+      ui: whenSpot,
+    },
+  ),
+  spotInterruptionPredictionsType: choice(
+    'Prediction source',
+    '',
+    {
+      'interruption-predictions': "CAST AI's predictions",
+      'aws-rebalance-recommendations': 'AWS recommendations (deprecated)',
+    },
+    { ui: { showWhen: { field: 'spotInterruptionPredictionsEnabled', is: [true] } } },
+  ),
+};
+export const CAPACITY_FIELDS = Object.keys(capacity);
+
+const gpuNames = offering(['T4', 'L4', 'L40S', 'A10G', 'V100', 'A100', 'H100'].map((value) => ({ value })));
+
+const gpu = block(
+  'GPU constraints',
+  '',
+  {
+    manufacturers: set('GPU makers', '', offering([{ value: 'NVIDIA' }, { value: 'AMD' }]), {
+      ui: { itemName: 'maker', whenUnset: 'Any' },
+    }),
+    includeNames: set('GPU models', '', gpuNames, { ui: { itemName: 'model', whenUnset: 'Any' } }),
+    excludeNames: set('Excluded GPU models', '', gpuNames, { ui: { itemName: 'model', whenUnset: 'None' } }),
+    minCount: count('Fewest GPUs', '', { ui: { whenUnset: 'No limit' } }),
+    maxCount: count('Most GPUs', '', { ui: { whenUnset: 'No limit' } }),
+    fractionalGpus: optIn('Fractional GPUs', 'Machines with part of a GPU.'),
+  },
+  {
+    ui: { inline: true },
+    'x-kubernetes-validations': [inOrder('minCount', 'maxCount', 'Must not be below the fewest GPUs.')],
+  },
+);
+
+const resourceLimits = block(
+  'CPU limit',
+  "The most vCPUs that all the template's nodes may have together.",
+  {
+    cpuLimitEnabled: flag('Enabled'),
+    cpuLimitMaxCores: count('Most vCPUs in all', '', { ui: { unit: 'vCPU' } }),
+  },
+  { ui: { widget: 'switched', switch: 'cpuLimitEnabled' } },
+);
+
+const rules: Rule[] = [
+  inOrder('minCpu', 'maxCpu', 'Must not be below the fewest vCPUs.'),
+  inOrder('minMemory', 'maxMemory', 'Must not be below the least memory.'),
+  {
+    rule: "self.?architecturePriority.orValue([]).all(a, a in self.?architectures.orValue(['amd64']))",
+    message: 'This prefers an architecture that is not allowed.',
+    fieldPath: '.architecturePriority',
+    severity: 'warning',
+  },
+  {
+    rule: '!self.?instanceFamilies.?exclude.orValue([]).exists(f, f in self.?instanceFamilies.?include.orValue([]))',
+    message: 'A family is both allowed and excluded.',
+    fieldPath: '.instanceFamilies.exclude',
+    severity: 'warning',
+  },
+  ...['minMemory', 'maxMemory'].map((field): Rule => ({
+    rule: `self.?${field}.orValue(512) >= 512`,
+    message: 'This is in MiB: 16 GiB is 16384.',
+    fieldPath: `.${field}`,
+    severity: 'warning',
+  })),
+];
+
+export function constraintsFor(cloud: Cloud | undefined, zones: string[]): Schema {
+  const family = offering(cloud && familyOptions([cloud]));
+  const families = (title: string, description: string, ui: More['ui']) =>
+    set(title, description, family, { ui: { itemName: 'family', ...ui } });
+  const tier = block('Tier', '', {
+    families: families('Families', '', {}),
+    onDemand: flag('On-demand'),
+    spot: flag('Spot'),
+  });
+  const on = (where: Cloud, schema: Schema) => onlyIf(!cloud || cloud === where, schema);
+
+  return block(
+    'Constraints',
+    '',
+    {
+      ...capacity,
+      instanceFamilies: block(
+        'Families',
+        '',
+        {
+          include: families('Instance families', 'Naming any shuts out all others.', {
+            whenUnset: 'Any family',
+          }),
+          exclude: families('Excluded families', '', { whenUnset: 'None' }),
+        },
+        { ui: { inline: true } },
+      ),
+      architectures: set('Architectures', '', among(architectures), {
+        default: ['amd64'],
+        ui: { itemName: 'architecture', whenUnset: 'amd64 only' },
+      }),
+      azs: set(
+        'Zones',
+        "At AWS and Azure, only those of the configuration's subnets count.",
+        offering(zones.map((value) => ({ value }))),
+        {
+          ui: { itemName: 'zone', whenUnset: 'Every zone' },
+        },
+      ),
+      os: set('Operating systems', '', among({ linux: 'Linux', windows: 'Windows' }), {
+        ui: { itemName: 'operating system', whenUnset: 'Linux only' },
+      }),
+      minCpu: bound('Fewest vCPUs', 'vCPU'),
+      maxCpu: bound('Most vCPUs', 'vCPU'),
+      minMemory: bound('Least memory', 'MiB'),
+      maxMemory: bound('Most memory', 'MiB'),
+      maxPricePerCpu: decimal('Highest price', '', {
+        minimum: 0,
+        ui: { unit: 'USD per vCPU hour', whenUnset: 'No limit' },
+      }),
+      cpuManufacturers: set(
+        'Chip makers',
+        '',
+        among({ INTEL: 'Intel', AMD: 'AMD', AWS: 'AWS Graviton', AMPERE: 'Ampere', APPLE: 'Apple' }),
+        { ui: { itemName: 'maker', whenUnset: 'Any' } },
+      ),
+      computeOptimized: threeStates('Compute optimised', 'Machines with little memory for each vCPU.'),
+      storageOptimized: threeStates('Storage optimised', 'Machines with fast local disks.'),
+      bareMetal: threeStates('Bare metal', 'Whole servers, without a hypervisor.'),
+      burstable: optIn('Burstable', 'Machines whose vCPUs slow down under steady load.'),
+      customerSpecific: optIn('Customer-specific', 'Types that the cloud offers to your account only.'),
+      isGpuOnly: flag('GPU machines only'),
+      gpu,
+      architecturePriority: list('Preferred architectures', 'First choice first.', among(architectures), {
+        uniqueItems: true,
+        maxItems: 2,
+        ui: { itemName: 'architecture', whenUnset: 'Whichever is cheapest' },
+      }),
+      customPriority: list(
+        'Priority tiers',
+        'A tier is used only when those above it have no machine free.',
+        tier,
+        {
+          ui: { itemName: 'tier', whenUnset: 'The cheapest machine that fits' },
+        },
+      ),
+      resourceLimits,
+      lifecycleTaintsDisabled: flag(
+        'No lifecycle taints',
+        'Leaves off the taints that mark spot and fallback nodes.',
+      ),
+      aws: on('aws', awsReservations),
+      gcp: on('gcp', gcpReservations),
+      dedicatedNodeAffinity: on('gcp', soleTenancy(zones)),
+    },
+    { ui: { inline: true }, 'x-kubernetes-validations': rules },
+  );
+}
