@@ -1,0 +1,129 @@
+import type { Starter } from '#core/api/kinds.ts';
+import type { Status } from '#core/api/resources.ts';
+import { own, withoutNulls, type JsonObject } from '#core/json.ts';
+import type { Schema } from '#core/schema/types.ts';
+import { ProviderError } from '../../kit/errors.ts';
+import { block, text } from '../../kit/schema.ts';
+import type { Kind, Prepared, Stored } from '../../provider.ts';
+import type { SpotClient } from '../client.ts';
+import { identify } from '../stored.ts';
+import { changesBetween, documentOf, numberAt, textAt, writable } from '../wire.ts';
+import { clustersOf } from './clusters.ts';
+import type { Flavour } from './flavour.ts';
+import { inheritedHints } from './hints.ts';
+import { listNodes, nodeOf } from './nodes.ts';
+
+const FROM_NODE_POOL: Starter = {
+  name: 'node-pool',
+  title: 'Start from a node pool',
+  description: "Copies the settings of one of the cluster's node pools. The pool itself is not changed.",
+  parameters: block(
+    'Node pool',
+    '',
+    { nodePoolName: text('Node pool name', '', { minLength: 1 }) },
+    { required: ['nodePoolName'] },
+  ),
+};
+
+function queryOf(schema: Schema | undefined, options: JsonObject): Record<string, string> {
+  const given = Object.entries(withoutNulls(options)).filter(([name]) => own(schema?.properties, name));
+  return Object.fromEntries(given.map(([name, value]) => [name, JSON.stringify(value)]));
+}
+
+function deleteEffect(flavour: Flavour, options: JsonObject): Prepared<unknown>['effect'] {
+  if (options.deleteNodes === true || options.deleteContainerInstances === true) {
+    return { impact: 'replaces-nodes', note: "Spot drains and terminates all of the group's nodes." };
+  }
+  const note = flavour.options.delete
+    ? 'Spot is not asked to terminate its nodes, but Ocean may replace them once their group is gone.'
+    : 'Spot does not say what becomes of its nodes. Expect them to be terminated.';
+  return { impact: 'replaces-nodes', likely: true, note };
+}
+
+/** The one adapter behind every kind of virtual node group. */
+export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
+  const { summary, schema, collection, options: optionSchemas } = flavour;
+  const groups = [...flavour.base, collection];
+  const clusters = clustersOf(client, flavour);
+
+  function statusOf(document: JsonObject): Status {
+    const capped = flavour.maxNodes !== undefined && numberAt(document, flavour.maxNodes) === 0;
+    return { state: 'ready', label: capped ? 'Capped at 0' : 'Active' };
+  }
+
+  function stored(parent: string, item: JsonObject): Stored {
+    const group = identify(item);
+    return { ...group, parent, status: statusOf(group.document), facts: flavour.facts(group.document) };
+  }
+
+  return {
+    summary,
+    parents: () => clusters.list(),
+
+    describe: async (parent) => ({
+      schema,
+      namePath: '/name',
+      blank: {},
+      hints: parent === undefined ? {} : inheritedHints(flavour, await clusters.get(parent)),
+      actions: [],
+      starters: flavour.importsNodePools ? [FROM_NODE_POOL] : [],
+      options: optionSchemas,
+      denied: {},
+    }),
+
+    async list(parent) {
+      const items = await client.list(groups, { oceanId: parent });
+      return items.filter((item) => item.oceanId === parent).map((item) => stored(parent, item));
+    },
+
+    async read(parent, id) {
+      const item = await client.get([...groups, id]);
+      // The route names no cluster, so without this a right to one cluster would reach the groups of all.
+      if (item.oceanId !== parent)
+        throw new ProviderError('not-found', `Cluster ${parent} has no group ${id}.`);
+      return stored(parent, item);
+    },
+
+    async prepareCreate(parent, document, options) {
+      const request = client.request('POST', groups, {
+        query: queryOf(optionSchemas.create, options),
+        body: { [collection]: { ...withoutNulls(writable(document)), oceanId: parent } },
+      });
+      return { request, send: async () => ({ id: await client.create(request) }) };
+    },
+
+    async prepareUpdate(current, document, options) {
+      const changes = changesBetween(schema, current.document, document);
+      const request = client.request('PUT', [...groups, current.id], {
+        query: queryOf(optionSchemas.update, options),
+        body: { [collection]: changes },
+      });
+      const retags = options.autoApplyTags === true && changes.tags !== undefined;
+      return {
+        request,
+        effect: retags
+          ? { impact: 'running-nodes', note: 'Running nodes get the new tags at once.' }
+          : undefined,
+        send: () => client.send(request),
+      };
+    },
+
+    async prepareDelete(current, options) {
+      const query = queryOf(optionSchemas.delete, options);
+      const request = client.request('DELETE', [...groups, current.id], { query });
+      return {
+        request,
+        effect: deleteEffect(flavour, options),
+        send: () => client.send(request).then(() => ({ pending: false })),
+      };
+    },
+
+    nodes: async (current) => ({ items: (await listNodes(client, flavour, current)).map(nodeOf) }),
+
+    async start(parent, _starter, parameters) {
+      const nodePoolName = textAt(parameters, '/nodePoolName');
+      const draft = await client.ask([...groups, 'import'], { query: { oceanId: parent, nodePoolName } });
+      return documentOf(draft);
+    },
+  };
+}

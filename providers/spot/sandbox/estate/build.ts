@@ -1,0 +1,52 @@
+import { createHash } from 'node:crypto';
+import type { JsonObject } from '#core/json.ts';
+import type { Group, Machine } from '../state.ts';
+
+const HOUR_MS = 3_600_000;
+
+/** So many machines of one type. */
+export type Batch = [count: number, type: string, lifecycle: 'spot' | 'on-demand'];
+
+export interface Site {
+  kind: string;
+  oceanId?: string;
+  zones: string[];
+  /** A machine's id, from its group's name and some hexadecimal digits. */
+  machineId(group: string, digits: string): string;
+}
+
+export const ec2Id: Site['machineId'] = (_group, digits) => `i-0${digits.slice(0, 16)}`;
+
+const digitsOf = (text: string): string => createHash('sha256').update(text).digest('hex');
+
+/** A moment in the last `hours`, always as long ago for the same text. */
+function someTimeAgo(text: string, hours: number): string {
+  const ago = 1 + (Number.parseInt(digitsOf(text).slice(0, 6), 16) % hours);
+  return new Date(Date.now() - ago * HOUR_MS).toISOString();
+}
+
+export function groupAt(
+  site: Site,
+  id: string,
+  document: JsonObject & { name: string },
+  ...batches: Batch[]
+): Group {
+  const machines = batches
+    .flatMap(([count, type, lifecycle]) =>
+      Array.from({ length: count }, () => ({ type, spot: lifecycle === 'spot' })),
+    )
+    .map((machine, index): Machine => ({
+      ...machine,
+      id: site.machineId(document.name, digitsOf(`${id}/${index}`)),
+      zone: site.zones[index % site.zones.length] ?? '',
+      createdAt: someTimeAgo(`${id}/${index}`, machine.spot ? 120 : 900),
+    }));
+  const item = {
+    id,
+    ...(site.oceanId && { oceanId: site.oceanId }),
+    ...document,
+    createdAt: new Date(Date.now() - 4000 * HOUR_MS).toISOString(),
+    updatedAt: someTimeAgo(id, 700),
+  };
+  return { kind: site.kind, item, machines };
+}
