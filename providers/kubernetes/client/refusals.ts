@@ -17,7 +17,7 @@ export class Refusal extends ProviderError {
   readonly causes: Cause[];
 
   constructor(causes: Cause[], issues: Issue[] = []) {
-    const said = causes.map(({ field, message }) => (field ? `${field}: ${message}` : message));
+    const said = causes.map(({ field, message }) => sentence(field ? `${field}: ${message}` : message));
     super('invalid', `The cluster refused it. ${said.join(' ')}`, { issues });
     this.causes = causes;
   }
@@ -56,9 +56,9 @@ function causesOf(status: Json, message: string): Cause[] {
     message: plain(textAt(cause, '/message') ?? 'It is not valid'),
   }));
   const telling = causes.filter(
-    (cause) => !cause.message.startsWith('Some validation rules were not checked'),
+    (cause) => !cause.message.startsWith('some validation rules were not checked'),
   );
-  return telling.length > 0 ? telling : [{ field: '', message: sentence(message) }];
+  return telling.length > 0 ? telling : [{ field: '', message }];
 }
 
 /** A cause without the value that it quotes, which is in view already and may be sensitive. */
@@ -66,8 +66,8 @@ function plain(message: string): string {
   const [lead = '', label] = /^(Invalid|Unsupported|Duplicate|Required) value(?:: |$)/.exec(message) ?? [];
   const rest = message.slice(lead.length);
   if (label === 'Duplicate') return 'This repeats an earlier entry.';
-  if (label === 'Required') return sentence(rest || 'Required');
-  return sentence((label ? afterValue(rest) : rest).replace(/^\S* in body /, ''));
+  if (label === 'Required') return rest || 'Required';
+  return (label ? afterValue(rest) : rest).replace(/^\S* in body /, '');
 }
 
 function afterValue(text: string): string {
@@ -81,9 +81,9 @@ function afterValue(text: string): string {
   return 'It is not valid';
 }
 
-function sentence(text: string): string {
+export function sentence(text: string): string {
   // A field's name keeps its case.
-  const capitalised = text.replace(/^[a-z](?=[a-z]*[ :])/, (letter) => letter.toUpperCase());
+  const capitalised = text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
   return /[.!?]$/.test(capitalised) ? capitalised : `${capitalised}.`;
 }
 

@@ -1,9 +1,26 @@
 import type { Sandbox } from '../../provider.ts';
+import { idOf } from '../client/discovery.ts';
 import type { Settings } from '../settings.ts';
+import { discoveryHandlers } from './discovery.ts';
+import { definitions } from './kinds/index.ts';
+import { warmPools } from './kinds/warm-pool.ts';
+import { readHandlers } from './reads.ts';
+import { SERVER } from './replies.ts';
+import { seed } from './seed/index.ts';
+import { Storage } from './state.ts';
+import { writeHandlers } from './writes.ts';
 
 export const sandbox: Sandbox<Settings> = {
   connectionId: 'kubernetes',
-  settings: { url: 'https://kubernetes.sandbox.invalid', credentials: { token: 'sandbox-kubernetes-token' } },
-  seed: () => null,
-  handlers: () => [],
+  settings: {
+    url: SERVER,
+    credentials: { token: 'sandbox-kubernetes-token' },
+    kinds: [idOf(warmPools.type)],
+  },
+  seed,
+  handlers(store) {
+    const storage = new Storage(store);
+    const writes = definitions.flatMap((definition) => writeHandlers(storage, definition));
+    return [...discoveryHandlers(), ...readHandlers(storage), ...writes];
+  },
 };

@@ -1,0 +1,43 @@
+import type { Parent } from '#core/api/kinds.ts';
+import type { Json } from '#core/json.ts';
+import { isFailure } from '../kit/errors.ts';
+import type { Api } from './client/api.ts';
+import { cached, type Cached } from './client/cached.ts';
+import { idOf, pathOf, type ResourceType } from './client/discovery.ts';
+import { textAt } from './read.ts';
+import { createSchemaSource, type SchemaSource } from './schema/openapi.ts';
+
+/** What the kinds of one connection share. */
+export interface Cluster {
+  api: Api;
+  /** The only namespaces that the connection may use, if the configuration limits it. */
+  confinedTo?: string[];
+  schemas: SchemaSource;
+  types: Cached<ResourceType[]>;
+  namespaces(): Promise<Parent[]>;
+  /** Every object of another kind; undefined when the cluster does not serve it. */
+  objectsOf(id: string, namespace?: string): Promise<Json[] | undefined>;
+}
+
+export function createCluster(api: Api, types: Cached<ResourceType[]>, confinedTo?: string[]): Cluster {
+  const names = cached(15_000, async () => {
+    try {
+      const listed = await api.items(['api', 'v1', 'namespaces']);
+      return listed.flatMap((namespace) => textAt(namespace, '/metadata/name') ?? []);
+    } catch (error) {
+      if (isFailure(error, 'forbidden')) return [api.transport.namespace ?? 'default'];
+      throw error;
+    }
+  });
+  return {
+    api,
+    confinedTo,
+    types,
+    schemas: createSchemaSource(api),
+    namespaces: async () => (confinedTo ?? (await names())).map((name) => ({ id: name, name })),
+    async objectsOf(id, namespace) {
+      const type = (await types()).find((candidate) => idOf(candidate) === id);
+      return type && api.items(pathOf(type, namespace));
+    },
+  };
+}

@@ -1,0 +1,68 @@
+import type { KindDescription, KindSummary } from '#core/api/kinds.ts';
+import { own, type JsonObject } from '#core/json.ts';
+import { setAt } from '#core/pointer.ts';
+import type { Schema } from '#core/schema/types.ts';
+import { cached } from './client/cached.ts';
+import { apiVersionOf, type ResourceType } from './client/discovery.ts';
+import type { Cluster } from './cluster.ts';
+import { annotate, type Overlay, type Suggestions } from './overlays/overlay.ts';
+import { formSchema } from './schema/form.ts';
+
+type Form = Omit<KindDescription, keyof KindSummary | 'denied'>;
+
+const SUGGESTIONS_MS = 15_000;
+
+/** A kind's form. Its schema is the same object for as long as the CRD and the suggestions stay as they are. */
+export function createDescriber(
+  cluster: Cluster,
+  type: ResourceType,
+  overlay: Overlay | undefined,
+): (parent?: string) => Promise<Form> {
+  const suggestionsIn = cached(SUGGESTIONS_MS, async (parent): Promise<Suggestions> => {
+    // Suggestions are a convenience: an account that may not read their source still gets the form.
+    const found = await overlay
+      ?.suggest?.(cluster, type.namespaced ? parent : undefined)
+      .catch(() => undefined);
+    return found ?? { fields: {} };
+  });
+  const general = new WeakMap<Schema, Schema>();
+  const local = new WeakMap<Suggestions, { from: Schema; schema: Schema }>();
+
+  return async (parent) => {
+    const [served, suggestions] = await Promise.all([
+      cluster.schemas.of(type),
+      parent === undefined ? undefined : suggestionsIn(parent),
+    ]);
+    const from = general.get(served) ?? formSchema(served, type, overlay);
+    general.set(served, from);
+
+    let schema = from;
+    if (suggestions) {
+      const known = local.get(suggestions);
+      schema = known?.from === from ? known.schema : annotate(from, suggestions.fields);
+      local.set(suggestions, { from, schema });
+    }
+    const metadata: JsonObject = type.namespaced && parent !== undefined ? { namespace: parent } : {};
+    const envelope = {
+      apiVersion: apiVersionOf(type),
+      kind: type.kind,
+      ...skeleton(from, ['spec']),
+      metadata,
+    };
+    const starts = Object.entries({ ...overlay?.blank, ...suggestions?.blank });
+    const blank = starts.reduce<JsonObject>(
+      (document, [path, value]) => setAt(document, path, value),
+      envelope,
+    );
+    return { schema, blank, namePath: '/metadata/name', hints: {}, actions: [], starters: [], options: {} };
+  };
+}
+
+/** The required objects, empty, so that what they require in turn is asked for from the start. */
+function skeleton(schema: Schema, also: string[] = []): JsonObject {
+  const entries = [...also, ...(schema.required ?? [])].flatMap((key): [string, JsonObject][] => {
+    const child = own(schema.properties, key);
+    return child?.properties && child.default === undefined ? [[key, skeleton(child)]] : [];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,185 @@
+import type { Notice } from '#core/api/resources.ts';
+import type { Json, JsonObject } from '#core/json.ts';
+import { getAt } from '#core/pointer.ts';
+import { fact } from '../../../kit/facts.ts';
+import { taintEffects } from '../../../kit/kubernetes-syntax.ts';
+import { impact } from '../../../kit/schema.ts';
+import type { Cluster } from '../../cluster.ts';
+import { coresOf } from '../../node.ts';
+import { listAt, textAt } from '../../read.ts';
+import { entries, measure, offering, suggestingAt, valuesIn } from '../notes.ts';
+import { note, under, type Notes, type Overlay, type Suggestions } from '../overlay.ts';
+import { disruptionNotes } from './disruption.ts';
+import { EC2_NODE_CLASSES, nameOf, NODE_POOLS, nodesOfPools } from './nodes.ts';
+import { paceOf } from './pace.ts';
+import { multiSelects, requirementNotes, ZONE } from './requirements.ts';
+
+// What drifts follows NodePool.Hash() and drift.go in https://github.com/kubernetes-sigs/karpenter.
+const DRIFTS = 'Every node of the pool drifts, and Karpenter replaces it.';
+const NODE = '/spec/template/spec';
+const REQUIREMENTS = `${NODE}/requirements`;
+const FIXED_CLASS = 'A NodePool cannot move to another type of node class.';
+
+const taints = (title: string, description: string): Notes => ({
+  '': entries(title, description, 'taint', {
+    ...impact('replaces-nodes', { when: 'members-changed', otherwise: 'none', note: DRIFTS }),
+  }),
+  '/*': { ui: { order: ['key', 'value', 'effect'] } },
+  '/*/key': note('Key'),
+  '/*/value': note('Value'),
+  '/*/effect': note('Effect', '', offering(taintEffects)),
+  '/*/timeAdded': { ui: { widget: 'hidden' } },
+});
+
+const fields: Notes = {
+  '': { ui: { docs: 'https://karpenter.sh/docs/concepts/nodepools/' } },
+  '/metadata': impact('none'),
+  '/spec/template': impact('replaces-nodes', { note: DRIFTS }),
+  '/spec/template/metadata/labels': entries('Node labels', 'Put on every node, for pods to select.', 'label'),
+  '/spec/template/metadata/annotations': entries('Node annotations', 'Put on every node.', 'annotation'),
+  ...under(REQUIREMENTS, requirementNotes),
+  ...under(`${NODE}/taints`, taints('Taints', 'Keep away pods that do not tolerate them.')),
+  ...under(
+    `${NODE}/startupTaints`,
+    taints('Startup taints', 'Held until an agent on the node removes them.'),
+  ),
+  ...under(NODE, {
+    '/nodeClassRef': note('Node class', 'Gives the nodes their image, network and disks.', {
+      ui: { order: ['name', 'kind', 'group'] },
+    }),
+    '/nodeClassRef/name': note('Class name'),
+    '/nodeClassRef/kind': note('Class kind', '', { 'x-immutable': FIXED_CLASS }),
+    '/nodeClassRef/group': note('API group', '', { 'x-immutable': FIXED_CLASS }),
+    '/expireAfter': note(
+      'Node lifetime',
+      'A node is replaced at this age. In hours, such as 720h, or Never.',
+    ),
+    '/terminationGracePeriod': note(
+      'Longest drain',
+      'Pods still on a node after this, such as 48h, are removed by force.',
+      {
+        ui: { whenUnset: 'No limit' },
+      },
+    ),
+  }),
+  '/spec/disruption': impact('none', {
+    note: 'No node drifts. Karpenter follows the new rules from now on.',
+  }),
+  ...under('/spec/disruption', disruptionNotes),
+  '/spec/limits': entries(
+    'Limits',
+    'No node is added once the pool reaches a total: cpu 200, memory 800Gi, nodes 20.',
+    'limit',
+    {
+      ui: { whenUnset: 'No limit' },
+      ...impact('none', { note: 'Running nodes stay, even above a limit.' }),
+    },
+  ),
+  '/spec/weight': note(
+    'Weight',
+    'From 1 to 100. Among pools that fit a pod, the heaviest is tried first.',
+    impact('none'),
+  ),
+  '/spec/replicas': measure(
+    'Fixed size',
+    "Keeps this many nodes whatever the demand. It needs Karpenter's StaticCapacity gate, and cannot be added or removed later.",
+    'nodes',
+    {
+      ui: { whenUnset: 'Scales with demand' },
+      ...impact('running-nodes', {
+        when: 'lowered',
+        otherwise: 'none',
+        evicts: true,
+        partial: true,
+        likely: true,
+        note: 'The nodes above the new size are drained and removed.',
+      }),
+    },
+  ),
+};
+
+export const nodePool: Overlay = {
+  id: NODE_POOLS,
+  version: 'v1',
+  description: 'Which machines Karpenter may start, and when it may take them away.',
+  fields,
+  sections: [
+    { title: 'General', fields: [`${NODE}/nodeClassRef`] },
+    { title: 'Machines', fields: [REQUIREMENTS] },
+    { title: 'Capacity', fields: ['/spec/limits', '/spec/weight', '/spec/replicas'] },
+    {
+      title: 'Disruption',
+      fields: ['consolidationPolicy', 'consolidateAfter', 'budgets'].map((key) => `/spec/disruption/${key}`),
+    },
+    {
+      title: 'Nodes',
+      description: 'A change here replaces every node of the pool.',
+      fields: [
+        '/spec/template/metadata/labels',
+        `${NODE}/taints`,
+        `${NODE}/startupTaints`,
+        '/spec/template/metadata/annotations',
+        `${NODE}/expireAfter`,
+        `${NODE}/terminationGracePeriod`,
+      ],
+    },
+  ],
+  blank: { [REQUIREMENTS]: [] },
+  facts: (pool) => [
+    ...fact('Capacity', allowed(pool, 'karpenter.sh/capacity-type')),
+    ...fact('Architectures', allowed(pool, 'kubernetes.io/arch'), { minor: true }),
+    ...fact('CPU limit', coresOf(getAt(pool, '/spec/limits/cpu')), { unit: 'vCPU' }),
+  ],
+  managedElsewhere: cloudfleetNotice,
+  suggest,
+  deleteEffect: () => ({
+    impact: 'running-nodes',
+    evicts: true,
+    note: 'Karpenter drains and removes every node of the pool. Disruption budgets do not slow this.',
+  }),
+  async nodes(cluster, { name, document }) {
+    return {
+      ...(await nodesOfPools(cluster, [name])),
+      vcpuLimit: coresOf(getAt(document, '/spec/limits/cpu')),
+    };
+  },
+  pace: async (_cluster, _current, document) => paceOf(document),
+};
+
+function allowed(pool: Json, key: string): Json[] {
+  const requirement = listAt(pool, REQUIREMENTS).find(
+    (entry) => textAt(entry, '/key') === key && textAt(entry, '/operator') === 'In',
+  );
+  return listAt(requirement, '/values');
+}
+
+/** Cloudfleet writes a NodePool for each fleet, and lets it change only through its own API. */
+function cloudfleetNotice(server: string, pool?: JsonObject): Notice | undefined {
+  const isHosted = /\.cfke\.(io|cloudfleet\.dev)$/.test(new URL(server).hostname);
+  // Behind a proxy the address says nothing, but the pool's own keys do.
+  const isMarked = listAt(pool, REQUIREMENTS).some((entry) => textAt(entry, '/key')?.startsWith('cfke.io/'));
+  if (!isHosted && !isMarked) return undefined;
+  const action = pool ? `Change the fleet ${nameOf(pool)}` : 'Create a fleet';
+  return {
+    severity: 'info',
+    title: 'Managed by Cloudfleet',
+    message: `Cloudfleet makes this cluster's NodePools from its fleets. ${action} instead, through a Cloudfleet connection.`,
+  };
+}
+
+async function suggest(cluster: Cluster): Promise<Suggestions> {
+  const [classes, pools = []] = await Promise.all(
+    [EC2_NODE_CLASSES, NODE_POOLS].map((id) => cluster.objectsOf(id)),
+  );
+  const subnets = classes?.flatMap((nodeClass) => listAt(nodeClass, '/status/subnets')) ?? [];
+  const named = pools.flatMap((pool) => allowed(pool, ZONE)).map((zone) => ({ zone }));
+  const zones = valuesIn([...subnets, ...named], '/zone');
+  const names = classes ? valuesIn(classes, '/metadata/name') : valuesIn(pools, `${NODE}/nodeClassRef/name`);
+  return {
+    fields: {
+      [REQUIREMENTS]: { ui: { requirements: multiSelects({ onAws: classes !== undefined, zones }) } },
+      ...suggestingAt(`${NODE}/nodeClassRef/name`, names),
+    },
+    blank: classes && { [`${NODE}/nodeClassRef`]: { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass' } },
+  };
+}

@@ -1,0 +1,78 @@
+import type { Option, Ui } from '#core/schema/annotations.ts';
+import { familyOptions } from '../../../catalog/options.ts';
+import { architectures } from '../../../kit/kubernetes-syntax.ts';
+import { impact } from '../../../kit/schema.ts';
+import { entries, offering } from '../notes.ts';
+import { note, type Notes } from '../overlay.ts';
+
+export const ZONE = 'topology.kubernetes.io/zone';
+
+const capacityTypes: Option[] = [
+  { value: 'on-demand', label: 'On-demand', description: 'Full price, not interrupted' },
+  { value: 'spot', label: 'Spot', description: 'Much cheaper, can be taken back at short notice' },
+  { value: 'reserved', label: 'Reserved', description: "From the node class's capacity reservations" },
+];
+
+/** The keys that get a multi-select. Each cloud has its own key for the family; we know AWS's. */
+export function multiSelects({ onAws, zones }: { onAws: boolean; zones: Option[] }): Ui['requirements'] {
+  const family = {
+    key: 'karpenter.k8s.aws/instance-family',
+    title: 'Instance families',
+    whenUnset: 'Any family',
+  };
+  return [
+    {
+      key: 'kubernetes.io/arch',
+      title: 'Architectures',
+      whenUnset: 'Any architecture',
+      options: architectures,
+    },
+    {
+      key: 'karpenter.sh/capacity-type',
+      title: 'Capacity types',
+      whenUnset: 'Any type',
+      options: capacityTypes,
+    },
+    ...(onAws ? [{ ...family, options: familyOptions(['aws']) }] : []),
+    { key: ZONE, title: 'Zones', whenUnset: 'Any zone of the node class', options: zones },
+  ];
+}
+
+const commonKeys: Option[] = Object.entries({
+  'node.kubernetes.io/instance-type': 'An exact type, such as m7i.large',
+  'kubernetes.io/os': 'linux or windows',
+  'karpenter.k8s.aws/instance-category': 'The leading letters of a family: c, m, r',
+  'karpenter.k8s.aws/instance-generation': 'The number in a family, such as 7',
+  'karpenter.k8s.aws/instance-size': 'Such as large or 2xlarge',
+  'karpenter.k8s.aws/instance-cpu': 'vCPUs',
+  'karpenter.k8s.aws/instance-memory': 'Memory in MiB',
+  'karpenter.k8s.aws/instance-gpu-count': 'GPUs',
+}).map(([value, description]) => ({ value, description }));
+
+export const requirementNotes: Notes = {
+  '': entries('Requirements', 'A node must meet all of these.', 'requirement', {
+    ui: { widget: 'requirements', requirements: multiSelects({ onAws: true, zones: [] }) },
+    ...impact('replaces-nodes', {
+      when: 'requirements',
+      note: 'Nodes that no longer meet the requirements drift, and Karpenter replaces them.',
+    }),
+  }),
+  '/*': { ui: { order: ['key', 'operator', 'values', 'minValues'] } },
+  '/*/key': note('Label', '', offering(commonKeys)),
+  '/*/operator': note(
+    'Operator',
+    '',
+    offering({
+      In: 'is one of',
+      NotIn: 'is none of',
+      Exists: 'is set',
+      DoesNotExist: 'is not set',
+      Gt: 'is more than',
+      Gte: 'is at least',
+      Lt: 'is less than',
+      Lte: 'is at most',
+    }),
+  ),
+  '/*/values': entries('Values', '', 'value'),
+  '/*/minValues': note('Minimum variety', 'How many different values Karpenter must be able to choose from.'),
+};

@@ -1,0 +1,33 @@
+import type { Json } from '#core/json.ts';
+import type { Pointer } from '#core/pointer.ts';
+import type { Option } from '#core/schema/annotations.ts';
+import { among, suggesting, type Options } from '../../kit/schema.ts';
+import { textAt } from '../read.ts';
+import { note, type Note, type Notes } from './overlay.ts';
+
+/** Labels for a field's allowed values, or suggestions where it allows any. */
+export const offering = (labels: Options): Note => ({ ui: suggesting(labels)['x-ui'] });
+
+/** For a field whose CRD takes any text although only these values work. */
+export const expecting = (labels: Options): Note => ({
+  ...offering(labels),
+  'x-advice': { enum: among(labels).enum },
+});
+
+/** A list or map, with what one entry is called. */
+export const entries = (title: string, description: string, itemName: string, more: Note = {}): Note =>
+  note(title, description, { ...more, ui: { itemName, ...more.ui } });
+
+/** A number, with its unit. */
+export const measure = (title: string, description: string, unit: string, more: Note = {}): Note =>
+  note(title, description, { ...more, ui: { unit, ...more.ui } });
+
+/** The values that other objects hold at a path, each once, as suggestions. */
+export function valuesIn(objects: Json[] | undefined, path: Pointer): Option[] {
+  const values = new Set(objects?.flatMap((object) => textAt(object, path) ?? []));
+  return [...values].toSorted().map((value) => ({ value }));
+}
+
+/** No note at all without options, so that the field stays plain text. */
+export const suggestingAt = (path: Pointer, options: Option[]): Notes =>
+  options.length > 0 ? { [path]: offering(options) } : {};

@@ -1,0 +1,60 @@
+import { randomUUID } from 'node:crypto';
+import type { JsonObject } from '#core/json.ts';
+import { admit } from '#core/validation/kubernetes/admit.ts';
+import { apiVersionOf } from '../../client/discovery.ts';
+import { hoursAgo } from '../definition.ts';
+import { FAULTS, READ_ONLY_NAMESPACE } from '../faults.ts';
+import { schemaOf } from '../kinds/index.ts';
+import { warmPools } from '../kinds/warm-pool.ts';
+import type { State } from '../state.ts';
+import { crossplane } from './crossplane.ts';
+import type { Entry } from './entry.ts';
+import { ionos } from './ionos.ts';
+import { karpenter } from './karpenter.ts';
+import { seedNodes } from './nodes.ts';
+
+export const NAMESPACES = ['ci', 'clusters', 'default', READ_ONLY_NAMESPACE];
+
+const warmPool = (namespace: string, name: string, spec: JsonObject = {}): Entry => ({
+  definition: warmPools,
+  ageInDays: 23,
+  metadata: { name, namespace },
+  spec: { machineType: 'c7i.2xlarge', size: 1, ...spec },
+});
+
+const entries: Entry[] = [
+  ...karpenter,
+  ...crossplane,
+  ...ionos,
+  warmPool('ci', 'build-runners', {
+    size: 4,
+    maxSize: 12,
+    images: ['node:22', 'postgres:17'],
+    agent: { logLevel: 'info' },
+  }),
+  warmPool(READ_ONLY_NAMESPACE, 'month-end', { machineType: 'r7i.xlarge', size: 2 }),
+  ...Object.values(FAULTS).map((name) => warmPool('default', name)),
+];
+
+export function seed(): State {
+  const nodes = seedNodes();
+  const objects = entries.map(({ definition, ageInDays, metadata, spec, status }, index) => {
+    const { type, finalizer } = definition;
+    const { document } = admit(schemaOf(definition), {
+      apiVersion: apiVersionOf(type),
+      kind: type.kind,
+      metadata: {
+        ...metadata,
+        ...(finalizer && { finalizers: [finalizer] }),
+        uid: randomUUID(),
+        generation: 1,
+        resourceVersion: String(index + 1),
+        creationTimestamp: hoursAgo(ageInDays * 24),
+      },
+      spec,
+    });
+    const reported = status ?? definition.reconcile?.(document, nodes);
+    return reported ? { ...document, status: reported } : document;
+  });
+  return { revision: objects.length, objects, nodes, due: {} };
+}
