@@ -94,7 +94,7 @@ export function configurationKind(client: Client): Kind {
       const body = omit(configurationDocument(document), ['name']);
       const request = client.request('POST', current.parent, [COLLECTION, current.id], body);
       const issues = misfits(await client.cluster(current.parent), current.document, document);
-      return { request, issues, send: async () => void (await client.send(request)) };
+      return { request, issues, send: () => client.send(request).then(() => undefined) };
     },
 
     async prepareDelete({ parent, id }) {

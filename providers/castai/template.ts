@@ -80,7 +80,7 @@ export function templateKind(client: Client): Kind {
         ...(id === DEFAULT_TEMPLATE && { isDefault: true }),
       };
       const request = client.request('PUT', parent, [COLLECTION, id], body);
-      return { request, send: async () => void (await client.send(request)) };
+      return { request, send: () => client.send(request).then(() => undefined) };
     },
 
     async prepareDelete({ parent, id }) {

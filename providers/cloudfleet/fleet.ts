@@ -65,7 +65,7 @@ export function fleetKind(client: Client): Kind {
 
     async prepareUpdate({ parent, id }, document) {
       const request = client.replacement(parent, id, omit(bodyOf(document), ['id']));
-      return { request, issues: keyIssues(document), send: async () => void (await client.send(request)) };
+      return { request, issues: keyIssues(document), send: () => client.send(request).then(() => undefined) };
     },
 
     async prepareDelete({ parent, id }) {

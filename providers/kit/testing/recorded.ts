@@ -7,14 +7,12 @@ export function recordedSandbox(provider: Provider) {
   const store = memoryStore(provider.sandbox);
   const answer = sandboxFetch(provider.sandbox, store);
   const requests: ProviderRequest[] = [];
-  const connection = provider.connect(provider.sandbox.settings, {
-    directory: '.',
-    fetch: (input, init) => {
-      const { method, url } = new Request(input, init);
-      requests.push({ method, url, ...(typeof init?.body === 'string' && { body: JSON.parse(init.body) }) });
-      return answer(input, init);
-    },
-  });
+  const recording: typeof fetch = (input, init) => {
+    const { method, url } = new Request(input, init);
+    requests.push({ method, url, ...(typeof init?.body === 'string' && { body: JSON.parse(init.body) }) });
+    return answer(input, init);
+  };
+  const connection = provider.connect(provider.sandbox.settings, { directory: '.', fetch: recording });
   const kind = async (id: string) => (await connection.kinds()).find(({ summary }) => summary.id === id)!;
-  return { connection, kind, requests, store, fetch: answer };
+  return { connection, kind, requests, store, fetch: recording };
 }
