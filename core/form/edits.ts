@@ -1,5 +1,6 @@
 import { equal, isObject, own, unionOfKeys, type Json, type JsonObject } from '../json.ts';
 import { childPointer, getAt, isWithin, setAt, type Pointer } from '../pointer.ts';
+import { holdsHidden, nodeAt } from '../schema-node.ts';
 import type { Schema } from '../schema/types.ts';
 import { fieldAt, lineage, type Field } from './field.ts';
 import { holdsEntries, isBlock } from './shape.ts';
@@ -42,7 +43,10 @@ function prune(draft: JsonObject, object: Field | undefined, base: JsonObject, e
   const stored = getAt(base, field.path);
   const isEntry = field.parent !== undefined && holdsEntries(field.parent.schema);
   const meant = isEntry || equal(stored, empty) || equal(edits.get(field.path), empty);
-  const needed = stored !== undefined && (field.required || isBlock(object.schema));
+  // An object that looks empty may still hold a secret, which would go with it.
+  const guarded =
+    field.required || isBlock(object.schema) || holdsHidden(nodeAt(field.root, field.path), 'sensitive');
+  const needed = stored !== undefined && guarded;
   if (meant || needed || !equal(getAt(draft, field.path), empty)) return draft;
   return prune(setAt(draft, field.path, undefined), field.parent, base, edits);
 }

@@ -10,12 +10,14 @@ export function weightOf(field: Field): number {
   const { properties } = field.schema;
   if (!properties || !isGroup(field.schema) || isRecurrence(field)) return 1;
   const weight =
-    weights.get(properties) ?? Object.keys(properties).reduce((sum, key) => sum + weightOf(childField(field, key)), 0);
+    weights.get(properties) ??
+    Object.keys(properties).reduce((sum, key) => sum + weightOf(childField(field, key)), 0);
   weights.set(properties, weight);
   return weight;
 }
 
-export const totalWeight = (fields: Field[]): number => fields.reduce((sum, field) => sum + weightOf(field), 0);
+export const totalWeight = (fields: Field[]): number =>
+  fields.reduce((sum, field) => sum + weightOf(field), 0);
 
 /** Cuts fields into runs of about `limit` inputs. A heavier field is a run of its own. */
 export function inRuns(fields: Field[], limit: number): Field[][] {

@@ -23,6 +23,10 @@ export function humanise(key: string): string {
 
 export const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** "Endpoint" as "endpoint", but "DNS profile" and "NodePool" as they are. */
+export const inSentence = (label: string): string =>
+  label.replace(/^[A-Z](?=[a-z]*\b)/, (first) => first.toLowerCase());
+
 /** "1 change", "3 changes". */
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 

@@ -1,5 +1,6 @@
 import { isObject, own, type Json } from '../json.ts';
 import { getAt, isIndex, keysOf, type Pointer } from '../pointer.ts';
+import { quickRegExp } from '../validation/patterns.ts';
 import type { Schema, SchemaType } from './types.ts';
 
 const resolvedByRoot = new WeakMap<Schema, WeakMap<Schema, Schema>>();
@@ -72,7 +73,7 @@ function findChild(root: Schema, parent: Schema, key: string, seen: Set<Schema>)
     if (found) return found;
   }
   const patterned = Object.entries(parent.patternProperties ?? {}).find(([pattern]) =>
-    new RegExp(pattern, 'u').test(key),
+    quickRegExp(pattern, key)?.test(key),
   );
   if (patterned) return patterned[1];
   return typeof parent.additionalProperties === 'object' ? parent.additionalProperties : undefined;

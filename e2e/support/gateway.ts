@@ -40,7 +40,7 @@ export async function startGateway({ config, port = 0, env }: GatewayOptions = {
       child.kill(signal);
       await exited;
     };
-    return { url, kill };
+    return { url, kill, pid: child.pid! };
   }
 
   let running = await launch(port);
@@ -50,6 +50,7 @@ export async function startGateway({ config, port = 0, env }: GatewayOptions = {
     data,
     configFile,
     log: () => log,
+    pid: () => running.pid,
     /** Stops the process and keeps its data, for `resume`. */
     halt: (signal: NodeJS.Signals = 'SIGTERM') => running.kill(signal),
     async resume() {

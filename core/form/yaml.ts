@@ -1,0 +1,80 @@
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, stringify, type Document } from 'yaml';
+import type { Json } from '../json.ts';
+import { keysOf, type Pointer } from '../pointer.ts';
+import { typeOf } from '../schema/resolve.ts';
+import { childField, type Field } from './field.ts';
+
+export interface TextRange {
+  from: number;
+  to: number;
+}
+
+export interface YamlFault extends TextRange {
+  line: number;
+  message: string;
+}
+
+export type YamlReading =
+  | { fault: YamlFault }
+  | { fault?: undefined; value: Json | undefined; rangeOf: (pointer: Pointer) => TextRange };
+
+/** Quoted as YAML 1.1 needs it, since Kubernetes tools would read a bare `no` as false. */
+export function writeYaml(value: Json | undefined): string {
+  return value === undefined
+    ? ''
+    : stringify(value, { compat: 'yaml-1.1', lineWidth: 0, aliasDuplicateObjects: false });
+}
+
+/** Reads YAML that stands for `field`. Where the schema wants text, `1.30` and `08` stay as they were typed. */
+export function readYaml(text: string, field: Field): YamlReading {
+  const lines = new LineCounter();
+  const document = parseDocument(text, {
+    lineCounter: lines,
+    prettyErrors: false,
+    stringKeys: true,
+    resolveKnownTags: false,
+  });
+  const faultAt = (from: number, to: number, message: string): YamlReading => ({
+    fault: { from, to, line: lines.linePos(from).line, message },
+  });
+  const [error] = [...document.errors, ...document.warnings];
+  if (error) return faultAt(...error.pos, `${error.message}.`);
+
+  keepAsText(document.contents, field);
+  try {
+    // Through JSON, so that an alias becomes a copy, and one that refers to itself is refused.
+    const value =
+      document.contents === null ? undefined : (JSON.parse(JSON.stringify(document.toJS())) as Json);
+    return { value, rangeOf: (pointer) => locate(document, keysOf(pointer)) };
+  } catch (cause) {
+    return faultAt(
+      0,
+      0,
+      cause instanceof ReferenceError ? `${cause.message}.` : 'An alias refers to itself.',
+    );
+  }
+}
+
+function keepAsText(node: unknown, field: Field): void {
+  if (isMap(node)) for (const { key, value } of node.items) keepAsText(value, childField(field, String(key)));
+  if (isSeq(node)) node.items.forEach((item, index) => keepAsText(item, childField(field, String(index))));
+  if (!isScalar(node) || node.value === null || typeof node.value === 'string') return;
+  const inexact = typeof node.value === 'number' && !(Math.abs(node.value) <= Number.MAX_SAFE_INTEGER);
+  if (inexact || typeOf(field.schema) === 'string') node.value = node.source;
+}
+
+/** The key or item that a pointer names, or the nearest one above it that is there. */
+function locate(document: Document, keys: string[]): TextRange {
+  let node: unknown = document.contents;
+  let range: TextRange = { from: 0, to: 0 };
+  for (const key of keys) {
+    const pair = isMap(node) ? node.items.find((item) => String(item.key) === key) : undefined;
+    const next = isSeq(node) ? node.items[Number(key)] : pair?.value;
+    const anchor = pair ? pair.key : next;
+    if (!isNode(anchor) || !anchor.range) break;
+    const end = isScalar(next) ? next.range?.[1] : pair ? anchor.range[1] : anchor.range[0] + 1;
+    range = { from: anchor.range[0], to: end ?? anchor.range[1] };
+    node = next;
+  }
+  return range;
+}

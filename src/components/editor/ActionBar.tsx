@@ -1,0 +1,80 @@
+import { Button } from '@mantine/core';
+import { CircleAlert, Code, Redo2, Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { counted } from '#core/form/words.ts';
+import { isError } from '#core/issue.ts';
+import { RowButton } from '#src/components/form/parts/RowButtons.tsx';
+import { changesOf } from '#src/components/form/state/changes.ts';
+import { useDocumentForm, useFormPart } from '#src/components/form/state/context.ts';
+import classes from './Editor.module.css';
+
+interface Props {
+  cancelTo: string;
+  yamlOpen: boolean;
+  onToggleYaml: () => void;
+  onReview: () => void;
+}
+
+export function ActionBar({ cancelTo, yamlOpen, onToggleYaml, onReview }: Props): ReactNode {
+  return (
+    <div className={classes.bar}>
+      <History />
+      <Tally />
+      <div className={classes.barButtons}>
+        <Button
+          variant={yamlOpen ? 'light' : 'subtle'}
+          leftSection={<Code size={15} />}
+          aria-pressed={yamlOpen}
+          onClick={onToggleYaml}
+        >
+          YAML
+        </Button>
+        <Button component={Link} to={cancelTo} variant="default">
+          Cancel
+        </Button>
+        <Button onClick={onReview}>Review changes</Button>
+      </div>
+    </div>
+  );
+}
+
+function History(): ReactNode {
+  const form = useDocumentForm();
+  const canUndo = useFormPart(({ timeline }) => timeline.past.length > 0);
+  const canRedo = useFormPart(({ timeline }) => timeline.future.length > 0);
+  return (
+    <div className={classes.history}>
+      <RowButton icon={Undo2} name="Undo" disabled={!canUndo} onClick={() => form.undo()} />
+      <RowButton icon={Redo2} name="Redo" disabled={!canRedo} onClick={() => form.redo()} />
+    </div>
+  );
+}
+
+function Tally(): ReactNode {
+  const form = useDocumentForm();
+  const changes = useFormPart((state) => changesOf(state).length);
+  const errors = useFormPart(({ issues }) => issues.filter(isError).length);
+
+  /** Each press goes on to the next one. */
+  function showNextError(): void {
+    const paths = [...new Set(form.state.issues.filter(isError).map(({ path }) => path))];
+    form.reveal(
+      paths[(paths.findIndex((path) => path === form.state.target?.path) + 1) % paths.length] ?? '',
+    );
+  }
+
+  return (
+    <p className={classes.tally} aria-live="polite">
+      <span data-changed={changes > 0}>
+        {changes === 0 ? 'Nothing edited yet' : counted(changes, 'unsaved change')}
+      </span>
+      {errors > 0 && (
+        <button type="button" onClick={showNextError}>
+          <CircleAlert size={14} />
+          {counted(errors, 'problem')}
+        </button>
+      )}
+    </p>
+  );
+}

@@ -1,0 +1,177 @@
+import { lazy, Suspense, useEffect, useRef, useState, type ReactNode } from 'react';
+import { useLocation, useNavigate } from 'react-router';
+import type { Address, Place } from '#core/address.ts';
+import type { KindDescription } from '#core/api/kinds.ts';
+import type { SavedResource } from '#core/api/resources.ts';
+import { withClears } from '#core/form/drafts.ts';
+import { resourcePath } from '#src/api/client.ts';
+import type { ApiError } from '#src/api/error.ts';
+import { useRefreshAll } from '#src/api/queries.ts';
+import type { Write } from '#src/api/writes.ts';
+import { useHostEvents } from '#src/app/host.ts';
+import { links } from '#src/app/links.ts';
+import { useToast } from '#src/app/toasts.tsx';
+import { FormScope } from '#src/components/form/FormScope.tsx';
+import { Sections, useSections } from '#src/components/form/Sections.tsx';
+import type { DocumentForm } from '#src/components/form/state/DocumentForm.ts';
+import { ActionBar } from './ActionBar.tsx';
+import { ErrorSummary } from './ErrorSummary.tsx';
+import { LeaveGuard } from './LeaveGuard.tsx';
+import { Outline } from './Outline.tsx';
+import { SavedDraftNotice, useSavedDraft } from './savedDraft.tsx';
+import { SchemaNotice } from './SchemaNotice.tsx';
+import classes from './Editor.module.css';
+
+const ReviewDialog = lazy(async () => ({
+  default: (await import('../review/ReviewDialog.tsx')).ReviewDialog,
+}));
+const YamlPane = lazy(() => import('./YamlPane.tsx'));
+
+interface Props {
+  form: DocumentForm;
+  /** A place without an id stands for a new resource. */
+  address: Place | Address;
+  kind: KindDescription;
+  name: string;
+  header: ReactNode;
+  notices?: ReactNode;
+  /** A saved draft was laid on the base that it was made from, which may be out of date. */
+  onResumed?: () => void;
+  /** Returns true if it takes over from the review, which then closes. */
+  onFailed?: (error: ApiError) => boolean;
+}
+
+/** The frame around a form: its outline, its YAML, the way to the review, and the guard against leaving. */
+export function Editor({
+  form,
+  address,
+  kind,
+  name,
+  header,
+  notices,
+  onResumed,
+  onFailed,
+}: Props): ReactNode {
+  const navigate = useNavigate();
+  const toast = useToast();
+  const { emit } = useHostEvents();
+  const refreshAll = useRefreshAll();
+  const savedDraft = useSavedDraft(form, address);
+  const summary = useRef<HTMLDivElement>(null);
+  const saved = useRef(false);
+  const [review, setReview] = useState<Write>();
+  const [yaml, setYaml] = useState<'unopened' | 'open' | 'closed'>('unopened');
+  const creating = !('id' in address);
+  useFieldInAddress(form);
+
+  function startReview(): void {
+    void form.submit(
+      (draft) => {
+        const { schema, base } = form.state;
+        const path = resourcePath(address);
+        setReview(
+          creating
+            ? { method: 'POST', path, body: { draft } }
+            : { method: 'PUT', path, body: { base, draft: withClears(schema, base, draft) } },
+        );
+      },
+      () => requestAnimationFrame(() => summary.current?.focus()),
+    );
+  }
+
+  function onSaved(resource: SavedResource): void {
+    saved.current = true;
+    savedDraft.end();
+    toast(`${creating ? 'Created' : 'Saved'} ${resource.name}`, 'success');
+    emit('saved', resource);
+    void refreshAll();
+    void navigate(links.detail(resource), { state: { saved: resource.write } });
+  }
+
+  function onReviewFailed(error: ApiError): void {
+    if (onFailed?.(error)) setReview(undefined);
+    else emit('error', address, { message: error.message });
+  }
+
+  return (
+    <FormScope form={form} className={classes.editor}>
+      {header}
+      <Columns
+        yaml={yaml === 'open'}
+        aside={
+          yaml !== 'unopened' && (
+            <Suspense>
+              <YamlPane open={yaml === 'open'} />
+            </Suspense>
+          )
+        }
+      >
+        <ErrorSummary ref={summary} />
+        <SavedDraftNotice draft={savedDraft} onResumed={onResumed} />
+        <SchemaNotice kind={kind} />
+        {notices}
+      </Columns>
+      <ActionBar
+        cancelTo={
+          'id' in address
+            ? links.detail(address)
+            : links.list({ connection: address.connection, kind: address.kind })
+        }
+        yamlOpen={yaml === 'open'}
+        onToggleYaml={() => setYaml(yaml === 'open' ? 'closed' : 'open')}
+        onReview={startReview}
+      />
+      <LeaveGuard address={address} released={saved} onDiscard={savedDraft.end} />
+      {review && (
+        <Suspense>
+          <ReviewDialog
+            title={creating ? `Review ${name}` : `Review changes to ${name}`}
+            form={form}
+            write={review}
+            options={kind.options[creating ? 'create' : 'update']}
+            onClose={() => setReview(undefined)}
+            onSaved={onSaved}
+            onFailed={onReviewFailed}
+          />
+        </Suspense>
+      )}
+    </FormScope>
+  );
+}
+
+function Columns({
+  yaml,
+  aside,
+  children,
+}: {
+  yaml: boolean;
+  aside: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  const sections = useSections();
+  const main = useRef<HTMLDivElement>(null);
+  return (
+    <div className={classes.columns} data-yaml={yaml}>
+      <Outline sections={sections} main={main} />
+      <div ref={main} className={classes.main}>
+        <div className={classes.notices}>{children}</div>
+        <Sections sections={sections} />
+      </div>
+      <div className={classes.aside}>{aside}</div>
+    </div>
+  );
+}
+
+/** `…/edit#/limits/cpu` opens the editor at that field. */
+function useFieldInAddress(form: DocumentForm): void {
+  const { hash, key } = useLocation();
+  useEffect(() => {
+    let pointer = hash.slice(1);
+    try {
+      pointer = decodeURIComponent(pointer);
+    } catch {
+      // A lone % in a key stands for itself.
+    }
+    if (pointer.startsWith('/')) form.reveal(pointer);
+  }, [form, hash, key]);
+}

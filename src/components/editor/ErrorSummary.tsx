@@ -1,0 +1,27 @@
+import type { ReactNode, Ref } from 'react';
+import { counted } from '#core/form/words.ts';
+import { isError } from '#core/issue.ts';
+import { IssueList } from '#src/components/form/IssueList.tsx';
+import { useDocumentForm, useFormList } from '#src/components/form/state/context.ts';
+
+/** Every error, each a link to its field. It waits for the first review, so the form does not jump while typing. */
+export function ErrorSummary({ ref }: { ref: Ref<HTMLDivElement> }): ReactNode {
+  const form = useDocumentForm();
+  const errors = useFormList(({ issues, submitted }) => (submitted ? issues.filter(isError) : []));
+  const general = useFormList(({ issues }) =>
+    issues.filter((issue) => issue.path === '' && !isError(issue) && !issue.deferred),
+  );
+  const { schema } = form.state;
+  return (
+    <>
+      <IssueList
+        ref={ref}
+        title={`${counted(errors.length, 'problem')} to fix before the review`}
+        schema={schema}
+        issues={errors}
+        onReveal={(path) => form.reveal(path)}
+      />
+      <IssueList title="Worth checking" schema={schema} issues={general} />
+    </>
+  );
+}

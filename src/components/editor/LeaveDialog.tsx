@@ -1,0 +1,27 @@
+import { Button, Modal } from '@mantine/core';
+import type { ReactNode } from 'react';
+import classes from '#src/components/review/Review.module.css';
+
+export default function LeaveDialog({
+  onStay,
+  onLeave,
+}: {
+  onStay: () => void;
+  onLeave: () => void;
+}): ReactNode {
+  return (
+    <Modal opened title="Leave without saving?" onClose={onStay}>
+      <div className={classes.stack}>
+        <p>Your unsaved changes have not been sent to the provider. Leaving discards them.</p>
+        <div className={classes.buttons}>
+          <Button variant="default" data-autofocus onClick={onStay}>
+            Keep editing
+          </Button>
+          <Button color="red" onClick={onLeave}>
+            Discard changes
+          </Button>
+        </div>
+      </div>
+    </Modal>
+  );
+}

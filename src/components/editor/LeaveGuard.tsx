@@ -1,0 +1,50 @@
+import { lazy, Suspense, useEffect, useEffectEvent, type ReactNode, type RefObject } from 'react';
+import { useBlocker } from 'react-router';
+import type { Place } from '#core/address.ts';
+import { useHostEvents } from '#src/app/host.ts';
+import { changesOf } from '#src/components/form/state/changes.ts';
+import { useFormPart } from '#src/components/form/state/context.ts';
+
+const LeaveDialog = lazy(() => import('./LeaveDialog.tsx'));
+
+interface Props {
+  address: Place;
+  /** True once the edits are saved, and leaving loses nothing. */
+  released: RefObject<boolean>;
+  onDiscard: () => void;
+}
+
+/** Asks before unsaved edits are left behind, and tells a host page when there are any. */
+export function LeaveGuard({ address, released, onDiscard }: Props): ReactNode {
+  const { emit } = useHostEvents();
+  const dirty = useFormPart((state) => changesOf(state).length > 0);
+  const blocker = useBlocker(
+    ({ currentLocation, nextLocation }) =>
+      dirty && !released.current && currentLocation.pathname !== nextLocation.pathname,
+  );
+
+  const announce = useEffectEvent((isDirty: boolean) => emit('dirty', address, { dirty: isDirty }));
+  useEffect(() => {
+    if (!dirty) return undefined;
+    const ask = (event: BeforeUnloadEvent): void => event.preventDefault();
+    addEventListener('beforeunload', ask);
+    announce(true);
+    return () => {
+      removeEventListener('beforeunload', ask);
+      announce(false);
+    };
+  }, [dirty]);
+
+  if (blocker.state !== 'blocked') return null;
+  return (
+    <Suspense>
+      <LeaveDialog
+        onStay={blocker.reset}
+        onLeave={() => {
+          onDiscard();
+          blocker.proceed();
+        }}
+      />
+    </Suspense>
+  );
+}

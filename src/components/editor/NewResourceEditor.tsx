@@ -1,0 +1,81 @@
+import { Button } from '@mantine/core';
+import { lazy, Suspense, useState, type ReactNode } from 'react';
+import type { Place } from '#core/address.ts';
+import type { KindDescription, Starter } from '#core/api/kinds.ts';
+import { layOver } from '#core/form/drafts.ts';
+import { inSentence } from '#core/form/words.ts';
+import type { JsonObject } from '#core/json.ts';
+import { useParents } from '#src/api/queries.ts';
+import { Notice } from '#src/components/ui/Notice.tsx';
+import { PageHeader } from '#src/components/ui/PageHeader.tsx';
+import { Editor } from './Editor.tsx';
+import { openForm, type Start } from './start.ts';
+
+const StarterPanel = lazy(() => import('./StarterPanel.tsx'));
+
+interface Props {
+  place: Place;
+  kind: KindDescription;
+  start: Start | undefined;
+}
+
+export function NewResourceEditor({ place, kind, start }: Props): ReactNode {
+  const [form] = useState(() =>
+    openForm({ schema: kind.schema, hints: kind.hints, base: kind.blank }, start),
+  );
+  const [starter, setStarter] = useState<Starter | undefined>(
+    start ? undefined : kind.starters.find(({ required }) => required),
+  );
+  const [started, setStarted] = useState(start !== undefined);
+  const parent = useParents(place).data?.items.find(({ id }) => id === place.parent);
+  const noun = inSentence(kind.title);
+
+  function begin(draft: JsonObject): void {
+    form.replace(layOver(kind.blank, draft));
+    setStarter(undefined);
+    setStarted(true);
+  }
+
+  const offers = kind.starters.map((offered) => (
+    <Button key={offered.name} variant="default" onClick={() => setStarter(offered)}>
+      {offered.title}
+    </Button>
+  ));
+  const first = starter?.required === true && !started;
+  const header = (
+    <PageHeader
+      eyebrow={kind.parentTitle ? `${kind.parentTitle} · ${parent?.name ?? '…'}` : place.connection}
+      title={`New ${noun}`}
+      description={kind.description}
+      actions={!first && offers.length > 0 && offers}
+    />
+  );
+  const panel = starter && (
+    <Suspense>
+      <StarterPanel
+        place={place}
+        starter={starter}
+        onDraft={begin}
+        onClose={first ? undefined : () => setStarter(undefined)}
+      />
+    </Suspense>
+  );
+
+  return (
+    <>
+      {first ? (
+        header
+      ) : (
+        <Editor
+          form={form}
+          address={place}
+          kind={kind}
+          name={`the new ${noun}`}
+          header={header}
+          notices={start && <Notice title={start.title}>{start.message}</Notice>}
+        />
+      )}
+      {panel}
+    </>
+  );
+}

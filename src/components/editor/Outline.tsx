@@ -1,0 +1,83 @@
+import { memo, useEffect, useState, type ReactNode, type RefObject } from 'react';
+import type { FormSection } from '#core/form/layout.ts';
+import { isError } from '#core/issue.ts';
+import { isWithin, type Pointer } from '#core/pointer.ts';
+import { changesOf } from '#src/components/form/state/changes.ts';
+import { useDocumentForm, useFormList } from '#src/components/form/state/context.ts';
+import { FindField } from './FindField.tsx';
+import classes from './Outline.module.css';
+
+interface Props {
+  sections: FormSection[];
+  /** The element that holds the sections. */
+  main: RefObject<HTMLElement | null>;
+}
+
+/** The index of the section that draws a path: the one with the nearest field above it. */
+function sectionOf(sections: FormSection[], path: Pointer): number {
+  let [best, depth] = [-1, -1];
+  for (const [index, { fields }] of sections.entries()) {
+    for (const field of fields)
+      if (field.path.length > depth && isWithin(path, field.path)) [best, depth] = [index, field.path.length];
+  }
+  return best;
+}
+
+/** Find-a-field, and an index of the sections that marks those with changes or errors. */
+export const Outline = memo(function Outline({ sections, main }: Props): ReactNode {
+  const form = useDocumentForm();
+  const current = useSectionInView(sections, main);
+  const holding = (found: { path: Pointer }[]): number[] => [
+    ...new Set(found.map(({ path }) => sectionOf(sections, path))),
+  ];
+  const changed = useFormList((state) => holding(changesOf(state)));
+  const faulty = useFormList(({ issues }) => holding(issues.filter(isError)));
+
+  function open(index: number): void {
+    main.current?.querySelector(`[data-section="${index}"]`)?.scrollIntoView({ behavior: 'instant' });
+    form.reveal(sections[index]?.fields[0]?.path ?? '');
+  }
+
+  return (
+    <div className={classes.outline}>
+      <FindField sections={sections} />
+      <nav aria-label="Sections" className={classes.index}>
+        {sections.map(({ title, fields }, index) => {
+          const mark = faulty.includes(index) ? 'has errors' : changed.includes(index) && 'changed';
+          return (
+            <button
+              key={fields[0]?.path}
+              type="button"
+              aria-current={index === current}
+              onClick={() => open(index)}
+            >
+              <span className="ff-truncate">{title}</span>
+              {mark && (
+                <span className={classes.mark} data-tone={mark === 'changed' ? 'accent' : 'danger'}>
+                  <span className="ff-visually-hidden">, {mark}</span>
+                </span>
+              )}
+            </button>
+          );
+        })}
+      </nav>
+    </div>
+  );
+});
+
+function useSectionInView(sections: FormSection[], main: Props['main']): number {
+  const [current, setCurrent] = useState(0);
+  useEffect(() => {
+    const observer = new IntersectionObserver(
+      (entries) => {
+        const entered = entries.findLast((entry) => entry.isIntersecting);
+        if (entered) setCurrent(Number(entered.target.getAttribute('data-section')));
+      },
+      // A thin line a quarter of the way down the viewport.
+      { rootMargin: '-25% 0px -74% 0px' },
+    );
+    for (const section of main.current?.querySelectorAll('[data-section]') ?? []) observer.observe(section);
+    return () => observer.disconnect();
+  }, [sections, main]);
+  return current;
+}

@@ -1,0 +1,179 @@
+import { Button } from '@mantine/core';
+import type { UseQueryResult } from '@tanstack/react-query';
+import { lazy, Suspense, useMemo, useState, type ReactNode } from 'react';
+import type { Address } from '#core/address.ts';
+import type { KindDescription } from '#core/api/kinds.ts';
+import type { Resource } from '#core/api/resources.ts';
+import type { Conflict } from '#core/api/writes.ts';
+import { diff } from '#core/diff.ts';
+import { askForHidden, withClears } from '#core/form/drafts.ts';
+import type { JsonObject } from '#core/json.ts';
+import { setAt } from '#core/pointer.ts';
+import { hasCode, type ApiError } from '#src/api/error.ts';
+import { useFormPart } from '#src/components/form/state/context.ts';
+import { Notice } from '#src/components/ui/Notice.tsx';
+import { PageHeader } from '#src/components/ui/PageHeader.tsx';
+import { merge } from '#core/merge.ts';
+import { Editor } from './Editor.tsx';
+import { openForm, type Start } from './start.ts';
+import classes from './Editor.module.css';
+
+const ChangeList = lazy(async () => ({ default: (await import('../review/ChangeList.tsx')).ChangeList }));
+const ClashDialog = lazy(async () => ({ default: (await import('../review/ClashDialog.tsx')).ClashDialog }));
+
+interface Props {
+  address: Address;
+  kind: KindDescription;
+  /** The resource as the editor was opened on it. */
+  opened: Resource;
+  /** The same, as the provider has it now. */
+  latest: UseQueryResult<Resource>;
+  start: Start | undefined;
+}
+
+interface Clash {
+  onto: Resource;
+  document: JsonObject;
+  conflicts: Conflict[];
+}
+
+/** Edits a stored resource, and copes with whatever happens to it meanwhile. */
+export function ResourceEditor({ address, kind, opened, latest, start }: Props): ReactNode {
+  const [form] = useState(() =>
+    openForm(
+      { schema: kind.schema, hints: kind.hints, base: opened.document, secrets: opened.secrets },
+      start,
+    ),
+  );
+  const [clash, setClash] = useState<Clash>();
+  const [recreating, setRecreating] = useState(false);
+  const current = latest.data ?? opened;
+  const gone = hasCode(latest.error, 'not-found') && !recreating;
+
+  function rebase({ document, secrets }: Resource, draft: JsonObject): void {
+    form.rebase({ schema: form.state.schema, hints: form.state.hints, base: document, secrets }, draft);
+    setClash(undefined);
+  }
+
+  /** Merges the user's edits onto a newer version. Only a true clash needs a decision. */
+  function catchUp(onto: Resource): void {
+    const { schema, base, draft } = form.state;
+    const { document, conflicts } = merge(schema, {
+      base,
+      theirs: onto.document,
+      mine: withClears(schema, base, draft),
+    });
+    if (conflicts.length > 0) setClash({ onto, document, conflicts });
+    else rebase(onto, document);
+  }
+
+  function settle({ onto, document }: Clash, yielded: Conflict[]): void {
+    rebase(
+      onto,
+      yielded.reduce((settled, { path, theirs }) => setAt(settled, path, theirs), document),
+    );
+  }
+
+  function onFailed({ problem }: ApiError): boolean {
+    const clashed = problem.conflicts !== undefined && problem.conflicts.length > 0;
+    if (!clashed && problem.code !== 'not-found') return false;
+    void latest.refetch().then(({ data, isError }) => clashed && data && !isError && catchUp(data));
+    return true;
+  }
+
+  function recreate(): void {
+    const { schema, hints, draft } = form.state;
+    form.rebase({ schema, hints, base: kind.blank, secrets: undefined }, draft);
+    form.startFrom(
+      askForHidden(
+        Object.keys(current.secrets).filter((path) => current.secrets[path]),
+        draft,
+      ),
+    );
+    setRecreating(true);
+  }
+
+  const { connection, kind: kindId, parent } = address;
+  const notices = (
+    <>
+      {gone && (
+        <Notice
+          tone="danger"
+          role="alert"
+          title={`${opened.name} has been deleted`}
+          actions={<NoticeButton onClick={recreate}>Create it again</NoticeButton>}
+        >
+          Your edits are still here, and can become a new resource.
+        </Notice>
+      )}
+      {!gone && !recreating && <MovedNotice latest={current} onCatchUp={() => catchUp(current)} />}
+      {start && <Notice title={start.title}>{start.message}</Notice>}
+      {current.notices.map(({ severity, title, message }) => (
+        <Notice key={title} tone={severity} title={title}>
+          {message}
+        </Notice>
+      ))}
+    </>
+  );
+
+  return (
+    <>
+      <Editor
+        form={form}
+        address={recreating ? { connection, kind: kindId, parent } : address}
+        kind={kind}
+        name={opened.name}
+        header={
+          <PageHeader
+            eyebrow={[kind.title, kind.parentTitle && opened.parentName].filter(Boolean).join(' · ')}
+            title={recreating ? `Create ${opened.name} again` : `Edit ${opened.name}`}
+          />
+        }
+        notices={notices}
+        onResumed={() => catchUp(current)}
+        onFailed={recreating ? undefined : onFailed}
+      />
+      {clash && (
+        <Suspense>
+          <ClashDialog
+            schema={form.state.schema}
+            conflicts={clash.conflicts}
+            onClose={() => setClash(undefined)}
+            onSettled={(yielded) => settle(clash, yielded)}
+          />
+        </Suspense>
+      )}
+    </>
+  );
+}
+
+function NoticeButton({ onClick, children }: { onClick: () => void; children: ReactNode }): ReactNode {
+  return (
+    <Button size="xs" variant="default" onClick={onClick}>
+      {children}
+    </Button>
+  );
+}
+
+/** A background refresh never touches the form. It only says what has changed. */
+function MovedNotice({ latest, onCatchUp }: { latest: Resource; onCatchUp: () => void }): ReactNode {
+  const schema = useFormPart((state) => state.schema);
+  const base = useFormPart((state) => state.base);
+  const changes = useMemo(() => diff(schema, base, latest.document), [schema, base, latest.document]);
+  if (changes.length === 0) return null;
+  return (
+    <Notice
+      tone="warning"
+      role="status"
+      title={`${latest.name} has changed since you opened it`}
+      actions={<NoticeButton onClick={onCatchUp}>Bring in their changes</NoticeButton>}
+    >
+      <p>Your edits are untouched. Changes to different fields merge by themselves when you save.</p>
+      <div className={classes.moved}>
+        <Suspense>
+          <ChangeList schema={schema} changes={changes} />
+        </Suspense>
+      </div>
+    </Notice>
+  );
+}

@@ -1,0 +1,42 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import { useLocation, useSearchParams } from 'react-router';
+import type { Address } from '#core/address.ts';
+import type { PastVersion } from '#core/api/history.ts';
+import type { Issue } from '#core/issue.ts';
+import type { JsonObject } from '#core/json.ts';
+import { resourcePath } from '#src/api/client.ts';
+import { useRead } from '#src/api/queries.ts';
+import { DocumentForm, type Ground } from '#src/components/form/state/DocumentForm.ts';
+
+/** A draft that an editor opens with, from an import, a copy or history. */
+export interface Start {
+  draft: JsonObject;
+  notes: Issue[];
+  title: string;
+  message: string;
+}
+
+export function openForm(ground: Ground, start: Start | undefined): DocumentForm {
+  const form = new DocumentForm(ground, start?.draft);
+  if (start) form.startFrom(start.notes);
+  return form;
+}
+
+export interface Imported {
+  document: JsonObject;
+  notes: Issue[];
+}
+
+/** What the import page handed over, if it sent us here. */
+export function useImported(): Imported | undefined {
+  return (useLocation().state as { imported?: Imported } | null)?.imported;
+}
+
+/** The earlier version that `?version=` names; undefined when the address names none. */
+export function usePastVersion(of: Address | undefined): UseQueryResult<PastVersion> | undefined {
+  const version = useSearchParams()[0].get('version');
+  const path =
+    of && version && `${resourcePath(of)}/history/${version.split('/').map(encodeURIComponent).join('/')}`;
+  const query = useRead<PastVersion>(path || '', {}, { enabled: Boolean(path), staleTime: 'static' });
+  return path ? query : undefined;
+}

@@ -1,0 +1,81 @@
+import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { findField, focusControl } from './parts/focus.ts';
+import { FormContext } from './state/context.ts';
+import type { DocumentForm } from './state/DocumentForm.ts';
+import { widgets } from './widgets/registry.ts';
+import { WidgetsContext } from './widgets/widget.tsx';
+
+/** Long enough for the first fields to be drawn and usable before the rule engine is fetched. */
+const RULES_DELAY_MS = 800;
+/** Fields that mount around a target move it, so it is centred again for this many frames. */
+const SETTLING_FRAMES = 6;
+
+interface Props {
+  form: DocumentForm;
+  className?: string;
+  children: ReactNode;
+}
+
+/** Gives the fields inside their form, brings the one that is asked for into view, and handles undo. */
+export function FormScope({ form, className, children }: Props): ReactNode {
+  const root = useRef<HTMLDivElement>(null);
+
+  useEffect(() => {
+    const timer = setTimeout(() => void form.loadRules(), RULES_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [form]);
+
+  useEffect(() => (root.current ? followTarget(form, root.current) : undefined), [form]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const key = event.key.toLowerCase();
+    const inForm =
+      event.target instanceof Element &&
+      root.current?.contains(event.target) &&
+      !event.target.closest('.cm-editor');
+    if (!inForm || !(event.ctrlKey || event.metaKey) || (key !== 'z' && key !== 'y')) return;
+    event.preventDefault();
+    if (key === 'y' || event.shiftKey) form.redo();
+    else form.undo();
+  }
+
+  return (
+    <FormContext value={form}>
+      <WidgetsContext value={widgets}>
+        <div ref={root} role="presentation" className={className} onKeyDown={onKeyDown}>
+          {children}
+        </div>
+      </WidgetsContext>
+    </FormContext>
+  );
+}
+
+function followTarget(form: DocumentForm, root: HTMLElement): () => void {
+  let followed: typeof form.state.target;
+  let frame = 0;
+
+  function settle(framesLeft: number, focused?: Element): void {
+    const wrapper = followed && findField(root, followed.path);
+    if (!wrapper) return;
+    const { top, height } = wrapper.getBoundingClientRect();
+    const comfortable = top > 80 && top + Math.min(height, innerHeight / 2) < innerHeight - 80;
+    if (!comfortable)
+      wrapper.scrollIntoView({ block: height > innerHeight / 2 ? 'start' : 'center', behavior: 'instant' });
+    if (wrapper !== focused) focusControl(wrapper);
+    if (framesLeft > 0) frame = requestAnimationFrame(() => settle(framesLeft - 1, wrapper));
+  }
+
+  function onChange(): void {
+    if (form.state.target === followed) return;
+    followed = form.state.target;
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(() => settle(SETTLING_FRAMES));
+  }
+
+  onChange();
+  const unsubscribe = form.subscribe(onChange);
+  return () => {
+    unsubscribe();
+    cancelAnimationFrame(frame);
+  };
+}

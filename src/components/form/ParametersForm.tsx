@@ -1,0 +1,100 @@
+import { Button } from '@mantine/core';
+import { useEffect, useState, type ReactNode } from 'react';
+import { childFields } from '#core/form/layout.ts';
+import { rootField } from '#core/form/field.ts';
+import { isError } from '#core/issue.ts';
+import type { JsonObject } from '#core/json.ts';
+import type { Schema } from '#core/schema/types.ts';
+import { ApiError, messageOf } from '#src/api/error.ts';
+import { Notice } from '#src/components/ui/Notice.tsx';
+import { FieldList } from './FieldList.tsx';
+import { FormScope } from './FormScope.tsx';
+import { IssueList } from './IssueList.tsx';
+import { useFormList } from './state/context.ts';
+import { DocumentForm } from './state/DocumentForm.ts';
+import classes from './Form.module.css';
+
+const NO_PARAMETERS: Schema = { type: 'object' };
+
+/** A form for a few values that are no resource: an action's parameters, or a write's options. */
+export function useSmallForm(schema: Schema = NO_PARAMETERS): DocumentForm {
+  const [form] = useState(() => new DocumentForm({ schema, base: {} }));
+  return form;
+}
+
+export function SmallFields({ form }: { form: DocumentForm }): ReactNode {
+  const fields = childFields(rootField(form.state.schema), {});
+  if (fields.length === 0) return null;
+  return (
+    <FormScope form={form} className={classes.stack}>
+      <FieldList fields={fields} />
+      <RootIssues schema={form.state.schema} />
+    </FormScope>
+  );
+}
+
+function RootIssues({ schema }: { schema: Schema }): ReactNode {
+  const issues = useFormList((state) => state.issues.filter(({ path }) => path === ''));
+  return <IssueList title="Check these values" schema={schema} issues={issues} />;
+}
+
+interface Props {
+  schema: Schema | undefined;
+  submitLabel: string;
+  /** Colours the button for an action that disrupts. */
+  danger?: boolean;
+  /** Holds the button back, until an effect is acknowledged for one. */
+  disabled?: boolean;
+  pending: boolean;
+  error: unknown;
+  onSubmit: (values: JsonObject) => void;
+  onCancel?: () => void;
+  /** Drawn between the fields and the buttons. */
+  children?: ReactNode;
+}
+
+export function ParametersForm({
+  schema,
+  submitLabel,
+  danger,
+  disabled,
+  pending,
+  error,
+  onSubmit,
+  onCancel,
+  children,
+}: Props): ReactNode {
+  const form = useSmallForm(schema);
+  useEffect(
+    () => form.remark('gateway', (error instanceof ApiError && error.problem.issues) || []),
+    [form, error],
+  );
+  const showFirstError = (): void => form.reveal(form.state.issues.find(isError)?.path ?? '');
+
+  return (
+    <div className={classes.stack}>
+      <SmallFields form={form} />
+      {children}
+      {Boolean(error) && (
+        <Notice tone="danger" role="alert">
+          {messageOf(error)}
+        </Notice>
+      )}
+      <div className={classes.buttons}>
+        {onCancel && (
+          <Button variant="default" onClick={onCancel}>
+            Cancel
+          </Button>
+        )}
+        <Button
+          color={danger ? 'red' : undefined}
+          disabled={disabled}
+          loading={pending}
+          onClick={() => void form.submit(onSubmit, showFirstError)}
+        >
+          {submitLabel}
+        </Button>
+      </div>
+    </div>
+  );
+}

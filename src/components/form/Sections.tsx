@@ -1,0 +1,87 @@
+import { ChevronRight } from 'lucide-react';
+import { memo, useMemo, useState, type ReactNode } from 'react';
+import { choiceOf } from '#core/form/field.ts';
+import { sectionsOf, type FormSection } from '#core/form/layout.ts';
+import { isGroup } from '#core/form/shape.ts';
+import { totalWeight } from '#core/form/weight.ts';
+import { isError } from '#core/issue.ts';
+import { isWithin } from '#core/pointer.ts';
+import { FieldList, FirstFieldContext, HEIGHT_PER_INPUT } from './FieldList.tsx';
+import { LazyMount, MountingContext } from './parts/LazyMount.tsx';
+import { useFormPart, useHoldsTarget } from './state/context.ts';
+import { FieldSlot } from './widgets/widget.tsx';
+import classes from './Form.module.css';
+
+/** A form with more inputs than this mounts only what is in view. */
+const SHORT_FORM = 120;
+
+export function useSections(): FormSection[] {
+  const schema = useFormPart((state) => state.schema);
+  const outline = useFormPart((state) => state.outline);
+  return useMemo(() => sectionsOf(schema, outline), [schema, outline]);
+}
+
+export const Sections = memo(function Sections({ sections }: { sections: FormSection[] }): ReactNode {
+  const weight = totalWeight(sections.flatMap(({ fields }) => fields));
+  return (
+    <MountingContext value={weight > SHORT_FORM ? 'in-view' : 'all'}>
+      <FirstFieldContext value={sections[0]?.fields[0]?.path}>
+        {sections.map((section, index) => (
+          <Section key={section.fields[0]?.path} section={section} index={index} />
+        ))}
+      </FirstFieldContext>
+    </MountingContext>
+  );
+});
+
+function Section({
+  section: { title, description, folded, fields },
+  index,
+}: {
+  section: FormSection;
+  index: number;
+}): ReactNode {
+  const paths = fields.map(({ path }) => path);
+  const [opened, setOpened] = useState(!folded);
+  const sought = useHoldsTarget(paths);
+  const faulty = useFormPart(
+    ({ issues }) =>
+      folded && issues.some((issue) => isError(issue) && paths.some((path) => isWithin(issue.path, path))),
+  );
+  const [wanted, setWanted] = useState(false);
+  if (wanted !== (sought || faulty)) {
+    setWanted(!wanted);
+    if (!wanted) setOpened(true);
+  }
+
+  // The heading already names a section's only object.
+  const [only] = fields;
+  const alone =
+    only && fields.length === 1 && !choiceOf(only) && isGroup(only.schema) && only.ui.widget === undefined;
+
+  return (
+    <section className={classes.section} data-section={index}>
+      <h2>
+        {folded ? (
+          <button type="button" aria-expanded={opened} onClick={() => setOpened(!opened)}>
+            {title}
+            <ChevronRight size={16} />
+          </button>
+        ) : (
+          title
+        )}
+      </h2>
+      {description && <p className={classes.about}>{description}</p>}
+      {opened && (
+        <LazyMount
+          paths={paths}
+          height={totalWeight(fields) * HEIGHT_PER_INPUT}
+          eager={index === 0 || folded}
+          className={classes.body}
+        >
+          {alone ? <FieldSlot field={only} bare /> : <FieldList fields={fields} />}
+        </LazyMount>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,112 @@
+import type { ReactNode } from 'react';
+import { decodeText, encodeText } from '#core/form/encoding.ts';
+import { readYaml, writeYaml } from '#core/form/yaml.ts';
+import type { Json } from '#core/json.ts';
+import { getAt } from '#core/pointer.ts';
+import { messageOf } from '#src/api/error.ts';
+import { useFormPart } from '../state/context.ts';
+import { useTypedText, type FieldState, type Reading } from '../state/useField.ts';
+import { CodeEditor } from './CodeEditor.tsx';
+import { completionFor } from './completion.ts';
+import classes from '../widgets/widgets.module.css';
+
+function wiring({
+  control,
+  labelId,
+  field,
+}: FieldState): Pick<Parameters<typeof CodeEditor>[0], 'naming' | 'disabled' | 'invalid' | 'placeholder'> {
+  return {
+    naming: { 'aria-labelledby': labelId, 'aria-describedby': control['aria-describedby'] },
+    disabled: control.disabled,
+    invalid: control['aria-invalid'],
+    placeholder: field.ui.placeholder,
+  };
+}
+
+function parseJson(text: string): Reading {
+  try {
+    return { value: JSON.parse(text) as Json };
+  } catch (error) {
+    return { value: undefined, fault: `Not valid JSON: ${messageOf(error)}` };
+  }
+}
+
+/** JSON that was stored on one line is spread out, but only where doing so provably changes no value. */
+function spreadOut(text: string): string {
+  const { value } = parseJson(text);
+  return JSON.stringify(value) === text ? JSON.stringify(value, null, 2) : text;
+}
+
+/** A string edited as text. Text that is back where it began gives the stored bytes again. */
+export function TextCode({ state }: { state: FieldState }): ReactNode {
+  const { field, emptied } = state;
+  const { language, encoding } = field.ui;
+  const stored = useFormPart(({ base }) => getAt(base, field.path));
+  // Compressed user data, for one, is base64 but not text: it is then edited as it is stored.
+  const opaque = encoding === 'base64' && typeof stored === 'string' && decodeText(stored) === undefined;
+  const encoded = encoding === 'base64' && !opaque;
+
+  function write(value: Json | undefined): string {
+    if (typeof value !== 'string') return '';
+    const plain = encoded ? (decodeText(value) ?? value) : value;
+    return language === 'json' ? spreadOut(plain) : plain;
+  }
+
+  function read(typed: string): Reading {
+    if (typed === '') return { value: emptied('') };
+    if (typed === write(stored)) return { value: stored };
+    return {
+      value: encoded ? encodeText(typed) : typed,
+      fault: language === 'json' ? parseJson(typed).fault : undefined,
+    };
+  }
+
+  const [text, onText] = useTypedText(state, write, read);
+  return (
+    <>
+      <CodeEditor {...wiring(state)} text={text} language={language} onChange={onText} />
+      {opaque && (
+        <p className={classes.aside}>
+          The stored value does not decode to text, so it is shown and saved as it is.
+        </p>
+      )}
+    </>
+  );
+}
+
+/** Any value, edited as YAML or JSON. While the text does not parse, the draft keeps the last value that did. */
+export function DataCode({ state }: { state: FieldState }): ReactNode {
+  const { field, value } = state;
+  const language = field.ui.language === 'json' ? 'json' : 'yaml';
+
+  function write(current: Json | undefined): string {
+    return language === 'json'
+      ? (JSON.stringify(current, null, 2) ?? '')
+      : writeYaml(current).replace(/^(.*)\n$/, '$1');
+  }
+
+  function read(typed: string): Reading {
+    if (typed.trim() === '') return { value: undefined };
+    const reading = language === 'json' ? parseJson(typed) : parseYaml(typed);
+    return reading.fault === undefined ? reading : { value, fault: reading.fault };
+  }
+
+  function parseYaml(typed: string): Reading {
+    const reading = readYaml(typed, field);
+    return reading.fault
+      ? { value: undefined, fault: `Line ${reading.fault.line}: ${reading.fault.message}` }
+      : { value: reading.value };
+  }
+
+  const [text, onText] = useTypedText(state, write, read);
+  return (
+    <CodeEditor
+      {...wiring(state)}
+      text={text}
+      language={language}
+      placeholder={field.ui.placeholder ?? language.toUpperCase()}
+      complete={language === 'yaml' ? completionFor(field) : undefined}
+      onChange={onText}
+    />
+  );
+}

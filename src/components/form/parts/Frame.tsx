@@ -1,0 +1,54 @@
+import type { ReactNode } from 'react';
+import { isError } from '#core/issue.ts';
+import type { FieldState } from '../state/useField.ts';
+import { FieldActions } from './FieldActions.tsx';
+import { ChangeMark } from './ChangeMark.tsx';
+import { Help } from './Help.tsx';
+import { FieldMessages, ValueNote } from './Messages.tsx';
+import classes from './Frame.module.css';
+
+interface Props {
+  state: FieldState;
+  /** Its surroundings already name it, so the label is only for screen readers. */
+  bare?: boolean;
+  /** It takes a whole row of the form. */
+  wide?: boolean;
+  /** The control is several inputs, and names itself by `labelId`. */
+  grouped?: boolean;
+  /** The control has its own way to unset the field. */
+  ownActions?: boolean;
+  children: ReactNode;
+}
+
+/** What every single-valued field has around its control: label, marks, errors, hint and help. */
+export function Frame({ state, bare = false, wide, grouped, ownActions, children }: Props): ReactNode {
+  const { field, value, issues, lock, labelId, control } = state;
+  const Label = grouped ? 'span' : 'label';
+  return (
+    <div
+      className={classes.field}
+      data-field={field.path}
+      data-wide={wide ?? bare}
+      data-invalid={issues.some(isError)}
+    >
+      <div className={bare ? 'ff-visually-hidden' : classes.heading}>
+        <Label
+          id={labelId}
+          htmlFor={grouped ? undefined : control.id}
+          className={classes.label}
+          data-required={field.required}
+        >
+          {field.label}
+        </Label>
+        {!bare && <ChangeMark field={field} />}
+      </div>
+      <div className={classes.control}>{children}</div>
+      <div id={control['aria-describedby']} className={classes.notes}>
+        <FieldMessages issues={issues} lock={lock} field={field} />
+        <ValueNote field={field} value={value} />
+        {!bare && <Help field={field} />}
+      </div>
+      {!bare && lock === undefined && <FieldActions shell={state} canUnset={!ownActions} />}
+    </div>
+  );
+}

@@ -1,0 +1,135 @@
+import { CloseButton, Combobox, Pill, PillsInput, useCombobox } from '@mantine/core';
+import { ChevronsUpDown } from 'lucide-react';
+import { useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import type { Scalar } from '#core/json.ts';
+import type { Option } from '#core/schema/annotations.ts';
+import type { OptionNotes } from '../state/DocumentForm.ts';
+import type { ControlProps } from '../state/useField.ts';
+import { OptionList, OptionName } from './OptionList.tsx';
+import { listRows, toggled, withForeign } from './rows.ts';
+import classes from './Picker.module.css';
+
+const MOST_PILLS = 18;
+
+interface Props {
+  control: ControlProps;
+  labelId: string;
+  options: Option[];
+  values: Scalar[];
+  notes?: OptionNotes[string];
+  placeholder?: string;
+  /** Given where the options are only suggestions. */
+  freeEntry?: (text: string) => Scalar;
+  onChange: (values: Scalar[]) => void;
+}
+
+/** Several values from a grouped list, found by id or by meaning. */
+export function MultiPicker({
+  control,
+  labelId,
+  options,
+  values,
+  notes,
+  placeholder,
+  freeEntry,
+  onChange,
+}: Props): ReactNode {
+  const [search, setSearch] = useState('');
+  const [opening] = useState(values);
+  const input = useRef<HTMLInputElement>(null);
+  const store = useCombobox({ onDropdownClose: () => setSearch('') });
+  const known = useMemo(() => withForeign(options, [...opening, ...values]), [options, opening, values]);
+  const listing = store.dropdownOpened ? listRows(known, search, freeEntry) : undefined;
+  const pills = values.slice(0, store.dropdownOpened ? undefined : MOST_PILLS);
+
+  function onSubmit(index: string): void {
+    const row = listing?.rows[Number(index)];
+    if (!row) return;
+    onChange(toggled(values, row.values));
+    // The search stays for picking more of its matches, selected so that typing replaces it.
+    if (row.kind === 'typed') setSearch('');
+    else input.current?.select();
+  }
+
+  function onKeyDown({ key }: KeyboardEvent): void {
+    if (key === 'Backspace' && search === '' && values.length > 0) onChange(values.slice(0, -1));
+  }
+
+  const clear = values.length > 0 && !control.disabled && (
+    <CloseButton
+      size="sm"
+      title="Clear"
+      aria-describedby={labelId}
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={() => {
+        onChange([]);
+        input.current?.focus();
+      }}
+    />
+  );
+
+  return (
+    <Combobox
+      store={store}
+      onOptionSubmit={onSubmit}
+      withinPortal={false}
+      position="bottom-start"
+      disabled={control.disabled}
+    >
+      <Combobox.DropdownTarget>
+        <PillsInput
+          error={control['aria-invalid']}
+          disabled={control.disabled}
+          rightSection={clear || <ChevronsUpDown size={14} />}
+          rightSectionPointerEvents={clear ? 'all' : 'none'}
+          onClick={() => store.openDropdown()}
+        >
+          <Pill.Group gap={4}>
+            {pills.map((value, index) => (
+              <Pill
+                key={`${index} ${String(value)}`}
+                withRemoveButton={!control.disabled}
+                onRemove={() => onChange(values.toSpliced(index, 1))}
+              >
+                <OptionName option={known.find((option) => option.value === value) ?? { value }} />
+              </Pill>
+            ))}
+            {pills.length < values.length && (
+              <span className={classes.description}>and {values.length - pills.length} more</span>
+            )}
+            <Combobox.EventsTarget withExpandedAttribute>
+              <input
+                {...control}
+                ref={input}
+                className={classes.search}
+                autoComplete="off"
+                spellCheck={false}
+                placeholder={values.length === 0 ? (placeholder ?? 'Search or choose…') : undefined}
+                value={search}
+                onChange={({ target }) => {
+                  setSearch(target.value);
+                  store.openDropdown();
+                }}
+                onKeyDown={onKeyDown}
+                onBlur={() => store.closeDropdown()}
+              />
+            </Combobox.EventsTarget>
+          </Pill.Group>
+        </PillsInput>
+      </Combobox.DropdownTarget>
+      <Combobox.Dropdown>
+        {listing && (
+          <OptionList
+            store={store}
+            labelId={labelId}
+            listing={listing}
+            search={search}
+            selected={values}
+            notes={notes}
+            multiple
+          />
+        )}
+      </Combobox.Dropdown>
+    </Combobox>
+  );
+}

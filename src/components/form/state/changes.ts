@@ -1,0 +1,15 @@
+import type { Change } from '#core/api/writes.ts';
+import { diff } from '#core/diff.ts';
+import { assess } from '#core/impact/assess.ts';
+import type { FormState } from './DocumentForm.ts';
+
+const byState = new WeakMap<FormState, Change[]>();
+
+/** How the draft differs from its base, worked out once for all the fields that ask. */
+export function changesOf(state: FormState): Change[] {
+  const { schema, base, draft } = state;
+  const changes =
+    byState.get(state) ?? diff(schema, base, draft).map((difference) => assess(schema, difference));
+  byState.set(state, changes);
+  return changes;
+}

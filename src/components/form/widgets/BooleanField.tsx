@@ -1,0 +1,24 @@
+import type { ReactNode } from 'react';
+import { describeValue } from '#core/form/words.ts';
+import { Frame } from '../parts/Frame.tsx';
+import { Segmented } from '../parts/Segmented.tsx';
+import { useField } from '../state/useField.ts';
+import type { WidgetProps } from './widget.tsx';
+
+/** An optional boolean has three states, since unset is not the same as off. */
+export function BooleanField({ field, bare }: WidgetProps): ReactNode {
+  const state = useField(field);
+  const states = field.required ? [true, false] : [undefined, true, false];
+  return (
+    <Frame state={state} bare={bare} grouped ownActions>
+      <Segmented
+        labelledBy={state.labelId}
+        describedBy={state.control['aria-describedby']}
+        segments={states.map((value) => ({ value, label: describeValue(field.schema, value) }))}
+        value={typeof state.value === 'boolean' ? state.value : undefined}
+        disabled={state.control.disabled}
+        onChange={state.set}
+      />
+    </Frame>
+  );
+}

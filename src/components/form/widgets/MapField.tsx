@@ -1,0 +1,141 @@
+import { X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { childField, type Field } from '#core/form/field.ts';
+import { emptyValue } from '#core/form/variants.ts';
+import { capitalise } from '#core/form/words.ts';
+import { isObject, withKey, type Json, type JsonObject } from '#core/json.ts';
+import { getAt } from '#core/pointer.ts';
+import { GroupFrame } from '../parts/GroupFrame.tsx';
+import { AddButton, RowButton } from '../parts/RowButtons.tsx';
+import { TextInput } from '../parts/TextInput.tsx';
+import { useDocumentForm, useFormList } from '../state/context.ts';
+import { useFieldShell, useUnreadable } from '../state/useField.ts';
+import { isCompound } from './ListField.tsx';
+import { FieldSlot, type WidgetProps } from './widget.tsx';
+import classes from './widgets.module.css';
+
+/** An entry's row. `text` differs from `key` only while it spells another entry's key, which must not be overwritten. */
+interface Row {
+  id: number;
+  key: string;
+  text: string;
+}
+
+const asMap = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
+
+/** Rows keep their order and identity while keys are renamed; an object would move `8080` to the front. */
+function rowsFor(keys: string[], known: Row[]): Row[] {
+  const kept = known.filter(({ key }) => keys.includes(key));
+  const nextId = Math.max(-1, ...known.map(({ id }) => id)) + 1;
+  const added = keys.filter((key) => !kept.some((row) => row.key === key));
+  return [...kept, ...added.map((key, index) => ({ id: nextId + index, key, text: key }))];
+}
+
+export function MapField({ field, bare }: WidgetProps): ReactNode {
+  const form = useDocumentForm();
+  const shell = useFieldShell(field);
+  const keys = useFormList(({ draft }) => Object.keys(asMap(getAt(draft, field.path))));
+  const [known, setKnown] = useState<Row[]>([]);
+  const [added, setAdded] = useState<number>();
+  const rows = rowsFor(keys, known);
+  const noun = field.ui.itemName ?? 'entry';
+
+  function rename(row: Row, text: string): void {
+    const key = text !== row.key && keys.includes(text) ? row.key : text;
+    setKnown(rows.map((other) => (other === row ? { ...row, key, text } : other)));
+    const entries = Object.entries(asMap(shell.current()));
+    shell.type(Object.fromEntries(entries.map(([name, value]) => [name === row.key ? key : name, value])));
+  }
+
+  function remove(row: Row): void {
+    shell.set(keys.length === 1 ? shell.emptied({}) : withKey(asMap(shell.current()), row.key, undefined));
+    form.reveal(field.path);
+  }
+
+  function add(): void {
+    const next = rowsFor([...keys, ''], rows);
+    setKnown(next);
+    setAdded(next.at(-1)?.id);
+    shell.set(withKey(asMap(shell.current()), '', emptyValue(childField(field, '').schema)));
+  }
+
+  return (
+    <GroupFrame shell={shell} bare={bare} whole>
+      <div className={classes.rows}>
+        {rows.map((row, index) => (
+          <Entry
+            key={row.id}
+            row={row}
+            value={childField(field, row.key)}
+            name={`${noun} ${index + 1}`}
+            focused={row.id === added}
+            disabled={shell.control.disabled}
+            onRename={(text) => rename(row, text)}
+            onRemove={() => remove(row)}
+          />
+        ))}
+        <div>
+          <AddButton noun={noun} disabled={shell.control.disabled || keys.includes('')} onClick={add} />
+        </div>
+      </div>
+    </GroupFrame>
+  );
+}
+
+interface EntryProps {
+  row: Row;
+  value: Field;
+  name: string;
+  focused: boolean;
+  disabled: boolean;
+  onRename: (text: string) => void;
+  onRemove: () => void;
+}
+
+const focusOnMount = (input: HTMLInputElement | null): void => input?.focus();
+
+function Entry({ row, value, name, focused, disabled, onRename, onRemove }: EntryProps): ReactNode {
+  const taken = row.text !== row.key;
+  useUnreadable(
+    taken ? (value.parent?.path ?? '') : value.path,
+    taken ? `The key "${row.text}" is there twice.` : row.key === '' ? 'Enter a key.' : undefined,
+  );
+
+  const key = (
+    <TextInput
+      ref={focused ? focusOnMount : undefined}
+      aria-label={`${capitalise(name)} key`}
+      aria-invalid={taken}
+      classNames={{ input: 'ff-mono' }}
+      placeholder="key"
+      value={row.text}
+      disabled={disabled}
+      onChange={({ target }) => onRename(target.value)}
+    />
+  );
+  const remove = !disabled && (
+    <div className={classes.rowButtons}>
+      <RowButton icon={X} name={`Remove ${name}`} onClick={onRemove} />
+    </div>
+  );
+  if (!isCompound(value)) {
+    return (
+      <div className={classes.row}>
+        {key}
+        <FieldSlot field={value} bare />
+        {remove}
+      </div>
+    );
+  }
+  return (
+    <div className={classes.card}>
+      <div className={`${classes.cardBody} ${classes.row}`}>
+        {key}
+        {remove}
+      </div>
+      <div className={classes.cardBody}>
+        <FieldSlot field={value} bare />
+      </div>
+    </div>
+  );
+}

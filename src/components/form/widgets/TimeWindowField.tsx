@@ -1,0 +1,71 @@
+import { Input } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Json } from '#core/json.ts';
+import { Frame } from '../parts/Frame.tsx';
+import { TextInput } from '../parts/TextInput.tsx';
+import { useField, useUnreadable } from '../state/useField.ts';
+import type { WidgetProps } from './widget.tsx';
+import classes from './widgets.module.css';
+
+const DAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
+const END = `(${DAYS.map((day) => day.slice(0, 3)).join('|')}|):(\\d\\d:\\d\\d|)`;
+/** Any of its four parts may still be blank. */
+const WINDOW = new RegExp(`^${END}-${END}$`);
+
+export function isTimeWindow(value: Json | undefined): boolean {
+  return value === undefined || value === '' || (typeof value === 'string' && WINDOW.test(value));
+}
+
+/** A weekly window, such as `Sat:08:00-Sun:08:00`. */
+export function TimeWindowField({ field, bare }: WidgetProps): ReactNode {
+  const state = useField(field);
+  const { value, control, labelId, type } = state;
+  const parts = (typeof value === 'string' && WINDOW.exec(value)?.slice(1)) || ['', '', '', ''];
+  useUnreadable(
+    field.path,
+    value && parts.includes('') ? 'Choose a day and a time for both ends.' : undefined,
+  );
+
+  function change(index: number, part: string): void {
+    const [fromDay, fromTime, toDay, toTime] = parts.with(index, part);
+    type(fromDay || fromTime || toDay || toTime ? `${fromDay}:${fromTime}-${toDay}:${toTime}` : undefined);
+  }
+
+  const end = (name: string, index: number): ReactNode => (
+    <div className={classes.windowEnd}>
+      <span className="ff-dim">{name}</span>
+      <Input
+        component="select"
+        pointer
+        aria-label={`${name} day`}
+        disabled={control.disabled}
+        value={parts[index]}
+        onChange={({ target }) => change(index, target.value)}
+      >
+        <option value="">Day</option>
+        {DAYS.map((day) => (
+          <option key={day} value={day.slice(0, 3)}>
+            {day}
+          </option>
+        ))}
+      </Input>
+      <TextInput
+        type="time"
+        aria-label={`${name} time`}
+        disabled={control.disabled}
+        value={parts[index + 1]}
+        onChange={({ target }) => change(index + 1, target.value)}
+      />
+    </div>
+  );
+
+  return (
+    <Frame state={state} bare={bare} wide grouped>
+      <div role="group" aria-labelledby={labelId} className={classes.window}>
+        {end('From', 0)}
+        {end('To', 2)}
+        <span className="ff-caps">UTC</span>
+      </div>
+    </Frame>
+  );
+}

@@ -1,0 +1,46 @@
+import { createContext, memo, use, type ComponentType, type ReactNode } from 'react';
+import { isShown, type Field } from '#core/form/field.ts';
+import type { Json } from '#core/json.ts';
+import { getAt } from '#core/pointer.ts';
+import { useFormPart } from '../state/context.ts';
+
+export interface WidgetProps {
+  field: Field;
+  /** Its surroundings already name it. */
+  bare?: boolean;
+}
+
+export interface Widget {
+  /** How well it suits a field: 0 if it cannot draw it. The highest rank wins. */
+  rank: (field: Field, value: Json | undefined) => number;
+  Component: ComponentType<WidgetProps>;
+}
+
+/** The widgets on offer. They come through context because those that hold fields need each other. */
+export const WidgetsContext = createContext<Widget[]>([]);
+
+function bestWidget(widgets: Widget[], field: Field, values: (Json | undefined)[]): Widget | undefined {
+  let best: Widget | undefined;
+  let bestRank = 0;
+  for (const widget of widgets) {
+    const rank = Math.min(...values.map((value) => widget.rank(field, value)));
+    if (rank > bestRank) [best, bestRank] = [widget, rank];
+  }
+  return best;
+}
+
+/** Draws a field with the widget that suits it best. */
+export const FieldSlot = memo(function FieldSlot({ field, bare }: WidgetProps): ReactNode {
+  const widgets = use(WidgetsContext);
+  const widget = useFormPart(({ base, draft, target }) => {
+    if (!isShown(field, draft) && target?.path !== field.path) return undefined;
+    // It must suit the stored value too, so that a field does not change its widget under the user's hands.
+    const values = [getAt(draft, field.path), field.inList ? undefined : getAt(base, field.path)];
+    return bestWidget(
+      widgets,
+      field,
+      values.map((value) => value ?? undefined),
+    );
+  });
+  return widget && <widget.Component field={field} bare={bare} />;
+});

@@ -1,0 +1,88 @@
+import { ArrowRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Change, Difference } from '#core/api/writes.ts';
+import { fieldAt, labelsAlong } from '#core/form/field.ts';
+import type { Schema } from '#core/schema/types.ts';
+import { ImpactBadge } from './ImpactBadge.tsx';
+import { longText, TextDifference, Value } from './Value.tsx';
+import classes from './ChangeList.module.css';
+
+type Listed = Difference & Partial<Change>;
+
+const HIDDEN_WORDS = { set: 'Set', replaced: 'Replaced', cleared: 'Cleared' };
+
+interface Props {
+  schema: Schema;
+  changes: Listed[];
+  /** A new resource has no "before", and no running nodes to affect. */
+  creating?: boolean;
+}
+
+/** Changes as before and after, in the form's own words. */
+export function ChangeList({ schema, changes, creating = false }: Props): ReactNode {
+  return (
+    <ul className={classes.changes} aria-label="Changes" data-creating={creating}>
+      {changes.map((change, index) => (
+        <li key={index}>
+          <div className={classes.heading}>
+            <FieldName schema={schema} path={change.path} />
+            {change.impact && !creating && <ImpactBadge impact={change.impact} likely={change.likely} />}
+          </div>
+          <Values schema={schema} change={change} creating={creating} />
+          {change.note && !creating && <p className={classes.note}>{change.note}</p>}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function FieldName({ schema, path }: { schema: Schema; path: string }): ReactNode {
+  const labels = labelsAlong(schema, path);
+  return (
+    <span className={classes.name}>
+      <span className="ff-dim">{labels.slice(0, -1).map((label) => `${label} › `)}</span>
+      {labels.at(-1)}
+    </span>
+  );
+}
+
+function Values({
+  schema,
+  change,
+  creating,
+}: {
+  schema: Schema;
+  change: Listed;
+  creating: boolean;
+}): ReactNode {
+  const { path, before, after, hidden } = change;
+  const field = fieldAt(schema, path);
+  if (hidden) {
+    return (
+      <p>
+        {HIDDEN_WORDS[hidden]} <span className="ff-dim">(the value is not shown)</span>
+      </p>
+    );
+  }
+  const [was, is] = [longText(field, before), longText(field, after)];
+  if (was !== is) return <TextDifference before={was ?? ''} after={is ?? ''} />;
+  if (creating)
+    return (
+      <div>
+        <Value field={field} value={after} />
+      </div>
+    );
+  return (
+    <div className={classes.values}>
+      <div data-side="before">
+        <span className="ff-visually-hidden">Before: </span>
+        <Value field={field} value={before} against={after} />
+      </div>
+      <ArrowRight size={14} />
+      <div data-side="after">
+        <span className="ff-visually-hidden">After: </span>
+        <Value field={field} value={after} against={before} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,128 @@
+import { Button, Checkbox, TextInput } from '@mantine/core';
+import { useState, useSyncExternalStore, type ReactNode } from 'react';
+import type { Plan } from '#core/api/writes.ts';
+import { counted } from '#core/form/words.ts';
+import type { JsonObject } from '#core/json.ts';
+import { ApiError, hasCode, messageOf } from '#src/api/error.ts';
+import type { PlannedWrite } from '#src/api/writes.ts';
+import type { DocumentForm } from '#src/components/form/state/DocumentForm.ts';
+import { Notice } from '#src/components/ui/Notice.tsx';
+import classes from './Review.module.css';
+
+/** The sentence that a review opens with, and the nodes that it is about. */
+export function ConsequencesNotice({ plan: { consequences, impact } }: { plan: Plan }): ReactNode {
+  const { sentence, disruptive, nodes, notes } = consequences;
+  const tone = disruptive ? (impact === 'replaces-nodes' ? 'danger' : 'warning') : 'info';
+  return (
+    <Notice tone={tone} role="status" title={<span className={classes.sentence}>{sentence}</span>}>
+      {notes.map((note) => (
+        <p key={note}>{note}</p>
+      ))}
+      {nodes && nodes.names.length > 0 && (
+        <details className={classes.details} open={nodes.names.length <= 16}>
+          <summary>
+            {counted(nodes.names.length, 'node')} {nodes.exact ? 'affected' : 'that may be affected'}
+          </summary>
+          <ul className={classes.nodes}>
+            {nodes.names.map((name) => (
+              <li key={name}>{name}</li>
+            ))}
+          </ul>
+        </details>
+      )}
+    </Notice>
+  );
+}
+
+export function RequestDetails({ plan: { request } }: { plan: Plan }): ReactNode {
+  if (!request) return null;
+  return (
+    <details className={classes.details}>
+      <summary>The exact request</summary>
+      <pre className={classes.request}>
+        {request.method} {request.url}
+        {request.body !== undefined && `\n\n${JSON.stringify(request.body, null, 2)}`}
+      </pre>
+    </details>
+  );
+}
+
+/** No answer came, so the write may have landed. It must be read, not sent again. */
+export function isUnsettled({ error, plan }: PlannedWrite): boolean {
+  const unanswered =
+    error instanceof ApiError && (error.problem.status === 0 || error.problem.code === 'unexpected-answer');
+  return hasCode(error, 'outcome-unknown') || (unanswered && plan !== undefined);
+}
+
+/** Why a plan or a write did not go through, and the way on. */
+export function WriteFailure({ write }: { write: PlannedWrite }): ReactNode {
+  const { error, planChanged, replan } = write;
+  if (!error) {
+    return (
+      planChanged && (
+        <Notice tone="warning" role="alert" title="This is no longer what you reviewed">
+          Nothing was written. The resource or its nodes changed meanwhile, so please read the plan again.
+        </Notice>
+      )
+    );
+  }
+  const unsettled = isUnsettled(write);
+  const again = (
+    <Button variant="default" size="xs" onClick={replan}>
+      Check again
+    </Button>
+  );
+  return (
+    <Notice
+      tone={unsettled ? 'warning' : 'danger'}
+      role="alert"
+      title={unsettled ? 'The outcome is unknown' : 'Nothing was written'}
+      actions={again}
+    >
+      <p>{messageOf(error)}</p>
+      {unsettled && <p>Checking again reads the provider afresh and sends nothing.</p>}
+    </Notice>
+  );
+}
+
+export function useOptions(form: DocumentForm): JsonObject {
+  return useSyncExternalStore(form.subscribe, () => form.state.draft);
+}
+
+export interface Consent {
+  note: string;
+  /** The plan is harmless, or this very plan has been acknowledged. */
+  given: boolean;
+  fields: ReactNode;
+}
+
+/** The note for history, and the acknowledgement that a disruptive plan needs. */
+export function useConsent(plan: Plan | undefined): Consent {
+  const [note, setNote] = useState('');
+  const [acknowledged, setAcknowledged] = useState<string>();
+  const needed = plan?.consequences.disruptive === true;
+  const checked = plan !== undefined && acknowledged === plan.digest;
+  const fields = (
+    <>
+      <TextInput
+        label="Note for the history"
+        placeholder="Optional: why this change"
+        maxLength={500}
+        value={note}
+        onChange={({ target }) => setNote(target.value)}
+      />
+      {needed && (
+        <Checkbox
+          label={
+            plan.impact === 'unknown'
+              ? 'I understand that the effect on running nodes is unknown'
+              : 'I understand the effect on running nodes'
+          }
+          checked={checked}
+          onChange={() => setAcknowledged(checked ? undefined : plan.digest)}
+        />
+      )}
+    </>
+  );
+  return { note, given: !needed || checked, fields };
+}
