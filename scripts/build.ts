@@ -1,5 +1,7 @@
+import { execFile } from 'node:child_process';
 import { chmod, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { createRequire } from 'node:module';
+import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { brotliCompress, constants, gzip } from 'node:zlib';
 
@@ -39,11 +41,23 @@ async function precompress(file: string): Promise<void> {
   await Promise.all([writeFile(`${file}.br`, brotli), writeFile(`${file}.gz`, gzipped)]);
 }
 
+/** `fleetform/react`. It is small enough to need no bundler, and its types come from the same run. */
+async function buildReactWrapper(): Promise<void> {
+  const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc');
+  await promisify(execFile)(process.execPath, [
+    tsc,
+    '--project',
+    join(root, 'src/embed/tsconfig.react.json'),
+  ]);
+}
+
 async function buildAll(): Promise<void> {
   const { build } = await import('vite');
   await rm(join(root, 'dist'), { recursive: true, force: true });
 
   await build({ root, logLevel: 'warn' });
+  await build({ root, logLevel: 'warn', mode: 'panel' });
+  await buildReactWrapper();
   const assets = await filesIn(join(root, 'dist/app'));
   await Promise.all(assets.filter((file) => /\.(js|css|svg)$/.test(file)).map(precompress));
 

@@ -18,6 +18,8 @@ export interface Credentials {
   headers(): Promise<Record<string, string>>;
   /** Called with the headers that got a 401. True if there is now something better to try, once. */
   renew?(refused: Record<string, string>): Promise<boolean>;
+  /** Called when a request ends in a 401 all the same. */
+  giveUp?(error: ApiError): void;
 }
 
 export interface Gateway {
@@ -56,7 +58,7 @@ export function createGateway(url: string, credentials: Credentials): Gateway {
       });
     } catch (error) {
       if (signal?.aborted) throw error;
-      throw ApiError.of(0, 'unreachable', 'No answer', `The gateway at ${url} did not answer.`);
+      throw ApiError.unreachable(url);
     }
   }
 
@@ -67,8 +69,10 @@ export function createGateway(url: string, credentials: Credentials): Gateway {
     if (response.status === 401 && (await credentials.renew?.(identity))) {
       response = await attempt(method, path, options, await credentials.headers());
     }
-    if (!response.ok) throw await ApiError.from(response);
-    return response;
+    if (response.ok) return response;
+    const error = await ApiError.from(response);
+    if (response.status === 401) credentials.giveUp?.(error);
+    throw error;
   }
 
   async function request<Answer>(method: Method, path: string, options?: RequestOptions): Promise<Answer> {

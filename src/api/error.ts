@@ -15,6 +15,10 @@ export class ApiError extends Error {
     return new ApiError({ type: 'about:blank', status, code, title, detail });
   }
 
+  static unreachable(url: string): ApiError {
+    return ApiError.of(0, 'unreachable', 'No answer', `The gateway at ${url} did not answer.`);
+  }
+
   /** A proxy in front of the gateway may answer with HTML, or with nothing. */
   static async from(response: Response): Promise<ApiError> {
     const body: unknown = await response.json().catch(() => undefined);

@@ -17,10 +17,13 @@ export function parseAddressPath(path: string): Partial<Address> {
   return { connection, kind, parent, id };
 }
 
+export function wholeAddress({ connection, kind, parent, id }: Partial<Address>): Address | undefined {
+  return connection && kind && parent && id ? { connection, kind, parent, id } : undefined;
+}
+
 /** A whole address, or undefined when the path is shorter. */
 export function parseAddress(path: string): Address | undefined {
-  const { connection, kind, parent, id } = parseAddressPath(path);
-  return connection && kind && parent && id ? { connection, kind, parent, id } : undefined;
+  return wholeAddress(parseAddressPath(path));
 }
 
 /** What follows `/resources/` or `/new/`. The router's own params cannot tell `%2F` from `%252F`. */

@@ -1,17 +1,12 @@
 import { createContext, use } from 'react';
 import type { Address } from '#core/address.ts';
-
-export type HostEventName = 'saved' | 'deleted' | 'dirty' | 'error' | 'navigate';
+import type { PanelEventDetail, PanelEventName } from '#src/embed/contract.ts';
 
 export interface HostEvents {
   /** True in a panel, where the window, its shortcuts and its storage belong to the host page. */
   embedded: boolean;
   /** Tells the host page. Outside a panel it does nothing. */
-  emit: (
-    name: HostEventName,
-    resource: Partial<Address>,
-    more?: { dirty?: boolean; message?: string; view?: string },
-  ) => void;
+  emit: (name: PanelEventName, resource: Partial<Address>, more?: Omit<PanelEventDetail, 'resource'>) => void;
 }
 
 export const HostContext = createContext<HostEvents>({ embedded: false, emit: () => {} });

@@ -1,4 +1,71 @@
-import type { RouteObject } from 'react-router';
-import { EmptyState } from '#src/components/ui/EmptyState.tsx';
+import type { ComponentType } from 'react';
+import type { LoaderFunction, RouteObject } from 'react-router';
+import { resourcePath } from '#src/api/client.ts';
+import { kindPath, readQuery } from '#src/api/queries.ts';
+import { Loading } from '#src/components/ui/Loading.tsx';
+import { CrashPage, NotFoundPage } from '#src/pages/FallbackPages.tsx';
+import { parseAddress } from './address.ts';
+import type { Services } from './AppProviders.tsx';
+import type { View } from './whereabouts.ts';
 
-export const resourceRoutes: RouteObject[] = [{ path: '*', element: <EmptyState title="No such page" /> }];
+const RESOURCE = 'resources/:connection/:kind/:parent/:id';
+
+function page<Name extends string>(
+  view: View,
+  path: string,
+  load: () => Promise<Record<NoInfer<Name>, ComponentType>>,
+  name: Name,
+  loader?: LoaderFunction,
+): RouteObject {
+  return {
+    id: view,
+    path,
+    loader,
+    shouldRevalidate: ({ currentUrl, nextUrl }) => currentUrl.pathname !== nextUrl.pathname,
+    lazy: async () => ({ Component: (await load())[name] }),
+  };
+}
+
+/** Starts a page's reads while its code is still loading. The page does not wait for them here. */
+function prefetchResource({ gateway, queryClient }: Services): LoaderFunction {
+  return ({ request }) => {
+    const [, path = ''] =
+      /\/resources\/((?:[^/]+\/){3}[^/]+)(?:\/edit)?$/.exec(new URL(request.url).pathname) ?? [];
+    const address = parseAddress(path);
+    if (address) {
+      void queryClient.prefetchQuery(readQuery(gateway, resourcePath(address)));
+      void queryClient.prefetchQuery(readQuery(gateway, kindPath(address), { parent: address.parent }));
+    }
+    return null;
+  };
+}
+
+/** The pages that the app and a panel share. */
+export function resourceRoutes(services: Services): RouteObject[] {
+  const prefetch = prefetchResource(services);
+  return [
+    page('list', 'resources', () => import('#src/pages/ListPage.tsx'), 'ListPage'),
+    page('detail', RESOURCE, () => import('#src/pages/DetailPage.tsx'), 'DetailPage', prefetch),
+    page('edit', `${RESOURCE}/edit`, () => import('#src/pages/EditPage.tsx'), 'EditPage', prefetch),
+    page('create', 'new/:connection/:kind/:parent', () => import('#src/pages/CreatePage.tsx'), 'CreatePage'),
+    page('choose', 'new', () => import('#src/pages/ChoosePage.tsx'), 'ChoosePage'),
+    page('compare', 'compare', () => import('#src/pages/ComparePage.tsx'), 'ComparePage'),
+    { path: '*', Component: NotFoundPage },
+  ];
+}
+
+/** The pages about the whole estate, which only the app has. */
+export const estateRoutes: RouteObject[] = [
+  page('overview', '/', () => import('#src/pages/OverviewPage.tsx'), 'OverviewPage'),
+  page('activity', 'activity', () => import('#src/pages/ActivityPage.tsx'), 'ActivityPage'),
+  page('signed-in', 'signed-in', () => import('#src/pages/SignedInPage.tsx'), 'SignedInPage'),
+];
+
+/** Keeps a page's loading and its crashes inside whatever frames it. */
+export function guarded(children: RouteObject[]): RouteObject {
+  return {
+    ErrorBoundary: CrashPage,
+    hydrateFallbackElement: <Loading page />,
+    children,
+  };
+}

@@ -66,6 +66,7 @@ export function createTheme(portalTarget?: HTMLElement): MantineThemeOverride {
       Modal: dialog,
       Drawer: dialog,
       Portal: { defaultProps: { target: portalTarget } },
+      Switch: { defaultProps: { withThumbIndicator: false } },
       Combobox: { defaultProps: { keepMounted: false } },
       Tooltip: { defaultProps: { openDelay: 200, events: { hover: true, focus: true, touch: true } } },
     },

@@ -1,0 +1,64 @@
+import { Progress } from '@mantine/core';
+import { LoaderCircle } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Operation } from '#core/api/kinds.ts';
+import { Badge, type Tone } from '#src/components/ui/Badge.tsx';
+import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
+import classes from './OperationCard.module.css';
+
+const TONES: Record<Operation['state'], Tone> = {
+  running: 'info',
+  succeeded: 'success',
+  failed: 'danger',
+  stopped: 'warning',
+};
+
+interface Props {
+  operation: Operation;
+  /** What it runs on, where the page does not say. */
+  subject?: ReactNode;
+  /** The way to stop it. */
+  children?: ReactNode;
+}
+
+export function OperationCard({ operation, subject, children }: Props): ReactNode {
+  const { title, state, detail, percent, startedAt, steps = [] } = operation;
+  const running = state === 'running';
+  return (
+    <div className={classes.card} role="group" aria-label={title}>
+      <div className={classes.head}>
+        <p className={classes.title}>
+          {subject}
+          {subject && ' · '}
+          {title}
+        </p>
+        <Badge tone={TONES[state]}>
+          {running && <LoaderCircle size={11} className="ff-spin" />}
+          {state}
+        </Badge>
+        <p className={classes.detail}>
+          {detail}
+          {detail && startedAt && ' · '}
+          {startedAt && (
+            <>
+              started <RelativeTime at={startedAt} />
+            </>
+          )}
+        </p>
+        {children}
+      </div>
+      {running && percent !== undefined && (
+        <Progress size={6} value={percent} aria-label={`Progress of ${title}`} />
+      )}
+      {steps.length > 0 && state !== 'succeeded' && (
+        <ol className={classes.steps}>
+          {steps.map((step, index) => (
+            <li key={index}>
+              {step.name} <span className="ff-caps">{step.state}</span>
+            </li>
+          ))}
+        </ol>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import { Switch } from '@mantine/core';
+import { Equal } from 'lucide-react';
+import { useMemo, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { Resource } from '#core/api/resources.ts';
+import { labelsAlong } from '#core/form/field.ts';
+import { counted } from '#core/form/words.ts';
+import type { Schema } from '#core/schema/types.ts';
+import { links } from '#src/app/links.ts';
+import { useSearchState } from '#src/app/searchState.ts';
+import { EntryValue } from '#src/components/summary/Entries.tsx';
+import { EmptyState } from '#src/components/ui/EmptyState.tsx';
+import { Section } from '#src/components/ui/Section.tsx';
+import table from '#src/components/ui/table.module.css';
+import classes from './Comparison.module.css';
+import { compare } from './rows.ts';
+
+const VERDICTS = { same: 'The same', different: 'Different', unknown: 'Hidden values are not compared' };
+
+export function Comparison({
+  schema,
+  left,
+  right,
+}: {
+  schema: Schema;
+  left: Resource;
+  right: Resource;
+}): ReactNode {
+  const [{ all }, setView] = useSearchState(['all']);
+  const compared = useMemo(() => compare(schema, left, right), [schema, left, right]);
+  const differing = compared.flatMap(({ rows }) => rows).filter(({ verdict }) => verdict === 'different');
+  const sections = compared
+    .map(({ title, rows }) => ({ title, rows: rows.filter(({ verdict }) => all ?? verdict !== 'same') }))
+    .filter(({ rows }) => rows.length > 0);
+
+  return (
+    <Section
+      title={counted(differing.length, 'difference')}
+      aside={
+        <Switch
+          size="xs"
+          label="Show equal fields"
+          labelPosition="left"
+          checked={all !== undefined}
+          onChange={() => setView({ all: all ? '' : 'true' })}
+        />
+      }
+    >
+      {sections.length === 0 ? (
+        <EmptyState icon={Equal} tone="success" title="The definitions are the same" />
+      ) : (
+        <div className={table.frame}>
+          <table className={`${table.table} ${classes.table}`} aria-label="Comparison">
+            <thead>
+              <tr>
+                <th>Field</th>
+                {[left, right].map((side, index) => (
+                  <th key={index} className={classes.side}>
+                    <Link to={links.detail(side)}>{side.name}</Link> <span>{side.parentName}</span>
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            {sections.map(({ title, rows }) => (
+              <tbody key={title}>
+                <tr className={classes.section}>
+                  <th colSpan={3} scope="rowgroup" className="ff-caps">
+                    {title}
+                  </th>
+                </tr>
+                {rows.map(({ path, verdict, ...pair }) => (
+                  <tr key={path} data-marked={(all && verdict === 'different') || undefined}>
+                    <th scope="row" className="ff-dim">
+                      {labelsAlong(schema, path).join(' › ')}
+                      <small className={verdict === 'unknown' ? undefined : 'ff-visually-hidden'}>
+                        {VERDICTS[verdict]}
+                      </small>
+                    </th>
+                    {[pair.left, pair.right].map((entry, index) => (
+                      <td key={index}>
+                        {entry ? <EntryValue entry={entry} /> : <span className="ff-dim">Not set</span>}
+                      </td>
+                    ))}
+                  </tr>
+                ))}
+              </tbody>
+            ))}
+          </table>
+        </div>
+      )}
+    </Section>
+  );
+}

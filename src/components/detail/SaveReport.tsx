@@ -1,0 +1,84 @@
+import { Button } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useLocation, useNavigate } from 'react-router';
+import type { Activity } from '#core/api/kinds.ts';
+import type { SavedResource } from '#core/api/resources.ts';
+import { fieldAt, labelsAlong } from '#core/form/field.ts';
+import { counted, describeValue } from '#core/form/words.ts';
+import type { Schema } from '#core/schema/types.ts';
+import type { ActionRequest } from '#src/components/actions/Operations.tsx';
+import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
+import { Notice } from '#src/components/ui/Notice.tsx';
+
+interface Props {
+  schema: Schema;
+  activity: Activity | undefined;
+  onRequest: (request: ActionRequest) => void;
+}
+
+/** What is left to know, or to do, after the save that led here. */
+export function SaveReport({ schema, activity, onRequest }: Props): ReactNode {
+  const location = useLocation();
+  const navigate = useNavigate();
+  const write = (location.state as { saved?: SavedResource['write'] } | null)?.saved;
+  if (!write) return null;
+
+  const suggested = (activity?.actions ?? []).filter(
+    ({ name }) =>
+      write.suggestedActions.includes(name) &&
+      !activity?.operations.some(({ action, state }) => action === name && state === 'running'),
+  );
+  return (
+    <>
+      {write.notApplied.length > 0 && (
+        <Notice
+          tone="warning"
+          role="alert"
+          title={`${counted(write.notApplied.length, 'change')} did not stick`}
+        >
+          <p>The provider accepted the save, but reads back differently.</p>
+          {write.notApplied.map(({ path, expected, actual }) => {
+            const field = fieldAt(schema, path).schema;
+            const hidden = expected === undefined && actual === undefined;
+            return (
+              <p key={path}>
+                {labelsAlong(schema, path).join(' › ')}
+                {!hidden &&
+                  `: you saved “${describeValue(field, expected)}”, and it is “${describeValue(field, actual)}”.`}
+              </p>
+            );
+          })}
+        </Notice>
+      )}
+      {suggested.length > 0 && (
+        <Notice
+          title="Running nodes do not have this change yet"
+          actions={
+            <>
+              <Button
+                variant="subtle"
+                size="xs"
+                onClick={() => void navigate(location, { replace: true, state: null })}
+              >
+                Not now
+              </Button>
+              {suggested.map((action) => (
+                <GuardedButton
+                  key={action.name}
+                  variant="default"
+                  size="xs"
+                  denied={action.denied}
+                  onClick={() => onRequest({ action })}
+                >
+                  {action.title}
+                </GuardedButton>
+              ))}
+            </>
+          }
+        >
+          It reaches new nodes only. You can leave the others as they are, or replace them now.
+        </Notice>
+      )}
+    </>
+  );
+}

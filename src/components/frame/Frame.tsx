@@ -1,0 +1,65 @@
+import { useHotkeys } from '@mantine/hooks';
+import { lazy, Suspense, useRef, useState, type ReactNode } from 'react';
+import { Outlet, ScrollRestoration, useLocation } from 'react-router';
+import { useSession } from '#src/api/queries.ts';
+import classes from './Frame.module.css';
+import { RouteAnnouncer } from './RouteAnnouncer.tsx';
+import { Sidebar } from './Sidebar.tsx';
+import { TopBar } from './TopBar.tsx';
+import { useRefusal } from './useRefusal.ts';
+
+const Palette = lazy(async () => ({ default: (await import('./Palette.tsx')).Palette }));
+const SignIn = lazy(async () => ({ default: (await import('./SignIn.tsx')).SignIn }));
+const SignInAgain = lazy(async () => ({ default: (await import('./SignIn.tsx')).SignInAgain }));
+
+export function Frame(): ReactNode {
+  const main = useRef<HTMLElement>(null);
+  const session = useSession();
+  const refusal = useRefusal(session);
+  const [paletteOpen, setPaletteOpen] = useState(false);
+  useHotkeys([['mod+K', () => setPaletteOpen(true)]], [], true);
+
+  // On a narrow screen the sidebar is a sheet, which any navigation closes.
+  const { key } = useLocation();
+  const [sheetOpenAt, setSheetOpenAt] = useState<string>();
+  const sheetOpen = sheetOpenAt === key;
+
+  if (refusal && !session.data) {
+    return (
+      <Suspense>
+        <SignIn refusal={refusal} />
+      </Suspense>
+    );
+  }
+  return (
+    <div className={classes.frame} data-sheet-open={sheetOpen || undefined}>
+      <a
+        href="#main"
+        className={classes.skip}
+        onClick={(event) => {
+          // The fragment belongs to the editor, which reads it as a field.
+          event.preventDefault();
+          main.current?.focus();
+        }}
+      >
+        Skip to content
+      </a>
+      <TopBar
+        sheetOpen={sheetOpen}
+        onToggleSheet={() => setSheetOpenAt(sheetOpen ? undefined : key)}
+        onSearch={() => setPaletteOpen(true)}
+      />
+      <div className={classes.side}>
+        <Sidebar />
+      </div>
+      <main id="main" ref={main} tabIndex={-1} className={classes.main}>
+        {/* A sign-in that expires leaves the page mounted, so that nothing typed is lost. */}
+        <Suspense>{refusal && <SignInAgain refusal={refusal} />}</Suspense>
+        <Outlet />
+      </main>
+      <Suspense>{paletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}</Suspense>
+      <RouteAnnouncer main={main} />
+      <ScrollRestoration />
+    </div>
+  );
+}

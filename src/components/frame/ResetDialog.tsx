@@ -1,0 +1,47 @@
+import { Button, Group, Modal, Stack } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { useGateway } from '#src/api/context.ts';
+import { useRefreshAll } from '#src/api/queries.ts';
+import { useToast } from '#src/app/toasts.tsx';
+import { Notice } from '#src/components/ui/Notice.tsx';
+import { useReturnFocus } from '#src/components/ui/useReturnFocus.ts';
+
+export function ResetDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const gateway = useGateway();
+  const refreshAll = useRefreshAll();
+  const toast = useToast();
+  useReturnFocus();
+  const reset = useMutation({
+    mutationFn: () => gateway.request('POST', 'sandbox/reset', { body: {} }),
+    onSuccess: async () => {
+      await refreshAll();
+      toast('The sandbox is as new');
+      onClose();
+    },
+  });
+
+  return (
+    <Modal opened title="Reset the sandbox" onClose={onClose}>
+      <Stack>
+        <p>
+          Every sandbox resource goes back to how it began, and those you created are removed. Real
+          connections are not touched.
+        </p>
+        {reset.error && (
+          <Notice tone="danger" role="alert">
+            {reset.error.message}
+          </Notice>
+        )}
+        <Group justify="flex-end" gap={8}>
+          <Button variant="default" onClick={onClose}>
+            Cancel
+          </Button>
+          <Button color="red" loading={reset.isPending} onClick={() => reset.mutate()}>
+            Reset sandbox
+          </Button>
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}

@@ -1,0 +1,47 @@
+import { useQuery } from '@tanstack/react-query';
+import type { Resource } from '#core/api/resources.ts';
+import { own } from '#core/json.ts';
+import { resourcePath } from '#src/api/client.ts';
+import { useGateway } from '#src/api/context.ts';
+import { findKind } from '#src/api/estate.ts';
+import { readQuery, useConnections } from '#src/api/queries.ts';
+import { wholeAddress } from '#src/app/address.ts';
+import { links } from '#src/app/links.ts';
+import { useWhereabouts } from '#src/app/whereabouts.ts';
+
+export interface Crumb {
+  label: string;
+  to?: string;
+}
+
+const ESTATE_PAGES = { overview: 'Overview', activity: 'Activity', 'signed-in': 'Signed in' };
+const LAST_STEPS = { edit: 'Edit', choose: 'New', create: 'New', compare: 'Compare', import: 'Import' };
+
+/** The resource that the page shows, once the page has read it. This reads nothing itself. */
+export function useShownResource(): Resource | undefined {
+  const address = wholeAddress(useWhereabouts().subject);
+  return useQuery({
+    ...readQuery<Resource>(useGateway(), address ? resourcePath(address) : ''),
+    enabled: false,
+  }).data;
+}
+
+export function useCrumbs(): Crumb[] {
+  const { view, subject } = useWhereabouts();
+  const kind = findKind(useConnections().data?.items, subject);
+  const resource = useShownResource();
+  const address = wholeAddress(subject);
+  const { connection } = subject;
+
+  const estatePage = own(ESTATE_PAGES, view);
+  const lastStep = own(LAST_STEPS, view);
+  if (estatePage) return [{ label: estatePage }];
+  if (!lastStep && view !== 'list' && view !== 'detail') return [{ label: 'Not found' }];
+
+  const crumbs: Crumb[] = [{ label: 'Resources', to: links.list() }];
+  if (connection) crumbs.push({ label: connection, to: links.list({ connection }) });
+  if (kind) crumbs.push({ label: kind.pluralTitle, to: links.list({ connection, kind: kind.id }) });
+  if (address) crumbs.push({ label: resource?.name ?? address.id, to: links.detail(address) });
+  if (lastStep) crumbs.push({ label: lastStep });
+  return crumbs;
+}

@@ -1,0 +1,102 @@
+import { Button } from '@mantine/core';
+import { ChevronRight, Eye, Pencil, Play, Plus, Trash2 } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { HistoryEntry, HistoryPage } from '#core/api/history.ts';
+import { counted } from '#core/form/words.ts';
+import { own } from '#core/json.ts';
+import { itemsOf, type Paged } from '#src/api/lists.ts';
+import { useKind } from '#src/api/queries.ts';
+import { ChangeList } from '#src/components/review/ChangeList.tsx';
+import { Badge } from '#src/components/ui/Badge.tsx';
+import { ErrorState } from '#src/components/ui/ErrorState.tsx';
+import { Loading } from '#src/components/ui/Loading.tsx';
+import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
+import classes from './Timeline.module.css';
+import { headlineOf, OUTCOMES } from './words.ts';
+
+const ICONS = { create: <Plus size={13} />, update: <Pencil size={13} />, delete: <Trash2 size={13} /> };
+/** For a kind that can no longer be read: its changes are shown under their wire names. */
+const NO_SCHEMA = {};
+
+interface Props {
+  history: Paged<HistoryPage>;
+  empty: ReactNode;
+  /** Names an entry's resource, where the page does not. Entries then start folded. */
+  subjectOf?: (entry: HistoryEntry) => ReactNode;
+  actionsOf?: (entry: HistoryEntry) => ReactNode;
+}
+
+export function Timeline({ history, empty, subjectOf, actionsOf }: Props): ReactNode {
+  if (!history.data)
+    return history.error ? <ErrorState error={history.error} onRetry={history.refetch} /> : <Loading />;
+  const entries = itemsOf(history.data);
+  if (entries.length === 0) return empty;
+  return (
+    <div>
+      <ol className={classes.timeline} aria-label="History">
+        {entries.map((entry) => (
+          <Item key={entry.id} entry={entry} subject={subjectOf?.(entry)} actions={actionsOf?.(entry)} />
+        ))}
+      </ol>
+      {history.hasNextPage && (
+        <Button
+          variant="default"
+          loading={history.isFetchingNextPage}
+          onClick={() => void history.fetchNextPage()}
+        >
+          Show older
+        </Button>
+      )}
+    </div>
+  );
+}
+
+function Item({
+  entry,
+  subject,
+  actions,
+}: {
+  entry: HistoryEntry;
+  subject: ReactNode;
+  actions: ReactNode;
+}): ReactNode {
+  const { action, actor, outcome, changes, note, detail } = entry;
+  const [open, setOpen] = useState(!subject && action === 'update');
+
+  const { label, tone } = OUTCOMES[outcome];
+  return (
+    <li className={classes.item}>
+      <span className={classes.marker} data-tone={outcome === 'succeeded' ? 'neutral' : tone}>
+        {actor === null ? <Eye size={13} /> : (own(ICONS, action) ?? <Play size={13} />)}
+      </span>
+      <div className={classes.body}>
+        <div className={classes.head}>
+          <p>
+            <b>{headlineOf(entry)}</b> {subject}{' '}
+            {actor === null ? 'outside Fleetform, noticed' : `by ${actor},`} <RelativeTime at={entry.at} />
+          </p>
+          {outcome !== 'succeeded' && <Badge tone={tone}>{label}</Badge>}
+          {actions && <div className={classes.actions}>{actions}</div>}
+        </div>
+        {note && <blockquote>{note}</blockquote>}
+        {detail && <p className="ff-dim">{detail}</p>}
+        {changes.length > 0 && (
+          <button type="button" className={classes.fold} aria-expanded={open} onClick={() => setOpen(!open)}>
+            <ChevronRight size={13} />
+            {counted(changes.length, 'change')}
+          </button>
+        )}
+        {open && changes.length > 0 && <Changes entry={entry} />}
+      </div>
+    </li>
+  );
+}
+
+function Changes({ entry }: { entry: HistoryEntry }): ReactNode {
+  const kind = useKind(entry.resource);
+  return kind.isPending ? (
+    <Loading rows={1} />
+  ) : (
+    <ChangeList schema={kind.data?.schema ?? NO_SCHEMA} changes={entry.changes} />
+  );
+}

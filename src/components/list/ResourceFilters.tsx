@@ -1,0 +1,57 @@
+import type { ReactNode } from 'react';
+import type { ConnectionSummary } from '#core/api/connections.ts';
+import type { Parent } from '#core/api/kinds.ts';
+import { findKind, kindsIn } from '#src/api/estate.ts';
+import { kindPath, useRead } from '#src/api/queries.ts';
+import { SelectFilter } from '#src/components/ui/Filters.tsx';
+
+type Scope = Partial<Record<'connection' | 'kind' | 'parent', string>>;
+
+interface Props {
+  connections: ConnectionSummary[];
+  scope: Scope;
+  onChange: (changes: Scope) => void;
+}
+
+/** Connection and kind. Choosing either lets go of what lies beneath it. */
+export function KindFilters({ connections, scope, onChange }: Props): ReactNode {
+  return (
+    <>
+      <SelectFilter
+        label="Connection"
+        any="All connections"
+        options={connections.map(({ id }) => ({ value: id, label: id }))}
+        value={scope.connection}
+        onChange={(connection) => onChange({ connection, kind: '', parent: '' })}
+      />
+      <SelectFilter
+        label="Kind"
+        any="All kinds"
+        options={kindsIn(connections, scope.connection).map(({ id, title }) => ({ value: id, label: title }))}
+        value={scope.kind}
+        onChange={(kind) => onChange({ kind, parent: '' })}
+      />
+    </>
+  );
+}
+
+/** The cluster or namespace, once a kind of one connection is chosen. */
+export function ParentFilter({ connections, scope, onChange }: Props): ReactNode {
+  const { connection = '', kind = '', parent } = scope;
+  const title = connection ? findKind(connections, scope)?.parentTitle : undefined;
+  const parents = useRead<{ items: Parent[] }>(
+    `${kindPath({ connection, kind })}/parents`,
+    {},
+    { enabled: title !== undefined },
+  );
+  if (!title && !parent) return null;
+  return (
+    <SelectFilter
+      label={title ?? 'Parent'}
+      any={`Any ${title?.toLowerCase() ?? 'parent'}`}
+      options={parents.data?.items.map(({ id, name }) => ({ value: id, label: name })) ?? []}
+      value={parent}
+      onChange={(id) => onChange({ parent: id })}
+    />
+  );
+}

@@ -1,0 +1,108 @@
+import { Button, Progress, Stack } from '@mantine/core';
+import type { UseQueryResult } from '@tanstack/react-query';
+import { CloudOff, Server } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Node, NodeList } from '#core/api/resources.ts';
+import { capitalise } from '#core/form/words.ts';
+import { Badge } from '#src/components/ui/Badge.tsx';
+import { EmptyState } from '#src/components/ui/EmptyState.tsx';
+import { ErrorState } from '#src/components/ui/ErrorState.tsx';
+import { Loading } from '#src/components/ui/Loading.tsx';
+import { MixBar } from '#src/components/ui/MixBar.tsx';
+import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
+import { Table } from '#src/components/ui/Table.tsx';
+import { Tile, Tiles } from '#src/components/ui/Tiles.tsx';
+import { mixOf, vcpusOf } from './mix.ts';
+
+const ROWS_AT_A_TIME = 100;
+const NEARLY_FULL = 90;
+
+const capacityOf = ({ lifecycle }: Node): string | undefined => lifecycle && capitalise(lifecycle);
+
+export function Nodes({ nodes }: { nodes: UseQueryResult<NodeList> }): ReactNode {
+  const [shown, setShown] = useState(ROWS_AT_A_TIME);
+  if (nodes.error)
+    return <ErrorState title="The nodes cannot be read" error={nodes.error} onRetry={nodes.refetch} />;
+  if (!nodes.data) return <Loading />;
+
+  const { items, unavailable } = nodes.data;
+  if (unavailable !== undefined) {
+    return (
+      <EmptyState icon={CloudOff} title="The nodes cannot be read">
+        {unavailable}
+      </EmptyState>
+    );
+  }
+  if (items.length === 0) {
+    return (
+      <EmptyState icon={Server} title="No nodes are running">
+        Nodes that are started from this definition will be listed here.
+      </EmptyState>
+    );
+  }
+  return (
+    <Stack gap={20}>
+      <NodeMix {...nodes.data} />
+      <Table label="Nodes" columns={['Name', 'State', 'Type', 'vCPUs', 'Zone', 'Capacity', 'Started']}>
+        {items.slice(0, shown).map((node) => (
+          <tr key={node.name} style={{ whiteSpace: 'nowrap' }}>
+            <th scope="row">
+              <span className="ff-mono">{node.name}</span>
+            </th>
+            <td>
+              {node.state ? (
+                <Badge tone={/^(ready|running|active)$/i.test(node.state) ? 'success' : 'neutral'}>
+                  {node.state}
+                </Badge>
+              ) : (
+                '–'
+              )}
+            </td>
+            <td>{node.type ?? '–'}</td>
+            <td>{node.vcpus ?? '–'}</td>
+            <td>{node.zone ?? '–'}</td>
+            <td>{capacityOf(node) ?? '–'}</td>
+            <td className="ff-dim">{node.createdAt ? <RelativeTime at={node.createdAt} /> : '–'}</td>
+          </tr>
+        ))}
+      </Table>
+      {items.length > shown && (
+        <Button variant="default" mx="auto" onClick={() => setShown(shown + ROWS_AT_A_TIME)}>
+          Show more of {items.length.toLocaleString('en')}
+        </Button>
+      )}
+    </Stack>
+  );
+}
+
+function NodeMix({ items, vcpuLimit }: NodeList): ReactNode {
+  const mixes = [
+    { label: 'By type', shares: mixOf(items, ({ type }) => type) },
+    { label: 'By zone', shares: mixOf(items, ({ zone }) => zone) },
+    { label: 'By capacity', shares: mixOf(items, capacityOf) },
+  ].filter(({ shares }) => shares.length > 0);
+  const vcpus = vcpusOf(items);
+  const percent = vcpus && vcpuLimit !== undefined ? Math.min(100, (100 * vcpus.sum) / vcpuLimit) : undefined;
+  return (
+    <Tiles>
+      <Tile label="vCPUs" large={vcpus !== undefined}>
+        {vcpus ? `${vcpus.exact ? '' : 'At least '}${vcpus.sum}` : 'Not reported'}
+        {vcpuLimit !== undefined && <span className="ff-dim"> of {vcpuLimit}</span>}
+        {percent !== undefined && (
+          <Progress
+            mt={10}
+            size={6}
+            value={percent}
+            color={percent >= NEARLY_FULL ? 'var(--ff-warning)' : undefined}
+            aria-label="vCPUs against the limit"
+          />
+        )}
+      </Tile>
+      {mixes.map(({ label, shares }) => (
+        <Tile key={label} label={label}>
+          <MixBar shares={shares} legend="rows" />
+        </Tile>
+      ))}
+    </Tiles>
+  );
+}

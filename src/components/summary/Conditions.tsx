@@ -1,0 +1,35 @@
+import type { ReactNode } from 'react';
+import type { Condition } from '#core/api/resources.ts';
+import { Badge } from '#src/components/ui/Badge.tsx';
+import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
+import { Section } from '#src/components/ui/Section.tsx';
+import { Table } from '#src/components/ui/Table.tsx';
+
+/** Conditions for which False is the healthy answer. */
+const ABNORMAL =
+  /(Paused|Deleting|Scaling(Up|Down)|RollingOut|Remediating|Degraded|Stalled|Failed|Pressure)$/;
+
+const isHealthy = ({ type, status }: Condition): boolean =>
+  status === (ABNORMAL.test(type) ? 'False' : 'True');
+
+export function Conditions({ conditions }: { conditions: Condition[] }): ReactNode {
+  return (
+    <Section title="Conditions">
+      <Table label="Conditions" columns={['Condition', 'Status', 'Reason', 'Since']}>
+        {conditions.map((condition, index) => (
+          <tr key={index}>
+            <th scope="row">{condition.type}</th>
+            <td>
+              <Badge tone={isHealthy(condition) ? 'success' : 'warning'}>{condition.status}</Badge>
+            </td>
+            <td>
+              <p>{condition.reason}</p>
+              <p className="ff-dim">{condition.message}</p>
+            </td>
+            <td className="ff-dim">{condition.since && <RelativeTime at={condition.since} />}</td>
+          </tr>
+        ))}
+      </Table>
+    </Section>
+  );
+}

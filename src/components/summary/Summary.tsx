@@ -1,0 +1,110 @@
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { NO_PARENT } from '#core/address.ts';
+import type { KindDescription } from '#core/api/kinds.ts';
+import type { Resource } from '#core/api/resources.ts';
+import { links } from '#src/app/links.ts';
+import { FactValue } from '#src/components/ui/FactValue.tsx';
+import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
+import { Section } from '#src/components/ui/Section.tsx';
+import { Tile, Tiles } from '#src/components/ui/Tiles.tsx';
+import { Card } from './Card.tsx';
+import { Conditions } from './Conditions.tsx';
+import { Definition } from './Definition.tsx';
+import { Entries } from './Entries.tsx';
+import { summariseData } from './summarise.ts';
+import classes from './Summary.module.css';
+
+interface Props {
+  resource: Resource;
+  kind: KindDescription;
+}
+
+export function Summary({ resource, kind }: Props): ReactNode {
+  const { conditions = [], details = {} } = resource.status;
+  const reported = summariseData(details);
+  const headline = resource.facts.filter(({ minor }) => !minor);
+  return (
+    <div className={classes.summary}>
+      <div className={classes.main}>
+        {headline.length > 0 && (
+          <Tiles>
+            {headline.map((fact) => (
+              <Tile key={fact.label} label={fact.label}>
+                <FactValue fact={fact} most={4} />
+              </Tile>
+            ))}
+          </Tiles>
+        )}
+        {conditions.length > 0 && <Conditions conditions={conditions} />}
+        <Definition resource={resource} kind={kind} />
+        {reported.length > 0 && (
+          <Section title="Reported by the provider">
+            <Card>
+              <Entries entries={reported} />
+            </Card>
+          </Section>
+        )}
+      </div>
+      <About resource={resource} kind={kind} />
+    </div>
+  );
+}
+
+function About({ resource, kind }: Props): ReactNode {
+  const { connection, parent, createdAt, updatedAt } = resource;
+  const docs = kind.schema['x-ui']?.docs;
+  return (
+    <div className={classes.about}>
+      <dl>
+        <Line label="Connection">
+          <Link to={links.list({ connection })}>{connection}</Link>
+        </Line>
+        {parent !== NO_PARENT && (
+          <Line label={kind.parentTitle ?? 'Parent'}>
+            <Link to={links.list({ connection, kind: kind.id, parent })}>{resource.parentName}</Link>
+          </Line>
+        )}
+        {resource.id !== resource.name && (
+          <Line label="ID">
+            <span className="ff-mono">{resource.id}</span>
+          </Line>
+        )}
+        {resource.facts
+          .filter(({ minor }) => minor)
+          .map((fact) => (
+            <Line key={fact.label} label={fact.label}>
+              <FactValue fact={fact} most={8} />
+            </Line>
+          ))}
+        {createdAt && (
+          <Line label="Created">
+            <RelativeTime at={createdAt} />
+          </Line>
+        )}
+        {updatedAt && (
+          <Line label="Updated">
+            <RelativeTime at={updatedAt} />
+          </Line>
+        )}
+      </dl>
+      <p>
+        {kind.description}{' '}
+        {docs?.startsWith('https://') && (
+          <a className="ff-link" href={docs} target="_blank" rel="noreferrer">
+            Provider’s documentation
+          </a>
+        )}
+      </p>
+    </div>
+  );
+}
+
+function Line({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <div>
+      <dt className="ff-caps">{label}</dt>
+      <dd>{children}</dd>
+    </div>
+  );
+}

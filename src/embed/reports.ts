@@ -1,0 +1,42 @@
+import { useQueryClient } from '@tanstack/react-query';
+import { useEffect, useEffectEvent, useRef } from 'react';
+import { addressPath } from '#core/address.ts';
+import { hasCode, messageOf } from '#src/api/error.ts';
+import { useHostEvents } from '#src/app/host.ts';
+import { useWhereabouts } from '#src/app/whereabouts.ts';
+
+/** A browser does not tell a script whether a gateway is down or has refused its origin. */
+export function explain(error: unknown): string {
+  if (!hasCode(error, 'unreachable')) return messageOf(error);
+  return `${error.message} It is down, or ${location.origin} is not among its embed.origins.`;
+}
+
+/** Tells the host where the user goes, and of each failed read, once. */
+export function useReportsToHost(): void {
+  const { emit } = useHostEvents();
+  const { view: route, subject } = useWhereabouts();
+  const view = route === 'choose' ? 'create' : route;
+
+  const here = `${view} ${addressPath(subject)}`;
+  const reported = useRef(here);
+  useEffect(() => {
+    if (reported.current !== here) emit('navigate', subject, { view });
+    reported.current = here;
+  }, [emit, here, subject, view]);
+
+  const queryClient = useQueryClient();
+  const reportError = useEffectEvent((message: string) => emit('error', subject, { message }));
+  useEffect(() => {
+    const failures = new Map<string, string>();
+    return queryClient.getQueryCache().subscribe((event) => {
+      if (event.type !== 'updated') return;
+      const { action, query } = event;
+      if (action.type === 'success') failures.delete(query.queryHash);
+      // A resource that goes while it is shown was deleted, which is no error.
+      if (action.type !== 'error' || (query.state.data && hasCode(action.error, 'not-found'))) return;
+      const message = explain(action.error);
+      if (![...failures.values()].includes(message)) reportError(message);
+      failures.set(query.queryHash, message);
+    });
+  }, [queryClient]);
+}

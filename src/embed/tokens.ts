@@ -1,0 +1,100 @@
+import type { Credentials } from '#src/api/client.ts';
+import { ApiError, messageOf } from '#src/api/error.ts';
+import type { GetToken } from './contract.ts';
+
+/** How long the host has to give a token, in milliseconds. */
+export const TOKEN_PATIENCE = 10_000;
+
+const noToken = (detail: string): ApiError => ApiError.of(401, 'unauthenticated', 'No token', detail);
+
+/**
+ * A panel's token, in memory only. A refused one is replaced once. If its replacement is refused too, the host
+ * is not asked again, and nothing is sent, until `reset`.
+ */
+export class HostTokens implements Credentials {
+  readonly cookies = false;
+  readonly #listeners = new Set<() => void>();
+  #getToken: GetToken | undefined;
+  #token: Promise<string> | undefined;
+  #fault: ApiError | undefined;
+
+  /** Why the panel has stopped asking. */
+  readonly fault = (): ApiError | undefined => this.#fault;
+
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  };
+
+  /** True if it takes the place of another source, or of a failure: what is on screen should be read again. */
+  setSource(getToken: GetToken | undefined): boolean {
+    if (getToken === this.#getToken) return false;
+    const replaces = this.#getToken !== undefined || this.#fault !== undefined;
+    this.#getToken = getToken;
+    if (replaces) this.reset();
+    else this.#notify();
+    return replaces;
+  }
+
+  reset(): void {
+    this.#token = undefined;
+    this.#fault = undefined;
+    this.#notify();
+  }
+
+  async headers(): Promise<Record<string, string>> {
+    if (this.#fault) throw this.#fault;
+    this.#token ??= this.#ask();
+    return { Authorization: `Bearer ${await this.#token}`, 'Fleetform-Embedded': '1' };
+  }
+
+  async renew(refused: Record<string, string>): Promise<boolean> {
+    const held = this.#token;
+    const { Authorization } = await this.headers();
+    // Requests that are refused together share one replacement.
+    if (Authorization === refused.Authorization && held === this.#token) this.#token = undefined;
+    return true;
+  }
+
+  giveUp(error: ApiError): void {
+    this.#fault ??= error;
+    this.#notify();
+  }
+
+  #notify(): void {
+    for (const listener of this.#listeners) listener();
+  }
+
+  /** The host may set `getToken` at any time after the element appears. */
+  #source(): Promise<GetToken> {
+    return new Promise((resolve) => {
+      const check = (): void => {
+        if (!this.#getToken) return;
+        unsubscribe();
+        resolve(this.#getToken);
+      };
+      const unsubscribe = this.subscribe(check);
+      check();
+    });
+  }
+
+  async #ask(): Promise<string> {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const silence = new Promise<never>((_, reject) => {
+      const reason = (): string =>
+        this.#getToken ? 'It did not answer.' : 'It has not set the panel’s getToken property.';
+      timer = setTimeout(() => reject(new Error(reason())), TOKEN_PATIENCE);
+    });
+    try {
+      const token: unknown = await Promise.race([this.#source().then((getToken) => getToken()), silence]);
+      if (typeof token === 'string' && /^[!-~]+$/.test(token.trim())) return token.trim();
+      throw new Error('Its answer is not the text of a token.');
+    } catch (error) {
+      const fault = noToken(`The host page gave no token. ${messageOf(error)}`);
+      this.giveUp(fault);
+      throw fault;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}
