@@ -80,7 +80,7 @@ export function hiddenTexts(schema: Schema, document: JsonObject, secrecy: Secre
   return hiddenPlaces(rootNode(schema), document, secrecy).flatMap(({ value }) => textsIn(value));
 }
 
-function textsIn(value: Json | undefined): string[] {
+export function textsIn(value: Json | undefined): string[] {
   if (typeof value === 'object') return Object.values(value ?? {}).flatMap(textsIn);
   return value === undefined || value === '' || typeof value === 'boolean' ? [] : [String(value)];
 }

@@ -6,23 +6,37 @@ const SHORTEST_DISTINCTIVE = 6;
 
 /** `text` without any of `values`, whether they appear raw, JSON-escaped, URL-encoded or in base64. */
 export function strike(text: string, values: readonly string[]): string {
-  return striker(values)(text);
+  const spans = values
+    .filter((value) => value.trim() !== '' && value.trim().length <= text.length)
+    .flatMap(rememberedSpellingsOf)
+    .flatMap((spelling) => spansOf(spelling, text))
+    .toSorted(([a], [b]) => a - b);
+  let struck = '';
+  let position = 0;
+  // Spans may overlap: striking one value at a time would leave the rest of another in view.
+  for (const [start, end] of spans) {
+    if (start >= position) struck += text.slice(position, start) + MASK;
+    position = Math.max(position, end);
+  }
+  return struck + text.slice(position);
 }
 
 /** `strike` for many texts and the same values. */
-export function striker(values: readonly string[]): (text: string) => string {
-  const spellings = [...new Set(values.filter((value) => value.trim() !== '').flatMap(spellingsOf))];
-  return (text) => {
-    const spans = spellings.flatMap((spelling) => spansOf(spelling, text)).toSorted(([a], [b]) => a - b);
-    let struck = '';
-    let position = 0;
-    // Spans may overlap: striking one value at a time would leave the rest of another in view.
-    for (const [start, end] of spans) {
-      if (start >= position) struck += text.slice(position, start) + MASK;
-      position = Math.max(position, end);
-    }
-    return struck + text.slice(position);
-  };
+export const striker =
+  (values: readonly string[]) =>
+  (text: string): string =>
+    strike(text, values);
+
+/** The same few credentials are struck from every log line and every listed resource. */
+const remembered = new Map<string, string[]>();
+const MOST_REMEMBERED = 500;
+const LONGEST_REMEMBERED = 4096;
+
+function rememberedSpellingsOf(value: string): string[] {
+  const spellings = remembered.get(value) ?? [...new Set(spellingsOf(value))];
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  if (value.length <= LONGEST_REMEMBERED) remembered.set(value, spellings);
+  return spellings;
 }
 
 function spansOf(spelling: string, text: string): [number, number][] {

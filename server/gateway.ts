@@ -5,11 +5,14 @@ import { blamingConfig } from './errors.ts';
 import { secretsOf, type Config } from './config/schema.ts';
 import { openConnections } from './connections/open.ts';
 import { Estate } from './estate/estate.ts';
+import { History } from './history/history.ts';
+import { startKeeper } from './history/keeper.ts';
 import { createApp, type App } from './http/app.ts';
 import { APP_DIRECTORY } from './http/pages.ts';
 import { createLog, type LogOptions } from './log.ts';
 import { routes } from './routes/index.ts';
 import type { Services } from './services.ts';
+import { openStore } from './store/store.ts';
 
 export interface GatewayOptions {
   config: Config;
@@ -32,18 +35,36 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
   );
   const connections = openConnections(config, dataDirectory);
   const log = createLog(options.log, () => [...secretsOf(config), ...connections.credentials()]);
+  const store = await openStore({ url: config.database, dataDirectory, log });
+  const history = new History(
+    store,
+    connections.all.filter(({ sandbox }) => sandbox).map(({ id }) => id),
+  );
   const estate = new Estate(connections, log);
   const catalog = new Catalog(dataDirectory, log);
   const census = new Census();
-  const services: Services = { config, dataDirectory, log, connections, estate, catalog, census };
+  const services: Services = {
+    config,
+    dataDirectory,
+    log,
+    connections,
+    estate,
+    catalog,
+    census,
+    store,
+    history,
+  };
+  const keeper = await startKeeper(services);
 
   return {
     app: createApp(services, routes, appDirectory),
     services,
     async close() {
+      keeper.stop();
       census.close();
       estate.close();
       connections.close();
+      await store.close();
     },
   };
 }

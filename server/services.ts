@@ -4,6 +4,8 @@ import type { Census } from './catalog/census.ts';
 import type { Config } from './config/schema.ts';
 import type { Connections } from './connections/connections.ts';
 import type { Estate } from './estate/estate.ts';
+import type { History } from './history/history.ts';
+import type { Store } from './store/store.ts';
 
 /** What lives as long as the gateway does, and is handed to every route. */
 export interface Services {
@@ -15,4 +17,6 @@ export interface Services {
   estate: Estate;
   catalog: Catalog;
   census: Census;
+  store: Store;
+  history: History;
 }

@@ -3,7 +3,8 @@ import type { JsonObject } from '../json.ts';
 import type { Pointer } from '../pointer.ts';
 import type { Change } from './writes.ts';
 
-export type Outcome = 'pending' | 'succeeded' | 'refused' | 'failed' | 'unknown';
+export const OUTCOMES = ['pending', 'succeeded', 'refused', 'failed', 'unknown'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
 
 export interface HistoryEntry {
   id: string;
@@ -18,6 +19,8 @@ export interface HistoryEntry {
   detail?: string;
   note?: string;
   changes: Change[];
+  /** An action's parameters, or a write's options. */
+  parameters?: JsonObject;
   /** Which of the entry's two versions are stored. */
   versions: ('before' | 'after')[];
 }

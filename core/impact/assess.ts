@@ -6,7 +6,7 @@ import { childNode, isHidden, nodeAt, nodesAlong, type SchemaNode } from '../sch
 import type { Effect, Impact } from '../schema/annotations.ts';
 import type { Schema } from '../schema/types.ts';
 import { visiblePart } from '../secrets.ts';
-import { goes, type Step } from './direction.ts';
+import { triggers, type Step } from './direction.ts';
 
 /** Mildest first. An unknown effect could be anything, but a known replacement is the thing to say. */
 const GRAVITY: Impact[] = ['none', 'new-nodes', 'running-nodes', 'unknown', 'replaces-nodes'];
@@ -71,9 +71,14 @@ function judge(step: Step): Verdict[] {
       return judge({ field: isAnnotated(child) ? child : field, node: child, ...values });
     });
   }
-  if (effect.when === undefined || goes[effect.when](step)) return [{ impact, effect, step }];
+  if (triggers(effect, step)) return [{ impact, effect, step }];
   return [{ impact: effect.otherwise ?? 'new-nodes', effect: {}, step }];
 }
 
 const keysIn = (value: Json | undefined): string[] =>
   typeof value === 'object' ? Object.keys(value ?? {}) : [];
+
+/** A change as part of a create or a delete, where the effect of editing its field does not apply. */
+export function withImpact({ path, before, after, hidden }: Change, impact: Impact): Change {
+  return { ...difference(path, before, after), ...(hidden && { hidden }), impact };
+}

@@ -27,8 +27,7 @@ function passesBound({ before, after }: Step, sign: 1 | -1): boolean {
   return typeof after === 'number' && (typeof before !== 'number' || Math.sign(after - before) === sign);
 }
 
-/** Whether a change goes in the direction that an effect's `when` names. */
-export const goes: Record<NonNullable<Effect['when']>, (step: Step) => boolean> = {
+const DIRECTIONS: Record<NonNullable<Effect['when']>, (step: Step) => boolean> = {
   narrowed({ node, before, after }) {
     const [was, is] = [allowed(node, before), allowed(node, after)];
     return is !== undefined && (was === undefined || was.some((value) => lacks(is, value)));
@@ -41,7 +40,14 @@ export const goes: Record<NonNullable<Effect['when']>, (step: Step) => boolean> 
     const isOn = (value: Json | undefined): boolean => (value ?? node.schema?.default) === true;
     return [field.path, toggle.path].includes(node.path) && isOn(before) && !isOn(after);
   },
+  replaced: ({ before }) => before !== undefined,
   'members-changed': ({ before, after }) =>
     !(Array.isArray(before) && Array.isArray(after) && sameMembers(before, after)),
   requirements: ({ before, after }) => narrowedKeys(before, after).length > 0,
 };
+
+/** Whether a change is one for which an effect's impact holds. */
+export function triggers({ when, to }: Effect, step: Step): boolean {
+  const value = step.after ?? step.node.schema?.default ?? null;
+  return (when === undefined || DIRECTIONS[when](step)) && (to === undefined || !lacks(to, value));
+}

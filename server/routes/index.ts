@@ -2,11 +2,13 @@ import { openApiOf } from '../http/openapi.ts';
 import { prefixOf } from '../http/origins.ts';
 import { route, type Route } from '../http/route.ts';
 import { connectionRoutes } from './connections.ts';
+import { historyRoutes } from './history.ts';
 import { kindRoutes } from './kinds.ts';
 import { machineRoutes } from './machines.ts';
 import { operationRoutes } from './operations.ts';
 import { resourceRoutes } from './resources.ts';
 import { sessionRoutes } from './session.ts';
+import { writeRoutes } from './writes.ts';
 
 export const routes: Route[] = [
   route({
@@ -29,6 +31,8 @@ export const routes: Route[] = [
   ...connectionRoutes,
   ...kindRoutes,
   ...resourceRoutes,
+  ...writeRoutes,
+  ...historyRoutes,
   ...operationRoutes,
   ...machineRoutes,
 ];

@@ -1,0 +1,78 @@
+import type { NodeList } from '../api/resources.ts';
+import type { Consequences } from '../api/writes.ts';
+import type { Impact } from '../schema/annotations.ts';
+import { reachOf, type Cause, type Reach } from './reach.ts';
+
+export interface Circumstances {
+  /** The resource is being deleted, so its nodes get no replacements. */
+  deleting?: boolean;
+  nodes?: NodeList;
+  /** "at most 10% at a time". */
+  pace?: string;
+}
+
+/** Whether knowing the nodes would add anything. */
+export const reachesNodes = ({ impact }: Cause): boolean =>
+  impact === 'replaces-nodes' || impact === 'running-nodes';
+
+/** What a write does to running nodes, in the sentence that its review opens with. */
+export function consequencesOf(causes: Cause[], circumstances: Circumstances = {}): Consequences {
+  const { nodes, deleting, pace } = circumstances;
+  const having = (impact: Impact): Cause[] => causes.filter((cause) => cause.impact === impact);
+  const readable = nodes?.unavailable === undefined ? nodes?.items : undefined;
+  const groups = [
+    { verb: deleting ? 'removes' : 'replaces', causes: having('replaces-nodes'), disruptive: true, pace },
+    { verb: 'can evict pods from', causes: having('running-nodes').filter(evicts), disruptive: true },
+    { verb: 'changes', causes: having('running-nodes').filter((cause) => !evicts(cause)), disruptive: false },
+  ]
+    .filter((group) => group.causes.length > 0)
+    .map((group) => ({ ...group, reach: readable && reachOf(group.causes, readable) }));
+  const felt = groups.filter(({ reach }) => !reach || reach.names.length > 0 || reach.total === 0);
+  const isUnknown = having('unknown').length > 0;
+
+  const notes = [...new Set(causes.flatMap(({ effect }) => effect.note ?? []))];
+  if (groups.length > 0 && nodes?.unavailable !== undefined)
+    notes.push(`The nodes cannot be read. ${nodes.unavailable}`);
+  const common = { notes, disruptive: isUnknown || felt.some((group) => group.disruptive) };
+
+  const [gravest] = felt;
+  if (gravest) {
+    const rest = isUnknown ? '; the effect of other changes is unknown' : '';
+    return { ...common, sentence: capitalised(clause(gravest) + rest), nodes: gravest.reach };
+  }
+  if (isUnknown) return { ...common, sentence: 'The effect on running nodes is unknown' };
+  const spared = groups[0]?.reach;
+  if (spared) return { ...common, sentence: sparingSentence(spared), nodes: spared };
+  return { ...common, sentence: quietSentence(causes, deleting) };
+}
+
+const evicts = ({ effect }: Cause): boolean => effect.evicts === true;
+const isAssumed = (causes: Cause[]): boolean => causes.every(({ effect }) => effect.likely);
+const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+const countOf = (count: number): string => `${count} ${count === 1 ? 'node' : 'nodes'}`;
+
+function clause(group: { verb: string; causes: Cause[]; reach?: Reach; pace?: string }): string {
+  const { causes, reach, pace } = group;
+  const verb = isAssumed(causes) ? `likely ${group.verb}` : group.verb;
+  const paced = pace === undefined ? '' : `, ${pace}`;
+  if (!reach) return `${verb} an unknown number of nodes${paced}`;
+
+  const { names, total, exact } = reach;
+  if (total === 0) return `${verb} running nodes, of which there are none now`;
+  if (exact) return `${verb} ${names.length} of ${countOf(total)}${paced}`;
+  return `${verb} up to ${names.length === total ? '' : `${names.length} of `}${countOf(total)}${paced}`;
+}
+
+function sparingSentence({ total }: Reach): string {
+  const spared = total === 1 ? 'the running node still fits' : `all ${total} running nodes still fit`;
+  return `Applies to new nodes only: ${spared}`;
+}
+
+function quietSentence(causes: Cause[], deleting = false): string {
+  if (causes.length === 0) return 'Nothing changes';
+  const forNewNodes = causes.filter(({ impact }) => impact === 'new-nodes');
+  let sentence = forNewNodes.length > 0 ? 'applies to new nodes only' : 'does not affect any node';
+  if (deleting) sentence = 'leaves running nodes as they are';
+  // That nothing is replaced is certain only if it is certain of every change.
+  return capitalised(causes.some(({ effect }) => effect.likely) ? `likely ${sentence}` : sentence);
+}

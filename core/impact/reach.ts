@@ -1,0 +1,66 @@
+import type { Node } from '../api/resources.ts';
+import { own, type Json } from '../json.ts';
+import type { Verdict } from './assess.ts';
+import { allowed, listOf } from './direction.ts';
+import { admits, narrowedKeys } from './requirements.ts';
+
+type Touched = 'yes' | 'maybe' | 'no';
+
+/** A verdict, or the effect of a whole write, which has no changed value behind it. */
+export type Cause = Omit<Verdict, 'step'> & Partial<Verdict>;
+
+export interface Reach {
+  names: string[];
+  total: number;
+  exact: boolean;
+}
+
+/** The nodes that any of the causes touches or may touch. */
+export function reachOf(causes: Cause[], nodes: Node[]): Reach {
+  const tests = causes.map(testFor);
+  const answers = nodes.map((node) => ({ node, touched: surest(tests.map((test) => test(node))) }));
+  return {
+    names: answers.filter(({ touched }) => touched !== 'no').map(({ node }) => node.name),
+    total: nodes.length,
+    exact: answers.every(({ touched }) => touched !== 'maybe'),
+  };
+}
+
+function surest(answers: Touched[]): Touched {
+  if (answers.includes('yes')) return 'yes';
+  return answers.includes('maybe') ? 'maybe' : 'no';
+}
+
+function testFor(cause: Cause): (node: Node) => Touched {
+  const test = labelTest(cause) ?? (() => 'yes');
+  return cause.effect.partial ? (node) => (test(node) === 'no' ? 'no' : 'maybe') : test;
+}
+
+/** How a node's own labels decide it; undefined for a change that reaches every node. */
+function labelTest({ effect, step }: Cause): ((node: Node) => Touched) | undefined {
+  const byLabel = (isTouched: (label: string) => boolean) => (node: Node) => {
+    const label = effect.nodeLabel === undefined ? undefined : own(node.labels, effect.nodeLabel);
+    if (label === undefined) return 'maybe';
+    return isTouched(label) ? 'yes' : 'no';
+  };
+  if (!step) return undefined;
+  const { before, after } = step;
+
+  if (effect.when === 'requirements') {
+    const keys = narrowedKeys(before, after);
+    return ({ labels }) =>
+      surest(
+        keys.map((key) => {
+          if (admits(after, key, own(labels, key))) return 'no';
+          return own(labels, key) === undefined ? 'maybe' : 'yes';
+        }),
+      );
+  }
+  if (effect.when === 'narrowed') return byLabel((label) => !names(allowed(step.node, after) ?? [], label));
+  if (effect.nodeLabel === undefined) return undefined;
+  if (effect.when === 'extended') return byLabel((label) => names(listOf(after), label));
+  return byLabel((label) => names(listOf(effect.nodeLabelValue), label));
+}
+
+const names = (values: Json[], label: string): boolean =>
+  values.some((value) => typeof value !== 'object' && String(value).toLowerCase() === label.toLowerCase());

@@ -1,0 +1,59 @@
+import { addressPath, type Place } from '#core/address.ts';
+import type { SavedResource } from '#core/api/resources.ts';
+import type { CreateBody } from '#core/api/writes.ts';
+import { withImpact } from '#core/impact/assess.ts';
+import { hide } from '#core/secrets.ts';
+import { changesBetween } from '../history/notice.ts';
+import { prefixOf } from '../http/origins.ts';
+import {
+  checkOptions,
+  contextOf,
+  nameIn,
+  readAfresh,
+  refuseIfDenied,
+  validatorOf,
+  type WriteCall,
+} from './context.ts';
+import { withoutNewNulls } from './nulls.ts';
+import { perform } from './perform.ts';
+import { readBack, savedResource } from './read-back.ts';
+
+/** A name goes into history before it is validated, and a database index takes only so much. */
+const LONGEST_NAME = 300;
+
+export async function create(call: WriteCall<Place, CreateBody>): Promise<Response> {
+  const context = await contextOf(call);
+  const { kind, place, schema, description, discretion } = context;
+  const draft = withoutNewNulls(schema, call.body.draft);
+  discretion.given(schema, draft);
+  const settings = checkOptions(context, description.options.create, call.body.options);
+  const created = (resource: SavedResource): Response => {
+    const Location = `${prefixOf(call.services.config)}/api/v1/resources/${addressPath(resource)}`;
+    return Response.json(resource, { status: 201, headers: { Location } });
+  };
+
+  return perform<{ id: string }>(call, context, {
+    action: 'create',
+    address: { ...place, id: Buffer.from(nameIn(description, draft).slice(0, LONGEST_NAME)).toString() },
+    async propose() {
+      refuseIfDenied(description.denied.create);
+      return {
+        intended: draft,
+        settings,
+        issues: validatorOf(description.schema)(draft),
+        changes: () =>
+          changesBetween(schema, undefined, draft).map((change) =>
+            withImpact(change, change.impact === 'none' ? 'none' : 'new-nodes'),
+          ),
+        causes: [],
+        presumed: 'new-nodes',
+        prepare: () => kind.prepareCreate(place.parent, draft, settings.values),
+      };
+    },
+    conclude: async ({ id }, planned, journal) => created(await readBack(context, id, planned, journal)),
+    repeatable: {
+      request: [hide(schema, draft, 'sensitive').document, settings.visible],
+      replay: async ({ resource }) => created(savedResource(context, await readAfresh(context, resource.id))),
+    },
+  });
+}
