@@ -78,6 +78,8 @@ export interface KindDescription extends KindSummary {
   namePath: Pointer;
   /** What a new resource's document starts as: only what cannot be left out, such as `apiVersion`. */
   blank: JsonObject;
+  /** Fields that tie a resource to its origin, such as a tool's tracking label, and that a duplicate leaves out. */
+  notCopied?: Pointer[];
   hints: Record<Pointer, Hint>;
   actions: Action[];
   starters: Starter[];

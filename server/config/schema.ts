@@ -107,6 +107,7 @@ export const configFile = z.strictObject({
   catalog: z
     .strictObject({ hetznerToken: text.optional(), feeds: z.record(z.string(), httpUrl).default({}) })
     .prefault({}),
+  history: z.strictObject({ retentionDays: z.number().positive().default(365) }).prefault({}),
   limits: z.strictObject({ requestsPerSecond: z.number().positive().default(200) }).prefault({}),
 });
 

@@ -11,7 +11,14 @@ export interface OpenConnection {
   sandbox: boolean;
   readOnly: boolean;
   adapter: Connection;
+  /** Secrets that people have lately sent through it, in case the provider repeats one. In memory only. */
+  typedSecrets: Set<string>;
   resetSandbox?: () => void;
+}
+
+/** What must be struck from whatever this connection's provider says. */
+export function secretsIn({ adapter, typedSecrets }: OpenConnection): string[] {
+  return [...adapter.credentials(), ...typedSecrets];
 }
 
 /** The configured connections, and the way from an address to its adapter. */
@@ -41,9 +48,9 @@ export class Connections {
     return (await kind.describe()).schema;
   }
 
-  /** Every credential in use, to strike from whatever is repeated or logged. */
+  /** Every credential and typed secret, to strike from whatever is repeated or logged. */
   credentials(): string[] {
-    return this.all.flatMap(({ adapter }) => adapter.credentials());
+    return this.all.flatMap(secretsIn);
   }
 
   close(): void {

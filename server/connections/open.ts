@@ -6,7 +6,8 @@ import { Connections, type OpenConnection } from './connections.ts';
 import { SandboxFile } from './sandbox-store.ts';
 
 export function openConnections(config: Config, dataDirectory: string): Connections {
-  function open({ settings, ...connection }: ConnectionConfig): OpenConnection {
+  function open({ settings, ...configured }: ConnectionConfig): OpenConnection {
+    const connection = { ...configured, typedSecrets: new Set<string>() };
     const { id, provider, sandbox } = connection;
     if (!sandbox)
       return { ...connection, adapter: provider.connect(settings, { directory: config.directory }) };

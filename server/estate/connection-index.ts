@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import type { Logger } from 'pino';
 import type { ConnectionError } from '#core/api/resources.ts';
 import type { Kind } from '#providers/provider.ts';
-import type { OpenConnection } from '../connections/connections.ts';
+import { secretsIn, type OpenConnection } from '../connections/connections.ts';
 import { problemOf } from '../http/problem.ts';
 import { KindIndex, type KindContext } from './kind-index.ts';
 import { OperationTracker } from './operations.ts';
@@ -23,31 +23,27 @@ export class ConnectionIndex {
   checkedAt: Date | undefined;
   /** When the last refresh that read anything began. */
   refreshedAt: Date | undefined;
-  readonly #connection: OpenConnection;
   readonly #context: KindContext;
   readonly #stop = new AbortController();
   readonly #watches = new Map<string, { kind: Kind; stop: () => void }>();
   #error: ConnectionError | undefined;
 
-  constructor(connection: OpenConnection, context: Omit<ShelfContext, 'credentials'>, log: Logger) {
+  constructor(connection: OpenConnection, context: Omit<ShelfContext, 'connection'>, log: Logger) {
     this.id = connection.id;
-    this.#connection = connection;
-    const credentials = (): string[] => connection.adapter.credentials();
     this.#context = {
       ...context,
-      credentials,
-      connection: this.id,
+      connection,
       limit: pLimit(CALLS_IN_FLIGHT),
       signal: this.#stop.signal,
       describeError: (error, where) => {
-        const { code, detail: message, status } = problemOf(error, credentials());
+        const { code, detail: message, status } = problemOf(error, secretsIn(connection));
         const described = { connection: this.id, ...where, code, message };
         const isNews = !this.errors().some((known) => known.message === message);
         if (isNews) log.warn({ ...described, err: status === 500 ? error : undefined }, 'A refresh failed');
         return described;
       },
     };
-    this.operations = new OperationTracker(connection.adapter, this.kinds);
+    this.operations = new OperationTracker(connection, this.kinds);
     this.schedule = new Schedule(() => this.#refresh(), this.#stop.signal);
     this.firstFill = this.schedule.run();
   }
@@ -76,7 +72,7 @@ export class ConnectionIndex {
   async #refresh(): Promise<void> {
     const startedAt = new Date();
     try {
-      const kinds = await this.#connection.adapter.kinds();
+      const kinds = await this.#context.connection.adapter.kinds();
       if (this.#stop.signal.aborted) return;
       this.#error = undefined;
       for (const id of this.kinds.keys())

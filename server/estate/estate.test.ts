@@ -18,7 +18,14 @@ const count = (toy: Toy, call: string) => toy.calls.filter((made) => made.starts
 async function estateOf(...toys: Toy[]) {
   const open = toys.map(({ provider }) => {
     const adapter = provider.connect({}, { directory: '.' });
-    return { id: provider.id, provider, sandbox: false, readOnly: false, adapter };
+    return {
+      id: provider.id,
+      provider,
+      sandbox: false,
+      readOnly: false,
+      adapter,
+      typedSecrets: new Set<string>(),
+    };
   });
   const estate = new Estate(new Connections(open), pino({ enabled: false }));
   onTestFinished(() => estate.close());

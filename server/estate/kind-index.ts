@@ -7,7 +7,6 @@ import type { Kind, Stored } from '#providers/provider.ts';
 import { moment, Shelf, type ShelfContext } from './shelf.ts';
 
 export interface KindContext extends ShelfContext {
-  connection: string;
   /** Bounds the calls in flight across the whole connection. */
   limit: LimitFunction;
   signal: AbortSignal;
@@ -36,8 +35,7 @@ export class KindIndex {
   }
 
   shelf(parent: string, schema: Schema): Shelf {
-    const { connection } = this.#context;
-    const place = { connection, kind: this.summary.id, parent };
+    const place = { connection: this.#context.connection.id, kind: this.summary.id, parent };
     const setting = { place, parentName: this.parentName(parent), summary: this.summary, schema };
     const shelf = this.shelves.get(parent) ?? new Shelf(setting, this.#context);
     if (!isDeepStrictEqual(shelf.setting, setting)) shelf.setting = setting;

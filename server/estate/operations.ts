@@ -1,7 +1,8 @@
 import pLimit from 'p-limit';
 import type { Operation } from '#core/api/kinds.ts';
 import { hiddenTexts } from '#core/secrets.ts';
-import type { Connection, Kind } from '#providers/provider.ts';
+import type { Kind } from '#providers/provider.ts';
+import { secretsIn, type OpenConnection } from '../connections/connections.ts';
 import { strikeAll } from '../strike-all.ts';
 import type { Entry } from './entry.ts';
 import type { KindIndex } from './kind-index.ts';
@@ -15,7 +16,7 @@ const QUIET_MS = 60_000;
 
 /** Finds the operations under way on one connection. It asks the provider only while someone is asking it. */
 export class OperationTracker {
-  readonly #adapter: Connection;
+  readonly #connection: OpenConnection;
   readonly #kinds: ReadonlyMap<string, KindIndex>;
   readonly #running = new Map<string, { entry: Entry; operations: Operation[] }>();
   /** An entry is replaced when its resource changes, so a changed resource counts as never asked about. */
@@ -23,8 +24,8 @@ export class OperationTracker {
   #turn: Promise<void> = Promise.resolve();
   #nextTurnAt = 0;
 
-  constructor(adapter: Connection, kinds: ReadonlyMap<string, KindIndex>) {
-    this.#adapter = adapter;
+  constructor(connection: OpenConnection, kinds: ReadonlyMap<string, KindIndex>) {
+    this.#connection = connection;
     this.#kinds = kinds;
   }
 
@@ -37,7 +38,7 @@ export class OperationTracker {
     this.#askedAt.set(entry, Date.now());
     const secrets = hiddenTexts(entry.setting.schema, entry.stored.document, 'sensitive');
     const running = all.filter(({ state }) => state === 'running');
-    const operations = strikeAll(running, [...secrets, ...this.#adapter.credentials()]);
+    const operations = strikeAll(running, [...secrets, ...secretsIn(this.#connection)]);
     if (operations.length > 0) this.#running.set(entry.key, { entry, operations });
     else this.#running.delete(entry.key);
   }
@@ -54,7 +55,7 @@ export class OperationTracker {
   }
 
   async #takeTurn(): Promise<void> {
-    const kinds = await this.#adapter.kinds();
+    const kinds = await this.#connection.adapter.kinds();
     const candidates = kinds
       .filter((kind) => kind.activity !== undefined)
       .flatMap((kind) => this.#entriesOf(kind));

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Address } from '#core/address.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { Stored } from '#providers/provider.ts';
+import type { OpenConnection } from '../connections/connections.ts';
 import { createEntry, type Entry, type Setting } from './entry.ts';
 import type { Listing } from './listing.ts';
 
@@ -15,7 +16,7 @@ export interface Refreshed {
 
 export interface ShelfContext {
   listing: Listing;
-  credentials(): string[];
+  connection: OpenConnection;
   onRefreshed(refreshed: Refreshed): void;
 }
 
@@ -85,7 +86,7 @@ export class Shelf {
     const unchanged = isDeepStrictEqual(old?.stored, stored);
     if (unchanged && (!old || old.setting === this.setting)) return;
 
-    const entry = stored && createEntry(this.setting, stored, this.#context.credentials());
+    const entry = stored && createEntry(this.setting, stored, this.#context.connection);
     if (old) listing.delete(old);
     if (entry) {
       listing.add(entry);

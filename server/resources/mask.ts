@@ -5,6 +5,7 @@ import { childNode, isHidden, nodesAlong, type SchemaNode, type Secrecy } from '
 import type { Schema } from '#core/schema/types.ts';
 import { hiddenTexts, hide } from '#core/secrets.ts';
 import type { Stored } from '#providers/provider.ts';
+import { secretsIn, type OpenConnection } from '../connections/connections.ts';
 import { strikeAll } from '../strike-all.ts';
 
 export interface Masked extends Omit<Stored, 'withheld'> {
@@ -21,7 +22,7 @@ function withoutKeys(object: JsonObject, keys: Set<string>): JsonObject {
 }
 
 /** A resource without its hidden values, or any copy of them in what the provider says about it. */
-export function mask(schema: Schema, stored: Stored, level: Secrecy, credentials: string[]): Masked {
+export function mask(schema: Schema, stored: Stored, level: Secrecy, connection: OpenConnection): Masked {
   const { withheld = [], status, facts, notices, denied, ...rest } = stored;
   const { document, hidden } = hide(schema, stored.document, level);
   const paths = Object.keys(hidden);
@@ -33,7 +34,7 @@ export function mask(schema: Schema, stored: Stored, level: Secrecy, credentials
   );
   const details = status.details && withoutKeys(status.details, new Set(names));
   const { state, ...reported } = { ...status, details };
-  const said = strikeAll({ reported, facts, notices, denied }, [...texts, ...credentials]);
+  const said = strikeAll({ reported, facts, notices, denied }, [...texts, ...secretsIn(connection)]);
 
   return {
     ...rest,

@@ -25,8 +25,7 @@ export function resourceFor(
 ): Resource {
   const place: Place = { connection, kind, parent: stored.parent };
   const address = { ...place, id: stored.id };
-  const credentials = connections.get(connection).adapter.credentials();
-  const masked = mask(schema, stored, hiddenFrom(caller, address), credentials);
+  const masked = mask(schema, stored, hiddenFrom(caller, address), connections.get(connection));
   const denial = writeDenial(connections, caller, address);
   return {
     ...address,
