@@ -1,4 +1,6 @@
 import { mkdirSync } from 'node:fs';
+import { Oidc } from './auth/oidc.ts';
+import { SignIns } from './auth/sign-ins.ts';
 import { Catalog } from './catalog/catalog.ts';
 import { Census } from './catalog/census.ts';
 import { blamingConfig } from './errors.ts';
@@ -53,6 +55,8 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
     census,
     store,
     history,
+    signIns: new SignIns(store.database),
+    oidc: config.auth.mode === 'oidc' && config.auth.oidc ? new Oidc(config.auth.oidc) : undefined,
   };
   const keeper = await startKeeper(services);
 

@@ -1,4 +1,6 @@
 import type { Logger } from 'pino';
+import type { Oidc } from './auth/oidc.ts';
+import type { SignIns } from './auth/sign-ins.ts';
 import type { Catalog } from './catalog/catalog.ts';
 import type { Census } from './catalog/census.ts';
 import type { Config } from './config/schema.ts';
@@ -19,4 +21,7 @@ export interface Services {
   census: Census;
   store: Store;
   history: History;
+  signIns: SignIns;
+  /** Only in oidc mode. */
+  oidc: Oidc | undefined;
 }

@@ -4,6 +4,7 @@ import { unauthenticated } from '../http/problem.ts';
 import type { Services } from '../services.ts';
 import { asViewer, NOBODY, type Caller } from './caller.ts';
 import { cookiesOf, SESSION_COOKIE } from './cookies.ts';
+import { callerOf } from './oidc.ts';
 import { EVERYTHING } from './scopes.ts';
 import { verifyToken } from './tokens.ts';
 
@@ -13,7 +14,7 @@ const LOCAL_EDITOR: Caller = {
   grants: [{ role: 'editor', scope: EVERYTHING }],
 };
 
-async function presented(http: Context, { config }: Services): Promise<Caller> {
+async function presented(http: Context, { config, oidc, signIns }: Services): Promise<Caller> {
   const authorization = http.req.header('Authorization');
   if (authorization !== undefined) {
     const token = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
@@ -29,7 +30,10 @@ async function presented(http: Context, { config }: Services): Promise<Caller> {
 
   const cookie = cookiesOf(http, config).get(SESSION_COOKIE);
   if (!cookie) return NOBODY;
-  return { ...(await verifyToken(config.auth, cookie)).caller, via: 'cookie' };
+  if (!oidc) return { ...(await verifyToken(config.auth, cookie)).caller, via: 'cookie' };
+  const identity = await signIns.find(cookie);
+  if (!identity) throw unauthenticated('Your sign-in has expired.');
+  return callerOf(oidc.config, identity);
 }
 
 /** Who is asking. A token that is presented always decides, in every mode. */

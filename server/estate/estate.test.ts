@@ -1,6 +1,7 @@
 import { pino } from 'pino';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { ProviderError } from '#providers/kit/errors.ts';
+import type { Stored } from '#providers/provider.ts';
 import { Connections } from '../connections/connections.ts';
 import { hold, pool, toyProvider, type Toy } from '../testing/toy-provider.ts';
 import { CALLS_IN_FLIGHT } from './connection-index.ts';
@@ -13,6 +14,7 @@ afterEach(() => void vi.useRealTimers());
 const pass = (ms = 0) => vi.advanceTimersByTimeAsync(ms);
 const east = { connection: 'toy', kind: 'pool', parent: 'east' };
 const sized = (id: string, size: number) => pool('east', id, { document: { name: id, size } });
+const sizeOf = (stored?: Stored) => JSON.stringify(stored?.document.size);
 const count = (toy: Toy, call: string) => toy.calls.filter((made) => made.startsWith(call)).length;
 
 async function estateOf(...toys: Toy[]) {
@@ -31,7 +33,7 @@ async function estateOf(...toys: Toy[]) {
   onTestFinished(() => estate.close());
   const refreshed: string[] = [];
   estate.onRefreshed(({ address, before, after }) =>
-    refreshed.push(`${address.id}: ${before?.document.size} to ${after?.document.size}`),
+    refreshed.push(`${address.id}: ${sizeOf(before)} to ${sizeOf(after)}`),
   );
   await pass();
   return {
@@ -41,7 +43,7 @@ async function estateOf(...toys: Toy[]) {
     listed: () =>
       estate.listing
         .page({ limit: 1000 }, () => true)
-        .entries.map(({ stored }) => `${stored.id}=${stored.document.size}`),
+        .entries.map(({ stored }) => `${stored.id}=${sizeOf(stored)}`),
   };
 }
 

@@ -8,6 +8,7 @@ import { machineRoutes } from './machines.ts';
 import { operationRoutes } from './operations.ts';
 import { resourceRoutes } from './resources.ts';
 import { sessionRoutes } from './session.ts';
+import { signInRoutes } from './sign-in.ts';
 import { writeRoutes } from './writes.ts';
 
 export const routes: Route[] = [
@@ -27,6 +28,7 @@ export const routes: Route[] = [
     responses: { 200: 'An OpenAPI 3.1 document' },
     handle: ({ services }) => openApiOf(routes, prefixOf(services.config)),
   }),
+  ...signInRoutes,
   ...sessionRoutes,
   ...connectionRoutes,
   ...kindRoutes,

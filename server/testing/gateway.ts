@@ -57,7 +57,7 @@ export async function startTestGateway(options: TestGatewayOptions = {}) {
         ...request,
       }),
 
-    async request(method: string, path: string, { body, token, headers }: TestRequest = {}) {
+    request: async (method: string, path: string, { body, token, headers }: TestRequest = {}) => {
       const response = await gateway.app.request(path, {
         method,
         body: body === undefined ? undefined : JSON.stringify(body),
