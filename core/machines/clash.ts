@@ -18,7 +18,8 @@ import type { BoundConstraint, Constraint } from './query.ts';
 
 /** Enough for every subset of ten constraints. Beyond it, a set is still one from which nothing can be dropped. */
 const MOST_SUBSETS = 1024;
-const FEW_VALUES = 4;
+/** Few enough to name each one. */
+export const FEW_VALUES = 4;
 
 function* subsets<Item>(items: Item[], size: number): Generator<Item[]> {
   if (size === 0) yield [];

@@ -1,13 +1,12 @@
 import type { Fix } from '../api/machines.ts';
-import { capitalise } from '../form/words.ts';
 import type { Machine } from './catalog.ts';
-import { nearestBound, smallestClash } from './clash.ts';
+import { FEW_VALUES, nearestBound, smallestClash } from './clash.ts';
 import { groupBy } from './collections.ts';
-import { isList, listed, without } from './constraints.ts';
+import { isList, without } from './constraints.ts';
 import { countMatches, matchesAny, select, tally } from './match.ts';
 import { byPrice } from './prices.ts';
 import type { Constraint } from './query.ts';
-import { admitting, allowing, lifting, moving, widened, type Widening } from './widen.ts';
+import { admitting, allowing, labelFor, lifting, moving, widened, type Widening } from './widen.ts';
 
 const MOST_FIXES = 4;
 
@@ -31,12 +30,16 @@ const editable = (constraints: Constraint[]): Constraint[] =>
 /** Changes to one field that are each enough by themselves. */
 function singleChanges(machines: Machine[], others: Constraint[], field: Constraint): Widening[] {
   if (!isList(field)) return [moving(field, nearestBound(field, select(machines, others))) ?? []].flat();
-  const best = [...tally(machines, others, field)]
+  const counts = tally(machines, others, field);
+  const isOpenEnded = field.facet !== 'architecture' && field.facet !== 'capacity' && !field.excludes;
+  const lifted = isOpenEnded ? lifting(field) : undefined;
+  // Picking one region out of forty on the user's behalf would be a guess.
+  if (lifted && counts.size > FEW_VALUES) return [lifted];
+  const best = [...counts]
     .toSorted(([, a], [, b]) => b - a)
     .map(([value]) => allowing(field, [value]))
     .find((widening) => widening !== undefined);
-  const isOpenEnded = field.facet !== 'architecture' && field.facet !== 'capacity' && !field.excludes;
-  return [best, isOpenEnded ? lifting(field) : undefined].filter((widening) => widening !== undefined);
+  return [best, lifted].filter((widening) => widening !== undefined);
 }
 
 /** Where no one field is enough: gives way on a field of each clash, as far as the cheapest machine needs. */
@@ -66,13 +69,7 @@ export function fixesFor(machines: Machine[], constraints: Constraint[], clash: 
   const fixes = proposals
     .toSorted((a, b) => a.length - b.length)
     .map((widenings) => ({
-      label: capitalise(
-        listed(
-          widenings.map(({ label }) => label),
-          'and',
-          Infinity,
-        ),
-      ),
+      label: labelFor(widenings),
       count: countMatches(machines, widened(constraints, widenings)),
       edits: widenings.flatMap(({ edits }) => edits),
     }))

@@ -1,12 +1,11 @@
 import type { Saving } from '../api/machines.ts';
-import { capitalise } from '../form/words.ts';
 import type { Machine } from './catalog.ts';
 import { groupBy, unique } from './collections.ts';
-import { isActive, isList, listed, valuesOf, without } from './constraints.ts';
+import { isActive, isList, valuesOf, without } from './constraints.ts';
 import { matchesAny, select } from './match.ts';
 import { quotesOf, typePrice, type Quote } from './prices.ts';
 import type { Constraint, ListConstraint } from './query.ts';
-import { allowing, widened, type Widening } from './widen.ts';
+import { allowing, labelFor, widened, type Widening } from './widen.ts';
 
 const LEAST_PERCENT = 3;
 
@@ -68,12 +67,7 @@ function savingOf(widenings: (Widening | undefined)[], swaps: Swap[], caveat: st
     .filter(({ saved }) => Math.abs(saved - typical.saved) < 0.02)
     .reduce((a, b) => (b.from.offer.hourly < a.from.offer.hourly ? b : a));
   return {
-    label: capitalise(
-      listed(
-        possible.map(({ label }) => label),
-        'and',
-      ),
-    ),
+    label: labelFor(possible),
     percent,
     example: { from: typePrice(example.from), to: typePrice(example.to) },
     catch: caveat,

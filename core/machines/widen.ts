@@ -1,5 +1,6 @@
+import { capitalise } from '../form/words.ts';
 import type { Machine } from './catalog.ts';
-import { unique } from './collections.ts';
+import { groupBy, unique } from './collections.ts';
 import { amountOf, isList, keyOf, labelOf, listed, valuesOf } from './constraints.ts';
 import type { BoundConstraint, Constraint, Edit, ListConstraint } from './query.ts';
 
@@ -7,13 +8,27 @@ import type { BoundConstraint, Constraint, Edit, ListConstraint } from './query.
 export interface Widening {
   from: Constraint;
   to: Constraint;
-  /** In the middle of a sentence: "allow arm64". */
-  label: string;
+  /** The change in words: "allow" and "arm64". */
+  verb: string;
+  object: string;
   edits: Edit[];
 }
 
 export const widened = (constraints: Constraint[], widenings: Widening[]): Constraint[] =>
   constraints.map((constraint) => widenings.find(({ from }) => from === constraint)?.to ?? constraint);
+
+/** "Allow arm64 and c6g", "Allow spot, and turn on AWS". */
+export function labelFor(widenings: Widening[]): string {
+  const clauses = [...groupBy(widenings, ({ verb }) => verb)].map(
+    ([verb, alike]) =>
+      `${verb} ${listed(
+        alike.map(({ object }) => object),
+        'and',
+        Infinity,
+      )}`,
+  );
+  return capitalise(clauses.join(', and '));
+}
 
 /** Lets these values in, whether the field is a list of what is allowed or of what is shut out. */
 export function allowing(from: ListConstraint, wanted: string[]): Widening | undefined {
@@ -26,23 +41,30 @@ export function allowing(from: ListConstraint, wanted: string[]): Widening | und
     ? from.values.filter((value) => !isWanted(value))
     : unique([...from.values, ...wanted]);
   const verb = from.excludes ? 'stop excluding' : from.switchPath ? 'turn on' : 'allow';
-  const words = listed(
+  const object = listed(
     named.map((value) => labelOf(from, value)),
     'and',
     3,
   );
-  return { from, to: { ...from, values }, label: `${verb} ${words}`, edits: from.write(values) };
+  return { from, to: { ...from, values }, verb, object, edits: from.write(values) };
 }
 
 export function lifting(from: ListConstraint): Widening | undefined {
   if (!from.lift) return undefined;
-  return { from, to: { ...from, values: undefined }, label: `allow any ${from.title}`, edits: from.lift };
+  return {
+    from,
+    to: { ...from, values: undefined },
+    verb: 'allow',
+    object: `any ${from.title}`,
+    edits: from.lift,
+  };
 }
 
 export function moving(from: BoundConstraint, bound: number | undefined): Widening | undefined {
   if (!from.write || bound === undefined) return undefined;
-  const label = `${from.side === 'min' ? 'lower' : 'raise'} ${from.title} to ${amountOf(from, bound)}`;
-  return { from, to: { ...from, bound }, label, edits: from.write(bound) };
+  const verb = from.side === 'min' ? 'lower' : 'raise';
+  const object = `${from.title} to ${amountOf(from, bound)}`;
+  return { from, to: { ...from, bound }, verb, object, edits: from.write(bound) };
 }
 
 /** The least change to a constraint that lets one machine in. */

@@ -41,11 +41,11 @@ export function fleetMachines(fleet: JsonObject): MachineQuery {
     // A fleet may name a family that Cloudfleet added after our list was made.
     families: [...FAMILIES, ...(family.values ?? [])],
     constraints: [
-      enabledClouds(fleet),
       family,
       fields.list(constraint('topology.kubernetes.io/region'), { facet: 'region', title: 'region' }),
       fields.list(ARCHITECTURE, { facet: 'architecture', title: 'architecture' }),
       fields.list(constraint('karpenter.sh/capacity-type'), { facet: 'capacity', title: 'capacity type' }),
+      enabledClouds(fleet),
     ],
     notApplied: [],
     limit: fields.limit('/limits/cpu', 'vCPU'),

@@ -10,7 +10,8 @@ export const reportOn = (query) => report(evaluate(BUILT_IN, query), { offset: 0
 
 export const typesIn = (query) => reportOn(query).items.map(({ type }) => type);
 
-export const edited = (draft, { edits }) => edits.reduce((next, { path, value }) => setAt(next, path, value), draft);
+export const edited = (draft, { edits }) =>
+  edits.reduce((next, { path, value }) => setAt(next, path, value), draft);
 
 /** Each fix's label, what it promises, and what the draft really matches once it is applied. */
 export async function triedFixes(draft, toQuery) {

@@ -1,0 +1,49 @@
+import { NativeSelect } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Place } from '#core/address.ts';
+import type { MachineReport } from '#core/api/machines.ts';
+import { formatCount } from './format.ts';
+import classes from './Panel.module.css';
+import { usePickedRegion } from './queries.ts';
+import shared from './shared.module.css';
+import { Sources } from './Sources.tsx';
+
+export function NotApplied({ filters }: { filters: MachineReport['notApplied'] }): ReactNode {
+  if (filters.length === 0) return null;
+  const titles = filters.map(({ title }) => title).join(', ');
+  return <p className={shared.note}>Not applied, so fewer types may match: {titles}.</p>;
+}
+
+/** What an answer rests on, and what it leaves out. */
+export function Basis({ place, report }: { place: Place; report: MachineReport }): ReactNode {
+  const { location, answeredBy, answerFailure, unconfirmed, total } = report;
+  const [picked, pick] = usePickedRegion(place);
+  return (
+    <div className={classes.basis}>
+      {location && !location.source && (
+        <NativeSelect
+          size="xs"
+          label="Show for region"
+          data={[{ value: '', label: 'Any region' }, ...location.choices]}
+          value={picked ?? ''}
+          onChange={({ currentTarget }) => pick(currentTarget.value || undefined)}
+          className={classes.region}
+        />
+      )}
+      {location?.source && (
+        <p className={shared.note}>
+          In {location.region}, the region of {location.source}.
+        </p>
+      )}
+      {answeredBy && <p className={shared.note}>Matched by {answeredBy} itself.</p>}
+      {answerFailure && <p className={shared.note}>Matched from the catalogue instead. {answerFailure}</p>}
+      <NotApplied filters={report.notApplied} />
+      {unconfirmed > 0 && (
+        <p className={shared.note}>
+          Availability is unknown for {unconfirmed === total ? 'all' : formatCount(unconfirmed)} of them.
+        </p>
+      )}
+      <Sources sources={report.sources} />
+    </div>
+  );
+}

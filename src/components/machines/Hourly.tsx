@@ -1,0 +1,14 @@
+import type { ReactNode } from 'react';
+import type { Price } from '#core/api/machines.ts';
+import { describeSource, formatHourly } from './format.ts';
+import classes from './shared.module.css';
+
+/** A price, marked when it is an estimate. */
+export function Hourly({ price }: { price: Price }): ReactNode {
+  return (
+    <span className={classes.figure} title={`In ${price.region}. ${describeSource(price)}.`}>
+      {price.estimate && <span className="ff-dim">≈</span>}
+      {formatHourly(price.hourly, price.currency)}
+    </span>
+  );
+}

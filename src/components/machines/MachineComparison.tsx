@@ -1,0 +1,141 @@
+import type { ReactNode } from 'react';
+import type { Place } from '#core/address.ts';
+import type { MachineChange, MachineSummary } from '#core/api/machines.ts';
+import type { JsonObject } from '#core/json.ts';
+import { messageOf } from '#src/api/error.ts';
+import { Notice } from '#src/components/ui/Notice.tsx';
+import { Table } from '#src/components/ui/Table.tsx';
+import { NotApplied } from './Basis.tsx';
+import classes from './Comparison.module.css';
+import { countOf, formatCount, formatLimit, formatRange } from './format.ts';
+import { Hourly } from './Hourly.tsx';
+import { useChange } from './queries.ts';
+import shared from './shared.module.css';
+import { Sources } from './Sources.tsx';
+
+const NAMED_IN_BRIEF = 4;
+
+const dim = (text: string): ReactNode => <span className="ff-dim">{text}</span>;
+
+function lowestPrice({ total, prices }: MachineSummary): ReactNode {
+  if (prices.length === 0) return dim(total === 0 ? 'None' : 'Price unknown');
+  return prices.map(({ lowest }) => (
+    <div key={lowest.currency}>
+      <Hourly price={lowest} />
+      {dim(`/h ${lowest.type}${lowest.capacity === 'spot' ? ' spot' : ''}`)}
+    </div>
+  ));
+}
+
+function monthAtLimit({ total, prices, limit }: MachineSummary): ReactNode {
+  if (!limit) return dim('No limit');
+  const ranges = prices.flatMap(({ monthly, currency }) => (monthly ? formatRange(monthly, currency) : []));
+  if (ranges.length === 0) return dim(total > 0 && prices.length === 0 ? 'Price unknown' : 'No nodes');
+  return (
+    <>
+      {ranges.join(' or ')} <span className={shared.figure}>{dim(`at ${formatLimit(limit)}`)}</span>
+    </>
+  );
+}
+
+const ROWS: [label: string, cell: (summary: MachineSummary) => ReactNode][] = [
+  ['Matching types', ({ total }) => formatCount(total)],
+  ['Lowest price', lowestPrice],
+  ['A month at the limit', monthAtLimit],
+];
+
+interface Props {
+  place: Place;
+  /** Absent for a new resource. */
+  before?: JsonObject;
+  after: JsonObject;
+}
+
+/** What a change does to the machines and their cost, for the review. */
+export function MachineComparison({ place, before, after }: Props): ReactNode {
+  const { data: change, error } = useChange(place, before, after);
+  if (!change && !error) return null;
+  return (
+    <section aria-label="Machines and cost" className={shared.stack}>
+      <h3 className="ff-caps">Machines and cost</h3>
+      {change ? <Change {...change} /> : <p className={shared.note}>Not compared. {messageOf(error)}</p>}
+    </section>
+  );
+}
+
+function isUnchanged({ before, after, gained, lost }: MachineChange): boolean {
+  const figures = ({ prices, limit }: MachineSummary): string => JSON.stringify([prices, limit]);
+  return before !== undefined && gained.length + lost.length === 0 && figures(before) === figures(after);
+}
+
+function Change(change: MachineChange): ReactNode {
+  const { before, after, gained, lost } = change;
+  const sides = before ? [before, after] : [after];
+  const clashes = after.reasons.length > 0 && (
+    <Notice tone="warning" title="No machine type will match">
+      {after.reasons.map(({ message }) => (
+        <p key={message}>{message}</p>
+      ))}
+    </Notice>
+  );
+  if (isUnchanged(change)) {
+    return (
+      <>
+        {clashes || (
+          <p className={classes.same}>
+            No change: the same {countOf(after.total, 'type')} at the same prices.
+          </p>
+        )}
+        <NotApplied filters={after.notApplied} />
+      </>
+    );
+  }
+  return (
+    <>
+      {clashes}
+      <Table
+        label="Machines before and after"
+        columns={before ? ['Figure', 'Before', 'After'] : ['Figure', 'Value']}
+      >
+        {ROWS.map(([label, cell]) => (
+          <tr key={label}>
+            <th scope="row" className={classes.label}>
+              {label}
+            </th>
+            {sides.map((side, index) => (
+              <td key={index}>{cell(side)}</td>
+            ))}
+          </tr>
+        ))}
+      </Table>
+      {before && <Types verb="gained" tone="success" types={gained} />}
+      <Types verb="lost" tone="danger" types={lost} />
+      <div>
+        {after.answeredBy && <p className={shared.note}>Matched by {after.answeredBy} itself.</p>}
+        <NotApplied filters={after.notApplied} />
+        <Sources sources={sides.flatMap(({ sources }) => sources)} />
+      </div>
+    </>
+  );
+}
+
+function Types({ verb, tone, types }: { verb: string; tone: string; types: string[] }): ReactNode {
+  if (types.length === 0) return null;
+  const count = <strong data-tone={tone}>{`${countOf(types.length, 'type')} ${verb}`}</strong>;
+  const names = <span className="ff-mono">{types.join(', ')}</span>;
+  if (types.length <= NAMED_IN_BRIEF) {
+    return (
+      <p className={classes.types}>
+        {count} {names}
+      </p>
+    );
+  }
+  return (
+    <details className={classes.types}>
+      <summary>
+        {count} <span className="ff-mono">{types.slice(0, NAMED_IN_BRIEF).join(', ')}, …</span>
+      </summary>
+      {names}
+    </details>
+  );
+}

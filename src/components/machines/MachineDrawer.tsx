@@ -1,0 +1,80 @@
+import { Drawer, TextInput } from '@mantine/core';
+import { Search } from 'lucide-react';
+import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
+import type { Place } from '#core/address.ts';
+import type { MachineItem, MachineReport } from '#core/api/machines.ts';
+import type { JsonObject } from '#core/json.ts';
+import { ErrorState } from '#src/components/ui/ErrorState.tsx';
+import { Loading } from '#src/components/ui/Loading.tsx';
+import { useReturnFocus } from '#src/components/ui/useReturnFocus.ts';
+import classes from './Drawer.module.css';
+import { countOf } from './format.ts';
+import { MachineTable } from './MachineTable.tsx';
+import { PricePlots } from './PricePlots.tsx';
+import { useAllMachines } from './queries.ts';
+import { Sources } from './Sources.tsx';
+
+interface Props {
+  place: Place;
+  draft: JsonObject;
+  report: MachineReport;
+  onClose: () => void;
+}
+
+export function MachineDrawer({ place, draft, report, onClose }: Props): ReactNode {
+  const { data: items, error, refetch } = useAllMachines(place, draft);
+  useReturnFocus();
+  return (
+    <Drawer
+      opened
+      position="right"
+      size={1120}
+      title={countOf(report.total, 'matching type')}
+      onClose={onClose}
+    >
+      {items && <Browser items={items} report={report} />}
+      {!items && (error ? <ErrorState error={error} onRetry={refetch} /> : <Loading />)}
+    </Drawer>
+  );
+}
+
+function holdsAll(item: MachineItem, words: string[]): boolean {
+  const { type, cloud, architecture, accelerator, gpus, regions, unconfirmedRegions } = item;
+  const facts = [
+    type,
+    cloud,
+    architecture,
+    accelerator,
+    gpus ? 'gpu' : '',
+    ...regions,
+    ...unconfirmedRegions,
+  ];
+  const text = facts.join(' ').toLowerCase();
+  return words.every((word) => text.includes(word));
+}
+
+function Browser({ items, report }: { items: MachineItem[]; report: MachineReport }): ReactNode {
+  const [search, setSearch] = useState('');
+  const deferred = useDeferredValue(search);
+  const found = useMemo(() => {
+    const words = deferred.toLowerCase().split(/\s+/);
+    return items.filter((item) => holdsAll(item, words));
+  }, [items, deferred]);
+  return (
+    <div className={classes.browser}>
+      <PricePlots items={found}>
+        <TextInput
+          type="search"
+          aria-label="Find a type"
+          placeholder="Find a type, region or GPU"
+          leftSection={<Search size={15} />}
+          value={search}
+          onChange={({ currentTarget }) => setSearch(currentTarget.value)}
+          className={classes.search}
+        />
+      </PricePlots>
+      <MachineTable items={found} />
+      <Sources sources={report.sources} />
+    </div>
+  );
+}

@@ -1,0 +1,15 @@
+import type { ReactNode } from 'react';
+import type { Cost } from '#core/api/machines.ts';
+import { formatMonthly } from './format.ts';
+import shared from './shared.module.css';
+
+/** A sum in each currency, side by side: they are never added up. */
+export function Monthly({ cost: { monthly, nodes } }: { cost: Cost }): ReactNode {
+  if (monthly.length === 0) return <span className="ff-dim">{nodes > 0 ? 'Price unknown' : '–'}</span>;
+  return monthly.map((money, index) => (
+    <span key={money.currency}>
+      {index > 0 && <span className="ff-dim"> and </span>}
+      <span className={shared.figure}>{formatMonthly(money)}</span>
+    </span>
+  ));
+}

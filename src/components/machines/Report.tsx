@@ -1,0 +1,111 @@
+import { Button } from '@mantine/core';
+import {
+  lazy,
+  memo,
+  Suspense,
+  useEffect,
+  useEffectEvent,
+  useId,
+  useRef,
+  useState,
+  type ReactNode,
+} from 'react';
+import type { Place } from '#core/address.ts';
+import type { MachineReport } from '#core/api/machines.ts';
+import type { JsonObject } from '#core/json.ts';
+import type { Edit } from '#core/machines/query.ts';
+import { hasCode, messageOf } from '#src/api/error.ts';
+import { Loading } from '#src/components/ui/Loading.tsx';
+import { Clashes, Savings, Warnings } from './Advice.tsx';
+import { Basis } from './Basis.tsx';
+import { Figures } from './Figures.tsx';
+import { formatCount } from './format.ts';
+import { notesOf, type MachineNotes } from './notes.ts';
+import classes from './Panel.module.css';
+import { useReport } from './queries.ts';
+import shared from './shared.module.css';
+
+const MachineDrawer = lazy(async () => ({ default: (await import('./MachineDrawer.tsx')).MachineDrawer }));
+
+interface Props {
+  place: Place;
+  draft: JsonObject;
+  /** The form has moved on from `draft`. */
+  isBehind: boolean;
+  onApply?: (edits: Edit[]) => void;
+  onNotes?: (notes: MachineNotes) => void;
+}
+
+export const Report = memo(function Report({ place, draft, isBehind, onApply, onNotes }: Props): ReactNode {
+  const { data: report, error, isPlaceholderData, refetch } = useReport(place, draft);
+  const [isBrowsing, setBrowsing] = useState(false);
+  const titleId = useId();
+  const panel = useRef<HTMLElement>(null);
+  const isStale = isBehind || isPlaceholderData;
+
+  const tell = useEffectEvent((latest: MachineReport | undefined) => onNotes?.(notesOf(latest)));
+  useEffect(() => tell(report), [report]);
+
+  function apply(edits: Edit[]): void {
+    // Edits that were worked out for an older draft could undo what was typed since.
+    if (isStale) return;
+    onApply?.(edits);
+    // The button is about to go, and would take the focus with it.
+    panel.current?.focus({ preventScroll: true });
+  }
+  const advice = { isStale, onApply: onApply && apply };
+
+  return (
+    <section ref={panel} tabIndex={-1} aria-labelledby={titleId} className={classes.panel}>
+      <div className={classes.head}>
+        <div>
+          <h2 id={titleId} className="ff-caps">
+            Machines
+          </h2>
+          <p role="status" className={classes.total} data-stale={isStale || undefined}>
+            {report && <Total total={report.total} />}
+          </p>
+        </div>
+        {report && report.total > 0 && (
+          <Button size="xs" variant="default" onClick={() => setBrowsing(true)}>
+            Browse types
+          </Button>
+        )}
+      </div>
+      {report && (
+        <>
+          <Clashes report={report} {...advice} />
+          <Figures report={report} />
+          <Warnings warnings={report.warnings} />
+          <Savings savings={report.savings} {...advice} />
+          <Basis place={place} report={report} />
+        </>
+      )}
+      {error && (
+        <div className={shared.stack}>
+          <p className={shared.note}>{messageOf(error)}</p>
+          {!hasCode(error, 'no-machines') && (
+            <Button size="xs" variant="default" onClick={() => void refetch()}>
+              Match again
+            </Button>
+          )}
+        </div>
+      )}
+      {!report && !error && <Loading rows={2} />}
+      {isBrowsing && report && (
+        <Suspense>
+          <MachineDrawer place={place} draft={draft} report={report} onClose={() => setBrowsing(false)} />
+        </Suspense>
+      )}
+    </section>
+  );
+});
+
+function Total({ total }: { total: number }): ReactNode {
+  if (total === 0) return <strong data-tone="warning">No type matches</strong>;
+  return (
+    <>
+      <strong>{formatCount(total)}</strong> {total === 1 ? 'type matches' : 'types match'}
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import { useId, type ReactNode } from 'react';
+import type { Address } from '#core/address.ts';
+import type { NodeCost } from '#core/api/machines.ts';
+import { resourcePath } from '#src/api/client.ts';
+import { messageOf } from '#src/api/error.ts';
+import { useRead } from '#src/api/queries.ts';
+import classes from './Cost.module.css';
+import { countOf, formatMonthly } from './format.ts';
+import { Monthly } from './Monthly.tsx';
+import panel from './Panel.module.css';
+import shared from './shared.module.css';
+import { Sources } from './Sources.tsx';
+
+const REFRESH_MS = 60_000;
+const MOST_LINES = 6;
+
+/** What a resource's nodes cost. It shows nothing for one that has none, or whose nodes cannot be read. */
+export function RunningCost({ address }: { address: Address }): ReactNode {
+  const { data: cost, error } = useRead<NodeCost>(
+    `${resourcePath(address)}/cost`,
+    {},
+    { refetchInterval: REFRESH_MS },
+  );
+  const titleId = useId();
+  if (!cost) return error && <p className={shared.note}>The running cost is unknown. {messageOf(error)}</p>;
+  if (cost.nodes === 0) return null;
+  const rest = cost.lines.slice(MOST_LINES).reduce((total, { nodes }) => total + nodes, 0);
+  return (
+    <section aria-labelledby={titleId} className={panel.panel}>
+      <div className={panel.head}>
+        <div>
+          <h2 id={titleId} className="ff-caps">
+            Running cost
+          </h2>
+          <p className={panel.total}>
+            <strong>
+              <Monthly cost={cost} />
+            </strong>{' '}
+            {cost.monthly.length > 0 && 'a month '}for{' '}
+            {countOf(cost.nodes - (cost.monthly.length > 0 ? cost.unpriced : 0), 'node')}
+          </p>
+        </div>
+      </div>
+      <ul className={classes.lines}>
+        {cost.lines.slice(0, MOST_LINES).map(({ type, capacity, region, nodes, monthly }) => (
+          <li key={`${type} ${capacity} ${region}`}>
+            <span>
+              {nodes} × <span className="ff-mono">{type}</span>{' '}
+              <span className="ff-dim">
+                {[capacity === 'spot' && 'spot', region].filter(Boolean).join(', ')}
+              </span>
+            </span>
+            <span className={shared.figure}>
+              {monthly ? formatMonthly(monthly) : <span className="ff-dim">Price unknown</span>}
+            </span>
+          </li>
+        ))}
+        {rest > 0 && <li className="ff-dim">and {countOf(rest, 'more node')}</li>}
+      </ul>
+      <div className={panel.basis}>
+        {cost.unpriced > 0 && (
+          <p className={shared.note}>Left out: {countOf(cost.unpriced, 'node')} without a price.</p>
+        )}
+        <Sources sources={cost.sources} />
+      </div>
+    </section>
+  );
+}

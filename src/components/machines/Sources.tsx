@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import type { PriceSource } from '#core/machines/catalog.ts';
+import { unique } from '#core/machines/collections.ts';
+import { describeSource } from './format.ts';
+import classes from './shared.module.css';
+
+/** Where the prices on screen come from: how exact and how old at a glance, and each source on request. */
+export function Sources({ sources }: { sources: PriceSource[] }): ReactNode {
+  const [oldest] = sources.map(({ date }) => date).toSorted();
+  if (oldest === undefined) return null;
+  const estimates = sources.filter(({ estimate }) => estimate).length;
+  const exactness = estimates === sources.length ? 'Estimated' : estimates > 0 ? 'Partly estimated' : 'Exact';
+  return (
+    <details className={classes.sources}>
+      <summary>
+        {exactness} list prices, as of {oldest}
+      </summary>
+      <ul>
+        {unique(sources.map(describeSource)).map((source) => (
+          <li key={source}>{source}</li>
+        ))}
+      </ul>
+      <p>
+        For Linux, without disks, traffic, tax or discounts.
+        {estimates > 0 && (
+          <>
+            {' '}
+            <code>fleetform catalog update</code> loads exact prices.
+          </>
+        )}
+      </p>
+    </details>
+  );
+}

@@ -1,0 +1,41 @@
+import type { Money } from '#core/api/machines.ts';
+import type { PriceSource } from '#core/machines/catalog.ts';
+import type { Limit } from '#core/machines/query.ts';
+
+const formats = new Map<string, Intl.NumberFormat>();
+
+function inCurrency(amount: number, currency: string, digits: Intl.NumberFormatOptions): string {
+  const key = currency + JSON.stringify(digits);
+  const format = formats.get(key) ?? new Intl.NumberFormat('en', { style: 'currency', currency, ...digits });
+  formats.set(key, format);
+  return format.format(amount);
+}
+
+export const formatCount = (count: number): string => count.toLocaleString('en');
+
+export const countOf = (count: number, noun: string): string =>
+  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+/** "$0.00416", "$0.096", "$12.24". */
+export function formatHourly(amount: number, currency: string): string {
+  const decimals = Math.min(8, Math.max(2, 2 - Math.floor(Math.log10(amount))));
+  return inCurrency(amount, currency, { minimumFractionDigits: 2, maximumFractionDigits: decimals });
+}
+
+/** A month is an estimate, so its cents would mislead. */
+export function formatMonthly({ amount, currency }: Money): string {
+  const decimals = amount > 0 && amount < 10 ? 2 : 0;
+  return inCurrency(amount, currency, { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+}
+
+export function formatRange({ low, high }: { low: number; high: number }, currency: string): string {
+  const ends = [low, high].map((amount) => formatMonthly({ amount, currency }));
+  return [...new Set(ends)].join(' – ');
+}
+
+export const formatLimit = ({ amount, unit }: Limit): string =>
+  unit === 'nodes' ? countOf(amount, 'node') : `${formatCount(amount)} vCPU`;
+
+export function describeSource({ name, date, currency, estimate }: PriceSource): string {
+  return `${estimate ? `Estimated from ${name}` : name}, ${date}, in ${currency}`;
+}

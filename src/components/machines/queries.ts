@@ -1,0 +1,88 @@
+import {
+  keepPreviousData,
+  skipToken,
+  useQuery,
+  useQueryClient,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import { addressPath, type Place } from '#core/address.ts';
+import type { MachineChange, MachineItem, MachinePage } from '#core/api/machines.ts';
+import type { JsonObject } from '#core/json.ts';
+import { useGateway } from '#src/api/context.ts';
+import { useRead } from '#src/api/queries.ts';
+
+const PAGE_SIZE = 1000;
+
+/** A draft may hold a secret that was just typed, so no answer outlives its use in the cache. */
+const ABOUT_A_DRAFT = { gcTime: 0, staleTime: 60_000, retry: false };
+
+const machinesPath = ({ connection, kind, parent }: Place): string =>
+  `machines/${addressPath({ connection, kind, parent })}`;
+
+/** Whether the kind chooses machines at all. False until that is known. */
+export function useHasMachines(place: Place): boolean {
+  return (
+    useRead<{ supported: boolean }>(machinesPath(place), {}, { staleTime: Infinity }).data?.supported ?? false
+  );
+}
+
+/** The region picked for a place that names none. The panel and the review share it. */
+export function usePickedRegion(place: Place): [string | undefined, (region: string | undefined) => void] {
+  const queryKey = [machinesPath(place), 'picked region'];
+  const queryClient = useQueryClient();
+  const { data } = useQuery<string>({ queryKey, queryFn: skipToken, gcTime: Infinity });
+  return [data || undefined, (region) => queryClient.setQueryData(queryKey, region ?? '')];
+}
+
+export function useReport(place: Place, draft: JsonObject): UseQueryResult<MachinePage> {
+  const gateway = useGateway();
+  const path = machinesPath(place);
+  const [region] = usePickedRegion(place);
+  const body = { draft, region };
+  return useQuery({
+    ...ABOUT_A_DRAFT,
+    queryKey: [path, 'report', body],
+    queryFn: ({ signal }) =>
+      gateway.request<MachinePage>('POST', path, { query: { limit: 1 }, body, signal }),
+    placeholderData: keepPreviousData,
+  });
+}
+
+export function useAllMachines(place: Place, draft: JsonObject): UseQueryResult<MachineItem[]> {
+  const gateway = useGateway();
+  const path = machinesPath(place);
+  const [region] = usePickedRegion(place);
+  const body = { draft, region };
+  return useQuery({
+    ...ABOUT_A_DRAFT,
+    queryKey: [path, 'all', body],
+    async queryFn({ signal }) {
+      const items: MachineItem[] = [];
+      let cursor: string | undefined;
+      do {
+        const query = { limit: PAGE_SIZE, cursor };
+        const page = await gateway.request<MachinePage>('POST', path, { query, body, signal });
+        items.push(...page.items);
+        cursor = page.nextCursor ?? undefined;
+      } while (cursor !== undefined);
+      return items;
+    },
+  });
+}
+
+export function useChange(
+  place: Place,
+  before: JsonObject | undefined,
+  after: JsonObject,
+): UseQueryResult<MachineChange> {
+  const gateway = useGateway();
+  const path = `${machinesPath(place)}/comparison`;
+  const [region] = usePickedRegion(place);
+  const body = { before, after, region };
+  return useQuery({
+    ...ABOUT_A_DRAFT,
+    queryKey: [path, body],
+    queryFn: ({ signal }) => gateway.request<MachineChange>('POST', path, { body, signal }),
+    enabled: useHasMachines(place),
+  });
+}
