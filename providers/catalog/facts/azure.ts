@@ -20,6 +20,7 @@ export const AZURE_SIZES: SizeRow[] = [
   ['Dasv7 Dadsv7', 4, `${TO_96} 128 160`],
   ['Dlsv5 Dldsv5 Dalsv6 Daldsv6 Dplsv6 Dpldsv6', 2, TO_96],
   ['Dlsv6 Dldsv6', 2, `${TO_96} 128`],
+  ['Dalsv7', 2, `${TO_96} 128 160`],
   ['Dpsv5 Dpdsv5', 4, '2 4 8 16 32 48 64/208'],
   ['Dplsv5', 2, TO_64],
 
@@ -32,12 +33,17 @@ export const AZURE_SIZES: SizeRow[] = [
 
   ['Ev3 Esv3', 8, `${MEMORY} 64/432`],
   ['Ev4 Edv4 Esv4 Edsv4', 8, `${MEMORY} 64/504`],
+  ['Ev3 Esv3', 0, '64i=64/432'],
   ['Esv4 Edsv4', 0, '80i=80/504'],
   ['Ev5 Edv5 Esv5 Edsv5 Eav4 Easv4 Easv5 Eadsv5 Easv6 Eadsv6', 8, `${MEMORY} 64 96/672`],
-  ['Esv5 Edsv5', 0, '104i=104/672'],
+  ['Ev5 Edv5 Esv5 Edsv5', 0, '104i=104/672'],
+  ['Esv6 Edsv6', 8, `${MEMORY} 64 96 128`],
+  ['Ebsv5 Ebdsv5', 8, `${TO_64} 96/672`],
   ['Epsv5', 8, '2 4 8 16 20 32/208'],
   ['Epsv6 Epdsv6', 8, `${TO_64} 96/672`],
   ['M', 27.34375, '8ms=8 16ms=16 32ms=32 32ts=32/192 32ls=32/256 64ls=64/512 64s=64/1024 128s=128/2048'],
+  ['M', 16, '64 128 64m=64/1792 64ms=64/1792 128m=128/3892 128ms=128/3892'],
+  ['Msv2', 0, '192ims=192/4096', 'M#_v2'],
   ['Msv2', 16, '32ms=32/875 64s=64 64ms=64/1792 128s=128 128ms=128/3892 192is=192/2048', 'M#_v2'],
 
   ['F Fs', 2, '1 2 4 8 16'],

@@ -36,7 +36,7 @@ const offer = z.object({
 /** The name that Azure's API uses. Most constrained sizes have no display name, only a key: `e16-4ds-v4`. */
 function sizeName(key: string, displayName: string | undefined): string {
   const spelt =
-    displayName?.replace(/^D(\d+)s$/, 'DS$1') ??
+    displayName?.trim().replace(/^D(\d+)s$/, 'DS$1') ??
     key
       .replace(/^[a-z]+/, (family) => family.toUpperCase())
       .replace(/-?(v\d+)$/, ' $1')

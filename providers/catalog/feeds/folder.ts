@@ -7,10 +7,7 @@ async function readCopy(path: string): Promise<FeedText | undefined> {
     const status = await stat(path);
     if (!status.isFile()) throw new Error('it is not a file');
     if (status.size > MOST_FEED_BYTES) throw new Error('it is far larger than any feed');
-    const bytes = await readFile(path);
-    // What Windows tools save with ">" is UTF-16. The decoder drops a byte order mark.
-    const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
-    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
     return { origin: path, text, date: dateOf(status.mtime) };
   } catch (cause) {
     if (!(cause instanceof Error)) throw cause;
