@@ -67,16 +67,24 @@ console.log(
 
 const rows = Object.entries(QUERIES).map(([query, value]) => {
   let matches;
-  const times = Array.from({ length: ROUNDS }, () => {
-    const start = performance.now();
+  const rounds = Array.from({ length: ROUNDS }, () => {
+    const [start, used] = [performance.now(), process.cpuUsage()];
     matches = report(evaluate(catalog, value), { offset: 0, limit: 100 }).total;
-    return performance.now() - start;
-  }).toSorted((a, b) => a - b);
-  const at = (share) => Number(times[Math.floor((ROUNDS - 1) * share)].toFixed(1));
-  return { query, matches, medianMs: at(0.5), p90Ms: at(0.9) };
+    const { user, system } = process.cpuUsage(used);
+    return { wall: performance.now() - start, cpu: (user + system) / 1000 };
+  });
+  const median = (clock) =>
+    Number(
+      rounds
+        .map((round) => round[clock])
+        .toSorted((a, b) => a - b)
+        [ROUNDS >> 1].toFixed(1),
+    );
+  return { query, matches, cpuMs: median('cpu'), wallMs: median('wall') };
 });
 console.table(rows);
-if (rows.some(({ medianMs }) => medianMs >= BUDGET_MS)) {
+// Processor time, since the wall clock also counts whatever else the machine is doing.
+if (rows.some(({ cpuMs }) => cpuMs >= BUDGET_MS)) {
   console.error(`A median is over the budget of ${BUDGET_MS} ms.`);
   process.exitCode = 1;
 }

@@ -43,15 +43,13 @@ const catalogs = fc
   )
   .filter((machines) => machines.some((each) => each.offers.length > 0));
 
-const lists = fc
-  .constantFrom(...Object.keys(VALUES))
-  .chain((facet) =>
-    fc.record({
-      facet: fc.constant(facet),
-      values: fc.option(fc.subarray(VALUES[facet]), { nil: undefined }),
-      excludes: fc.boolean(),
-    }),
-  );
+const lists = fc.constantFrom(...Object.keys(VALUES)).chain((facet) =>
+  fc.record({
+    facet: fc.constant(facet),
+    values: fc.option(fc.subarray(VALUES[facet]), { nil: undefined }),
+    excludes: fc.boolean(),
+  }),
+);
 const bounds = fc.record({
   facet: fc.constant('number'),
   side: fc.constantFrom('min', 'max'),

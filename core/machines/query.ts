@@ -27,31 +27,31 @@ export interface ListConstraint extends Field {
   /** The values are shut out, not allowed. */
   excludes?: boolean;
   /** The values that a type answers to, where they are not the facet's own. */
-  read?(machine: MachineType): string[];
+  read?: (machine: MachineType) => string[];
   /** Joins the spellings of one value. */
-  normalise?(value: string): string;
+  normalise?: (value: string) => string;
   /** The whole constraint in words, where its title and values would read badly: "no bare-metal types". */
   phrase?: string;
   /** A value as people say it. */
-  label?(value: string): string;
+  label?: (value: string) => string;
   /** The edits that give the field these values. Without it, no fix or saving touches the field. */
-  write?(values: string[]): Edit[];
+  write?: (values: string[]) => Edit[];
   /** The edits that lift the constraint, where unsetting it does. */
   lift?: Edit[];
   /** Asks for the count of each option, under this key. */
   countAs?: string;
   /** For values that are each turned on by a switch of their own: where that switch is. */
-  switchPath?(value: string): Pointer;
+  switchPath?: (value: string) => Pointer;
 }
 
 export interface BoundConstraint extends Field {
   facet: 'number';
-  measure(machine: MachineType): number | undefined;
+  measure: (machine: MachineType) => number | undefined;
   /** Inclusive. */
   side: 'min' | 'max';
   bound: number;
   unit?: string;
-  write?(bound: number): Edit[];
+  write?: (bound: number) => Edit[];
 }
 
 export type Constraint = ListConstraint | BoundConstraint;

@@ -1,9 +1,14 @@
-import type { JsonObject } from '#core/json.ts';
+import { isObject, type JsonObject } from '#core/json.ts';
 import type { Capacity, Cloud, MachineType } from '#core/machines/catalog.ts';
 import type { Constraint, ListConstraint, MachineQuery } from '#core/machines/query.ts';
 import type { Pointer } from '#core/pointer.ts';
+import { answerOf } from '../catalog/answer.ts';
 import { Fields, GPUS, MEMORY_MIB, VCPUS } from '../catalog/fields.ts';
 import { azureKey } from '../catalog/traits.ts';
+import type { Kind } from '../provider.ts';
+import type { Client } from './client.ts';
+import { cloudOf } from './cluster.ts';
+import { templateDocument } from './wire.ts';
 
 const at = (path: string): Pointer => `/constraints/${path}`;
 const SWITCHES: Record<Capacity, Pointer> = { 'on-demand': at('onDemand'), spot: at('spot') };
@@ -92,5 +97,26 @@ export function templateMachines(
       fields.value(at('resourceLimits/cpuLimitEnabled')) === true
         ? fields.limit(at('resourceLimits/cpuLimitMaxCores'), 'vCPU')
         : undefined,
+  };
+}
+
+export function machinesOf(client: Client): Kind['machines'] {
+  return async (parent, template) => {
+    const cluster = await client.cluster(parent);
+    const cloud = cloudOf(cluster);
+    if (cloud === undefined) return undefined;
+    const { constraints } = templateDocument(template);
+    const answer = await answerOf('CAST AI', async () => {
+      const types = await client.matchingTypes(parent, {
+        constraints: isObject(constraints) ? constraints : {},
+      });
+      return types.map(({ name, cpu, memory, architecture }) => ({
+        type: name,
+        vcpus: cpu,
+        memoryGiB: memory && memory / 1024,
+        architecture: architecture === 'arm64' || architecture === 'amd64' ? architecture : undefined,
+      }));
+    });
+    return { ...templateMachines(template, cloud, cluster.region?.name ?? undefined), answer };
   };
 }

@@ -10,6 +10,7 @@ import type { Kind, Stored } from '../provider.ts';
 import type { Client } from './client.ts';
 import { cloudOf, denialsOf, noticesOf, type Cluster } from './cluster.ts';
 import { description, orNothing, parentsOf } from './common.ts';
+import { machinesOf } from './machines.ts';
 import { readNodes } from './nodes.ts';
 import { templateSchema, templateSchemaFor } from './schema/template.ts';
 import type { ListedTemplate } from './shapes.ts';
@@ -39,6 +40,7 @@ export function templateKind(client: Client): Kind {
     summary: templateSummary,
     parents: () => parentsOf(client),
     list,
+    machines: machinesOf(client),
 
     async describe(parent) {
       if (parent === undefined) return description(templateSchema);

@@ -5,11 +5,9 @@ import type {
   Constraint,
   Limit,
   ListConstraint,
-  ProviderAnswer,
   UnappliedFilter,
 } from '#core/machines/query.ts';
 import { getAt, type Pointer } from '#core/pointer.ts';
-import { ProviderError } from '../kit/errors.ts';
 import { strings } from '../kit/facts.ts';
 
 /** What applies while a field is unset. */
@@ -130,17 +128,4 @@ export class Fields {
 /** A constraint that holds for the definition but is set elsewhere, so that no edit of the draft can move it. */
 export function imposed<Kind extends Constraint>(constraint: Kind, origin: string): Kind {
   return { ...constraint, origin, path: undefined, write: undefined, lift: undefined, countAs: undefined };
-}
-
-/** The provider's own matching. When it fails, the catalogue answers and the failure is named. */
-export async function answerOf(
-  provider: string,
-  ask: () => Promise<Extract<ProviderAnswer, { types: unknown }>['types']>,
-): Promise<ProviderAnswer> {
-  try {
-    return { provider, types: await ask() };
-  } catch (error) {
-    if (error instanceof ProviderError) return { provider, failure: error.message };
-    throw error;
-  }
 }

@@ -9,7 +9,7 @@ it('offers a name that two clouds use once, and says so', () => {
   const families = familyOptions(CLOUDS);
   expect(new Set(families.map(({ value }) => value)).size).toBe(158);
   const shared = families.filter(({ group }) => group === 'AWS and GCP · Same name');
-  expect(shared.map(({ value }) => value).toSorted()).toEqual([
+  expect(shared.map(({ value }) => String(value)).toSorted()).toEqual([
     'c3',
     'c4',
     'f1',

@@ -6,6 +6,7 @@ import { textOf } from '../kit/facts.ts';
 import { refusalAt } from '../kit/refusals.ts';
 import type { Kind } from '../provider.ts';
 import type { Client } from './client.ts';
+import { fleetMachines } from './machines.ts';
 import { readNodes } from './nodes.ts';
 import { KEY_NEEDED } from './schema/clouds.ts';
 import { fleetSchema } from './schema/fleet.ts';
@@ -48,6 +49,7 @@ export function fleetKind(client: Client): Kind {
     list: async (cluster) => (await client.fleets(cluster)).map((fleet) => toStored(cluster, fleet)),
     read: async (cluster, id) => toStored(cluster, await client.fleet(cluster, id)),
     nodes: (current) => readNodes(client, current),
+    machines: async (_cluster, document) => fleetMachines(document),
 
     async prepareCreate(cluster, document) {
       const id = textOf(document.id) ?? '';

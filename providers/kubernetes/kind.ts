@@ -8,6 +8,7 @@ import { AS_TABLE, rowsOf, WITH_OBJECTS, type Row } from './client/table.ts';
 import type { Cluster } from './cluster.ts';
 import { createDescriber } from './describe.ts';
 import { createInventory } from './inventory.ts';
+import { machinesOf } from './machines.ts';
 import { overlayFor } from './overlays/index.ts';
 import { textAt } from './read.ts';
 import { toStored } from './stored.ts';
@@ -78,6 +79,7 @@ export function createKind(
     ...createWrites({ cluster, type, overlay, namespaceOf, onWritten: () => inventory.written() }),
     ...(overlay?.nodes && { nodes: overlay.nodes.bind(overlay, cluster) }),
     ...(overlay?.pace && { pace: overlay.pace.bind(overlay, cluster) }),
+    machines: machinesOf(cluster, idOf(type)),
     close: () => inventory.close(),
   };
 }

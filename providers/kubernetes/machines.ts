@@ -6,7 +6,11 @@ import type { Constraint, Limit, ListConstraint, MachineQuery } from '#core/mach
 import { childPointer, getAt, type Pointer } from '#core/pointer.ts';
 import { boundTitle } from '../catalog/fields.ts';
 import { strings } from '../kit/facts.ts';
+import type { Kind } from '../provider.ts';
+import { cached } from './client/cached.ts';
+import type { Cluster } from './cluster.ts';
 import { describesMachines, machineLabel, type MachineLabel } from './machine-labels.ts';
+import { nameOf, NODE_POOLS, nodesOfPools } from './overlays/karpenter/nodes.ts';
 
 const REQUIREMENTS = '/spec/template/spec/requirements';
 const CAPACITY_TYPE = 'karpenter.sh/capacity-type';
@@ -164,4 +168,16 @@ export async function nodePoolMachines(
     }),
     limit: cpuLimit(pool),
   };
+}
+
+const NODES_FRESH_MS = 60_000;
+
+export function machinesOf(cluster: Cluster, kind: string): Kind['machines'] {
+  if (kind !== NODE_POOLS) return undefined;
+  const nodesOf = cached(NODES_FRESH_MS, async (name) => {
+    // The name goes into a label selector, and a draft's may be anything.
+    const pools = /^[a-z\d][a-z\d.-]*$/.test(name) ? [name] : [];
+    return (await nodesOfPools(cluster, pools)).items;
+  });
+  return (_parent, pool) => nodePoolMachines(pool, () => nodesOf(nameOf(pool)));
 }

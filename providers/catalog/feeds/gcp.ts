@@ -14,10 +14,10 @@ const instance = z.object({
 });
 
 const pricing = z.object({
-  about: z.object({ timestamp: z.number().positive().max(1e11) }),
-  compute: z.object({ instance: z.record(z.string(), instance) }),
   // The last section but one. YAML that is cut short is still YAML, and this is how it shows.
   region: z.record(z.string(), z.unknown(), 'missing, so the file may be cut short'),
+  about: z.object({ timestamp: z.number().positive().max(1e11) }),
+  compute: z.object({ instance: z.record(z.string(), instance) }),
 });
 
 const availability = z.array(

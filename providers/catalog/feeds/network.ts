@@ -5,7 +5,7 @@ export interface NetworkOptions {
   /** Other addresses for some of the feeds, such as a mirror's. */
   feeds: Partial<Record<FeedName, string>>;
   hetznerToken?: string;
-  onRead(name: string): void;
+  onRead: (name: string) => void;
 }
 
 const TIMEOUT_MS = 120_000;

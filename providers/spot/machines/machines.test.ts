@@ -24,7 +24,7 @@ describe('an AKS group', () => {
     const query = filtered({ architectures: [architecture], series: ['Dsv5', 'Dasv5', 'Dpsv6'], maxVCpu: 2 });
     expect(
       reportOn(query)
-        .items.map(({ family }) => family)
+        .items.map(({ family }) => String(family))
         .toSorted(),
     ).toEqual(families);
   });

@@ -6,6 +6,7 @@ import { ProviderError } from '../../kit/errors.ts';
 import { block, text } from '../../kit/schema.ts';
 import type { Kind, Prepared, Stored } from '../../provider.ts';
 import type { SpotClient } from '../client.ts';
+import { groupMachines } from '../machines/groups.ts';
 import { identify } from '../stored.ts';
 import { changesBetween, documentOf, numberAt, textAt, writable } from '../wire.ts';
 import { clustersOf } from './clusters.ts';
@@ -59,6 +60,7 @@ export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
   return {
     summary,
     parents: () => clusters.list(),
+    machines: groupMachines(flavour, clusters),
 
     describe: async (parent) => ({
       schema,
