@@ -1,15 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProviderRequest } from '#core/api/writes.ts';
-import type { Json } from '#core/json.ts';
-import { ProviderError, type Failure } from './errors.ts';
+import { isFailure, ProviderError, type Failure } from './errors.ts';
+import { exchange, type Reply } from './exchange.ts';
 
-export interface Reply {
-  status: number;
-  headers: Headers;
-  text: string;
-  /** Undefined when the body is empty or not JSON. */
-  json: Json | undefined;
-}
+export type { Reply };
 
 export interface HttpOptions {
   /** The provider's name, for messages. */
@@ -35,139 +29,92 @@ export interface CallOptions {
 export type Http = (request: ProviderRequest, options?: CallOptions) => Promise<Reply>;
 
 const TIMEOUT_MS = 20_000;
-const MAX_REPLY_BYTES = 32 * 1024 * 1024;
 const READ_RETRY_DELAYS_MS = [200, 800];
-/** A read waits out a rate limit this short; a longer one is reported. */
+/** A call sits out a wait this short; a longer one is reported. */
 const LONGEST_WAIT_MS = 3000;
 const DEFAULT_WAIT_SECONDS = 5;
-/** Failures to connect: the request cannot have arrived. */
-const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|SIGNATURE/;
 
 /**
  * Calls to one provider, with a time-out, a cap on the reply and no redirects. Reads are retried; writes never are.
- * After a 429 nothing more goes to that route until the wait is over, since early retries lengthen some blocks.
+ * Once asked to wait, nothing more goes to that route until the wait is over, since early retries lengthen some blocks.
  */
 export function createHttp(options: HttpOptions): Http {
+  const { service, timeoutMs = TIMEOUT_MS } = options;
   const blockedUntil = new Map<string, number>();
 
-  async function attempt(request: ProviderRequest, call: CallOptions, safe: boolean): Promise<Reply> {
-    const route = `${request.method} ${new URL(request.url).pathname}`;
+  async function waitForTurn(route: string): Promise<void> {
     const waitMs = (blockedUntil.get(route) ?? 0) - Date.now();
-    if (waitMs > LONGEST_WAIT_MS) throw rateLimited(options.service, Math.ceil(waitMs / 1000));
-    if (waitMs > 0) await sleep(waitMs);
-    blockedUntil.delete(route);
-
-    const reply = await exchange(options, request, call, safe);
-    if (reply.status >= 200 && reply.status < 300) return reply;
-    if (reply.status === 429) {
-      const seconds = secondsToWait(reply.headers, options.waitHeader);
-      blockedUntil.set(route, Date.now() + seconds * 1000);
-      throw rateLimited(options.service, seconds);
-    }
-    if (reply.status >= 500)
-      throw byStatus(options.service, reply, options.explain?.(reply, request)?.message, !safe);
-    throw options.explain?.(reply, request) ?? byStatus(options.service, reply);
+    if (waitMs > LONGEST_WAIT_MS) throw rateLimited(service, Math.ceil(waitMs / 1000));
+    if (waitMs <= 0) blockedUntil.delete(route);
+    // Another call may be told to wait longer meanwhile, so look again.
+    else await sleep(waitMs).then(() => waitForTurn(route));
   }
 
   return async (request, call = {}) => {
-    const safe = call.safe ?? request.method === 'GET';
-    for (const delay of safe ? READ_RETRY_DELAYS_MS : []) {
-      try {
-        return await attempt(request, call, safe);
-      } catch (error) {
-        if (!isPassing(error)) throw error;
-        await sleep(delay);
-      }
-    }
-    return attempt(request, call, safe);
-  };
-}
-
-function isPassing(error: unknown): boolean {
-  if (!(error instanceof ProviderError)) return false;
-  if (error.failure === 'rate-limited') return (error.retryAfterSeconds ?? 0) * 1000 <= LONGEST_WAIT_MS;
-  return error.failure === 'bad-reply' || error.failure === 'unreachable';
-}
-
-async function exchange(
-  options: HttpOptions,
-  request: ProviderRequest,
-  call: CallOptions,
-  safe: boolean,
-): Promise<Reply> {
-  const { service, timeoutMs = TIMEOUT_MS } = options;
-  const json = request.body === undefined ? undefined : JSON.stringify(request.body);
-  const headers = {
-    Accept: 'application/json',
-    ...(json !== undefined && { 'Content-Type': 'application/json' }),
-    ...(await options.headers?.()),
-    ...call.headers,
-  };
-  const signal = AbortSignal.timeout(timeoutMs);
-  try {
-    const init = {
-      method: request.method,
-      headers,
+    const { method, url } = request;
+    const safe = call.safe ?? method === 'GET';
+    const route = `${method} ${new URL(url).pathname}`;
+    const json = request.body === undefined ? undefined : JSON.stringify(request.body);
+    const outgoing = {
+      service,
+      network: options.fetch ?? fetch,
+      method,
+      url,
       body: call.form ?? json,
-      signal,
-      redirect: 'manual',
-    } as const;
-    const response = await (options.fetch ?? fetch)(request.url, init);
-    const text = await readCapped(response);
-    return { status: response.status, headers: response.headers, text, json: parseJson(text) };
-  } catch (cause) {
-    if (cause instanceof ProviderError) throw cause;
-    if (signal.aborted) {
-      const message = `${service} did not answer within ${timeoutMs / 1000} seconds.`;
-      throw new ProviderError('timeout', message, { outcomeUnknown: !safe, cause });
+      timeoutMs,
+      safe,
+    };
+
+    async function attempt([delay, ...later]: number[]): Promise<Reply> {
+      const retryOr = async (error: unknown, isPassing: boolean) => {
+        if (!isPassing || delay === undefined) throw error;
+        await sleep(delay);
+        return attempt(later);
+      };
+      await waitForTurn(route);
+      const headers = {
+        Accept: 'application/json',
+        ...(json !== undefined && { 'Content-Type': 'application/json' }),
+        ...(await options.headers?.()),
+        ...call.headers,
+      };
+      let reply: Reply;
+      try {
+        reply = await exchange({ ...outgoing, headers });
+      } catch (error) {
+        return retryOr(error, isFailure(error, 'unreachable'));
+      }
+      if (reply.status >= 200 && reply.status < 300) return reply;
+
+      const wait = secondsToWait(reply, options.waitHeader);
+      if (wait !== undefined) blockedUntil.set(route, Date.now() + wait * 1000);
+      const isPassing = wait === undefined ? reply.status >= 500 : wait * 1000 <= LONGEST_WAIT_MS;
+      return retryOr(errorOf(options, request, reply, { safe, wait }), isPassing);
     }
-    const { code, message } = rootCause(cause);
-    throw new ProviderError(
-      'unreachable',
-      `The call to ${service} at ${new URL(request.url).host} failed: ${message}.`,
-      {
-        outcomeUnknown: !safe && !NEVER_SENT.test(code),
-        cause,
-      },
+    return attempt(safe ? READ_RETRY_DELAYS_MS : []);
+  };
+}
+
+/** Undefined when the reply does not ask for a wait. */
+function secondsToWait({ status, headers }: Reply, waitHeader = 'Retry-After'): number | undefined {
+  if (status === 429) {
+    return (
+      secondsIn(headers.get(waitHeader)) ?? secondsIn(headers.get('Retry-After')) ?? DEFAULT_WAIT_SECONDS
     );
   }
+  return status >= 500 ? secondsIn(headers.get('Retry-After')) : undefined;
 }
 
-async function readCapped(response: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > MAX_REPLY_BYTES)
-      throw new Error(`its reply is larger than ${MAX_REPLY_BYTES / 1024 / 1024} MB`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString('utf8');
-}
-
-function parseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json;
-  } catch {
-    return undefined;
-  }
-}
-
-function rootCause(error: unknown): { code: string; message: string } {
-  if (!(error instanceof Error)) return { code: '', message: String(error) };
-  if (error.cause instanceof Error) return rootCause(error.cause);
-  const code = 'code' in error ? String(error.code) : '';
-  return { code, message: error.message || code };
-}
-
-function secondsToWait(headers: Headers, waitHeader?: string): number {
-  const stated = (waitHeader && headers.get(waitHeader)) ?? headers.get('Retry-After') ?? '';
-  const seconds = /^\d+(\.\d+)?$/.test(stated) ? Number(stated) : (Date.parse(stated) - Date.now()) / 1000;
-  return Number.isNaN(seconds) ? DEFAULT_WAIT_SECONDS : Math.max(0, Math.ceil(seconds));
+function secondsIn(header: string | null): number | undefined {
+  if (header === null) return undefined;
+  if (/^\d+(\.\d+)?$/.test(header)) return Math.ceil(Number(header));
+  const until = header.endsWith('GMT') ? Date.parse(header) : NaN;
+  return Number.isNaN(until) ? undefined : Math.max(0, Math.ceil((until - Date.now()) / 1000));
 }
 
 function rateLimited(service: string, retryAfterSeconds: number): ProviderError {
-  const message = `${service} is limiting requests. Try again in ${retryAfterSeconds} seconds.`;
+  const wait = retryAfterSeconds > 1 ? `${retryAfterSeconds} seconds` : '1 second';
+  const message = `${service} is limiting requests. Try again in ${wait}.`;
   return new ProviderError('rate-limited', message, { retryAfterSeconds });
 }
 
@@ -176,22 +123,36 @@ export function failureOfStatus(status: number): Failure {
   if (status === 401) return 'unauthenticated';
   if (status === 402 || status === 403) return 'forbidden';
   if (status === 404) return 'not-found';
+  if (status === 408) return 'timeout';
   if (status === 409) return 'conflict';
   return status >= 400 && status < 500 ? 'invalid' : 'bad-reply';
 }
 
-function byStatus(
-  service: string,
+function errorOf(
+  options: HttpOptions,
+  request: ProviderRequest,
   reply: Reply,
-  explanation?: string,
-  outcomeUnknown = false,
+  { safe, wait }: { safe: boolean; wait: number | undefined },
 ): ProviderError {
-  const failure = failureOfStatus(reply.status);
-  let message = `${service} answered ${reply.status}`;
-  if (failure === 'unauthenticated') message = `${service} did not accept the connection's credentials (401)`;
-  if (reply.status >= 300 && reply.status < 400) message += ', a redirect, which credentials never follow';
-  const said = explanation ?? quotable(reply.text);
-  return new ProviderError(failure, said ? `${message}: ${said}` : `${message}.`, { outcomeUnknown });
+  const { service } = options;
+  const { status } = reply;
+  if (status === 429) return rateLimited(service, wait ?? DEFAULT_WAIT_SECONDS);
+  if (status < 400) {
+    const message = `${service} answered ${status}, a redirect, which credentials never follow. Check the address.`;
+    return new ProviderError('bad-reply', message, { outcomeUnknown: !safe });
+  }
+  const explained = options.explain?.(reply, request);
+  if (explained && status < 500) return explained;
+
+  const opening =
+    status === 401
+      ? `${service} did not accept the connection's credentials (401)`
+      : `${service} answered ${status}`;
+  const said = explained?.message ?? quotable(reply.text);
+  return new ProviderError(failureOfStatus(status), said ? `${opening}: ${said}` : `${opening}.`, {
+    outcomeUnknown: !safe && status >= 500,
+    retryAfterSeconds: wait,
+  });
 }
 
 /** A short plain body, or an HTML page's title. Longer text is left out: cutting it could cut a secret in two. */
@@ -206,10 +167,11 @@ export function urlOf(
   segments: string[],
   query: Record<string, string | undefined> = {},
 ): string {
-  // URL parsers fold "." and ".." even when they are percent-encoded.
-  const folded = segments.find((segment) => /^\.{0,2}$/.test(segment));
-  if (folded !== undefined) throw new ProviderError('not-found', `Nothing can be named "${folded}".`);
-  const url = new URL([base.replace(/\/+$/, ''), ...segments.map(encodeURIComponent)].join('/'));
+  // URL parsers fold "." and ".." even when they are percent-encoded, and half a character has no encoding.
+  const impossible = segments.find((segment) => /^\.{0,2}$|\p{Surrogate}/u.test(segment));
+  if (impossible !== undefined) throw new ProviderError('not-found', `Nothing can be named "${impossible}".`);
+  const url = new URL(base);
+  url.pathname = [url.pathname.replace(/\/+$/, ''), ...segments.map(encodeURIComponent)].join('/');
   for (const [name, value] of Object.entries(query))
     if (value !== undefined) url.searchParams.set(name, value);
   return url.href;

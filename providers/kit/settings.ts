@@ -1,6 +1,8 @@
 import { z } from 'zod';
 
-export const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https address' });
+export const httpUrl = z
+  .url({ protocol: /^https?$/, error: 'must be an http or https address' })
+  .refine((address) => !/^[^/]*\/\/[^/]*@/.test(address), 'must not hold a user name or password');
 
 /** The values of variables that only work together: undefined when none is set, an error when only some are. */
 export function variablesTogether<Name extends string>(
@@ -20,5 +22,5 @@ export function variablesTogether<Name extends string>(
 export function addressIn(environment: NodeJS.ProcessEnv, name: string): string | undefined {
   const address = environment[name] || undefined;
   if (address === undefined || httpUrl.safeParse(address).success) return address;
-  throw new Error(`${name} must be an http or https address, with its scheme.`);
+  throw new Error(`${name} must be an http or https address, with its scheme and without a password.`);
 }

@@ -8,59 +8,47 @@ const IS_ARM = "f.matches('^(cax|a1|c4a|t2a|[a-z]+[0-9]g[a-z]*)$')";
 
 const isOn = (cloud: Cloud): string => `self.?${cloud}.?enabled.orValue(false)`;
 const chosen = (key: string, unset = '[]'): string => `self.?constraints[?'${key}'].orValue(${unset})`;
-const fieldPathOf = (key: string): string => `.constraints['${key}']`;
 
-/** Warns of chosen values that can yield no machine. Cloudfleet may accept them and simply start nothing. */
-function unusable(key: string, values: string, unless: string, message: string): Rule {
-  return {
-    rule: `${unless} || size(${values}) == 0`,
-    message: message.replace('{}', 'some of these'),
-    messageExpression: `'${message.replace('{}', `' + ${values}.join(', ') + '`)}'`,
-    fieldPath: fieldPathOf(key),
-    severity: 'warning',
-  };
-}
-
-const switchedOff = (cloud: Cloud): string => `${CLOUD_TITLES[cloud]} is off, so {} will not be used.`;
+/** Cloudfleet may accept a combination that yields no machine, and simply start nothing. So these only warn. */
+const warning = (key: string, rule: string, message: string): Rule => ({
+  rule,
+  message,
+  fieldPath: `.constraints['${key}']`,
+  severity: 'warning',
+});
 
 export const fleetRules: Rule[] = [
   { rule: CLOUDS.map(isOn).join(' || '), message: 'Turn on at least one cloud.', fieldPath: '.hetzner' },
   ...CLOUDS.map((cloud) =>
-    unusable(
+    warning(
       REGION,
-      `${chosen(REGION)}.filter(r, r in ${JSON.stringify(regionsByCloud[cloud])})`,
-      isOn(cloud),
-      switchedOff(cloud),
+      `${isOn(cloud)} || !${chosen(REGION)}.exists(r, r in ${JSON.stringify(regionsByCloud[cloud])})`,
+      `${CLOUD_TITLES[cloud]} is off, so its regions will not be used.`,
     ),
   ),
-  unusable(
+  warning(
     FAMILY,
-    `${chosen(FAMILY)}.filter(f, f in ${HETZNER_FAMILIES})`,
-    isOn('hetzner'),
-    switchedOff('hetzner'),
+    `${isOn('hetzner')} || !${chosen(FAMILY)}.exists(f, f in ${HETZNER_FAMILIES})`,
+    'Hetzner is off, so its families will not be used.',
   ),
-  unusable(
+  warning(
     FAMILY,
-    `${chosen(FAMILY)}.filter(f, !(f in ${HETZNER_FAMILIES}))`,
-    `${isOn('aws')} || ${isOn('gcp')}`,
-    'AWS and GCP are off, so {} will not be used.',
+    `${isOn('aws')} || ${isOn('gcp')} || ${chosen(FAMILY)}.all(f, f in ${HETZNER_FAMILIES})`,
+    'AWS and GCP are off, so their families will not be used.',
   ),
-  unusable(
+  warning(
     FAMILY,
-    `${chosen(FAMILY)}.filter(f, ${IS_ARM})`,
-    `'arm64' in ${chosen(ARCH)}`,
-    'Arm machines are not allowed, so {} will not be used. Add arm64 to the architectures.',
+    `'arm64' in ${chosen(ARCH)} || !${chosen(FAMILY)}.exists(f, ${IS_ARM})`,
+    'The Arm families will not be used until arm64 is among the architectures.',
   ),
-  unusable(
+  warning(
     FAMILY,
-    `${chosen(FAMILY)}.filter(f, !${IS_ARM})`,
-    `'amd64' in ${chosen(ARCH, "['amd64']")}`,
-    'Only Arm machines are allowed, so {} will not be used.',
+    `'amd64' in ${chosen(ARCH, "['amd64']")} || ${chosen(FAMILY)}.all(f, ${IS_ARM})`,
+    'The x86 families will not be used until amd64 is among the architectures.',
   ),
-  {
-    rule: `!${isOn('hetzner')} || 'on-demand' in ${chosen(CAPACITY_TYPE, "['on-demand']")}`,
-    message: 'Hetzner sells no spot capacity, so no nodes will start there.',
-    fieldPath: fieldPathOf(CAPACITY_TYPE),
-    severity: 'warning',
-  },
+  warning(
+    CAPACITY_TYPE,
+    `!${isOn('hetzner')} || 'on-demand' in ${chosen(CAPACITY_TYPE, "['on-demand']")}`,
+    'Hetzner sells no spot capacity, so no nodes will start there.',
+  ),
 ];

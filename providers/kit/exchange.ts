@@ -1,0 +1,85 @@
+import type { Json } from '#core/json.ts';
+import { ProviderError } from './errors.ts';
+
+export interface Reply {
+  status: number;
+  headers: Headers;
+  text: string;
+  /** Undefined when the body is empty or not JSON. */
+  json: Json | undefined;
+}
+
+export interface Outgoing {
+  service: string;
+  network: typeof fetch;
+  method: string;
+  url: string;
+  headers: Record<string, string>;
+  body: string | URLSearchParams | undefined;
+  timeoutMs: number;
+  /** It changes nothing, so its outcome is never in doubt. */
+  safe: boolean;
+}
+
+const MAX_REPLY_MB = 32;
+/** Failures to connect: the request cannot have arrived. */
+const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|SIGNATURE/;
+
+/** One request and its whole reply, whatever the status. */
+export async function exchange(outgoing: Outgoing): Promise<Reply> {
+  const { service, network, method, url, headers, body, timeoutMs, safe } = outgoing;
+  checkHeaders(service, headers);
+  const signal = AbortSignal.timeout(timeoutMs);
+  try {
+    const response = await network(url, { method, headers, body, signal, redirect: 'manual' });
+    const text = await readCapped(response, outgoing);
+    return { status: response.status, headers: response.headers, text, json: parseJson(text) };
+  } catch (cause) {
+    if (cause instanceof ProviderError) throw cause;
+    if (signal.aborted) {
+      const message = `${service} did not answer within ${timeoutMs / 1000} seconds.`;
+      throw new ProviderError('timeout', message, { outcomeUnknown: !safe, cause });
+    }
+    const { code, message } = rootCause(cause);
+    const outcomeUnknown = !safe && !NEVER_SENT.test(code);
+    const failed = `The call to ${service} at ${new URL(url).host} failed: ${message}.`;
+    throw new ProviderError('unreachable', failed, { outcomeUnknown, cause });
+  }
+}
+
+/** `fetch` would refuse these too, but its error quotes the value. */
+function checkHeaders(service: string, headers: Record<string, string>): void {
+  const [name] = Object.entries(headers).find(([, value]) => /[^\t -~]/.test(value.trim())) ?? [];
+  if (name === undefined) return;
+  const message = `The ${name} for ${service} holds a line break or another character that cannot be sent.`;
+  throw new ProviderError('unauthenticated', message);
+}
+
+async function readCapped(response: Response, { service, safe }: Outgoing): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length;
+    if (size > MAX_REPLY_MB * 1024 * 1024) {
+      const message = `${service} sent a reply larger than ${MAX_REPLY_MB} MB.`;
+      throw new ProviderError('bad-reply', message, { outcomeUnknown: !safe });
+    }
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
+function rootCause(error: unknown): { code: string; message: string } {
+  if (!(error instanceof Error)) return { code: '', message: String(error) };
+  if (error.cause instanceof Error) return rootCause(error.cause);
+  const code = 'code' in error ? String(error.code) : '';
+  return { code, message: error.message || code };
+}
