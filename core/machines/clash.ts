@@ -78,7 +78,7 @@ function explain(machines: Machine[], clash: Constraint[], member: Constraint): 
     return { paths, detail: { rank: 2, text } };
   }
 
-  const possible = [...tally(machines, others, member).keys()];
+  const possible = [...tally(machines, others, member).keys()].toSorted();
   if (member.switchPath) {
     const [needed, ...more] = possible;
     const isOneSwitch = needed !== undefined && more.length === 0;

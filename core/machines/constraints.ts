@@ -1,7 +1,8 @@
-import { CLOUD_TITLES, type Machine, type MachineType, type Offer } from './catalog.ts';
-import { unique } from './collections.ts';
-import type { BoundConstraint, Constraint, ListConstraint } from './query.ts';
 import { own } from '../json.ts';
+import { CLOUD_TITLES, type Machine, type MachineType } from './catalog.ts';
+import { unique } from './collections.ts';
+import type { Market } from './markets.ts';
+import type { BoundConstraint, Constraint, ListConstraint } from './query.ts';
 
 export const isList = (constraint: Constraint): constraint is ListConstraint => constraint.facet !== 'number';
 
@@ -39,7 +40,7 @@ export function typeTest(constraint: Constraint): (machine: MachineType) => bool
   return (machine) => valuesOfType(constraint, machine).some(isNamed) !== Boolean(constraint.excludes);
 }
 
-export function offerTest(constraint: ListConstraint): (offer: Offer) => boolean {
+export function offerTest(constraint: ListConstraint): (market: Market) => boolean {
   const named = new Set(constraint.values);
   const allows = !constraint.excludes;
   return constraint.facet === 'region'

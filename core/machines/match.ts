@@ -1,40 +1,55 @@
-import type { Machine, Offer } from './catalog.ts';
+import type { Machine } from './catalog.ts';
+import { groupBy } from './collections.ts';
 import { isActive, isList, offerFacet, offerTest, typeTest, valuesOf } from './constraints.ts';
+import { marketsOf, type Market } from './markets.ts';
 import type { Constraint, ListConstraint } from './query.ts';
 
-function allOf<Item>(tests: ((item: Item) => boolean)[]): ((item: Item) => boolean) | undefined {
-  return tests.length === 0 ? undefined : tests.reduce((a, b) => (item) => a(item) && b(item));
-}
+type Test<Item> = (item: Item) => boolean;
+
+const ANY = (): boolean => true;
+
+const allOf = <Item>(tests: Test<Item>[]): Test<Item> =>
+  tests.length === 0 ? ANY : tests.reduce((a, b) => (item) => a(item) && b(item));
 
 /** Types are few and offers many, so each constraint is asked at its own level. */
-function compile(constraints: Constraint[]) {
+function compile(constraints: Constraint[]): { admitsType: Test<Machine>; admitsMarket: Test<Market> } {
   const active = constraints.filter(isActive);
   return {
-    admitsType: allOf<Machine>(active.filter((constraint) => !offerFacet(constraint)).map(typeTest)),
-    admitsOffer: allOf<Offer>(active.filter(isList).filter(offerFacet).map(offerTest)),
+    admitsType: allOf(active.filter((constraint) => !offerFacet(constraint)).map(typeTest)),
+    admitsMarket: allOf(active.filter(isList).filter(offerFacet).map(offerTest)),
   };
-}
-
-function matcher(constraints: Constraint[]): (machine: Machine) => boolean {
-  const { admitsType = () => true, admitsOffer = () => true } = compile(constraints);
-  return (machine) => admitsType(machine) && machine.offers.some(admitsOffer);
 }
 
 /** The machines that satisfy every constraint, each with only the offers that do. */
 export function select(machines: Machine[], constraints: Constraint[]): Machine[] {
-  const { admitsType, admitsOffer } = compile(constraints);
-  const types = admitsType ? machines.filter(admitsType) : machines;
-  const narrowed = admitsOffer
-    ? types.map((machine) => ({ ...machine, offers: machine.offers.filter(admitsOffer) }))
-    : types;
-  return narrowed.filter(({ offers }) => offers.length > 0);
+  const { admitsType, admitsMarket } = compile(constraints);
+  const narrow = (machine: Machine): Machine =>
+    admitsMarket === ANY ? machine : { ...machine, offers: machine.offers.filter(admitsMarket) };
+  return machines
+    .filter(admitsType)
+    .map(narrow)
+    .filter(({ offers }) => offers.length > 0);
 }
 
-export const matchesAny = (machines: Machine[], constraints: Constraint[]): boolean =>
-  machines.some(matcher(constraints));
+/** Marks, by position, the machines that are offered in any of these markets. */
+function offeredIn(markets: { positions: number[] }[], machines: Machine[]): Uint8Array {
+  const marks = new Uint8Array(machines.length);
+  for (const { positions } of markets) for (const position of positions) marks[position] = 1;
+  return marks;
+}
+
+/** As `select`, but far cheaper, since the offers are not narrowed. */
+function matching(machines: Machine[], constraints: Constraint[]): Machine[] {
+  const { admitsType, admitsMarket } = compile(constraints);
+  const offered = offeredIn(marketsOf(machines).filter(admitsMarket), machines);
+  return machines.filter((machine, position) => offered[position] === 1 && admitsType(machine));
+}
 
 export const countMatches = (machines: Machine[], constraints: Constraint[]): number =>
-  machines.filter(matcher(constraints)).length;
+  matching(machines, constraints).length;
+
+export const matchesAny = (machines: Machine[], constraints: Constraint[]): boolean =>
+  countMatches(machines, constraints) > 0;
 
 /** For each value of `field`, how many types have it among those that satisfy `constraints`. */
 export function tally(
@@ -42,33 +57,24 @@ export function tally(
   constraints: Constraint[],
   field: ListConstraint,
 ): Map<string, number> {
-  const facet = offerFacet(field);
-  if (facet) return tallyOffers(machines, constraints, facet);
   const counts = new Map<string, number>();
-  for (const machine of machines.filter(matcher(constraints))) {
-    for (const value of valuesOf(field, machine)) counts.set(value, (counts.get(value) ?? 0) + 1);
+  const facet = offerFacet(field);
+  if (!facet) {
+    for (const machine of matching(machines, constraints)) {
+      for (const value of valuesOf(field, machine)) counts.set(value, (counts.get(value) ?? 0) + 1);
+    }
+    return counts;
+  }
+  const { admitsType, admitsMarket } = compile(constraints);
+  const admitted = machines.flatMap((machine, position) => (admitsType(machine) ? position : []));
+  for (const [value, markets] of groupBy(
+    marketsOf(machines).filter(admitsMarket),
+    (market) => market[facet],
+  )) {
+    const offered = offeredIn(markets, machines);
+    let count = 0;
+    for (const position of admitted) count += offered[position] ?? 0;
+    if (count > 0) counts.set(value, count);
   }
   return counts;
-}
-
-/** This loop sees every offer of the catalogue several times a keystroke, so it allocates nothing for one. */
-function tallyOffers(
-  machines: Machine[],
-  constraints: Constraint[],
-  facet: 'region' | 'capacity',
-): Map<string, number> {
-  const { admitsType, admitsOffer } = compile(constraints);
-  const counts = new Map<string, { count: number; last: Machine }>();
-  for (const machine of admitsType ? machines.filter(admitsType) : machines) {
-    for (const offer of machine.offers) {
-      const value = facet === 'region' ? offer.region : offer.capacity;
-      const entry = counts.get(value);
-      if (entry?.last === machine || admitsOffer?.(offer) === false) continue;
-      if (entry) {
-        entry.count += 1;
-        entry.last = machine;
-      } else counts.set(value, { count: 1, last: machine });
-    }
-  }
-  return new Map([...counts].map(([value, { count }]) => [value, count]));
 }

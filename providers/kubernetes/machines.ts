@@ -17,6 +17,9 @@ const CAPACITY_TYPE = 'karpenter.sh/capacity-type';
 /** The form offers these whether or not the pool has a requirement for them. */
 const ALWAYS_COUNTED = ['kubernetes.io/arch', CAPACITY_TYPE, 'karpenter.k8s.aws/instance-family'];
 
+/** Explaining a clash takes time by the square of their number. Real pools have fewer than ten. */
+const MOST_REQUIREMENTS = 30;
+
 const CLOUD_OF_NODE_CLASS = new Map<Json, Cloud>([
   ['karpenter.k8s.aws', 'aws'],
   ['eks.amazonaws.com', 'aws'],
@@ -146,7 +149,8 @@ export async function nodePoolMachines(
     getAt(pool, '/spec/template/spec/nodeClassRef/group') || 'karpenter.k8s.aws',
   );
   if (cloud === undefined) return undefined;
-  const requirements = requirementsOf(pool);
+  const all = requirementsOf(pool);
+  const requirements = all.slice(0, MOST_REQUIREMENTS);
   const open = ALWAYS_COUNTED.flatMap((key): Constraint[] => {
     const label = machineLabel(key);
     const isNamed = requirements.some(
@@ -162,8 +166,9 @@ export async function nodePoolMachines(
       ...labelConstraints(pool),
       ...open,
     ],
-    notApplied: requirements.flatMap((each) => {
-      if (constraintsOf(each) === undefined) return [{ path: each.path, title: each.key }];
+    notApplied: all.flatMap((each, index) => {
+      if (index >= MOST_REQUIREMENTS || constraintsOf(each) === undefined)
+        return [{ path: each.path, title: each.key }];
       return each.minValues === undefined ? [] : [{ path: each.path, title: `minValues of ${each.key}` }];
     }),
     limit: cpuLimit(pool),
