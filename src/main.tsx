@@ -8,14 +8,14 @@ import { startIframe } from './embed/iframe.ts';
 
 const meta = (name: string): string =>
   document.querySelector<HTMLMetaElement>(`meta[name="${name}"]`)?.content ?? '';
+const byId = (id: string): HTMLElement => document.getElementById(id) ?? document.body;
 
 const base = new URL(document.baseURI);
-const container = document.getElementById('root') ?? document.body;
 
 if (location.pathname === `${base.pathname}embed`) {
-  void startIframe(base, meta('embed-origins').split(' ').filter(Boolean), container);
+  void startIframe(base, meta('embed-origins').split(' ').filter(Boolean), byId('root'));
 } else {
   // The scroll lock of dialogs ignores Mantine's nonce and reads this one.
   setNonce(meta('csp-nonce'));
-  createRoot(container).render(createApp(base, meta('csp-nonce')));
+  createRoot(byId('root')).render(createApp(base, meta('csp-nonce'), byId('overlays')));
 }

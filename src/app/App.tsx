@@ -12,7 +12,7 @@ import { estateRoutes, guarded, resourceRoutes } from './routes.tsx';
 import { isViewingAsViewer } from './viewAs.ts';
 
 /** The whole console, served from `base`. */
-export function createApp(base: URL, nonce: string | undefined): ReactNode {
+export function createApp(base: URL, nonce: string, portal: HTMLElement): ReactNode {
   const queryClient = createQueryClient();
   const gateway = createGateway(base.href, {
     cookies: true,
@@ -30,7 +30,11 @@ export function createApp(base: URL, nonce: string | undefined): ReactNode {
   );
 
   return (
-    <ThemeProvider nonce={nonce} schemes={localStorageColorSchemeManager({ key: 'fleetform:color-scheme' })}>
+    <ThemeProvider
+      nonce={nonce}
+      portal={portal}
+      schemes={localStorageColorSchemeManager({ key: 'fleetform:color-scheme' })}
+    >
       <AppProviders {...services}>
         <RouterProvider router={router} />
       </AppProviders>

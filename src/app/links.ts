@@ -4,7 +4,7 @@ import type { Pointer } from '#core/pointer.ts';
 import { queryString } from '#src/api/client.ts';
 
 export type ListFilters = Omit<ResourceQuery, 'limit' | 'cursor'>;
-export type DetailTab = 'nodes' | 'machines' | 'history' | 'code';
+export type DetailTab = 'nodes' | 'history' | 'code';
 
 /** Every address in the app, relative to the router's base. A `version` is `<entry id>/<before|after>`. */
 export const links = {

@@ -36,7 +36,7 @@ export function Panel({ place, events, attributes, getToken }: Props): ReactNode
   const scheme = useHostLook(place, attributes);
   const target = targetOf(attributes, document.baseURI);
   return (
-    <ThemeProvider schemes={NO_STORAGE} panel={{ ...place, scheme }}>
+    <ThemeProvider schemes={NO_STORAGE} portal={place.portal} panel={{ root: place.root, scheme }}>
       <HostContext value={events}>
         <div className={classes.page}>
           {'fault' in target ? (

@@ -63,7 +63,13 @@ export function ChoosePage(): ReactNode {
 
 function Kinds({ id: connection, providerTitle, kinds }: ConnectionSummary): ReactNode {
   return (
-    <Section title={`${providerTitle} · ${connection}`}>
+    <Section
+      title={
+        providerTitle.replaceAll(' ', '').toLowerCase() === connection
+          ? providerTitle
+          : `${providerTitle} · ${connection}`
+      }
+    >
       <ul className={classes.choices}>
         {kinds.map(({ id: kind, title, description, parentTitle, createDenied }) => (
           <Choice

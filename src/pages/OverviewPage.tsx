@@ -10,6 +10,7 @@ import { REFRESH_INTERVAL, useConnections, useRead } from '#src/api/queries.ts';
 import { links } from '#src/app/links.ts';
 import { OperationCard } from '#src/components/actions/OperationCard.tsx';
 import { NewResourceButton } from '#src/components/list/NewResourceButton.tsx';
+import { EstateCost } from '#src/components/machines/EstateCost.tsx';
 import { ConnectionCards } from '#src/components/overview/ConnectionCard.tsx';
 import { NotReady } from '#src/components/overview/NotReady.tsx';
 import { EmptyState } from '#src/components/ui/EmptyState.tsx';
@@ -102,6 +103,7 @@ export function OverviewPage(): ReactNode {
             </Notice>
           )}
         </Section>
+        <EstateCost />
       </Stack>
     </>
   );

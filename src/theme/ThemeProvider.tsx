@@ -12,14 +12,15 @@ export function useCspNonce(): string | undefined {
 interface Props {
   schemes: MantineColorSchemeManager;
   nonce?: string;
+  portal: HTMLElement;
   /** Given in a panel: the element that stands in for <html>, and the scheme that its host asks for. */
-  panel?: { root: HTMLElement; portal: HTMLElement; scheme: 'light' | 'dark' };
+  panel?: { root: HTMLElement; scheme: 'light' | 'dark' };
   children: ReactNode;
 }
 
-export function ThemeProvider({ schemes, nonce, panel, children }: Props): ReactNode {
-  const portal = panel?.portal;
-  const theme = useMemo(() => createTheme(portal), [portal]);
+export function ThemeProvider({ schemes, nonce, portal, panel, children }: Props): ReactNode {
+  const inPanel = panel !== undefined;
+  const theme = useMemo(() => createTheme(portal, inPanel), [portal, inPanel]);
   return (
     <MantineProvider
       theme={theme}

@@ -48,14 +48,14 @@ const variantColorResolver: VariantColorsResolver = ({ color = '', variant }) =>
   }
 };
 
-/** `portalTarget` is where a panel's dropdowns and dialogs go, so that they stay inside its shadow root. */
-export function createTheme(portalTarget?: HTMLElement): MantineThemeOverride {
+/** `portalTarget` is where dropdowns and dialogs go: inside a landmark in the app, inside the shadow root in a panel. */
+export function createTheme(portalTarget: HTMLElement, inPanel: boolean): MantineThemeOverride {
   const dialog = {
     defaultProps: {
       closeButtonProps: { 'aria-label': 'Close' },
       transitionProps: { duration: 0 },
       // The scroll lock restyles <body>, which in a panel is the host's.
-      lockScroll: portalTarget === undefined,
+      lockScroll: !inPanel,
     },
   };
   return {

@@ -12,7 +12,7 @@ import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
 import classes from './Timeline.module.css';
-import { headlineOf, OUTCOMES } from './words.ts';
+import { describeParameters, headlineOf, OUTCOMES } from './words.ts';
 
 const ICONS = { create: <Plus size={13} />, update: <Pencil size={13} />, delete: <Trash2 size={13} /> };
 /** For a kind that can no longer be read: its changes are shown under their wire names. */
@@ -60,7 +60,7 @@ function Item({
   subject: ReactNode;
   actions: ReactNode;
 }): ReactNode {
-  const { action, actor, outcome, changes, note, detail } = entry;
+  const { action, actor, outcome, changes, note, detail, parameters } = entry;
   const [open, setOpen] = useState(!subject && action === 'update');
 
   const { label, tone } = OUTCOMES[outcome];
@@ -80,6 +80,9 @@ function Item({
         </div>
         {note && <blockquote>{note}</blockquote>}
         {detail && <p className="ff-dim">{detail}</p>}
+        {parameters && Object.keys(parameters).length > 0 && (
+          <p className="ff-dim">{describeParameters(parameters)}</p>
+        )}
         {changes.length > 0 && (
           <button type="button" className={classes.fold} aria-expanded={open} onClick={() => setOpen(!open)}>
             <ChevronRight size={13} />

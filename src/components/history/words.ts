@@ -1,6 +1,6 @@
 import type { HistoryEntry, Outcome } from '#core/api/history.ts';
-import { humanise } from '#core/form/words.ts';
-import { own } from '#core/json.ts';
+import { describeValue, humanise } from '#core/form/words.ts';
+import { own, type JsonObject } from '#core/json.ts';
 import type { Tone } from '#src/components/ui/Badge.tsx';
 
 export const OUTCOMES: Record<Outcome, { label: string; tone: Tone }> = {
@@ -18,6 +18,12 @@ export const actionTitle = (action: string): string => humanise(action.replaceAl
 /** "Changed" for what happened; "Update" for what was only tried. */
 export function headlineOf({ action, outcome }: HistoryEntry): string {
   return (outcome === 'succeeded' ? own(DONE, action) : undefined) ?? actionTitle(action);
+}
+
+export function describeParameters(parameters: JsonObject): string {
+  return Object.entries(parameters)
+    .map(([key, value]) => `${humanise(key)}: ${describeValue(undefined, value)}`)
+    .join(' · ');
 }
 
 /** The newest version that history holds of a resource, as `<entry id>/<before|after>`. */

@@ -23,7 +23,7 @@ export function Conditions({ conditions }: { conditions: Condition[] }): ReactNo
               <Badge tone={isHealthy(condition) ? 'success' : 'warning'}>{condition.status}</Badge>
             </td>
             <td>
-              <p>{condition.reason}</p>
+              {condition.reason !== condition.type && <p>{condition.reason}</p>}
               <p className="ff-dim">{condition.message}</p>
             </td>
             <td className="ff-dim">{condition.since && <RelativeTime at={condition.since} />}</td>

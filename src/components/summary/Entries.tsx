@@ -22,7 +22,10 @@ export function Entries({ entries, hints }: Props): ReactNode {
   return (
     <dl className={classes.entries}>
       {entries.map((entry) => (
-        <div key={entry.field.path} data-group={entry.is === 'group' || undefined}>
+        <div
+          key={entry.field.path}
+          data-group={(entry.is === 'group' && columnsOf(asRows(entry.entries)).length !== 1) || undefined}
+        >
           <dt title={entry.field.schema.description}>
             {labelOf(entry.field)}
             {hints && !entry.field.known && entry.field.parent?.known && (
@@ -60,7 +63,15 @@ export function EntryValue({ entry, hints }: { entry: Entry } & Pick<Props, 'hin
   }
 
   const rows = asRows(entry.entries);
-  const columns = [...new Map(rows.flat().map((cell) => [cell.field.key, labelOf(cell.field)]))];
+  const columns = columnsOf(rows);
+  if (columns.length === 1) {
+    return rows.flat().map((cell) => (
+      <div key={cell.field.path} className={classes.single}>
+        <span className="ff-dim">{labelOf(cell.field)}</span>
+        <EntryValue entry={cell} hints={hints} />
+      </div>
+    ));
+  }
   if (rows.length === 0 || columns.length > MOST_COLUMNS)
     return <Entries entries={entry.entries} hints={hints} />;
   return (
@@ -89,6 +100,10 @@ function asRows(items: Entry[]): Entry[][] {
       : [],
   );
   return rows.length === items.length ? rows : [];
+}
+
+function columnsOf(rows: Entry[][]): [key: string, label: string][] {
+  return [...new Map(rows.flat().map(({ field }) => [field.key, labelOf(field)]))];
 }
 
 function describeUnset({ schema, ui }: Field, hint: Hint | undefined): string {

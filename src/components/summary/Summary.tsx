@@ -4,6 +4,8 @@ import { NO_PARENT } from '#core/address.ts';
 import type { KindDescription } from '#core/api/kinds.ts';
 import type { Resource } from '#core/api/resources.ts';
 import { links } from '#src/app/links.ts';
+import { MachinePanel } from '#src/components/machines/MachinePanel.tsx';
+import { RunningCost } from '#src/components/machines/RunningCost.tsx';
 import { FactValue } from '#src/components/ui/FactValue.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
@@ -46,7 +48,11 @@ export function Summary({ resource, kind }: Props): ReactNode {
           </Section>
         )}
       </div>
-      <About resource={resource} kind={kind} />
+      <div className={classes.side}>
+        <About resource={resource} kind={kind} />
+        <RunningCost address={resource} />
+        <MachinePanel place={resource} draft={resource.document} />
+      </div>
     </div>
   );
 }

@@ -1,0 +1,125 @@
+import { detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
+import { definition, title, valueOf, withCpuLimit } from './support/pages.ts';
+
+test('the overview says what is not ready and why, and leads to it', async ({ page }) => {
+  await page.goto('/');
+  await expect(page.getByRole('banner')).toContainText('Sandbox');
+  await expect(valueOf(page, 'Connections up')).toHaveText('4 of 4');
+  const item = page
+    .getByRole('region', { name: 'Not ready' })
+    .getByRole('listitem')
+    .filter({ hasText: 'us-preview' });
+  await expect(item).toContainText('does not trust this cluster');
+  await item.getByRole('link').click();
+  await expect(title(page, 'us-preview')).toBeVisible();
+  await expect(page).toHaveTitle('us-preview · Fleets · Fleetform');
+  await expect(page.getByRole('main')).toBeFocused();
+});
+
+test('the keyboard skips to the content, and the palette finds resources and knows the page', async ({
+  page,
+  api,
+}) => {
+  const fleet = await api.find('fleet', 'databases');
+  await page.goto('/resources');
+  await expect(title(page, 'Resources')).toBeVisible();
+  await page.keyboard.press('Tab');
+  await expect(page.getByRole('link', { name: 'Skip to content' })).toBeFocused();
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('main')).toBeFocused();
+
+  const palette = page.getByRole('dialog', { name: 'Command palette' });
+  await page.keyboard.press('ControlOrMeta+k');
+  await palette.getByLabel('Find a resource').fill('databases');
+  await expect(palette.getByRole('option', { selected: true })).toContainText('Fleet · production');
+  await expectAccessible(page);
+  await page.keyboard.press('Enter');
+  await expect(title(page, 'databases')).toBeVisible();
+
+  await page.keyboard.press('ControlOrMeta+k');
+  await expect(palette.getByRole('option', { selected: true })).toHaveText('Edit databases');
+  await page.keyboard.press('Enter');
+  await expect(page).toHaveURL(editPath(fleet));
+});
+
+test('the theme follows the system until one is chosen, and the choice is kept', async ({ page }) => {
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.goto('/');
+  await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
+  await page.getByRole('radio', { name: 'Light' }).check();
+  await page.reload();
+  await expect(page.getByRole('radio', { name: 'Light' })).toBeChecked();
+  await expect(page.locator('html')).toHaveCSS('color-scheme', 'light');
+});
+
+test('resetting the sandbox undoes an edit', async ({ page, api }) => {
+  const fleet = await api.update(await api.find('fleet', 'general'), withCpuLimit(200));
+  await page.goto(detailPath(fleet));
+  await expect(valueOf(definition(page), 'CPU limit')).toHaveText('200 vCPU');
+  await page.getByRole('button', { name: 'Reset sandbox' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Reset sandbox' }).click();
+  await expect(valueOf(definition(page), 'CPU limit')).toHaveText('128 vCPU');
+});
+
+test('a gateway that stops leaves the page as it was, marked as old, and a wrong link is explained', async ({
+  page,
+  api,
+  gateway,
+}) => {
+  const fleet = await api.find('fleet', 'general');
+  await page.goto('/nowhere');
+  await expect(title(page, 'No such page')).toBeVisible();
+  await page.goto(detailPath({ ...fleet, id: 'never-was' }));
+  await expect(title(page, 'No such resource')).toBeVisible();
+
+  await page.goto(detailPath(fleet), { waitUntil: 'networkidle' });
+  await gateway.halt();
+  await page.getByRole('button', { name: 'Refresh' }).click();
+  await expect(page.getByText('Cannot refresh')).toBeVisible();
+  await expect(definition(page)).toBeVisible();
+  await gateway.resume();
+  await page.getByRole('button', { name: 'Refresh' }).click();
+  await expect(page.getByText('Cannot refresh')).toBeHidden();
+});
+
+for (const [colorScheme, width] of [
+  ['light', 400],
+  ['dark', 1440],
+] as const) {
+  test(`every reading page is accessible and fits, ${colorScheme} at ${width} px`, async ({ page, api }) => {
+    test.slow();
+    const fleet = await api.update(await api.find('fleet', 'general'), withCpuLimit(200));
+    const nodeClass = await api.find('ec2nodeclasses.karpenter.k8s.aws', 'standard-al2');
+    const [left, right] = [fleet, await api.find('fleet', 'batch')].map((each) =>
+      detailPath(each).replace('/resources/', ''),
+    );
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 900 });
+    const paths = [
+      '/',
+      '/resources',
+      '/new',
+      '/activity',
+      `/compare?left=${left}&right=${right}`,
+      detailPath(nodeClass),
+      ...['', '?tab=nodes', '?tab=history'].map((tab) => detailPath(fleet) + tab),
+    ];
+    for (const path of paths) {
+      await test.step(path, async () => {
+        await page.goto(path, { waitUntil: 'networkidle' });
+        await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
+        expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+        await expectAccessible(page);
+      });
+    }
+  });
+}
+
+test('on a narrow screen the sidebar opens over the page and closes on the way out', async ({ page }) => {
+  await page.setViewportSize({ width: 400, height: 800 });
+  await page.goto('/');
+  await page.getByRole('button', { name: 'Navigation' }).click();
+  await page.getByRole('link', { name: 'Activity' }).click();
+  await expect(title(page, 'Activity')).toBeVisible();
+  await expect(page.getByRole('navigation', { name: 'Main' })).toBeHidden();
+});

@@ -1,0 +1,226 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { Page } from '@playwright/test';
+import { PRODUCTION } from '#providers/cloudfleet/sandbox/seed.ts';
+import { startPortal, type Portal } from '../examples/portal/portal.ts';
+import { test as base, expect } from './support/fixtures.ts';
+import { startGateway } from './support/gateway.ts';
+import { cpuLimit, definition, saveHarmless, title, valueOf } from './support/pages.ts';
+
+const GENERAL = `cloudfleet/fleet/${PRODUCTION}/general`;
+
+const test = base.extend<{ portal: Portal }>({
+  portal: async ({}, use) => {
+    const portal = await startPortal(0);
+    await use(portal);
+    portal.close();
+  },
+  gateway: async ({ portal }, use) => {
+    const gateway = await startGateway({ config: portal.gatewayConfig });
+    portal.connect(gateway.url);
+    await use(gateway);
+    await gateway.stop();
+  },
+  baseURL: ({ portal, gateway: _started }, use) => use(portal.origin),
+});
+
+const PANELS = {
+  element: (page: Page) => page.locator('#element'),
+  react: (page: Page) => page.locator('#react fleetform-panel'),
+  iframe: (page: Page) => page.frameLocator('#iframe'),
+};
+
+const events = (page: Page) => page.getByRole('complementary', { name: 'Events' }).getByRole('listitem');
+
+const setAttributes = (page: Page, attributes: Record<string, string>) =>
+  PANELS.element(page).evaluate((panel, given) => {
+    for (const [name, value] of Object.entries(given)) panel.setAttribute(name, value);
+  }, attributes);
+
+/** All that a panel could leave on its host. */
+const traces = (page: Page) =>
+  page.evaluate(() => ({
+    attributes: ['html', 'body', '#element'].map((selector) =>
+      document.querySelector(selector)!.getAttributeNames(),
+    ),
+    children: [document.head.childElementCount, document.body.childElementCount],
+    sheets: [document.styleSheets.length, document.adoptedStyleSheets.length, document.fonts.size],
+    storage: [localStorage.length, sessionStorage.length, document.cookie],
+    place: [history.length, location.href, document.title],
+  }));
+
+for (const [name, panelIn] of Object.entries(PANELS)) {
+  test(`an edit is saved from the ${name} panel, which leaves its host alone`, async ({
+    page,
+    api,
+    context,
+  }) => {
+    await page.goto('/');
+    const before = await traces(page);
+    expect(before).toMatchObject({ sheets: [1, 0, 0], storage: [0, 0, ''] });
+    const panel = panelIn(page);
+    await panel.getByRole('button', { name: 'More for general' }).click();
+    await panel.getByRole('menuitem', { name: 'Edit' }).click();
+    await cpuLimit(panel).fill('160');
+    await panel.getByRole('button', { name: 'Review changes' }).click();
+    await expect(panel.getByRole('button', { name: 'Apply' })).toBeInViewport();
+    expect(await traces(page)).toEqual(before);
+    await panel.getByRole('button', { name: 'Apply' }).click();
+
+    await expect(valueOf(definition(panel), 'CPU limit')).toHaveText('160 vCPU');
+    const { items } = await api.call('GET', `resources/${GENERAL}/history`);
+    expect(items).toMatchObject([{ actor: 'portal-user@example.com', outcome: 'succeeded' }]);
+    await expect(events(page)).toHaveCount(5);
+    expect((await events(page).allTextContents()).toSorted()).toEqual(
+      ['dirty false', 'dirty true', `navigate ${GENERAL}`, `navigate ${GENERAL}`, `saved ${GENERAL}`].map(
+        (event) => `${name}: ${event}`,
+      ),
+    );
+    expect(await traces(page)).toEqual(before);
+    expect(await context.cookies()).toEqual([]);
+  });
+}
+
+test('a panel follows its attributes, takes its look from the host, and keeps its keys to itself', async ({
+  page,
+}) => {
+  await page.goto('/');
+  const panel = PANELS.element(page);
+  await page.evaluate(() => document.addEventListener('keydown', ({ key }) => (document.title = key)));
+  await panel.getByRole('searchbox').pressSequentially('batch');
+  await expect(panel.getByRole('rowheader')).toHaveCount(1);
+  await expect(page).toHaveTitle('Example portal');
+
+  await setAttributes(page, {
+    view: 'detail',
+    resource: GENERAL,
+    accent: 'rgb(255, 200, 0)',
+    'color-scheme': 'dark',
+  });
+  const edit = panel.getByRole('link', { name: 'Edit', exact: true });
+  await expect(edit).toHaveCSS('background-color', 'rgb(255, 200, 0)');
+  await expect(edit).toHaveCSS('color-scheme', 'dark');
+  await expect(edit).toHaveCSS('font-family', 'system-ui, sans-serif');
+  await expect(edit).toHaveCSS('letter-spacing', 'normal');
+  await expect(edit).toHaveAttribute('href', /^http:\/\/127\.0\.0\.1:\d+\/resources\//);
+  await expect(title(PANELS.react(page), 'Fleets')).toBeVisible();
+
+  await setAttributes(page, { view: 'edit' });
+  await cpuLimit(panel).fill('160');
+  await setAttributes(page, { view: 'create', resource: `cloudfleet/fleet/${PRODUCTION}` });
+  await panel
+    .getByRole('dialog')
+    .getByRole('button', { name: /^Discard/ })
+    .click();
+  await expect(panel.getByRole('heading', { level: 1 })).toContainText('New');
+
+  await setAttributes(page, { view: 'table' });
+  await expect(panel.getByRole('alert')).toContainText('“view” must be list, detail, edit or create');
+  await expect(events(page).first()).toContainText('element: error “view” must be');
+});
+
+test('dropdowns and dialogs work inside a panel, and a delete is told to the host', async ({ page }) => {
+  await page.goto('/');
+  const panel = PANELS.element(page);
+  await setAttributes(page, { view: 'detail', resource: GENERAL });
+  const menu = panel.getByRole('button', { name: 'More for general' });
+  await menu.click();
+  await panel.getByRole('menuitem', { name: 'Delete' }).click();
+  await expect(panel.getByRole('textbox', { name: /to confirm/ })).toBeFocused();
+  await page.keyboard.press('Escape');
+  await expect(menu).toBeFocused();
+
+  await menu.click();
+  await panel.getByRole('menuitem', { name: 'Compare' }).click();
+  await panel.getByRole('combobox', { name: 'With' }).click();
+  await panel.getByRole('option', { name: /^batch/ }).click();
+  await expect(panel.getByRole('table', { name: 'Comparison' })).toBeVisible();
+  await panel.getByRole('button', { name: 'Back' }).click();
+
+  await menu.click();
+  await panel.getByRole('menuitem', { name: 'Delete' }).click();
+  await panel.getByRole('textbox', { name: /to confirm/ }).fill('general');
+  await panel.getByRole('checkbox', { name: /^I understand/ }).check();
+  await panel.getByRole('button', { name: 'Delete fleet' }).click();
+  await expect(events(page).filter({ hasText: `element: deleted ${GENERAL}` })).toHaveCount(1);
+  await expect(events(page).filter({ hasText: 'error' })).toHaveCount(0);
+});
+
+test('the iframe is as tall as its content, and settles there in the editor too', async ({ page }) => {
+  await page.goto('/');
+  const panel = PANELS.iframe(page);
+  const slack = () =>
+    panel
+      .locator('fleetform-panel')
+      .evaluate((element) => Math.round(Math.abs(innerHeight - element.clientHeight) / 4));
+  await panel.getByRole('link', { name: 'general' }).click();
+  await expect(definition(panel)).toBeVisible();
+  await expect.poll(slack).toBe(0);
+  await panel.getByRole('link', { name: 'Edit', exact: true }).click();
+  await panel.getByText('YAML', { exact: true }).click();
+  await expect(panel.getByRole('textbox', { name: /YAML/ })).toContainText('limits');
+  await expect.poll(slack).toBe(0);
+});
+
+test('a refused token gives one message and no loop, and loses no edit', async ({ page }) => {
+  await page.goto('/');
+  const panel = PANELS.element(page);
+  await setAttributes(page, { view: 'edit', resource: GENERAL });
+  await cpuLimit(panel).fill('160');
+  await panel.evaluate((element: any) => {
+    const genuine = element.getToken;
+    element.asked = 0;
+    element.getToken = async () => (++element.asked > 2 ? genuine() : `wrong-${element.asked}`);
+  });
+  await expect(panel.getByRole('alert').filter({ hasText: 'lost its access' })).toBeVisible();
+  expect(await panel.evaluate((element: any) => element.asked)).toBe(2);
+  await expect(events(page).filter({ hasText: 'element: error' })).toHaveCount(1);
+
+  await panel.getByRole('button', { name: 'Try again' }).first().click();
+  await saveHarmless(panel);
+  await expect(valueOf(definition(panel), 'CPU limit')).toHaveText('160 vCPU');
+});
+
+test('getToken may be set before the element is upgraded', async ({ page }) => {
+  await page.goto('/');
+  await expect(title(PANELS.element(page), 'Fleets')).toBeVisible();
+  await page.evaluate((resource) => {
+    // An element of a document without a registry is plain until it is adopted.
+    const panel = document.implementation.createHTMLDocument().createElement('fleetform-panel');
+    Object.assign(panel, {
+      id: 'early',
+      getToken: async () => (await fetch('/token', { method: 'POST' })).text(),
+    });
+    panel.setAttribute('resource', resource);
+    document.querySelector('main')!.append(panel);
+  }, GENERAL);
+  await expect(title(page.locator('#early'), 'general')).toBeVisible();
+});
+
+test('an origin that is not listed gets one message, and cannot frame the gateway', async ({
+  context,
+  portal,
+}) => {
+  // A page of its own: here the browser is meant to report a breach of the gateway's policy.
+  const page = await context.newPage();
+  const refusal = page.waitForEvent('console', (message) => message.text().includes('frame-ancestors'));
+  await page.goto(portal.origin.replace('localhost', '127.0.0.1'));
+  await expect(PANELS.element(page).getByRole('alert')).toContainText('is not among its embed.origins');
+  await expect(events(page).filter({ hasText: 'element: error' })).toHaveCount(1);
+  await refusal;
+});
+
+base('one command starts the example', async ({ page }) => {
+  const example = spawn(process.execPath, ['--import', 'tsx', 'examples/portal/start.ts'], {
+    env: { ...process.env, PORT: '0' },
+  });
+  try {
+    const [line] = await once(example.stdout, 'data');
+    await page.goto(/http:\/\/localhost:\d+/.exec(String(line))![0]);
+    for (const panelIn of Object.values(PANELS))
+      await expect(panelIn(page).getByRole('link', { name: 'general' })).toBeVisible();
+  } finally {
+    example.kill();
+    await once(example, 'exit');
+  }
+});
