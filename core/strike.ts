@@ -21,12 +21,6 @@ export function strike(text: string, values: readonly string[]): string {
   return struck + text.slice(position);
 }
 
-/** `strike` for many texts and the same values. */
-export const striker =
-  (values: readonly string[]) =>
-  (text: string): string =>
-    strike(text, values);
-
 /** The same few credentials are struck from every log line and every listed resource. */
 const remembered = new Map<string, string[]>();
 const MOST_REMEMBERED = 500;

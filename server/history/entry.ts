@@ -1,4 +1,4 @@
-import { randomInt } from 'node:crypto';
+import { createHash, randomInt } from 'node:crypto';
 import type { HistoryEntry, PastVersion } from '#core/api/history.ts';
 import type { JsonObject } from '#core/json.ts';
 import type { Pointer } from '#core/pointer.ts';
@@ -22,6 +22,8 @@ export interface Entry extends Omit<HistoryEntry, 'versions'> {
 
 type Data = Pick<Entry, 'detail' | 'note' | 'changes' | 'parameters' | 'idempotency' | 'namesakes'>;
 export type SummaryRow = Omit<HistoryRow, 'search' | 'version_before' | 'version_after'>;
+
+const LONGEST_SEGMENT_BYTES = 600;
 
 let lastMicroseconds = 0;
 
@@ -50,6 +52,12 @@ export function versionOf(
 /** PostgreSQL refuses a NUL in text, and SQLite stops reading at one. */
 export const storable = (text: string): string => text.replaceAll('\0', '\uFFFD');
 
+/** PostgreSQL indexes rows of limited size. No real address comes near it, but a refused write's can. */
+export function indexable(segment: string): string {
+  if (Buffer.byteLength(segment) <= LONGEST_SEGMENT_BYTES) return storable(segment);
+  return `${storable(segment.slice(0, 100))}…${createHash('sha256').update(segment).digest('hex')}`;
+}
+
 export function toRow(entry: Entry): HistoryRow {
   const { id, at, resource, actor, action, outcome, unsettled, before, after, ...data } = entry;
   const words = [
@@ -66,10 +74,10 @@ export function toRow(entry: Entry): HistoryRow {
     id,
     at,
     connection: resource.connection,
-    kind: storable(resource.kind),
-    parent: storable(resource.parent),
-    resource_id: storable(resource.id),
-    name: storable(resource.name),
+    kind: indexable(resource.kind),
+    parent: indexable(resource.parent),
+    resource_id: indexable(resource.id),
+    name: indexable(resource.name),
     actor: actor && storable(actor),
     action: storable(action),
     outcome,

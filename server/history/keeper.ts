@@ -6,11 +6,9 @@ import type { Services } from '../services.ts';
 import { versionOf } from './entry.ts';
 import { living, noticeChange } from './notice.ts';
 import { markAbandoned, readIfThere, settle } from './settle.ts';
-import { typedSecretsOf } from '../writes/typed-secrets.ts';
 
 const SETTLE_EVERY_MS = 5000;
 const PRUNE_EVERY_MS = 60 * 60_000;
-const RETENTION_DAYS = 365;
 const DAY_MS = 24 * 60 * 60_000;
 const READS_AT_ONCE = 4;
 
@@ -18,7 +16,7 @@ type Limit = ReturnType<typeof pLimit>;
 
 /** Keeps history true between writes: it settles unknown outcomes, records changes made elsewhere and prunes. */
 export async function startKeeper(services: Services): Promise<{ stop(): void }> {
-  const { connections, estate, history, log, store } = services;
+  const { config, connections, estate, history, log, store } = services;
   // Each connection waits only for its own provider.
   const limits = new Map<string, Limit>(connections.all.map(({ id }) => [id, pLimit(READS_AT_ONCE)]));
   let stopped = false;
@@ -41,7 +39,7 @@ export async function startKeeper(services: Services): Promise<{ stop(): void }>
     }
   }
   const prune = (): Promise<void> =>
-    history.forgetBefore(new Date(Math.max(0, Date.now() - RETENTION_DAYS * DAY_MS)));
+    history.forgetBefore(new Date(Math.max(0, Date.now() - config.history.retentionDays * DAY_MS)));
 
   await prune();
   for (const { resource } of await history.unsettled())
@@ -94,7 +92,7 @@ export async function catchUp(services: Services, address: Address): Promise<voi
   if (!last?.after) return;
   const schema = await connections.schema(address);
   const indexed = estate.entry(address)?.stored;
-  const seen = indexed && versionOf(schema, indexed, typedSecretsOf(connections.get(address.connection)));
+  const seen = indexed && versionOf(schema, indexed, connections.get(address.connection).typedSecrets);
   if (seen && diff(schema, last.after.document, seen.document).length === 0) return;
   await store.locks.holdIfFree(addressPath(address), async () => {
     await settle(services, address);

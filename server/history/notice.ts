@@ -8,7 +8,6 @@ import type { Schema } from '#core/schema/types.ts';
 import type { Stored } from '#providers/provider.ts';
 import type { Services } from '../services.ts';
 import { stamp, versionOf, type Entry } from './entry.ts';
-import { typedSecretsOf } from '../writes/typed-secrets.ts';
 
 /** Longer than any replica's index takes to see a write. */
 const INDEX_LAG_MS = 10 * 60_000;
@@ -38,7 +37,7 @@ export const living = (stored: Stored | null | undefined): Stored | undefined =>
 export async function noticeChange({ history, connections }: Services, sighting: Sighting): Promise<void> {
   const { address, schema, indexed } = sighting;
   const version = (stored: Stored | undefined): PastVersion | undefined =>
-    stored && versionOf(schema, stored, typedSecretsOf(connections.get(address.connection)));
+    stored && versionOf(schema, stored, connections.get(address.connection).typedSecrets);
   const last = await history.lastKnown(address);
   const before = last ? last.after : version(living(indexed));
   const after = version(living(sighting.current));

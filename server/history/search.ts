@@ -3,7 +3,7 @@ import type { Address } from '#core/address.ts';
 import type { HistoryEntry, Outcome } from '#core/api/history.ts';
 import type { Scope } from '../auth/scopes.ts';
 import type { Database, Tables } from '../store/tables.ts';
-import { storable, summaryOf } from './entry.ts';
+import { indexable, storable, summaryOf } from './entry.ts';
 
 export interface Filter extends Partial<Address> {
   /** What the caller may read. None grants nothing. */
@@ -29,7 +29,7 @@ function within(scope: (string | null | undefined)[]): Condition {
     eb.and(
       ADDRESS_COLUMNS.flatMap((column, level) => {
         const segment = scope[level];
-        return typeof segment === 'string' ? [eb(column, '=', storable(segment))] : [];
+        return typeof segment === 'string' ? [eb(column, '=', indexable(segment))] : [];
       }),
     );
 }

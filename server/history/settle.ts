@@ -5,7 +5,6 @@ import type { Kind, Stored } from '#providers/provider.ts';
 import type { Services } from '../services.ts';
 import { unapplied } from '../writes/unapplied.ts';
 import { versionOf, type Entry } from './entry.ts';
-import { typedSecretsOf } from '../writes/typed-secrets.ts';
 
 /** A provider may still apply a write after the gateway has stopped waiting, so until then "not there" proves nothing. */
 export const LATE_LANDING_MS = 30_000;
@@ -58,7 +57,7 @@ export async function settle(
       unsettled: false,
       detail: `${entry.detail ?? ''} ${detail}`.trim(),
       resource: { ...entry.resource, id: found?.id ?? entry.resource.id },
-      after: found && versionOf(schema, found, typedSecretsOf(connections.get(address.connection))),
+      after: found && versionOf(schema, found, connections.get(address.connection).typedSecrets),
     });
   }
 }

@@ -7,6 +7,7 @@ import { hiddenTexts, hide } from '#core/secrets.ts';
 import type { Stored } from '#providers/provider.ts';
 import { secretsIn, type OpenConnection } from '../connections/connections.ts';
 import { strikeAll } from '../strike-all.ts';
+import { withoutCopies } from './copies.ts';
 
 export interface Masked extends Omit<Stored, 'withheld'> {
   secrets: Record<Pointer, boolean>;
@@ -24,7 +25,11 @@ function withoutKeys(object: JsonObject, keys: Set<string>): JsonObject {
 /** A resource without its hidden values, or any copy of them in what the provider says about it. */
 export function mask(schema: Schema, stored: Stored, level: Secrecy, connection: OpenConnection): Masked {
   const { withheld = [], status, facts, notices, denied, ...rest } = stored;
-  const { document, hidden } = hide(schema, stored.document, level);
+  const { document, hidden } = hide(
+    schema,
+    withoutCopies(schema, stored.document, connection.typedSecrets),
+    level,
+  );
   const paths = Object.keys(hidden);
   const texts = hiddenTexts(schema, stored.document, level);
 

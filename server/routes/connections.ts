@@ -60,11 +60,12 @@ export const connectionRoutes: Route[] = [
     summary: 'Return every sandbox connection to its first state',
     access: 'sandbox',
     responses: { 204: 'The sandbox is reset' },
-    async handle({ services: { connections, estate } }) {
+    async handle({ services: { connections, estate, history } }) {
       const sandboxes = connections.all.filter(({ sandbox }) => sandbox);
       if (sandboxes.length === 0) throw notFound('This gateway has no sandbox connection.');
       for (const { resetSandbox } of sandboxes) resetSandbox?.();
       await Promise.all(sandboxes.map(({ id }) => estate.reload(id)));
+      await history.forgetSandbox();
       return new Response(null, { status: 204 });
     },
   }),

@@ -27,6 +27,8 @@ export interface Context extends Pick<WriteCall, 'services' | 'caller' | 'log'> 
   schema: Schema;
   description: Awaited<ReturnType<Kind['describe']>>;
   discretion: Discretion;
+  /** The secrets lately sent through this connection. */
+  typedSecrets: Set<string>;
 }
 
 export async function contextOf({ services, caller, log, params, conceal }: WriteCall): Promise<Context> {
@@ -34,7 +36,8 @@ export async function contextOf({ services, caller, log, params, conceal }: Writ
   const kind = await services.connections.kind(place);
   const [{ schema }, description] = await Promise.all([kind.describe(), kind.describe(place.parent)]);
   const discretion = new Discretion(services.connections, conceal);
-  return { services, caller, log, place, kind, schema, description, discretion };
+  const { typedSecrets } = services.connections.get(place.connection);
+  return { services, caller, log, place, kind, schema, description, discretion, typedSecrets };
 }
 
 /** Never through the index, whose reads are shared and may have begun before the lock was taken. */

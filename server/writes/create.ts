@@ -14,12 +14,12 @@ import {
   validatorOf,
   type WriteCall,
 } from './context.ts';
-import { withoutNewNulls } from './nulls.ts';
+import { withoutNewNulls } from './leaves.ts';
 import { perform } from './perform.ts';
 import { readBack, savedResource } from './read-back.ts';
 
-/** A name goes into history before it is validated, and a database index takes only so much. */
-const LONGEST_NAME = 300;
+/** A name goes into an address before it is validated, and half a surrogate pair cannot be percent-encoded. */
+const wellFormed = (text: string): string => Buffer.from(text).toString();
 
 export async function create(call: WriteCall<Place, CreateBody>): Promise<Response> {
   const context = await contextOf(call);
@@ -34,7 +34,7 @@ export async function create(call: WriteCall<Place, CreateBody>): Promise<Respon
 
   return perform<{ id: string }>(call, context, {
     action: 'create',
-    address: { ...place, id: Buffer.from(nameIn(description, draft).slice(0, LONGEST_NAME)).toString() },
+    address: { ...place, id: wellFormed(nameIn(description, draft)) },
     async propose() {
       refuseIfDenied(description.denied.create);
       return {

@@ -5,7 +5,6 @@ import { changesBetween } from '../history/notice.ts';
 import { readIfThere } from '../history/settle.ts';
 import { checkOptions, contextOf, readAfresh, refuseIfDenied, type WriteCall } from './context.ts';
 import { perform } from './perform.ts';
-import { typedSecretsOf } from './typed-secrets.ts';
 
 export async function remove(call: WriteCall<Address>): Promise<Response> {
   const context = await contextOf(call);
@@ -19,11 +18,7 @@ export async function remove(call: WriteCall<Address>): Promise<Response> {
     async propose() {
       const current = await readAfresh(context, address.id);
       refuseIfDenied(current.denied?.delete ?? description.denied.delete);
-      const { document } = versionOf(
-        schema,
-        current,
-        typedSecretsOf(services.connections.get(address.connection)),
-      );
+      const { document } = versionOf(schema, current, context.typedSecrets);
       return {
         current,
         settings,

@@ -4,7 +4,6 @@ import { childPointer, isIndex, keysOf, toPointer, type Pointer } from '#core/po
 import type { Schema } from '#core/schema/types.ts';
 import { hiddenTexts, hide, MASK, strike, textsIn } from '#core/secrets.ts';
 import type { Services } from '../services.ts';
-import { typedSecretsOf } from './typed-secrets.ts';
 
 /** A shorter line of a script, such as `fi`, gives nothing away and occurs everywhere. */
 const SHORTEST_TELLING = 8;
@@ -69,8 +68,7 @@ export class Discretion {
   }
 
   /** A provider that is about to get these secrets may quote them in a status long after. They stay in memory only. */
-  rememberFor(connection: string): void {
-    const typedSecrets = typedSecretsOf(this.#connections.get(connection));
+  rememberIn(typedSecrets: Set<string>): void {
     for (const secret of this.#typed) if (secret.length >= SHORTEST_TELLING) typedSecrets.add(secret);
     for (const oldest of [...typedSecrets].slice(0, -MOST_REMEMBERED)) typedSecrets.delete(oldest);
   }

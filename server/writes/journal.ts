@@ -9,7 +9,6 @@ import { strikeUnmistakable } from '../resources/copies.ts';
 import { storeUnavailable } from '../store/unavailable.ts';
 import type { Context } from './context.ts';
 import type { Planned } from './plan.ts';
-import { typedSecretsOf } from './typed-secrets.ts';
 
 export type Opening = { action: string; address: Address } & Pick<Entry, 'note' | 'idempotency'>;
 
@@ -41,11 +40,8 @@ export class Journal {
   }
 
   versionOf(source: Pick<Stored, 'document' | 'withheld'>): PastVersion {
-    const { services, place, schema, discretion } = this.#context;
-    return versionOf(schema, source, [
-      ...typedSecretsOf(services.connections.get(place.connection)),
-      ...discretion.typed,
-    ]);
+    const { schema, typedSecrets, discretion } = this.#context;
+    return versionOf(schema, source, [...typedSecrets, ...discretion.typed]);
   }
 
   planned({ proposal: { current, intended, settings }, plan }: Planned<unknown>): void {

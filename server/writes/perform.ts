@@ -98,7 +98,7 @@ async function carryOut<Sent>(
     .list(context.place)
     .filter(({ name }) => name === write.address.id);
   await journal.intend(proposal.current ? {} : { namesakes: namesakes.map(({ id }) => id) });
-  context.discretion.rememberFor(write.address.connection);
+  context.discretion.rememberIn(context.typedSecrets);
   return write.conclude(await send(context, prepared), planned, journal);
 }
 

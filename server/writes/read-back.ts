@@ -21,10 +21,10 @@ export function savedResource(
   stored: Stored,
   write: Report = { notApplied: [], suggestedActions: [] },
 ): SavedResource {
-  return strikeUnmistakable(
-    { ...resourceFor(services, caller, place, schema, stored), write },
-    discretion.typed,
-  );
+  return {
+    ...resourceFor(services, caller, place, schema, stored),
+    write: strikeUnmistakable(write, discretion.typed),
+  };
 }
 
 /** Ends a create or an update: reads the resource back, and reports what did not stick. */
@@ -41,7 +41,7 @@ export async function readBack(
   } = planned;
   const look = async (): Promise<{ stored: Stored; notApplied: Report['notApplied'] }> => {
     const stored = await readAfresh(context, id);
-    const actual = new Sealed(schema, stored).document;
+    const actual = new Sealed(schema, stored, context.typedSecrets).document;
     return { stored, notApplied: unapplied(schema, { before: sealed ?? {}, expected: intended, actual }) };
   };
   const suggestedActions = actionsAfter(context, plan, current);

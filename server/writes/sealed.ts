@@ -1,31 +1,44 @@
 import { randomUUID } from 'node:crypto';
-import { isObject, type Json, type JsonObject } from '#core/json.ts';
+import type { Issue } from '#core/issue.ts';
+import { equal, isObject, type Json, type JsonObject } from '#core/json.ts';
 import { keepHidden } from '#core/keep-hidden.ts';
 import { getAt, parentPointer, setAt, type Pointer } from '#core/pointer.ts';
 import { rootNode } from '#core/schema-node.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { hiddenPlaces, replaceHidden } from '#core/secrets.ts';
+import { hiddenPlaces, hiddenTexts, MASK, replaceHidden } from '#core/secrets.ts';
 import { KEPT } from '#core/validation/hidden.ts';
 import type { Stored } from '#providers/provider.ts';
+import { strikeUnmistakable } from '../resources/copies.ts';
+import { mapLeaves } from './leaves.ts';
 
 /**
- * A stored document with a random token in place of each secret, withheld ones included. Merging, validating and
- * comparing see only the tokens, so no answer depends on a secret's value: typing the current one is a change too.
+ * A stored document as editors see it, with a random token in place of each secret, withheld ones included.
+ * Merging, validating and comparing see only this, so no answer depends on a secret's value: typing the current one
+ * is a change like any other.
  */
 export class Sealed {
   readonly document: JsonObject;
   readonly #schema: Schema;
+  readonly #original: JsonObject;
   /** Undefined for a secret that the provider withholds. */
   readonly #secretsByToken = new Map<Json, Json | undefined>();
+  /** Copies of a secret were struck from other fields. */
+  readonly #hasCopies: boolean;
 
-  constructor(schema: Schema, { document, withheld = [] }: Pick<Stored, 'document' | 'withheld'>) {
+  constructor(schema: Schema, { document, withheld = [] }: Stored, typedSecrets: Iterable<string>) {
     this.#schema = schema;
-    this.document = withheld
+    this.#original = document;
+    const tokenised = withheld
       .filter((path) => isObject(getAt(document, parentPointer(path))))
       .reduce(
         (sealed, path) => setAt(sealed, path, this.#tokenFor(undefined)),
         this.#mapSecrets(document, (secret) => this.#tokenFor(secret)),
       );
+    this.document = strikeUnmistakable(tokenised, [
+      ...hiddenTexts(schema, document, 'secrets'),
+      ...typedSecrets,
+    ]);
+    this.#hasCopies = !equal(this.document, tokenised);
   }
 
   /** A document made from this one, with the mark that validation accepts for a value it cannot see. */
@@ -34,23 +47,35 @@ export class Sealed {
   }
 
   /** What the adapter gets: kept secrets are back, and a withheld one is absent when kept and null when cleared. */
-  open(document: JsonObject): JsonObject {
-    const opened = this.#mapSecrets(document, (value) =>
+  open(document: JsonObject): { document: JsonObject; issues: Issue[] } {
+    const issues: Issue[] = [];
+    const restored = !this.#hasCopies
+      ? document
+      : mapLeaves(this.#schema, document, this.document, (leaf, origin, path) => {
+          if (typeof leaf !== 'string' || !leaf.includes(MASK)) return leaf;
+          if (leaf === origin.value) return getAt(this.#original, origin.path);
+          issues.push({
+            path,
+            severity: 'error',
+            message: `${MASK} stands for a secret. To edit this value, write it out in full.`,
+          });
+          return leaf;
+        });
+    const opened = this.#mapSecrets(restored, (value) =>
       this.#secretsByToken.has(value) ? this.#secretsByToken.get(value) : value,
     );
-    return this.#clearedWithheld(document).reduce((cleared, path) => setAt(cleared, path, null), opened);
+    return {
+      document: this.#clearedWithheld(document).reduce((cleared, path) => setAt(cleared, path, null), opened),
+      issues,
+    };
   }
 
   #clearedWithheld(document: JsonObject): Pointer[] {
     const hadTheyBeenKept = keepHidden(this.#schema, this.document, document, 'secrets');
     return hiddenPlaces(rootNode(this.#schema), hadTheyBeenKept, 'secrets')
-      .filter(
-        ({ path, value }) =>
-          value !== undefined &&
-          getAt(document, path) === undefined &&
-          this.#secretsByToken.get(value) === undefined,
-      )
-      .map(({ path }) => path);
+      .filter(({ value }) => value !== undefined && this.#secretsByToken.get(value) === undefined)
+      .map(({ path }) => path)
+      .filter((path) => getAt(document, path) === undefined);
   }
 
   #tokenFor(secret: Json | undefined): string {

@@ -15,7 +15,7 @@ import {
   validatorOf,
   type WriteCall,
 } from './context.ts';
-import { withoutNewNulls } from './nulls.ts';
+import { withoutNewNulls } from './leaves.ts';
 import { perform } from './perform.ts';
 import { readBack } from './read-back.ts';
 import { Sealed } from './sealed.ts';
@@ -33,24 +33,29 @@ export async function update(call: WriteCall<Address, UpdateBody>): Promise<Resp
     async propose() {
       const current = await readAfresh(context, address.id);
       refuseIfDenied(current.denied?.update ?? description.denied.update);
-      const sealed = new Sealed(schema, current);
+      const sealed = new Sealed(schema, current, context.typedSecrets);
       const merged = merge(schema, { base: body.base, theirs: sealed.document, mine: body.draft });
       if (merged.conflicts.length > 0) throw clash(schema, merged.conflicts);
 
       const intended = withoutNewNulls(schema, merged.document, sealed.document);
       const differences = diff(schema, sealed.document, intended);
       const base = sealed.forValidation(sealed.document);
-      const prepare = (): ReturnType<typeof kind.prepareUpdate> =>
-        kind.prepareUpdate(current, sealed.open(intended), settings.values);
+      const opened = sealed.open(intended);
       return {
         current,
         sealed: sealed.document,
         intended,
         settings,
-        issues: validatorOf(description.schema)(sealed.forValidation(intended), { base }),
+        issues: [
+          ...validatorOf(description.schema)(sealed.forValidation(intended), { base }),
+          ...opened.issues,
+        ],
         changes: () => differences.map((difference) => assess(schema, difference)),
         causes: differences.flatMap((difference) => verdictsOn(schema, difference)),
-        prepare: differences.length > 0 ? prepare : undefined,
+        prepare:
+          differences.length > 0
+            ? () => kind.prepareUpdate(current, opened.document, settings.values)
+            : undefined,
       };
     },
     conclude: async (_, planned, journal) =>

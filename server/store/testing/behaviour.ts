@@ -1,0 +1,107 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pino } from 'pino';
+import { expect, it, onTestFinished } from 'vitest';
+import { EVERYTHING } from '../../auth/scopes.ts';
+import { stamp, type Entry } from '../../history/entry.ts';
+import { History } from '../../history/history.ts';
+import type { Filter } from '../../history/search.ts';
+import { folderForTest } from '../../testing/gateway.ts';
+import { openStore } from '../store.ts';
+
+export async function storeForTest(url?: string, dataDirectory = folderForTest()) {
+  const store = await openStore({ url, dataDirectory, log: pino({ level: 'silent' }) });
+  onTestFinished(() => store.close());
+  return store;
+}
+
+const resource = { connection: 'prod', kind: 'pool', parent: 'east', id: 'web', name: 'Web' };
+
+function entry(changes: Partial<Entry> = {}): Entry {
+  return {
+    ...stamp(),
+    resource,
+    actor: 'editor',
+    action: 'update',
+    outcome: 'succeeded',
+    unsettled: false,
+    changes: [],
+    ...changes,
+  };
+}
+
+/** What must hold on either database. `url` gives PostgreSQL's address, or nothing for SQLite. */
+export function itBehavesLikeAStore(url: () => string | undefined) {
+  async function historyOf(...entries: Entry[]) {
+    const store = await storeForTest(url());
+    await store.database.deleteFrom('history').execute();
+    const history = new History(store, []);
+    for (const each of entries) await history.save(each);
+    const notes = async (filter: Partial<Filter>) =>
+      (await history.search({ scopes: [EVERYTHING], ...filter }, 10)).map(({ note }) => note);
+    return { history, notes };
+  }
+
+  it('keeps its data when it is opened and migrated again', async () => {
+    const folder = folderForTest();
+    const signIn = { id: 'a', data: '{}', expires_at: '2030' };
+    await (await storeForTest(url(), folder)).database.insertInto('sign_ins').values(signIn).execute();
+    expect(
+      await (await storeForTest(url(), folder)).database.selectFrom('sign_ins').selectAll().execute(),
+    ).toEqual([signIn]);
+  });
+
+  it('gives an entry back as it was, whatever text it holds', async () => {
+    const document = JSON.parse(String.raw`{"__proto__":{"a":false},"b":"\u0000'; -- 🙂\ud800"}`);
+    const stored = entry({ note: document.b, after: { document, omitted: ['/key'] }, unsettled: true });
+    const { history } = await historyOf(stored);
+    expect(await history.entry(resource, stored.id)).toEqual(stored);
+    expect(await history.unsettled()).toEqual([stored]);
+    expect(await history.search({ scopes: [EVERYTHING], q: '\0' }, 1)).toMatchObject([
+      { versions: ['after'] },
+    ]);
+  });
+
+  it('records a write to an address of any length', async () => {
+    const long = { ...resource, id: Array.from({ length: 400 }, () => crypto.randomUUID()).join('') };
+    const { notes } = await historyOf(entry({ resource: long, note: 'long' }));
+    expect(await notes(long)).toEqual(['long']);
+  });
+
+  it('replaces an intent by its outcome', async () => {
+    const intent = entry({ outcome: 'pending', unsettled: true, idempotency: { key: 'k', request: 'r' } });
+    const { history } = await historyOf(intent);
+    expect(await history.withKey(resource, 'k')).toEqual(intent);
+    await history.save({ ...intent, outcome: 'failed', unsettled: false });
+    expect([await history.unsettled(), await history.withKey(resource, 'k')]).toEqual([[], undefined]);
+  });
+
+  it('filters, newest first, taking every character literally', async () => {
+    const { notes, history } = await historyOf(
+      entry({ note: '100% Spot', at: '2026-01-01T00:00:00.000Z', actor: null }),
+      entry({ note: '1000 spot', at: '2026-02-01T00:00:00.000Z', resource: { ...resource, parent: '%' } }),
+    );
+    expect(await notes({ q: 'SPOT web' })).toEqual(['1000 spot', '100% Spot']);
+    expect(await notes({ q: '100%' })).toEqual(['100% Spot']);
+    expect(await notes({ q: '1_0' })).toEqual([]);
+    expect(await notes({ actor: 'editor' })).toEqual(['1000 spot']);
+    expect(await notes({ until: '2026-01-15' })).toEqual(['100% Spot']);
+    expect(await notes({ scopes: [['prod', null, '%']] })).toEqual(['1000 spot']);
+    expect(await notes({ scopes: [] })).toEqual([]);
+    await history.forgetBefore(new Date('2026-01-15'));
+    expect(await notes({})).toEqual(['1000 spot']);
+  });
+
+  it('runs one task at a time for a key, in order, and goes on after one fails', async () => {
+    const { locks } = await storeForTest(url());
+    const events: string[] = [];
+    const task = (name: string) => async () => {
+      events.push(`${name} starts`);
+      await locks.hold(`other ${name}`, () => sleep(5));
+      await locks.holdIfFree('key', async () => events.push('never'));
+      events.push(`${name} ends`);
+      throw new Error(name);
+    };
+    await Promise.allSettled([locks.hold('key', task('a')), locks.hold('key', task('b'))]);
+    expect(events).toEqual(['a starts', 'a ends', 'b starts', 'b ends']);
+  });
+}
