@@ -8,7 +8,7 @@ import { hasCode } from './error.ts';
 export interface Write {
   method: 'POST' | 'PUT' | 'DELETE';
   path: string;
-  body: { base?: JsonObject; draft?: JsonObject };
+  body: { base?: JsonObject; draft?: JsonObject; parameters?: JsonObject };
 }
 
 export interface PlannedWrite {

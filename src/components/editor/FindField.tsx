@@ -18,7 +18,9 @@ export function FindField({ sections }: { sections: FormSection[] }): ReactNode 
   const store = useCombobox();
   const results = query.trim() === '' ? undefined : findFields(fields, query).slice(0, MOST_RESULTS);
   const { selectFirstOption } = store;
-  useEffect(() => void (query && selectFirstOption()), [query, selectFirstOption]);
+  useEffect(() => {
+    if (query !== '') selectFirstOption();
+  }, [query, selectFirstOption]);
 
   function jump(path: string): void {
     setQuery('');

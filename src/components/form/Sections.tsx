@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import { memo, useMemo, useState, type ReactNode } from 'react';
-import { choiceOf } from '#core/form/field.ts';
+import { choiceOf, isShown } from '#core/form/field.ts';
 import { sectionsOf, type FormSection } from '#core/form/layout.ts';
 import { isGroup } from '#core/form/shape.ts';
 import { totalWeight } from '#core/form/weight.ts';
@@ -8,7 +8,7 @@ import { isError } from '#core/issue.ts';
 import { isWithin } from '#core/pointer.ts';
 import { FieldList, FirstFieldContext, HEIGHT_PER_INPUT } from './FieldList.tsx';
 import { LazyMount, MountingContext } from './parts/LazyMount.tsx';
-import { useFormPart, useHoldsTarget } from './state/context.ts';
+import { useFormList, useFormPart, useHoldsTarget } from './state/context.ts';
 import { FieldSlot } from './widgets/widget.tsx';
 import classes from './Form.module.css';
 
@@ -18,7 +18,11 @@ const SHORT_FORM = 120;
 export function useSections(): FormSection[] {
   const schema = useFormPart((state) => state.schema);
   const outline = useFormPart((state) => state.outline);
-  return useMemo(() => sectionsOf(schema, outline), [schema, outline]);
+  const sections = useMemo(() => sectionsOf(schema, outline), [schema, outline]);
+  const shown = useFormList(({ draft }) =>
+    sections.map(({ fields }) => fields.some((field) => isShown(field, draft))),
+  );
+  return useMemo(() => sections.filter((_, index) => shown[index]), [sections, shown]);
 }
 
 export const Sections = memo(function Sections({ sections }: { sections: FormSection[] }): ReactNode {
