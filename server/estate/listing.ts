@@ -2,6 +2,7 @@ import type { Address } from '#core/address.ts';
 import type { ResourceQuery, SortKey, State } from '#core/api/resources.ts';
 import { decodeCursor, encodeCursor } from '../http/cursor.ts';
 import type { Entry } from './entry.ts';
+import { Search } from './search.ts';
 
 export interface EntryPage {
   entries: Entry[];
@@ -55,16 +56,19 @@ function bisect(entries: Entry[], sort: SortKey, position: Position): number {
 /** Every entry, kept in each order that has been asked for, so that no request has to sort. */
 export class Listing {
   readonly #entries = new Set<Entry>();
+  readonly #search = new Search();
   readonly #orders = new Map<SortKey, Entry[]>();
 
   add(entry: Entry): void {
     this.#entries.add(entry);
+    this.#search.add(entry);
     for (const [sort, order] of this.#orders)
       order.splice(bisect(order, sort, positionOf(sort, entry)), 0, entry);
   }
 
   delete(entry: Entry): void {
     if (!this.#entries.delete(entry)) return;
+    this.#search.delete(entry);
     for (const [sort, order] of this.#orders) order.splice(bisect(order, sort, positionOf(sort, entry)), 1);
   }
 
@@ -72,7 +76,7 @@ export class Listing {
     const { sort: order = 'name', limit, cursor } = query;
     const descending = order.startsWith('-');
     const sort = order.replace('-', '') as SortKey;
-    const matches = this.#ordered(sort).filter(matcher(query, visible));
+    const matches = this.#matching(sort, query, visible);
 
     let [start, end] = [0, matches.length];
     if (cursor !== undefined) {
@@ -92,6 +96,21 @@ export class Listing {
     };
   }
 
+  #matching(sort: SortKey, query: ResourceQuery, visible: (address: Address) => boolean): Entry[] {
+    const { connection, kind, parent, state, q = '' } = query;
+    const found = this.#search.find(q);
+    if (found?.size === 0) return [];
+    return this.#ordered(sort).filter(
+      (entry) =>
+        (found === undefined || found.has(entry)) &&
+        (connection === undefined || entry.address.connection === connection) &&
+        (kind === undefined || entry.address.kind === kind) &&
+        (parent === undefined || entry.address.parent === parent) &&
+        (state === undefined || entry.stored.status.state === state) &&
+        visible(entry.address),
+    );
+  }
+
   #ordered(sort: SortKey): Entry[] {
     const order =
       this.#orders.get(sort) ??
@@ -99,16 +118,4 @@ export class Listing {
     this.#orders.set(sort, order);
     return order;
   }
-}
-
-function matcher(query: ResourceQuery, visible: (address: Address) => boolean): (entry: Entry) => boolean {
-  const { connection, kind, parent, state, q = '' } = query;
-  const words = q.toLowerCase().match(/\S+/g) ?? [];
-  return ({ address, stored, text }) =>
-    (connection === undefined || address.connection === connection) &&
-    (kind === undefined || address.kind === kind) &&
-    (parent === undefined || address.parent === parent) &&
-    (state === undefined || stored.status.state === state) &&
-    words.every((word) => text.includes(word)) &&
-    visible(address);
 }

@@ -52,6 +52,7 @@ test('the sandbox keeps its changes across a restart, until it is reset', async 
   expect(await limitOf(second, path)).toBe(777);
   expect((await second.request('POST', '/api/v1/sandbox/reset')).status).toBe(204);
   expect(await limitOf(second, path)).toBe(fleet.document.limits?.cpu);
+  expect((await second.request('GET', '/api/v1/history')).body.items).toEqual([]);
 });
 
 test('damaged sandbox state stops start-up, and says which file to delete', async () => {

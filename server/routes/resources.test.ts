@@ -84,6 +84,16 @@ describe('hidden values', () => {
     expect(gateway.logLines.join('')).toContain('saw');
   });
 
+  test('a secret that becomes known later is struck from a list that was already shown', async () => {
+    const status = { state: 'failing', label: 'Failing', message: `${KEY} was refused` } as const;
+    const gateway = await gatewayForTest({
+      providers: [toyProvider([pool('east', 'a', { status })]).provider],
+    });
+    expect((await gateway.request('GET', '/api/v1/resources')).text).toContain(KEY);
+    gateway.services.connections.get('toy').typedSecrets.add(KEY);
+    expect((await gateway.request('GET', '/api/v1/resources')).text).not.toContain(KEY);
+  });
+
   test("a starter's draft has no secret", async () => {
     const { gateway } = await withEchoes();
     const path = '/api/v1/kinds/toy/pool/starters/copy?parent=east';
