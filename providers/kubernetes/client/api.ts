@@ -1,6 +1,7 @@
 import { isObject, type Json, type JsonObject } from '#core/json.ts';
 import { isFailure, ProviderError } from '../../kit/errors.ts';
 import { createHttp, urlOf, type Http } from '../../kit/http.ts';
+import { allPages } from '../../kit/pages.ts';
 import { listAt, textAt } from '../read.ts';
 import { explain, SERVICE } from './refusals.ts';
 import type { Transport } from './transport.ts';
@@ -32,19 +33,11 @@ export function createApi(transport: Transport): Api {
     );
   };
 
-  const follow: Api['pages'] = async (path, query, accept) => {
-    const pages: JsonObject[] = [];
-    const seen = new Set<string | undefined>();
-    for (
-      let token: string | undefined;
-      !seen.has(token);
-      token = textAt(pages.at(-1), '/metadata/continue')
-    ) {
-      seen.add(token);
-      pages.push(await get(path, { ...query, limit: PAGE_SIZE, continue: token }, accept));
-    }
-    return pages;
-  };
+  const follow: Api['pages'] = (path, query, accept) =>
+    allPages(`The list of ${path.at(-1)}`, async (token) => {
+      const page = await get(path, { ...query, limit: PAGE_SIZE, continue: token }, accept);
+      return { items: [page], next: textAt(page, '/metadata/continue') };
+    });
 
   const pages: Api['pages'] = (...call) =>
     follow(...call).catch((error: unknown) => {

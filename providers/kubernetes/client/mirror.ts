@@ -1,6 +1,3 @@
-import { createInterface } from 'node:readline';
-import { Readable } from 'node:stream';
-import type { ReadableStream } from 'node:stream/web';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Json } from '#core/json.ts';
 import { objectAt, textAt } from '../read.ts';
@@ -102,5 +99,14 @@ async function openWatch(
   const init = { headers: { Accept: AS_TABLE }, redirect: 'manual', signal } as const;
   const response = await api.transport.fetch(api.url(path, query), init);
   if (!response.ok || !response.body) throw new Error(`The watch was answered with ${response.status}.`);
-  return createInterface({ input: Readable.fromWeb(response.body as ReadableStream, { signal }) });
+  return linesOf(response.body.pipeThrough(new TextDecoderStream(), { signal }));
+}
+
+async function* linesOf(text: AsyncIterable<string>): AsyncIterable<string> {
+  let unfinished = '';
+  for await (const chunk of text) {
+    const lines = (unfinished + chunk).split('\n');
+    unfinished = lines.pop() ?? '';
+    yield* lines.filter(Boolean);
+  }
 }

@@ -1,6 +1,6 @@
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
-import { Readable } from 'node:stream';
+import { ReadableStream } from 'node:stream/web';
 import { ProviderError } from '../../kit/errors.ts';
 import type { ConnectionContext } from '../../provider.ts';
 import type { Settings } from '../settings.ts';
@@ -78,7 +78,7 @@ export function contextTransport(load: (name?: string) => Context): Transport {
       const response = await exchange(url, init, used);
       if (response.status !== 401) return response;
       // A 401 comes before anything is done, so even a write can be sent again with a new credential.
-      await response.body?.cancel();
+      await response.text();
       return exchange(url, init, await identity(used));
     },
     credentials: () => secrets,
@@ -116,5 +116,5 @@ function toResponse(message: IncomingMessage): Response {
     message.resume();
     return new Response(null, { status, headers });
   }
-  return new Response(Readable.toWeb(message) as ReadableStream, { status, headers });
+  return new Response(ReadableStream.from(message) as BodyInit, { status, headers });
 }

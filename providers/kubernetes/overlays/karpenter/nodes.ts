@@ -1,6 +1,6 @@
-import type { NodeList } from '#core/api/resources.ts';
+import type { Node, NodeList } from '#core/api/resources.ts';
 import type { Json } from '#core/json.ts';
-import { ProviderError } from '../../../kit/errors.ts';
+import { readableNodes } from '../../../kit/nodes.ts';
 import type { Cluster } from '../../cluster.ts';
 import { toNode } from '../../node.ts';
 import { textAt } from '../../read.ts';
@@ -10,17 +10,17 @@ export const EC2_NODE_CLASSES = 'ec2nodeclasses.karpenter.k8s.aws';
 
 export const nameOf = (object: Json): string => textAt(object, '/metadata/name') ?? '';
 
-/** Karpenter labels each node with the name of its NodePool. */
-export function nodesOfPools(cluster: Cluster, pools: string[]): Promise<NodeList> {
-  return orUnavailable(async () => {
-    if (pools.length === 0) return { items: [] };
-    const labelSelector = `karpenter.sh/nodepool in (${pools.join(',')})`;
-    return { items: (await cluster.api.items(['api', 'v1', 'nodes'], { labelSelector })).map(toNode) };
-  });
-}
+export const nodesOfPools = (cluster: Cluster, pools: string[]): Promise<NodeList> =>
+  readableNodes(() => labelled(cluster, pools));
 
-export function nodesOfClass(cluster: Cluster, name: string): Promise<NodeList> {
-  return orUnavailable(async () => nodesOfPools(cluster, (await poolsOfClass(cluster, name)).map(nameOf)));
+export const nodesOfClass = (cluster: Cluster, name: string): Promise<NodeList> =>
+  readableNodes(async () => labelled(cluster, (await poolsOfClass(cluster, name)).map(nameOf)));
+
+/** Karpenter labels each node with the name of its NodePool. */
+async function labelled(cluster: Cluster, pools: string[]): Promise<Node[]> {
+  if (pools.length === 0) return [];
+  const labelSelector = `karpenter.sh/nodepool in (${pools.join(',')})`;
+  return (await cluster.api.items(['api', 'v1', 'nodes'], { labelSelector })).map(toNode);
 }
 
 export async function poolsOfClass(cluster: Cluster, name: string): Promise<Json[]> {
@@ -30,13 +30,4 @@ export async function poolsOfClass(cluster: Cluster, name: string): Promise<Json
       textAt(pool, '/spec/template/spec/nodeClassRef/name') === name &&
       textAt(pool, '/spec/template/spec/nodeClassRef/kind') === 'EC2NodeClass',
   );
-}
-
-async function orUnavailable(read: () => Promise<NodeList>): Promise<NodeList> {
-  try {
-    return await read();
-  } catch (error) {
-    if (error instanceof ProviderError) return { items: [], unavailable: error.message };
-    throw error;
-  }
 }
