@@ -1,7 +1,7 @@
 import type { Denials } from '#core/api/resources.ts';
 import { getAt } from '#core/pointer.ts';
 import type { Api } from './client/api.ts';
-import { cached } from './client/cached.ts';
+import { cached } from '../kit/cached.ts';
 import { idOf, type ResourceType } from './client/discovery.ts';
 
 type Write = keyof Denials;

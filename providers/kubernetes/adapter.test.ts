@@ -14,6 +14,7 @@ import {
   kindOf,
   POOLS,
   prepareEdit,
+  TEMPLATES,
   WARM_POOLS,
 } from './testing/adapter.ts';
 
@@ -83,6 +84,13 @@ describe('reading', () => {
     ]);
     expect(ui('requirements').requirements.at(-1).options).toHaveLength(3);
     expect(getAt(blank, '/spec/template/spec/nodeClassRef/kind')).toBe('EC2NodeClass');
+  });
+
+  it("keeps an owner's marks off a duplicate", async () => {
+    const { kind, current } = await open(TEMPLATES, '-', 'spark-executors');
+    const { notCopied } = await kind.describe('-');
+    const copy = edited(current.document, Object.fromEntries(notCopied.map((path) => [path, undefined])));
+    expect(copy.metadata).toEqual({ name: 'spark-executors', labels: {}, annotations: {} });
   });
 
   it('keeps to the configured namespaces', async () => {

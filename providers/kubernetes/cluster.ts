@@ -2,7 +2,7 @@ import type { Parent } from '#core/api/kinds.ts';
 import type { Json } from '#core/json.ts';
 import { isFailure } from '../kit/errors.ts';
 import type { Api } from './client/api.ts';
-import { cached, type Cached } from './client/cached.ts';
+import { cached, type Cached } from '../kit/cached.ts';
 import { idOf, pathOf, type ResourceType } from './client/discovery.ts';
 import { textAt } from './read.ts';
 import { createSchemaSource, type SchemaSource } from './schema/openapi.ts';

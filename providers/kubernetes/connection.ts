@@ -3,7 +3,7 @@ import { canonical } from '#core/json.ts';
 import { ProviderError } from '../kit/errors.ts';
 import type { Connection, ConnectionContext, Kind } from '../provider.ts';
 import { createApi } from './client/api.ts';
-import { cached } from './client/cached.ts';
+import { cached } from '../kit/cached.ts';
 import { apiVersionOf, discover, idOf, type ResourceType } from './client/discovery.ts';
 import { openTransport } from './client/transport.ts';
 import { createCluster } from './cluster.ts';

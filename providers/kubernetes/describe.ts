@@ -2,10 +2,11 @@ import type { KindDescription, KindSummary } from '#core/api/kinds.ts';
 import { own, type JsonObject } from '#core/json.ts';
 import { setAt } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { cached } from './client/cached.ts';
+import { cached } from '../kit/cached.ts';
 import { apiVersionOf, type ResourceType } from './client/discovery.ts';
 import type { Cluster } from './cluster.ts';
 import { annotate, type Overlay, type Suggestions } from './overlays/overlay.ts';
+import { OWNERS_MARKS } from './ownership.ts';
 import { formSchema } from './schema/form.ts';
 
 type Form = Omit<KindDescription, keyof KindSummary | 'denied'>;
@@ -54,7 +55,16 @@ export function createDescriber(
       (document, [path, value]) => setAt(document, path, value),
       envelope,
     );
-    return { schema, blank, namePath: '/metadata/name', hints: {}, actions: [], starters: [], options: {} };
+    return {
+      schema,
+      blank,
+      namePath: '/metadata/name',
+      notCopied: OWNERS_MARKS,
+      hints: {},
+      actions: [],
+      starters: [],
+      options: {},
+    };
   };
 }
 

@@ -7,7 +7,7 @@ import { childPointer, getAt, type Pointer } from '#core/pointer.ts';
 import { boundTitle } from '../catalog/fields.ts';
 import { strings } from '../kit/facts.ts';
 import type { Kind } from '../provider.ts';
-import { cached } from './client/cached.ts';
+import { cached } from '../kit/cached.ts';
 import type { Cluster } from './cluster.ts';
 import { describesMachines, machineLabel, type MachineLabel } from './machine-labels.ts';
 import { nameOf, NODE_POOLS, nodesOfPools } from './overlays/karpenter/nodes.ts';

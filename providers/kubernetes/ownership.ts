@@ -1,7 +1,31 @@
 import type { Notice } from '#core/api/resources.ts';
 import type { JsonObject } from '#core/json.ts';
-import { getAt } from '#core/pointer.ts';
+import { getAt, toPointer, type Pointer } from '#core/pointer.ts';
 import { listAt, stringsAt, textAt } from './read.ts';
+
+const marks = (map: string, keys: string[]): Pointer[] =>
+  keys.map((key) => toPointer(['metadata', map, key]));
+
+/** With these, a tool would take a copy for its own and prune it, or Crossplane would take it for the original. */
+export const OWNERS_MARKS: Pointer[] = [
+  ...marks('labels', [
+    'app.kubernetes.io/instance',
+    'app.kubernetes.io/managed-by',
+    'argocd.argoproj.io/instance',
+    'crossplane.io/composite',
+    ...['kustomize', 'helm'].flatMap((part) => [
+      `${part}.toolkit.fluxcd.io/name`,
+      `${part}.toolkit.fluxcd.io/namespace`,
+    ]),
+  ]),
+  ...marks('annotations', [
+    'argocd.argoproj.io/tracking-id',
+    'meta.helm.sh/release-name',
+    'meta.helm.sh/release-namespace',
+    'crossplane.io/external-name',
+    ...['pending', 'succeeded', 'failed'].map((outcome) => `crossplane.io/external-create-${outcome}`),
+  ]),
+];
 
 const managedBy = (tool: string, message: string): Notice => ({
   severity: 'warning',

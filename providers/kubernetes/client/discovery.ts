@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from '#core/json.ts';
 import { isFailure, ProviderError } from '../../kit/errors.ts';
 import { listAt, textAt } from '../read.ts';
 import type { Api } from './api.ts';
-import { cached } from './cached.ts';
+import { cached } from '../../kit/cached.ts';
 
 /** A kind as the cluster serves it. */
 export interface ResourceType {

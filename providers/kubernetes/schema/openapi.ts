@@ -3,7 +3,7 @@ import { getAt, toPointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { isFailure, ProviderError } from '../../kit/errors.ts';
 import type { Api } from '../client/api.ts';
-import { cached } from '../client/cached.ts';
+import { cached } from '../../kit/cached.ts';
 import { apiVersionOf, type ResourceType } from '../client/discovery.ts';
 import { listAt, objectAt, textAt } from '../read.ts';
 

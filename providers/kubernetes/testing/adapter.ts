@@ -7,7 +7,6 @@ export const CLASSES = 'ec2nodeclasses.karpenter.k8s.aws';
 export const CONFIGURATIONS = 'nodeconfigurations.castai.upbound.io';
 export const TEMPLATES = 'nodetemplates.castai.upbound.io';
 export const IONOS_CLUSTERS = 'ionoscloudclusters.infrastructure.cluster.x-k8s.io';
-export const IONOS_TEMPLATES = 'ionoscloudmachinetemplates.infrastructure.cluster.x-k8s.io';
 export const WARM_POOLS = 'warmpools.capacity.example.com';
 
 export async function kindOf(connection: Connection, id: string) {
