@@ -1,5 +1,15 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, stringify, type Document } from 'yaml';
-import type { Json } from '../json.ts';
+import {
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parse,
+  parseDocument,
+  stringify,
+  type Document,
+} from 'yaml';
+import { equal, type Json } from '../json.ts';
 import { keysOf, type Pointer } from '../pointer.ts';
 import { typeOf } from '../schema/resolve.ts';
 import { childField, type Field } from './field.ts';
@@ -19,10 +29,14 @@ export type YamlReading =
   | { fault?: undefined; value: Json | undefined; rangeOf: (pointer: Pointer) => TextRange };
 
 /** Quoted as YAML 1.1 needs it, since Kubernetes tools would read a bare `no` as false. */
+const STYLE = { compat: 'yaml-1.1', lineWidth: 0, aliasDuplicateObjects: false } as const;
+
 export function writeYaml(value: Json | undefined): string {
-  return value === undefined
-    ? ''
-    : stringify(value, { compat: 'yaml-1.1', lineWidth: 0, aliasDuplicateObjects: false });
+  if (value === undefined) return '';
+  const text = stringify(value, STYLE);
+  // A block of text reads best, but cannot hold every string: one of spaces and line breaks alone loses its spaces.
+  const faithful = !/[|>]\d?[+-]?$/m.test(text) || equal(parse(text) as Json, value);
+  return faithful ? text : stringify(value, { ...STYLE, blockQuote: false, doubleQuotedAsJSON: true });
 }
 
 /** Reads YAML that stands for `field`. Where the schema wants text, `1.30` and `08` stay as they were typed. */

@@ -36,6 +36,7 @@ export function usePlannedWrite<Answer>(
   onDone: (answer: Answer) => void,
 ): PlannedWrite {
   const gateway = useGateway();
+  const [key] = useState(randomKey);
   const [attempt, setAttempt] = useState(0);
   const [newer, setNewer] = useState<{ of: Plan | undefined; plan: Plan }>();
   const body = { ...write.body, ...(Object.keys(options).length > 0 && { options }) };
@@ -56,7 +57,7 @@ export function usePlannedWrite<Answer>(
     mutationFn: (note: string) =>
       gateway.request<Answer>(write.method, write.path, {
         body: { ...body, digest: plan?.digest, note: note.trim() || undefined },
-        headers: write.method === 'POST' ? { 'Idempotency-Key': randomKey() } : {},
+        headers: write.method === 'POST' ? { 'Idempotency-Key': `${key}-${attempt}-${plan?.digest}` } : {},
       }),
     onSuccess: onDone,
     onError(error) {

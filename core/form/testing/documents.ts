@@ -44,7 +44,7 @@ const AWKWARD = [
 ];
 const NESTED = ['cpu', 'host', 'port', 'user', 'key', 'value', 'size', 'label', 'child'];
 
-const scalars = fc.constantFrom(null, true, false, 0, 1, -1.5, '', 'a', '1.30', 'no', 'two\nlines');
+const scalars = fc.constantFrom(null, true, false, 0, 1, -1.5, '', 'a', '1.30', 'no', 'two\nlines', ' \n');
 const objectOf = (keys: string[], values: fc.Arbitrary<unknown>, maxLength: number) =>
   fc
     .array(fc.tuple(fc.constantFrom(...keys), values), { maxLength })

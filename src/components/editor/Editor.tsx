@@ -1,4 +1,4 @@
-import { lazy, Suspense, useEffect, useRef, useState, type ReactNode } from 'react';
+import { lazy, Suspense, useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router';
 import type { Address, Place } from '#core/address.ts';
 import type { KindDescription } from '#core/api/kinds.ts';
@@ -19,12 +19,15 @@ import { ErrorSummary } from './ErrorSummary.tsx';
 import { LeaveGuard } from './LeaveGuard.tsx';
 import { Outline } from './Outline.tsx';
 import { SavedDraftNotice, useSavedDraft } from './savedDraft.tsx';
+import { useSettled } from '#src/components/form/useSettled.ts';
 import { SchemaNotice } from './SchemaNotice.tsx';
 import classes from './Editor.module.css';
 
 const ReviewDialog = lazy(async () => ({
   default: (await import('../review/ReviewDialog.tsx')).ReviewDialog,
 }));
+const LiveMachines = lazy(async () => ({ default: (await import('./Machines.tsx')).LiveMachines }));
+const ReviewedMachines = lazy(async () => ({ default: (await import('./Machines.tsx')).ReviewedMachines }));
 const YamlPane = lazy(() => import('./YamlPane.tsx'));
 
 interface Props {
@@ -62,6 +65,9 @@ export function Editor({
   const [review, setReview] = useState<Write>();
   const [yaml, setYaml] = useState<'unopened' | 'open' | 'closed'>('unopened');
   const creating = !('id' in address);
+  const { connection, parent } = address;
+  const place = useMemo(() => ({ connection, kind: kind.id, parent }), [connection, kind.id, parent]);
+  const settled = useSettled();
   useFieldInAddress(form);
 
   function startReview(): void {
@@ -99,11 +105,12 @@ export function Editor({
       <Columns
         yaml={yaml === 'open'}
         aside={
-          yaml !== 'unopened' && (
-            <Suspense>
-              <YamlPane open={yaml === 'open'} />
-            </Suspense>
-          )
+          <>
+            <Suspense>{yaml !== 'unopened' && <YamlPane open={yaml === 'open'} />}</Suspense>
+            <div hidden={yaml === 'open'}>
+              <Suspense>{settled && <LiveMachines place={place} />}</Suspense>
+            </div>
+          </>
         }
       >
         <ErrorSummary ref={summary} />
@@ -132,7 +139,11 @@ export function Editor({
             onClose={() => setReview(undefined)}
             onSaved={onSaved}
             onFailed={onReviewFailed}
-          />
+          >
+            <Suspense>
+              <ReviewedMachines place={place} />
+            </Suspense>
+          </ReviewDialog>
         </Suspense>
       )}
     </FormScope>

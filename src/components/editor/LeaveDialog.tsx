@@ -1,5 +1,6 @@
 import { Button, Modal } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useReturnFocus } from '#src/components/ui/useReturnFocus.ts';
 import classes from '#src/components/review/Review.module.css';
 
 export default function LeaveDialog({
@@ -9,6 +10,7 @@ export default function LeaveDialog({
   onStay: () => void;
   onLeave: () => void;
 }): ReactNode {
+  useReturnFocus();
   return (
     <Modal opened title="Leave without saving?" onClose={onStay}>
       <div className={classes.stack}>

@@ -2,11 +2,10 @@ import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { findField, focusControl } from './parts/focus.ts';
 import { FormContext } from './state/context.ts';
 import type { DocumentForm } from './state/DocumentForm.ts';
+import { useSettled } from './useSettled.ts';
 import { widgets } from './widgets/registry.ts';
 import { WidgetsContext } from './widgets/widget.tsx';
 
-/** Long enough for the first fields to be drawn and usable before the rule engine is fetched. */
-const RULES_DELAY_MS = 800;
 /** Fields that mount around a target move it, so it is centred again for this many frames. */
 const SETTLING_FRAMES = 6;
 
@@ -20,10 +19,10 @@ interface Props {
 export function FormScope({ form, className, children }: Props): ReactNode {
   const root = useRef<HTMLDivElement>(null);
 
+  const settled = useSettled();
   useEffect(() => {
-    const timer = setTimeout(() => void form.loadRules(), RULES_DELAY_MS);
-    return () => clearTimeout(timer);
-  }, [form]);
+    if (settled) void form.loadRules();
+  }, [form, settled]);
 
   useEffect(() => (root.current ? followTarget(form, root.current) : undefined), [form]);
 

@@ -5,6 +5,7 @@ import { fieldAt } from '#core/form/field.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { FieldName } from './ChangeList.tsx';
 import { longText, Value } from './Value.tsx';
+import { useReturnFocus } from '#src/components/ui/useReturnFocus.ts';
 import classes from './Review.module.css';
 
 type Side = 'theirs' | 'mine';
@@ -19,6 +20,7 @@ interface Props {
 
 /** Fields that two people changed differently. Nothing is chosen beforehand: each is a decision. */
 export function ClashDialog({ schema, conflicts, onClose, onSettled }: Props): ReactNode {
+  useReturnFocus();
   const [chosen, setChosen] = useState(new Map<Conflict, Side>());
   return (
     <Modal opened size={760} title="Someone else changed the same fields" onClose={onClose}>

@@ -21,6 +21,7 @@ import {
   useOptions,
   WriteFailure,
 } from './parts.tsx';
+import { useReturnFocus } from '#src/components/ui/useReturnFocus.ts';
 import classes from './Review.module.css';
 
 interface Props {
@@ -32,6 +33,7 @@ interface Props {
 
 /** A delete gets the same review as any other write, and asks for the name as well. */
 export function DeleteDialog({ resource, kind, onClose, onDeleted }: Props): ReactNode {
+  useReturnFocus();
   const toast = useToast();
   const { emit } = useHostEvents();
   const refreshAll = useRefreshAll();

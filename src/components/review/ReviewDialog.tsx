@@ -20,6 +20,7 @@ import {
   useOptions,
   WriteFailure,
 } from './parts.tsx';
+import { useReturnFocus } from '#src/components/ui/useReturnFocus.ts';
 import classes from './Review.module.css';
 
 interface Props {
@@ -46,6 +47,7 @@ export function ReviewDialog({
   onSaved,
   onFailed,
 }: Props): ReactNode {
+  useReturnFocus();
   const { schema } = form.state;
   const optionsForm = useSmallForm(options);
   const write = usePlannedWrite(request, useOptions(optionsForm), onSaved);

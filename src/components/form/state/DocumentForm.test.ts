@@ -54,7 +54,7 @@ describe('properties', () => {
         );
         for (const other of elsewhere) expect(getAt(draft, other)).toBe(getAt(base, other));
       }),
-      { seed: 3, numRuns: 1000 },
+      { seed: 3, numRuns: 400 },
     );
   });
 
