@@ -70,7 +70,9 @@ export function createClient(
 
   return {
     request,
-    send: async (write) => void (await http(write)),
+    async send(write) {
+      await http(write);
+    },
     async create(write) {
       const [item] = envelope.safeParse((await http(write)).json).data?.response.items ?? [];
       const id = item && unwrap(item).id;

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { httpUrl, variablesTogether } from '../kit/settings.ts';
 import type { Provider } from '../provider.ts';
+import { beanstalkKind, beanstalkSummary } from './beanstalk/kind.ts';
 import { createClient } from './client.ts';
 import { FLAVOURS } from './ocean/flavours.ts';
 import { oceanKind } from './ocean/kind.ts';
 import { sandbox } from './sandbox/index.ts';
+import { beanstalkSchema } from './schemas/beanstalk/index.ts';
 
 const API_URL = 'https://api.spotinst.io';
 const VARIABLES = ['SPOTINST_TOKEN', 'SPOTINST_ACCOUNT'] as const;
@@ -27,10 +29,12 @@ export const spot: Provider<z.infer<typeof settings>> = {
 
   connect({ url = API_URL, credentials }, context) {
     const client = createClient({ url, ...credentials }, context.fetch);
-    const kinds = FLAVOURS.map((flavour) => oceanKind(client, flavour));
+    const kinds = [...FLAVOURS.map((flavour) => oceanKind(client, flavour)), beanstalkKind(client)];
     return { kinds: async () => kinds, credentials: () => [credentials.token] };
   },
 
-  offlineKinds: FLAVOURS.map(({ summary, schema }) => ({ ...summary, schema, namePath: '/name' })),
+  offlineKinds: [...FLAVOURS, { summary: beanstalkSummary, schema: beanstalkSchema }].map(
+    ({ summary, schema }) => ({ ...summary, schema, namePath: '/name' }),
+  ),
   sandbox,
 };

@@ -1,20 +1,8 @@
-import { diff } from '#core/diff.ts';
-import { isObject, omit, own, unionOfKeys, withoutNulls, type Json, type JsonObject } from '#core/json.ts';
+import { isObject, omit, own, withoutNulls, type Json, type JsonObject } from '#core/json.ts';
 import { getAt, type Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 
 const SERVER_OWNED = ['id', 'oceanId', 'createdAt', 'updatedAt'];
-
-/** Blocks that only gather unrelated settings. Removing one clears what it held, never the block itself. */
-const GATHERINGS = new Set([
-  'nodePoolProperties',
-  'nodeCountLimits',
-  'resourceLimits',
-  'strategy',
-  'autoScale',
-  'scheduling',
-  'vmSizes',
-]);
 
 export function textAt(item: Json | undefined, pointer: Pointer): string | undefined {
   const value = getAt(item, pointer);
@@ -48,40 +36,8 @@ function withoutCleared(object: JsonObject): JsonObject {
   );
 }
 
-/**
- * The body of an update. Spot merges objects key by key and clears on null, while lists and maps are replaced,
- * so they go whole. See spotinst-sdk-go, spotinst/util/jsonutil/json.go.
- */
-export function changesBetween(schema: Schema, before: JsonObject, after: JsonObject): JsonObject {
-  const [from, to] = [withoutNulls(writable(before)), withoutNulls(writable(after))];
-  const emptied = Object.keys(from).filter((key) => GATHERINGS.has(key) && own(to, key) === undefined);
-  return changedKeys(schema, from, { ...to, ...Object.fromEntries(emptied.map((key) => [key, {}])) });
+/** The values that a schema of options or parameters asks for, and no others. */
+export function declaredPart(schema: Schema | undefined, values: JsonObject): JsonObject {
+  const given = Object.entries(withoutNulls(values));
+  return Object.fromEntries(given.filter(([name]) => own(schema?.properties, name)));
 }
-
-function changedKeys(schema: Schema, before: JsonObject, after: JsonObject): JsonObject {
-  const entries = unionOfKeys(after, before).flatMap((key): [string, Json][] => {
-    const change = changeOf(own(schema.properties, key) ?? {}, own(before, key), own(after, key));
-    return change === undefined ? [] : [[key, change]];
-  });
-  return Object.fromEntries(entries);
-}
-
-function changeOf(schema: Schema, before: Json | undefined, after: Json | undefined): Json | undefined {
-  if (after === undefined) return before === undefined ? undefined : null;
-  if (!isObject(after) || schema.additionalProperties) {
-    const same = diff({ properties: { value: schema } }, asValue(before), asValue(after)).length === 0;
-    return same ? undefined : after;
-  }
-  const changes = changedKeys(schema, isObject(before) ? before : {}, after);
-  if (Object.keys(changes).length === 0) return undefined;
-  if (Object.keys(after).length === 0 && isFilter(schema)) return null;
-  // Spot checks a block's required keys in the request, not in the result.
-  const needed = schema['x-ui']?.widget === 'switched' ? Object.keys(after) : (schema.required ?? []);
-  const resent = Object.entries(after).filter(([key, value]) => needed.includes(key) && !isObject(value));
-  return { ...Object.fromEntries(resent), ...changes };
-}
-
-const asValue = (value: Json | undefined): JsonObject => (value === undefined ? {} : { value });
-
-/** A filter that holds only nulls may still count as a filter, so an emptied one is cleared whole. */
-const isFilter = (schema: Schema): boolean => own(schema.properties, 'minMemoryGiB') !== undefined;

@@ -16,6 +16,8 @@ export interface Flavour {
   location: Pointer;
   /** Where a cluster holds what an unset field inherits, by the field's pointer. */
   inherits: Record<Pointer, Pointer>;
+  /** Fields that a group may set only while its cluster sets none of these. */
+  yieldsTo: Record<Pointer, Pointer[]>;
   facts(document: JsonObject): Fact[];
   /** The field that caps the number of nodes. */
   maxNodes?: Pointer;

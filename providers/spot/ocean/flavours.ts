@@ -1,10 +1,17 @@
-import { getAt } from '#core/pointer.ts';
+import type { Fact } from '#core/api/resources.ts';
+import type { JsonObject } from '#core/json.ts';
+import { getAt, type Pointer } from '#core/pointer.ts';
 import { fact } from '../../kit/facts.ts';
+import { block } from '../../kit/schema.ts';
+import { rangeFact, spotShareFact } from '../facts.ts';
+import { forceDelete, initialNodeOptions, tagOptions, terminateNodes } from '../options.ts';
 import { aksSchema } from '../schemas/aks/index.ts';
-import { rangeFact, spotShareFact } from './facts.ts';
+import { awsSchema } from '../schemas/aws/index.ts';
+import { ecsSchema } from '../schemas/ecs.ts';
+import { gkeSchema } from '../schemas/gke.ts';
 import type { Flavour } from './flavour.ts';
 
-export const aks: Flavour = {
+const aks: Flavour = {
   summary: {
     id: 'aks-vng',
     title: 'AKS virtual node group',
@@ -17,6 +24,7 @@ export const aks: Flavour = {
   collection: 'virtualNodeGroup',
   location: '/aks/region',
   inherits: { '': '/virtualNodeGroupTemplate' },
+  yieldsTo: {},
   facts: (document) => [
     ...rangeFact('Node limits', document, '/nodeCountLimits/minCount', '/nodeCountLimits/maxCount'),
     ...spotShareFact(document, '/strategy/spotPercentage'),
@@ -31,4 +39,110 @@ export const aks: Flavour = {
   rollSettings: ['respectPdb', 'respectRestrictScaleDown'],
 };
 
-export const FLAVOURS = [aks];
+const MAX_INSTANCES = '/resourceLimits/maxInstanceCount';
+const SCALE_DOWN = { '/autoScale/down/maxScaleDownPercentage': ['/autoScaler/down/maxScaleDownPercentage'] };
+
+/** A cluster's launch settings and strategy mostly have the same names as a group's fields. */
+const CLUSTER_SETTINGS = {
+  '': '/compute/launchSpecification',
+  '/strategy': '/strategy',
+  '/instanceTypes': '/compute/instanceTypes/whitelist',
+};
+
+const launchSpecFacts = (document: JsonObject, share: Pointer, families?: Pointer): Fact[] => [
+  ...rangeFact('Node limits', document, '/resourceLimits/minInstanceCount', MAX_INSTANCES),
+  ...spotShareFact(document, share),
+  ...fact('Types', document.instanceTypes),
+  ...fact('Families', families && getAt(document, families)),
+];
+
+const aws: Flavour = {
+  summary: {
+    id: 'aws-vng',
+    title: 'AWS virtual node group',
+    pluralTitle: 'AWS virtual node groups',
+    description: 'Which EC2 instances Ocean may start for a Kubernetes cluster, and how they are set up.',
+    parentTitle: 'Cluster',
+  },
+  schema: awsSchema,
+  base: ['ocean', 'aws', 'k8s'],
+  collection: 'launchSpec',
+  location: '/region',
+  inherits: {
+    ...CLUSTER_SETTINGS,
+    '/subnetIds': '/compute/subnetIds',
+    '/instanceTypesFilters': '/compute/instanceTypes/filters',
+    '/strategy/orientation': '/strategy/clusterOrientation',
+    '/autoScale/down': '/autoScaler/down',
+  },
+  yieldsTo: {
+    ...SCALE_DOWN,
+    '/strategy/spotPercentage': ['/strategy/spotPercentage'],
+    '/instanceTypesFilters': ['whitelist', 'blacklist', 'filters'].map(
+      (key) => `/compute/instanceTypes/${key}`,
+    ),
+  },
+  facts: (document) =>
+    launchSpecFacts(document, '/strategy/spotPercentage', '/instanceTypesFilters/includeFamilies'),
+  maxNodes: MAX_INSTANCES,
+  nodes: { route: 'nodes', filter: 'launchSpecId' },
+  options: {
+    create: initialNodeOptions,
+    update: tagOptions,
+    delete: block('Delete', '', { deleteNodes: terminateNodes, forceDelete }),
+  },
+  rollSettings: ['respectPdb', 'disableLaunchSpecAutoScaling'],
+};
+
+const gke: Flavour = {
+  summary: {
+    id: 'gke-vng',
+    title: 'GKE virtual node group',
+    pluralTitle: 'GKE virtual node groups',
+    description: 'Which Google Cloud VMs Ocean may start for a GKE cluster, and how they are set up.',
+    parentTitle: 'Cluster',
+  },
+  schema: gkeSchema,
+  base: ['ocean', 'gcp', 'k8s'],
+  collection: 'launchSpec',
+  location: '/gke/masterLocation',
+  inherits: {
+    ...CLUSTER_SETTINGS,
+    '/availabilityZones': '/compute/availabilityZones',
+    '/filters': '/compute/instanceTypes/filters',
+    '/preferredTypes': '/compute/instanceTypes/preferredTypes',
+    '/autoScale/down': '/autoScaler/down',
+  },
+  yieldsTo: { ...SCALE_DOWN, '/strategy/preemptiblePercentage': ['/strategy/preemptiblePercentage'] },
+  facts: (document) => [
+    ...launchSpecFacts(document, '/strategy/preemptiblePercentage', '/filters/includeFamilies'),
+    ...fact('Zones', document.availabilityZones, { minor: true }),
+  ],
+  maxNodes: MAX_INSTANCES,
+  nodes: { route: 'nodes', filter: 'launchSpecId' },
+  options: { create: initialNodeOptions, delete: block('Delete', '', { deleteNodes: terminateNodes }) },
+  importsNodePools: true,
+  rollSettings: ['respectPdb', 'disableLaunchSpecAutoScaling'],
+};
+
+const ecs: Flavour = {
+  summary: {
+    id: 'ecs-vng',
+    title: 'ECS virtual node group',
+    pluralTitle: 'ECS virtual node groups',
+    description: 'Which EC2 instances Ocean may start for an ECS cluster, and how they are set up.',
+    parentTitle: 'Cluster',
+  },
+  schema: ecsSchema,
+  base: ['ocean', 'aws', 'ecs'],
+  collection: 'launchSpec',
+  location: '/region',
+  inherits: { ...CLUSTER_SETTINGS, '/subnetIds': '/compute/subnetIds' },
+  yieldsTo: { '/strategy/spotPercentage': ['/strategy/spotPercentage'] },
+  facts: (document) => launchSpecFacts(document, '/strategy/spotPercentage'),
+  nodes: { route: 'containerInstances', filter: 'launchSpecId' },
+  options: { update: tagOptions, delete: block('Delete', '', { deleteContainerInstances: terminateNodes }) },
+  rollSettings: [],
+};
+
+export const FLAVOURS = [aks, aws, gke, ecs];

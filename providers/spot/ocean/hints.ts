@@ -1,35 +1,34 @@
 import type { Hint } from '#core/api/kinds.ts';
-import { isObject, own, type Json, type JsonObject } from '#core/json.ts';
-import { childPointer, getAt, type Pointer } from '#core/pointer.ts';
-import { schemaAt } from '#core/schema/resolve.ts';
-import type { Schema } from '#core/schema/types.ts';
+import type { Issue } from '#core/issue.ts';
+import { isObject, type Json, type JsonObject } from '#core/json.ts';
+import { getAt, type Pointer } from '#core/pointer.ts';
+import { childNode, holdsHidden, nodeAt, type SchemaNode } from '#core/schema-node.ts';
 import { documentOf } from '../wire.ts';
 import type { Flavour } from './flavour.ts';
 
-const holdsSensitive = (schema: Schema): boolean =>
-  schema['x-sensitive'] === true ||
-  [schema.items, ...Object.values(schema.properties ?? {})].some((child) => child && holdsSensitive(child));
-
 /** Viewers see hints too, so a sensitive value never becomes one. */
-function hintsUnder(
-  schema: Schema | undefined,
-  pointer: Pointer,
-  value: Json | undefined,
-): [Pointer, Hint][] {
-  if (schema === undefined || value === undefined) return [];
-  if (!schema.properties)
-    return holdsSensitive(schema) ? [] : [[pointer, { value, source: 'from the cluster' }]];
-  if (!isObject(value)) return [];
-  return Object.entries(value).flatMap(([key, child]) =>
-    hintsUnder(own(schema.properties, key), childPointer(pointer, key), child),
-  );
+function hintsUnder(node: SchemaNode, value: Json | undefined): [Pointer, Hint][] {
+  if (node.schema === undefined || value === undefined) return [];
+  if (node.schema.properties && isObject(value)) {
+    return Object.entries(value).flatMap(([key, child]) => hintsUnder(childNode(node, key), child));
+  }
+  return holdsHidden(node, 'sensitive') ? [] : [[node.path, { value, source: 'from the cluster' }]];
 }
 
 export function inheritedHints({ schema, inherits }: Flavour, cluster: JsonObject): Record<Pointer, Hint> {
   const settings = documentOf(cluster);
   return Object.fromEntries(
     Object.entries(inherits).flatMap(([field, source]) =>
-      hintsUnder(schemaAt(schema, field), field, getAt(settings, source)),
+      hintsUnder(nodeAt(schema, field), getAt(settings, source)),
     ),
   );
+}
+
+/** Only a warning, since a cluster may be read with defaults filled in that it does not really set. */
+export function clashesWithCluster({ yieldsTo }: Flavour, cluster: JsonObject, sent: JsonObject): Issue[] {
+  const isSet = (object: JsonObject, pointer: Pointer): boolean => (getAt(object, pointer) ?? null) !== null;
+  const message = 'The cluster sets this itself. Spot allows it on a group only while the cluster does not.';
+  return Object.entries(yieldsTo)
+    .filter(([field, rivals]) => isSet(sent, field) && rivals.some((rival) => isSet(cluster, rival)))
+    .map(([path]) => ({ path, message, severity: 'warning' }));
 }

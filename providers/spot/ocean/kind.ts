@@ -1,18 +1,23 @@
 import type { Starter } from '#core/api/kinds.ts';
 import type { Status } from '#core/api/resources.ts';
-import { own, withoutNulls, type JsonObject } from '#core/json.ts';
-import type { Schema } from '#core/schema/types.ts';
+import type { Issue } from '#core/issue.ts';
+import { withoutNulls, type JsonObject } from '#core/json.ts';
+import { getAt } from '#core/pointer.ts';
 import { ProviderError } from '../../kit/errors.ts';
+import { readableNodes } from '../../kit/nodes.ts';
 import { block, text } from '../../kit/schema.ts';
 import type { Kind, Prepared, Stored } from '../../provider.ts';
+import { changesBetween, lateAdditions } from '../changes.ts';
 import type { SpotClient } from '../client.ts';
 import { groupMachines } from '../machines/groups.ts';
+import { queryOf, retagging } from '../options.ts';
 import { identify } from '../stored.ts';
-import { changesBetween, documentOf, numberAt, textAt, writable } from '../wire.ts';
+import { documentOf, numberAt, textAt, writable } from '../wire.ts';
 import { clustersOf } from './clusters.ts';
 import type { Flavour } from './flavour.ts';
-import { inheritedHints } from './hints.ts';
-import { listNodes, nodeOf } from './nodes.ts';
+import { clashesWithCluster, inheritedHints } from './hints.ts';
+import { nodesOf } from './nodes.ts';
+import { oceanRolls } from './rolls.ts';
 
 const FROM_NODE_POOL: Starter = {
   name: 'node-pool',
@@ -25,11 +30,6 @@ const FROM_NODE_POOL: Starter = {
     { required: ['nodePoolName'] },
   ),
 };
-
-function queryOf(schema: Schema | undefined, options: JsonObject): Record<string, string> {
-  const given = Object.entries(withoutNulls(options)).filter(([name]) => own(schema?.properties, name));
-  return Object.fromEntries(given.map(([name, value]) => [name, JSON.stringify(value)]));
-}
 
 function deleteEffect(flavour: Flavour, options: JsonObject): Prepared<unknown>['effect'] {
   if (options.deleteNodes === true || options.deleteContainerInstances === true) {
@@ -46,6 +46,12 @@ export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
   const { summary, schema, collection, options: optionSchemas } = flavour;
   const groups = [...flavour.base, collection];
   const clusters = clustersOf(client, flavour);
+  const { actions, ...rolls } = oceanRolls(client, flavour);
+
+  async function clashes(parent: string, sent: JsonObject): Promise<Issue[]> {
+    const atRisk = Object.keys(flavour.yieldsTo).some((field) => getAt(sent, field) !== undefined);
+    return atRisk ? clashesWithCluster(flavour, await clusters.get(parent), sent) : [];
+  }
 
   function statusOf(document: JsonObject): Status {
     const capped = flavour.maxNodes !== undefined && numberAt(document, flavour.maxNodes) === 0;
@@ -67,7 +73,7 @@ export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
       namePath: '/name',
       blank: {},
       hints: parent === undefined ? {} : inheritedHints(flavour, await clusters.get(parent)),
-      actions: [],
+      actions,
       starters: flavour.importsNodePools ? [FROM_NODE_POOL] : [],
       options: optionSchemas,
       denied: {},
@@ -91,7 +97,11 @@ export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
         query: queryOf(optionSchemas.create, options),
         body: { [collection]: { ...withoutNulls(writable(document)), oceanId: parent } },
       });
-      return { request, send: async () => ({ id: await client.create(request) }) };
+      return {
+        request,
+        issues: await clashes(parent, document),
+        send: async () => ({ id: await client.create(request) }),
+      };
     },
 
     async prepareUpdate(current, document, options) {
@@ -100,12 +110,13 @@ export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
         query: queryOf(optionSchemas.update, options),
         body: { [collection]: changes },
       });
-      const retags = options.autoApplyTags === true && changes.tags !== undefined;
       return {
         request,
-        effect: retags
-          ? { impact: 'running-nodes', note: 'Running nodes get the new tags at once.' }
-          : undefined,
+        issues: [
+          ...lateAdditions(schema, current.document, document),
+          ...(await clashes(current.parent, changes)),
+        ],
+        effect: retagging(options, changes.tags),
         send: () => client.send(request),
       };
     },
@@ -120,7 +131,8 @@ export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
       };
     },
 
-    nodes: async (current) => ({ items: (await listNodes(client, flavour, current)).map(nodeOf) }),
+    nodes: (current) => readableNodes(() => nodesOf(client, flavour, current)),
+    ...rolls,
 
     async start(parent, _starter, parameters) {
       const nodePoolName = textAt(parameters, '/nodePoolName');

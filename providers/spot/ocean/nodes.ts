@@ -1,42 +1,12 @@
 import type { Node } from '#core/api/resources.ts';
-import { isObject, type JsonObject } from '#core/json.ts';
+import type { Stored } from '../../provider.ts';
 import type { SpotClient } from '../client.ts';
-import { textAt } from '../wire.ts';
+import { nodeOf } from '../nodes.ts';
 import type { Flavour } from './flavour.ts';
 
-const firstText = (item: JsonObject, ...keys: string[]): string | undefined =>
-  keys.map((key) => textAt(item, `/${key}`)).find(Boolean);
-
-function lifecycleOf(reported = ''): Node['lifecycle'] {
-  // "Preemtible" is Spot's own spelling.
-  if (/^(spot|preemp?tible)/i.test(reported)) return 'spot';
-  return /^(od|ondemand)/i.test(reported) ? 'on-demand' : undefined;
-}
-
-export function nodeOf(item: JsonObject): Node {
-  const type = firstText(item, 'vmSize', 'instanceType');
-  const zone = firstText(item, 'availabilityZone');
-  const labels = Object.entries({
-    'node.kubernetes.io/instance-type': type,
-    'topology.kubernetes.io/zone': zone,
-    ...(isObject(item.labels) && item.labels),
+export async function nodesOf(client: SpotClient, { base, nodes }: Flavour, group: Stored): Promise<Node[]> {
+  const items = await client.list([...base, 'cluster', group.parent, nodes.route], {
+    [nodes.filter]: group.id,
   });
-  return {
-    name: firstText(item, 'nodeName', 'instanceName', 'instanceId') ?? 'unnamed',
-    type,
-    zone,
-    lifecycle: lifecycleOf(firstText(item, 'lifeCycle')),
-    state: firstText(item, 'registrationStatus', 'status'),
-    createdAt: firstText(item, 'createdAt'),
-    labels: Object.fromEntries(
-      labels.filter((label): label is [string, string] => typeof label[1] === 'string'),
-    ),
-  };
+  return items.map(nodeOf);
 }
-
-export const listNodes = (
-  client: SpotClient,
-  { base, nodes }: Flavour,
-  group: { parent: string; id: string },
-): Promise<JsonObject[]> =>
-  client.list([...base, 'cluster', group.parent, nodes.route], { [nodes.filter]: group.id });

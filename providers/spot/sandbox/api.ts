@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { http, HttpResponse, type RequestHandler } from 'msw';
-import { isObject, type Json, type JsonObject } from '#core/json.ts';
+import { isObject, own, type Json, type JsonObject } from '#core/json.ts';
 import type { SandboxStore } from '../../provider.ts';
 import { advanceRolls } from './progress.ts';
 import type { State } from './state.ts';
@@ -32,6 +32,12 @@ export const invalid = (field: string, message: string): SpotError => ({
   message,
   field: `body:${field}`,
 });
+
+export function bodyUnder(wrapper: string, body: JsonObject): JsonObject {
+  const sent = own(body, wrapper);
+  if (!isObject(sent)) throw refusal([invalid(wrapper, `"${wrapper}" is required`)]);
+  return sent;
+}
 
 export const newId = (prefix: string): string => `${prefix}-${randomUUID().slice(0, 8)}`;
 

@@ -1,8 +1,14 @@
 import type { Sandbox } from '../../provider.ts';
 import { FLAVOURS } from '../ocean/flavours.ts';
 import { CREDENTIALS, routesOver, SANDBOX_URL } from './api.ts';
+import { beanstalkHandlers } from './beanstalk.ts';
 import { aksClusters, aksGroups } from './estate/aks.ts';
+import { awsClusters, awsGroups } from './estate/aws.ts';
+import { beanstalkGroups } from './estate/beanstalk.ts';
+import { gkeClusters, gkeGroups } from './estate/gke.ts';
 import { oceanHandlers } from './ocean.ts';
+import { oceanRollHandlers } from './ocean-rolls.ts';
+import { simulationHandler } from './simulation.ts';
 import type { State } from './state.ts';
 import { createVault } from './vault.ts';
 
@@ -11,9 +17,20 @@ const settings = { url: SANDBOX_URL, credentials: CREDENTIALS };
 export const sandbox: Sandbox<typeof settings> = {
   connectionId: 'spot',
   settings,
-  seed: (): State => ({ clusters: aksClusters(), groups: aksGroups(), rolls: [] }),
+  seed: (): State => ({
+    clusters: [...aksClusters(), ...awsClusters(), ...gkeClusters()],
+    groups: [...aksGroups(), ...awsGroups(), ...gkeGroups(), ...beanstalkGroups()],
+    rolls: [],
+  }),
   handlers(store) {
     const [route, vault] = [routesOver(store), createVault()];
-    return FLAVOURS.flatMap((flavour) => oceanHandlers(route, vault, flavour));
+    return [
+      ...FLAVOURS.flatMap((flavour) => [
+        ...oceanHandlers(route, vault, flavour),
+        ...oceanRollHandlers(route, flavour),
+      ]),
+      simulationHandler(route),
+      ...beanstalkHandlers(route, vault),
+    ];
   },
 };

@@ -1,8 +1,9 @@
 import type { RequestHandler } from 'msw';
 import { isObject, omit, own, type JsonObject } from '#core/json.ts';
 import type { Flavour } from '../ocean/flavour.ts';
+import { clashesWithCluster } from '../ocean/hints.ts';
 import { textAt } from '../wire.ts';
-import { invalid, newId, refusal, refuse, type Call, type Route } from './api.ts';
+import { bodyUnder, invalid, newId, refusal, refuse, type Call, type Route } from './api.ts';
 import type { Cluster, Group, Machine, State } from './state.ts';
 import type { Vault } from './vault.ts';
 import { writerFor } from './writes.ts';
@@ -14,12 +15,6 @@ export function findCluster(state: State, kind: string, id: string | undefined):
     kind === 'ecs-vng' ? 'CANT_GET_OCEAN_CLUSTER' : 'CLUSTER_DOESNT_EXIST',
     `Cluster ${id} does not exist`,
   );
-}
-
-export function bodyUnder(wrapper: string, body: JsonObject): JsonObject {
-  const sent = own(body, wrapper);
-  if (!isObject(sent)) throw refusal([invalid(wrapper, `"${wrapper}" is required`)]);
-  return sent;
 }
 
 export const groupsIn = (state: State, cluster: Cluster): Group[] =>
@@ -68,6 +63,16 @@ export function oceanHandlers(route: Route, vault: Vault, flavour: Flavour): Req
     throw refuse(code, `Virtual node group ${parameter('id')} does not exist`);
   }
 
+  function admitted(state: State, oceanId: string | undefined, sent: JsonObject): JsonObject {
+    const clashes = clashesWithCluster(flavour, findCluster(state, kind, oceanId).item, sent);
+    if (clashes.length === 0) return sent;
+    throw refusal(
+      clashes.map(({ path }) =>
+        invalid(collection + path.replaceAll('/', '.'), 'The cluster already sets this'),
+      ),
+    );
+  }
+
   return [
     route('get', `${base}/cluster`, ({ state }) =>
       state.clusters.filter((cluster) => cluster.kind === kind).map(({ item }) => item),
@@ -93,14 +98,15 @@ export function oceanHandlers(route: Route, vault: Vault, flavour: Flavour): Req
     }),
     route('post', `${base}/${collection}`, ({ state, body }) => {
       const sent = bodyUnder(collection, body);
-      const oceanId = findCluster(state, kind, textAt(sent, '/oceanId')).item.id ?? null;
+      const oceanId = textAt(sent, '/oceanId') ?? '';
       const group = { kind, item: { id: newId(kind === 'aks-vng' ? 'vng' : 'ols'), oceanId }, machines: [] };
-      return [writer.create(state.groups, group, omit(sent, ['oceanId']))];
+      return [writer.create(state.groups, group, admitted(state, oceanId, omit(sent, ['oceanId'])))];
     }),
     route('get', `${base}/${collection}/:id`, (call) => [writer.view(groupOf(call))]),
-    route('put', `${base}/${collection}/:id`, (call) => [
-      writer.update(groupOf(call), bodyUnder(collection, call.body)),
-    ]),
+    route('put', `${base}/${collection}/:id`, (call) => {
+      const [group, sent] = [groupOf(call), bodyUnder(collection, call.body)];
+      return [writer.update(group, admitted(call.state, textAt(group.item, '/oceanId'), sent))];
+    }),
     route('delete', `${base}/${collection}/:id`, (call) => {
       call.state.groups.splice(call.state.groups.indexOf(groupOf(call)), 1);
     }),

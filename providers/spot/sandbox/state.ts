@@ -30,6 +30,8 @@ export type Roll = {
   /** The Ocean cluster or the Elastigroup. */
   owner: string;
   groupIds: string[];
+  /** It was started without a scope. */
+  wholeCluster?: boolean;
   /** The ids of the machines to replace, batch by batch. */
   batches: string[][];
   finishedBatches: number;

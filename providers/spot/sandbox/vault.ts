@@ -1,8 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { isObject, own, type Json, type JsonObject } from '#core/json.ts';
+import type { JsonObject } from '#core/json.ts';
+import type { Pointer } from '#core/pointer.ts';
+import { nodeAt, rootNode } from '#core/schema-node.ts';
 import type { Schema } from '#core/schema/types.ts';
+import { replaceHidden } from '#core/secrets.ts';
 
 const REFERENCE = 'vault:';
+/** For seed data: a secret that is set. */
+export const SET_SECRET = `${REFERENCE}seed`;
 const FORGOTTEN = '# The sandbox forgets scripts and secrets when it restarts.\n';
 
 /**
@@ -14,21 +19,14 @@ export interface Vault {
   withdraw(schema: Schema, item: JsonObject): JsonObject;
 }
 
-function mapHidden(
+const mapHidden = (
   schema: Schema,
   item: JsonObject,
-  change: (text: string, schema: Schema) => string,
-): JsonObject {
-  const visit = (node: Schema | undefined, value: Json): Json => {
-    if (!node) return value;
-    if (Array.isArray(value)) return value.map((entry) => visit(node.items, entry));
-    if (isObject(value)) return mapHidden(node, value, change);
-    return typeof value === 'string' && (node.writeOnly ?? node['x-sensitive']) ? change(value, node) : value;
-  };
-  return Object.fromEntries(
-    Object.entries(item).map(([key, value]) => [key, visit(own(schema.properties, key), value)]),
+  change: (text: string, path: Pointer) => string,
+): JsonObject =>
+  replaceHidden(rootNode(schema), item, 'sensitive', (value, path) =>
+    typeof value === 'string' ? change(value, path) : value,
   );
-}
 
 export function createVault(): Vault {
   const kept = new Map<string, string>();
@@ -40,9 +38,10 @@ export function createVault(): Vault {
         return reference;
       }),
     withdraw: (schema, item) =>
-      mapHidden(schema, item, (text, field) => {
+      mapHidden(schema, item, (text, path) => {
         if (!text.startsWith(REFERENCE)) return text;
-        return kept.get(text) ?? (field['x-ui']?.encoding === 'base64' ? btoa(FORGOTTEN) : FORGOTTEN);
+        const encoded = nodeAt(schema, path).schema?.['x-ui']?.encoding === 'base64';
+        return kept.get(text) ?? (encoded ? btoa(FORGOTTEN) : FORGOTTEN);
       }),
   };
 }

@@ -1,6 +1,6 @@
 import { HttpResponse } from 'msw';
 import { isError } from '#core/issue.ts';
-import { isObject, own, withKey, type JsonObject } from '#core/json.ts';
+import { isObject, omit, own, withKey, type Json, type JsonObject } from '#core/json.ts';
 import { keysOf } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { celRules } from '#core/validation/cel/rules.ts';
@@ -14,7 +14,7 @@ import type { Vault } from './vault.ts';
 function merged(schema: Schema | undefined, item: JsonObject, changes: JsonObject): JsonObject {
   return Object.entries(changes).reduce((result, [key, change]) => {
     const [field, before] = [own(schema?.properties, key), own(item, key)];
-    const merges = isObject(change) && isObject(before) && !field?.additionalProperties;
+    const merges = isObject(change) && isObject(before) && !isObject(field?.additionalProperties);
     return withKey(result, key, merges ? merged(field, before, change) : change);
   }, item);
 }
@@ -22,20 +22,25 @@ function merged(schema: Schema | undefined, item: JsonObject, changes: JsonObjec
 function forbiddenKeys(schema: Schema, sent: JsonObject, path: string, updating: boolean): SpotError[] {
   return Object.entries(sent).flatMap(([key, value]) => {
     const field = own(schema.properties, key);
+    if (!field && schema.additionalProperties) return [];
     if (!field || (updating && field['x-immutable']))
       return [invalid(`${path}.${key}`, `"${key}" is not allowed`)];
     return isObject(value) && field.properties ? forbiddenKeys(field, value, `${path}.${key}`, updating) : [];
   });
 }
 
+function firstField(value: Json): string[] {
+  const [entry] = isObject(value) ? Object.entries(value) : [];
+  return entry ? [entry[0], ...firstField(entry[1])] : [];
+}
+
 /** The faults that a group's name asks for before a write lands. */
 function provoke(name: unknown, wrapper: string, sent: JsonObject): void {
   if (name === 'fault-refused') {
-    const path = [wrapper];
-    for (let value: unknown = sent; isObject(value); value = Object.values(value)[0]) {
-      path.push(...Object.keys(value).slice(0, 1));
-    }
-    throw refusal([invalid(path.join('.'), `"${path.at(-1)}" is not allowed by the account's policy`)]);
+    const path = firstField(Object.keys(sent).length > 1 ? omit(sent, ['name']) : sent);
+    throw refusal([
+      invalid([wrapper, ...path].join('.'), `"${path.at(-1)}" is not allowed by the account's policy`),
+    ]);
   }
   if (name === 'fault-no-permission') throw refuse('', 'An unknown error occurred');
   if (name === 'fault-rate-limited') {

@@ -173,3 +173,11 @@ export function taints(rules: TaintRules = {}, more: More = NEW_NODES): Schema {
     },
   );
 }
+
+export const cron = (title: string): Schema => text(title, '', { minLength: 1, ui: { widget: 'cron' } });
+
+/** Several paths with one prefix, such as the fields of a block that a section draws. */
+export const within = (parent: string, ...keys: string[]): string[] => keys.map((key) => `${parent}/${key}`);
+
+/** A setting that few need, edited as YAML and checked by Spot alone. */
+export const asYaml = (title: string): Schema => ({ title, 'x-ui': { widget: 'yaml' } });

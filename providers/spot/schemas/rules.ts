@@ -1,4 +1,5 @@
 import type { Rule } from '#core/schema/annotations.ts';
+import type { More } from '../../kit/schema.ts';
 
 /** A CEL test that every step of a dotted path below `self` is set. */
 export function has(path: string): string {
@@ -21,7 +22,7 @@ export const disjoint = (allowed: string, excluded: string): Rule => ({
   severity: 'warning',
 });
 
-export const notBoth = (one: string, other: string, message: string): Rule => ({
+const notBoth = (one: string, other: string, message: string): Rule => ({
   rule: `!${has(one)} || !${has(other)}`,
   message,
   fieldPath: `.${other}`,
@@ -41,4 +42,28 @@ export const filledWhenEnabled = (list: string, message: string): Rule => ({
   rule: `!has(self.isEnabled) || !self.isEnabled || (has(self.${list}) && size(self.${list}) > 0)`,
   message,
   fieldPath: `.${list}`,
+});
+
+interface Pair {
+  title: string;
+  among: [string, string];
+}
+
+/** Either/or pairs of an object: one choice each in the form, and a rule for documents from elsewhere. */
+export function eitherOr(pairs: Pair[], more: More = {}): More {
+  const rules = pairs.map(({ among: [one, other] }) =>
+    notBoth(one, other, `Set ${one} or ${other}, not both.`),
+  );
+  return {
+    ...more,
+    ui: { ...more.ui, choices: pairs },
+    'x-kubernetes-validations': [...rules, ...(more['x-kubernetes-validations'] ?? [])],
+  };
+}
+
+export const subsetOf = (preferred: string, allowed: string): Rule => ({
+  rule: `!${has(preferred)} || !${has(allowed)} || self.${preferred}.all(name, name in self.${allowed})`,
+  message: 'A preferred type is not among the allowed ones.',
+  fieldPath: `.${preferred}`,
+  severity: 'warning',
 });

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { JsonObject } from '#core/json.ts';
+import { hoursAgo } from '../../../kit/imitation.ts';
 import type { Group, Machine } from '../state.ts';
-
-const HOUR_MS = 3_600_000;
 
 /** So many machines of one type. */
 export type Batch = [count: number, type: string, lifecycle: 'spot' | 'on-demand'];
@@ -22,7 +21,7 @@ const digitsOf = (text: string): string => createHash('sha256').update(text).dig
 /** A moment in the last `hours`, always as long ago for the same text. */
 function someTimeAgo(text: string, hours: number): string {
   const ago = 1 + (Number.parseInt(digitsOf(text).slice(0, 6), 16) % hours);
-  return new Date(Date.now() - ago * HOUR_MS).toISOString();
+  return hoursAgo(ago);
 }
 
 export function groupAt(
@@ -45,7 +44,7 @@ export function groupAt(
     id,
     ...(site.oceanId && { oceanId: site.oceanId }),
     ...document,
-    createdAt: new Date(Date.now() - 4000 * HOUR_MS).toISOString(),
+    createdAt: hoursAgo(4000),
     updatedAt: someTimeAgo(id, 700),
   };
   return { kind: site.kind, item, machines };

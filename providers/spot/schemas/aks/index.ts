@@ -14,6 +14,7 @@ import {
   shutdownHours,
   spotShare,
   taints,
+  within,
 } from '../common.ts';
 import { has } from '../rules.ts';
 import { nodePoolProperties } from './node-pool.ts';
@@ -24,17 +25,14 @@ const ZONES: Option[] = [
   { value: '0', label: 'No zone', description: 'Anywhere in the region', keywords: ['regional'] },
 ];
 
-const under = (prefix: string, names: string): string[] =>
-  names.split(' ').map((name) => `${prefix}/${name}`);
-
 // spotinst/openapi, api/services/ocean/aks/schemas
 const RESERVED_LABELS = [
-  ...under('kubernetes.io', 'arch os hostname'),
-  ...under('node.kubernetes.io', 'instance-type'),
-  ...under('topology.kubernetes.io', 'region zone'),
-  ...under('kubernetes.azure.com', 'agentpool cluster mode role scalesetpriority storageprofile storagetier'),
-  ...under('kubernetes.azure.com', 'instance-sku node-image-version subnet vnet ppg encrypted-set'),
-  ...under('kubernetes.azure.com', 'accelerator fips_enabled os-sku'),
+  ...within('kubernetes.io', 'arch', 'os', 'hostname'),
+  ...within('node.kubernetes.io', 'instance-type'),
+  ...within('topology.kubernetes.io', 'region', 'zone'),
+  ...within('kubernetes.azure.com', 'agentpool', 'cluster', 'mode', 'role', 'scalesetpriority', 'os-sku'),
+  ...within('kubernetes.azure.com', 'storageprofile', 'storagetier', 'instance-sku', 'node-image-version'),
+  ...within('kubernetes.azure.com', 'subnet', 'vnet', 'ppg', 'encrypted-set', 'accelerator', 'fips_enabled'),
 ];
 
 const AT_ONCE = 'Spot applies this to running nodes at once.';
@@ -69,9 +67,6 @@ const strategy = inline(
   NEW_NODES,
 );
 
-const pool = (...names: string[]): string[] => names.map((name) => `/nodePoolProperties/${name}`);
-const filter = (...names: string[]): string[] => names.map((name) => `/vmSizes/filters/${name}`);
-
 const sections: Section[] = [
   { title: 'General', fields: ['/name', '/availabilityZones', '/nodeCountLimits'] },
   { title: 'Cost and stability', fields: ['/strategy'] },
@@ -79,8 +74,8 @@ const sections: Section[] = [
     title: 'VM sizes',
     description: 'Ocean chooses among the sizes that pass every filter.',
     fields: [
-      ...filter('architectures', 'vmTypes', 'series', 'excludeSeries'),
-      ...filter('minVCpu', 'maxVCpu', 'minMemoryGiB', 'maxMemoryGiB'),
+      ...within('/vmSizes/filters', 'architectures', 'vmTypes', 'series', 'excludeSeries'),
+      ...within('/vmSizes/filters', 'minVCpu', 'maxVCpu', 'minMemoryGiB', 'maxMemoryGiB'),
     ],
   },
   { title: 'GPUs and other hardware', fields: ['/vmSizes'] },
@@ -89,7 +84,13 @@ const sections: Section[] = [
   { title: 'Node image and disk', fields: ['/nodePoolProperties'] },
   {
     title: 'Network',
-    fields: pool('enableNodePublicIP', 'vnetSubnetIDs', 'podSubnetIDs', 'localDnsProfile'),
+    fields: within(
+      '/nodePoolProperties',
+      'enableNodePublicIP',
+      'vnetSubnetIDs',
+      'podSubnetIDs',
+      'localDnsProfile',
+    ),
     folded: true,
   },
 ];

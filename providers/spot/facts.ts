@@ -1,8 +1,8 @@
 import type { Fact } from '#core/api/resources.ts';
 import type { JsonObject } from '#core/json.ts';
 import type { Pointer } from '#core/pointer.ts';
-import { fact } from '../../kit/facts.ts';
-import { numberAt } from '../wire.ts';
+import { fact } from '../kit/facts.ts';
+import { numberAt } from './wire.ts';
 
 /** "2–10", "at least 2" or "up to 10". */
 export function rangeFact(label: string, document: JsonObject, lowAt: Pointer, highAt: Pointer): Fact[] {

@@ -1,0 +1,36 @@
+// The options of a write that Spot takes as query parameters.
+import type { Json, JsonObject } from '#core/json.ts';
+import type { Schema } from '#core/schema/types.ts';
+import { block, flag, integer } from '../kit/schema.ts';
+import type { Prepared } from '../provider.ts';
+import { declaredPart } from './wire.ts';
+
+export const initialNodeOptions = block('Create', '', {
+  initialNodes: integer('Nodes to start now', '', {
+    minimum: 0,
+    ui: { whenUnset: 'only when pods need them' },
+  }),
+});
+
+export const tagOptions = block('Update', '', {
+  autoApplyTags: flag('Apply tag changes to running nodes', 'Otherwise only new nodes get them.', {
+    default: false,
+  }),
+});
+
+export const terminateNodes = flag('Drain and terminate its nodes', '', { default: false });
+
+export const forceDelete = flag(
+  'Delete even if it is the last group',
+  'A cluster whose own settings are only a template can then start no nodes.',
+);
+
+export function queryOf(schema: Schema | undefined, options: JsonObject): Record<string, string> {
+  const given = Object.entries(declaredPart(schema, options));
+  return Object.fromEntries(given.map(([name, value]) => [name, JSON.stringify(value)]));
+}
+
+export function retagging(options: JsonObject, changedTags: Json | undefined): Prepared<void>['effect'] {
+  if (options.autoApplyTags !== true || changedTags === undefined) return undefined;
+  return { impact: 'running-nodes', note: 'Running nodes get the new tags at once.' };
+}

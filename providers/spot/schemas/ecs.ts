@@ -1,0 +1,69 @@
+import type { Section } from '#core/schema/annotations.ts';
+import type { Schema } from '#core/schema/types.ts';
+import { block, keyedBy, list, text } from '../../kit/schema.ts';
+import {
+  awsTags,
+  IMAGE_CHOICE,
+  imageFields,
+  instanceProfile,
+  instanceTypes,
+  metadataOptions,
+  preferredTypes,
+  securityGroupIds,
+  subnetIds,
+  userData,
+} from './aws/ec2.ts';
+import { blockDeviceMappings } from './aws/volumes.ts';
+import { groupName, headrooms, inline, NEW_NODES, restrictScaleDown, spotShare } from './common.ts';
+import { headroomTasks } from './launch-spec.ts';
+import { eitherOr, subsetOf } from './rules.ts';
+
+const sections: Section[] = [
+  { title: 'General', fields: ['/name', '/strategy'] },
+  { title: 'Instance types', fields: ['/instanceTypes', '/preferredSpotTypes'] },
+  { title: 'Attributes and tags', fields: ['/attributes', '/tags'] },
+  { title: 'Scaling', fields: ['/autoScale', '/restrictScaleDown', '/scheduling'] },
+  { title: 'Image and start-up', fields: ['/imageId', '/userData'] },
+  { title: 'Storage', fields: ['/blockDeviceMappings'] },
+  { title: 'Network', fields: ['/subnetIds', '/securityGroupIds'] },
+  { title: 'Identity', fields: ['/iamInstanceProfile', '/instanceMetadataOptions'], folded: true },
+];
+
+const headroom = headrooms({ gpu: false, unitsRequired: true });
+
+export const ecsSchema: Schema = block(
+  'ECS virtual node group',
+  '',
+  {
+    name: groupName,
+    strategy: inline('Strategy', {
+      spotPercentage: spotShare('The share of instances that run on spot. Only while the cluster sets none.'),
+    }),
+    instanceTypes: instanceTypes('Allowed types', '', { ui: { whenUnset: "the cluster's types" } }),
+    preferredSpotTypes: preferredTypes('Preferred spot types'),
+    attributes: list(
+      'Attributes',
+      "What tasks' placement constraints match. The user data must set them too.",
+      block('Attribute', '', { key: text('Key'), value: text('Value') }, { required: ['key', 'value'] }),
+      { ...keyedBy('key'), ui: { itemName: 'attribute' } },
+    ),
+    tags: awsTags,
+    autoScale: inline('Scaling', { headrooms: headroom }),
+    restrictScaleDown,
+    scheduling: inline('Schedule', { tasks: headroomTasks(headroom) }),
+    ...imageFields,
+    userData,
+    blockDeviceMappings: blockDeviceMappings({ dynamicIops: false }),
+    subnetIds,
+    securityGroupIds,
+    // An object, as in Spot's SDK. Its OpenAPI file has a list of strings here.
+    iamInstanceProfile: instanceProfile,
+    instanceMetadataOptions: metadataOptions(),
+  },
+  eitherOr([IMAGE_CHOICE], {
+    required: ['name'],
+    ui: { sections },
+    ...NEW_NODES,
+    'x-kubernetes-validations': [subsetOf('preferredSpotTypes', 'instanceTypes')],
+  }),
+);
