@@ -44,7 +44,8 @@ export function propertyFaults(
   const dependents = Object.entries(schema.dependentRequired ?? {}).flatMap(([key, keys]) =>
     isSet(key) ? keys : [],
   );
-  const faults = [...(schema.required ?? []), ...dependents]
+  const identity = schema['x-kubernetes-embedded-resource'] ? ['apiVersion', 'kind'] : [];
+  const faults = [...(schema.required ?? []), ...dependents, ...identity]
     .filter((key) => !isSet(key))
     .map((key) => fault('required', REQUIRED, childPointer('', key)));
 

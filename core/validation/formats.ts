@@ -76,6 +76,8 @@ const looseUuid = (version: string, variant: string) => (): Format =>
     'a UUID',
   );
 
+const HOST = String.raw`[\d\p{S}\p{L}]`;
+
 /** Where an API server differs: k8s.io/kube-openapi, pkg/validation/strfmt. */
 const kubernetesFormats: Record<string, () => Format> = {
   uri: () => ({ accepts: (text) => text.startsWith('/') || URL.canParse(text), message: 'Must be a URL.' }),
@@ -83,6 +85,16 @@ const kubernetesFormats: Record<string, () => Format> = {
     byPattern(
       /^[-+]?0$|\d\s*(?:[nuµm]?s|[mhdw]|hr|wk|nano|micro|milli|sec|min|hour|day|week)/i,
       'a duration such as 1h30m',
+    ),
+  byte: () => byZod([z.base64().check(z.minLength(1))], 'base64 text'),
+  hostname: () =>
+    byPattern(
+      new RegExp(
+        `^(?:${HOST}-?${HOST}{0,62}|(?:${HOST}(?:(?:${HOST}|-){0,61}${HOST})?\\.)+\\p{L}{2,63})$`,
+        'u',
+      ),
+      'a host name',
+      255,
     ),
   uuid: looseUuid('[\\da-f]', '[\\da-f]'),
   uuid3: looseUuid('3', '[\\da-f]'),

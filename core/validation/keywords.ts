@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
+import { counted } from '../form/words.ts';
 import { equal, isObject, type Json, type JsonObject } from '../json.ts';
 import type { Schema, SchemaType } from '../schema/types.ts';
 import type { RuleEngine } from './engine.ts';
 import { deferredFault, fault, NO_FAULTS, type Fault } from './fault.ts';
 import { formatNamed } from './formats.ts';
 import { createMatcher } from './patterns.ts';
-import { counted, optionsMessage, typeMessage } from './wording.ts';
+import { optionsMessage, typeMessage } from './wording.ts';
 
 export interface Dialect {
   kubernetes: boolean;
@@ -90,7 +91,7 @@ function stringChecks(schema: Schema, { kubernetes, engine }: Dialect): Check<st
   if (format) checks.push(must('format', format.message, (text) => format.accepts(text)));
   if (schema.pattern !== undefined) {
     const matches = createMatcher(schema.pattern, engine);
-    const message = `Must match the pattern ${schema.pattern}`;
+    const message = schema['x-ui']?.patternHint ?? `Must match the pattern ${schema.pattern}`;
     checks.push(
       z.superRefine((text: string, context) => {
         const matched = matches(text);
@@ -108,7 +109,7 @@ function stringChecks(schema: Schema, { kubernetes, engine }: Dialect): Check<st
 
 /** Each keyword applies to values of its own type only, so there is one zod schema for each type of value. */
 function zodFor(value: Json, schema: Schema, dialect: Dialect): z.ZodMiniType {
-  const entries = (count: number): string => counted(count, 'entry', 'entries');
+  const entries = (count: number): string => `${count} ${count === 1 ? 'entry' : 'entries'}`;
   const guarded = <Value>(checks: Check<Value>[]): z.ZodMiniType =>
     z.any().check(...valueChecks(schema), ...checks);
   if (typeof value === 'number') return guarded(numberChecks(schema));

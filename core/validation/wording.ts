@@ -19,9 +19,6 @@ export function joinWords(words: readonly string[], conjunction: 'and' | 'or'): 
     : `${words.slice(0, -1).join(', ')} ${conjunction} ${words.at(-1)}`;
 }
 
-export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
-  `${count} ${count === 1 ? noun : plural}`;
-
 export function typeMessage(types: readonly SchemaType[]): string {
   const named = types.length > 1 ? types.filter((type) => type !== 'null') : types;
   return `Must be ${joinWords([...new Set(named.map((type) => TYPE_NAMES[type]))], 'or')}.`;

@@ -46,7 +46,7 @@ const isLess = (left: CelValue, right: CelValue): boolean => callStandard('_<_',
 const sorted = (list: CelList): CelValue[] =>
   [...list].toSorted((a, b) => (isLess(a, b) ? -1 : Number(isLess(b, a))));
 
-function method(name: string, compute: (list: CelList) => CelValue | CelValue[]): CelFunc {
+function method(name: string, compute: (list: CelList) => CelValue): CelFunc {
   return celMethod(name, LIST, [], DYN, function () {
     return compute(this);
   });
@@ -64,10 +64,6 @@ export const listFunctions: CelFunc[] = [
   ),
   method('min', (list) => sorted(list).at(0) ?? fail('the list is empty')),
   method('max', (list) => sorted(list).at(-1) ?? fail('the list is empty')),
-  method('sort', sorted),
-  method('reverse', (list) => [...list].toReversed()),
-  method('distinct', (list) => [...list].filter((item, index, items) => indexIn(items, item) === index)),
-  method('flatten', (list) => [...list].flatMap((item) => (isCelList(item) ? [...item] : [item]))),
   celMethod('indexOf', LIST, [DYN], INT, function (wanted) {
     return BigInt(indexIn([...this], wanted));
   }),
