@@ -9,6 +9,7 @@ import type { MachineQuery } from '#core/machines/query.ts';
 import type { Pointer } from '#core/pointer.ts';
 import type { Effect, Impact } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
+import type { CodeMapping } from './kit/code/mapping.ts';
 
 /** All that the gateway knows of a provider. */
 export interface Provider<Settings = unknown> {
@@ -24,6 +25,8 @@ export interface Provider<Settings = unknown> {
   connect(settings: Settings, context: ConnectionContext): Connection;
   /** The kinds whose schema needs no connection, for checking and converting files. */
   offlineKinds: OfflineKind[];
+  /** How its offline kinds are written as code, by kind id. */
+  code?: Record<string, CodeMapping>;
   sandbox: Sandbox<Settings>;
 }
 

@@ -1,5 +1,6 @@
 import type { Provider } from '../provider.ts';
 import { createClient } from './client.ts';
+import { code } from './code/index.ts';
 import { configurationKind, configurationSummary } from './configuration.ts';
 import { sandbox } from './sandbox/index.ts';
 import { configurationSchema } from './schema/configuration.ts';
@@ -23,5 +24,6 @@ export const castai: Provider<Settings> = {
     { ...templateSummary, schema: asCastWritesIt(templateSchema), namePath: '/name' },
     { ...configurationSummary, schema: asCastWritesIt(configurationSchema), namePath: '/name' },
   ],
+  code,
   sandbox,
 };

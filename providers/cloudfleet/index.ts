@@ -1,5 +1,6 @@
 import type { Provider } from '../provider.ts';
 import { createClient } from './client.ts';
+import { code } from './code/index.ts';
 import { fleetKind, fleetSummary } from './fleet.ts';
 import { sandbox } from './sandbox/index.ts';
 import { fleetSchema } from './schema/fleet.ts';
@@ -17,5 +18,6 @@ export const cloudfleet: Provider<Settings> = {
     return { kinds: async () => kinds, credentials: () => client.credentials() };
   },
   offlineKinds: [{ ...fleetSummary, schema: fleetSchema, namePath: '/id' }],
+  code,
   sandbox,
 };

@@ -3,6 +3,7 @@ import { httpUrl, variablesTogether } from '../kit/settings.ts';
 import type { Provider } from '../provider.ts';
 import { beanstalkKind, beanstalkSummary } from './beanstalk/kind.ts';
 import { createClient } from './client.ts';
+import { code } from './code/index.ts';
 import { FLAVOURS } from './ocean/flavours.ts';
 import { oceanKind } from './ocean/kind.ts';
 import { sandbox } from './sandbox/index.ts';
@@ -36,5 +37,6 @@ export const spot: Provider<z.infer<typeof settings>> = {
   offlineKinds: [...FLAVOURS, { summary: beanstalkSummary, schema: beanstalkSchema }].map(
     ({ summary, schema }) => ({ ...summary, schema, namePath: '/name' }),
   ),
+  code,
   sandbox,
 };

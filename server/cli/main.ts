@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { CLOUDS } from '#core/machines/catalog.ts';
+import { FORMAT_TITLES } from '#core/api/code.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { ConfigError } from '../errors.ts';
 import { ExitError } from './exit.ts';
@@ -35,6 +36,29 @@ program
     new Option('--log-level <level>', 'least level to log').choices(['debug', 'info', 'warn', 'error']),
   )
   .action(lazily(() => import('./serve.ts')));
+
+program
+  .command('validate')
+  .description('check the definitions in a file, offline')
+  .argument('<file>', 'YAML, JSON, Terraform or Pulumi; - for standard input')
+  .addOption(
+    new Option('--crd <file>', 'CustomResourceDefinitions to check manifests against').conflicts('kind'),
+  )
+  .option('--kind <provider/kind>', 'the kind to check against, such as spot/aks-vng')
+  .option('--old <file>', 'the version that this one replaces')
+  .option('--json', 'print {valid, issues}')
+  .action(lazily(() => import('./validate.ts')));
+
+program
+  .command('convert')
+  .description('print a definition in another format, and notes on standard error')
+  .argument('<file>', 'YAML, JSON, Terraform or Pulumi; - for standard input')
+  .addOption(
+    new Option('--to <format>', 'format to print').choices(Object.keys(FORMAT_TITLES)).makeOptionMandatory(),
+  )
+  .option('--kind <provider/kind>', 'its kind, where the file does not tell')
+  .option('--name <name>', 'which definition, in a file of several')
+  .action(lazily(() => import('./convert.ts')));
 
 program
   .command('token')

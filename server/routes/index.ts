@@ -1,6 +1,7 @@
 import { openApiOf } from '../http/openapi.ts';
 import { prefixOf } from '../http/origins.ts';
 import { route, type Route } from '../http/route.ts';
+import { codeRoutes } from './code.ts';
 import { connectionRoutes } from './connections.ts';
 import { historyRoutes } from './history.ts';
 import { kindRoutes } from './kinds.ts';
@@ -36,5 +37,6 @@ export const routes: Route[] = [
   ...writeRoutes,
   ...historyRoutes,
   ...operationRoutes,
+  ...codeRoutes,
   ...machineRoutes,
 ];

@@ -1,0 +1,26 @@
+// Names from github.com/castai/terraform-provider-castai, docs/resources.
+import type { CodeMapping } from '../../kit/code/mapping.ts';
+import { configurationDocument, templateDocument } from '../wire.ts';
+import { configurationBody } from './configuration.ts';
+import { templateBody } from './template.ts';
+
+const common = { parentAttribute: 'cluster_id', importId: '{parent}/{name}' };
+const apiVersion = 'castai.upbound.io/v1alpha1';
+
+export const code: Record<string, CodeMapping> = {
+  'node-configuration': {
+    ...common,
+    terraform: 'castai_node_configuration',
+    crossplane: { apiVersion, kind: 'NodeConfiguration' },
+    body: configurationBody,
+    fromWire: configurationDocument,
+  },
+  'node-template': {
+    ...common,
+    terraform: 'castai_node_template',
+    crossplane: { apiVersion, kind: 'NodeTemplate' },
+    body: templateBody,
+    wrapper: 'template',
+    fromWire: templateDocument,
+  },
+};

@@ -1,0 +1,90 @@
+import { FORMAT_TITLES, type Format, type Note } from '#core/api/code.ts';
+import { joinWords } from '#core/validation/wording.ts';
+import { groupOf, portable } from '#providers/kubernetes/code/manifest.ts';
+import { check } from '../code/check.ts';
+import { exportFile, type Exportable } from '../code/export/file.ts';
+import type { Definition } from '../code/import/definition.ts';
+import { nameOf } from '../code/import/file.ts';
+import { formatsOf } from '../code/kinds.ts';
+import { invalidInput, wrongUsage } from './exit.ts';
+import { byLine, describeNote, isManifestKind, kindAt, readDefinitions } from './files.ts';
+
+interface Options {
+  to: Format;
+  kind?: string;
+  name?: string;
+}
+
+/** A plural cannot be told from a manifest, but it starts as the kind does. */
+function isOfKind({ kind, document }: Definition, path: string): boolean {
+  if (kind) return kind.path === path;
+  const stem = typeof document.kind === 'string' ? document.kind.toLowerCase().slice(0, -1) : '';
+  return path.startsWith(`kubernetes/${stem}`) && path.endsWith(`.${groupOf(document)}`);
+}
+
+function choose(file: string, definitions: Definition[], { to, kind, name }: Options): Definition {
+  const listing = (listed: Definition[]): string =>
+    listed
+      .map((each) => `\n  ${file}:${each.line}: ${nameOf(each)} (${each.kind?.path ?? 'manifest'})`)
+      .join('');
+  const wanted = definitions.filter(
+    (each) =>
+      (kind === undefined || isOfKind(each, kind)) &&
+      (name === undefined || [nameOf(each), each.label].includes(name)),
+  );
+  if (wanted.length === 0)
+    throw invalidInput(`${file} holds no such definition. It holds:${listing(definitions)}`);
+
+  const convertible = wanted.filter((each) => formatsOf(each.kind?.mapping).includes(to));
+  // A Crossplane manifest stays a manifest unless only its provider's kind has the format.
+  const [first, ...others] = convertible.filter(
+    (each) =>
+      each.format !== 'crossplane' || !convertible.some((other) => !other.kind && other.line === each.line),
+  );
+  if (!first) {
+    const formats = formatsOf(wanted.at(-1)?.kind?.mapping);
+    throw wrongUsage(
+      `There is no ${FORMAT_TITLES[to]} form of this kind. Give --to ${joinWords(formats, 'or')}.`,
+    );
+  }
+  if (others.length === 0) return first;
+  const isOneResource = others.every((other) => other.line === first.line && nameOf(other) === nameOf(first));
+  const advice = isOneResource
+    ? 'This fits several kinds. Choose one with --kind'
+    : 'There are several definitions. Choose one with --name or --kind';
+  throw wrongUsage(`${advice}:${listing([first, ...others])}`);
+}
+
+function prepare(definition: Definition): { resource: Exportable; notes: Note[] } {
+  const { kind, document, reading, parent, id } = definition;
+  const name = nameOf(definition);
+  if (!kind) {
+    const manifest = portable(document);
+    const notes = manifest.notes.map((note) => ({ ...note, line: reading.lineOf(note.path) }));
+    return {
+      resource: { schema: {}, name, document: manifest.document },
+      notes: [...reading.notes, ...notes],
+    };
+  }
+  const { schema, mapping } = kind;
+  const withheld = reading.unresolved.filter((path) => reading.isHidden(path));
+  return {
+    resource: { schema, mapping, name, document, withheld, parent, id },
+    notes: check(schema, document, reading),
+  };
+}
+
+export async function run(file: string, options: Options): Promise<void> {
+  const kind = options.kind === undefined || isManifestKind(options.kind) ? undefined : kindAt(options.kind);
+  const { definitions, notes: fileNotes } = await readDefinitions(file, kind);
+  if (definitions.length === 0)
+    throw invalidInput(fileNotes.map((note) => describeNote(file, note)).join('\n'));
+
+  const definition = choose(file, definitions, options);
+  const { resource, notes } = prepare(definition);
+  const exported = exportFile(resource, options.to);
+  const exportNotes = exported.notes.map((note) => ({ ...note, line: definition.reading.lineOf(note.path) }));
+  for (const note of byLine([...fileNotes, ...notes, ...exportNotes]))
+    process.stderr.write(`${describeNote(file, note)}\n`);
+  process.stdout.write(exported.text);
+}

@@ -1,0 +1,132 @@
+import { snakeCase } from 'change-case';
+import { isObject, own, type Json, type JsonObject } from '#core/json.ts';
+import { childPointer, getAt, isIndex, keysOf, type Pointer } from '#core/pointer.ts';
+import { schemaAt } from '#core/schema/resolve.ts';
+import type { Schema } from '#core/schema/types.ts';
+import { jsonText } from '#providers/kit/code/codecs.ts';
+import type { Attribute, Block, Blocks, Body, CodeMapping } from '#providers/kit/code/mapping.ts';
+import { nameIn, wirePath, type Dialect } from '../names.ts';
+
+export interface Variable {
+  name: string;
+  /** The hidden field that it fills; absent for the cluster's id. */
+  path?: Pointer;
+}
+
+/** One argument of a resource, named for its dialect and ready to print. */
+export type Argument = { name: string } & (
+  | {
+      sort: 'value';
+      value: Json;
+      /** JSON text, best written with the language's encoder. */ isJsonText?: boolean;
+    }
+  | { sort: 'variable'; variable: Variable }
+  | { sort: 'blocks'; blocks: Argument[][]; shape: 'object' | 'list' | 'list-attribute' }
+);
+
+export interface Resource {
+  schema: Schema;
+  mapping: CodeMapping;
+  /** Without hidden values. */
+  document: JsonObject;
+  /** The hidden values that are set. */
+  secrets: Pointer[];
+  parent: string | undefined;
+}
+
+/** A document as a resource's arguments, with a variable for each hidden value. Crossplane has no variables. */
+export function argumentsOf(
+  resource: Resource,
+  dialect: Dialect,
+): { list: Argument[]; variables: Variable[] } {
+  const { schema, mapping, document, secrets, parent } = resource;
+  const variables: Variable[] = [];
+
+  function variableFor(name: string, stem: string, path?: Pointer): Argument | undefined {
+    if (dialect === 'crossplane') return undefined;
+    const count = variables.filter((variable) => variable.name.replace(/_\d+$/, '') === stem).length;
+    const variable = { name: count === 0 ? stem : `${stem}_${count + 1}`, path };
+    variables.push(variable);
+    return { name, sort: 'variable', variable };
+  }
+
+  function attribute(
+    name: string,
+    { codec }: Attribute,
+    wire: Json | undefined,
+    pointer: Pointer,
+  ): Argument | undefined {
+    // A provider never returns a write-only value, yet the block that holds it cannot do without.
+    if (secrets.includes(pointer) || schemaAt(schema, pointer)?.writeOnly) {
+      return variableFor(
+        name,
+        snakeCase(
+          keysOf(pointer)
+            .filter((key) => !isIndex(key))
+            .join(' '),
+        ),
+        pointer,
+      );
+    }
+    if (wire === undefined || wire === null) return undefined;
+    const value = codec ? codec.toCode(wire) : wire;
+    return value === undefined ? undefined : { name, sort: 'value', value, isJsonText: codec === jsonText };
+  }
+
+  function block(name: string, entry: Block, wire: Json | undefined, pointer: Pointer): Argument | undefined {
+    if (!isObject(wire) || (entry.switch !== undefined && own(wire, entry.switch) !== true)) return undefined;
+    const inner = body(entry.body, wire, pointer);
+    if (inner.length === 0 && entry.switch === undefined) return undefined;
+    const isObjectShaped = dialect === 'pulumi' && entry.pulumiList === undefined;
+    return { name, sort: 'blocks', blocks: [inner], shape: isObjectShaped ? 'object' : 'list' };
+  }
+
+  function blocks(
+    name: string,
+    entry: Blocks,
+    wire: Json | undefined,
+    pointer: Pointer,
+  ): Argument | undefined {
+    const { keyName } = entry;
+    if (!(keyName === undefined ? Array.isArray(wire) : isObject(wire))) return undefined;
+    const items = Object.entries(wire ?? {}).map(([key, item]: [string, Json]): Argument[] => [
+      ...(keyName === undefined
+        ? []
+        : [{ name: nameIn(dialect, keyName), sort: 'value', value: key } as const]),
+      ...body(entry.body, item, childPointer(pointer, key)),
+    ]);
+    if (items.length === 0 && dialect === 'terraform' && !entry.asAttribute) return undefined;
+    return { name, sort: 'blocks', blocks: items, shape: entry.asAttribute ? 'list-attribute' : 'list' };
+  }
+
+  function body(entries: Body, object: Json, pointer: Pointer): Argument[] {
+    return Object.entries(entries).flatMap(([key, entry]) => {
+      if (entry.sort === 'ignored' || (dialect === 'crossplane' && entry.crossplane === false)) return [];
+      const path = wirePath(key, entry);
+      const [name, wire, here] = [nameIn(dialect, key, entry), getAt(object, path), pointer + path];
+      if (entry.sort === 'attribute') return attribute(name, entry, wire, here) ?? [];
+      return (
+        (entry.sort === 'block' ? block(name, entry, wire, here) : blocks(name, entry, wire, here)) ?? []
+      );
+    });
+  }
+
+  function parentArgument(key: string): Argument | undefined {
+    const name = nameIn(dialect, key);
+    return parent === undefined ? variableFor(name, key) : { name, sort: 'value', value: parent };
+  }
+
+  const first = mapping.parentAttribute === undefined ? undefined : parentArgument(mapping.parentAttribute);
+  return { list: [...(first ? [first] : []), ...body(mapping.body, document, '')], variables };
+}
+
+/** The arguments as plain data, less the variables. */
+export function argumentsAsJson(list: Argument[]): JsonObject {
+  const entries = list.flatMap((argument): [string, Json][] => {
+    if (argument.sort === 'variable') return [];
+    if (argument.sort === 'value') return [[argument.name, argument.value]];
+    const objects = argument.blocks.map(argumentsAsJson);
+    return [[argument.name, argument.shape === 'object' ? (objects[0] ?? {}) : objects]];
+  });
+  return Object.fromEntries(entries);
+}

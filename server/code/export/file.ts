@@ -1,0 +1,169 @@
+import { kebabCase } from 'change-case';
+import { stringify } from 'yaml';
+import { FORMAT_TITLES, type ExportedFile, type Format } from '#core/api/code.ts';
+import type { Issue } from '#core/issue.ts';
+import { isObject, own, type Json, type JsonObject } from '#core/json.ts';
+import type { Pointer } from '#core/pointer.ts';
+import { childSchema, resolve } from '#core/schema/resolve.ts';
+import type { Schema } from '#core/schema/types.ts';
+import { hide } from '#core/secrets.ts';
+import type { CodeMapping } from '#providers/kit/code/mapping.ts';
+import { readArguments } from '../import/attributes.ts';
+import { fieldName, type Dialect } from '../names.ts';
+import { fromJson } from '../tree.ts';
+import { argumentsAsJson, argumentsOf, type Variable } from './arguments.ts';
+import { lossesBetween } from './losses.ts';
+import { pulumiText } from './pulumi.ts';
+import { terraformText } from './terraform.ts';
+
+export interface Exportable {
+  schema: Schema;
+  /** Without one there is only YAML and JSON. */
+  mapping?: CodeMapping;
+  name: string;
+  document: JsonObject;
+  /** Hidden values that are set although `document` does not hold them. */
+  withheld?: Pointer[];
+  parent?: string;
+  /** Set for a resource that exists, which Terraform can then adopt. */
+  id?: string;
+}
+
+/** A note, and for what a reader of the file would miss, a comment in it. */
+interface Remark extends Issue {
+  comment?: string;
+}
+
+const remark = (path: Pointer, message: string, comment?: string): Remark => ({
+  path,
+  message,
+  severity: 'warning',
+  comment,
+});
+
+const hiddenRemark = (path: Pointer): Remark =>
+  remark(
+    path,
+    'May hold a secret, so it is left out.',
+    `Left out, as it may hold a secret: ${fieldName(path)}`,
+  );
+
+/** Declared fields in the schema's order, then the others by name. */
+function ordered(root: Schema, schema: Schema | undefined, value: Json): Json {
+  if (Array.isArray(value)) return value.map((item) => ordered(root, childSchema(root, schema, '0'), item));
+  if (!isObject(value) || !(schema?.properties ?? schema?.additionalProperties)) return value;
+  const keys = new Set([...Object.keys(schema.properties ?? {}), ...Object.keys(value).toSorted()]);
+  return Object.fromEntries(
+    [...keys]
+      .filter((key) => Object.hasOwn(value, key))
+      .map((key) => [key, ordered(root, childSchema(root, schema, key), own(value, key) ?? null)]),
+  );
+}
+
+const commentsOf = (remarks: Remark[]): string[] => remarks.flatMap(({ comment }) => comment ?? []);
+
+function yamlText(value: Json, remarks: Remark[]): string {
+  // Kubernetes tools read YAML 1.1, where an unquoted `on` is a boolean. Block scalars can lose leading spaces.
+  const options = {
+    compat: 'yaml-1.1',
+    blockQuote: false,
+    doubleQuotedAsJSON: true,
+    aliasDuplicateObjects: false,
+    lineWidth: 0,
+  };
+  const text = stringify(value, options);
+  return (
+    commentsOf(remarks)
+      .map((comment) => `# ${comment}\n`)
+      .join('') + text
+  );
+}
+
+const slug = (name: string): string =>
+  kebabCase(name.replaceAll(/[^a-z\d]+/gi, ' '))
+    .slice(0, 63)
+    .replace(/-$/, '') || 'unnamed';
+
+function programRemarks(
+  dialect: Dialect,
+  original: JsonObject,
+  reread: JsonObject,
+  secrets: Pointer[],
+  variables: Variable[],
+): Remark[] {
+  const title = FORMAT_TITLES[dialect];
+  const lost = lossesBetween(original, reread).map(({ path, how }) => {
+    if (how === 'blank') return remark(path, 'Is empty or switched off, so it is left out.');
+    if (how === 'changed') return remark(path, `${title} spells this value differently.`);
+    return remark(
+      path,
+      `${title} cannot express this, so it is left out.`,
+      `${title} cannot express ${fieldName(path)}`,
+    );
+  });
+  return [
+    ...lost,
+    ...variables.map(({ name, path }) =>
+      path === undefined
+        ? remark('', `The cluster is not known, so it is the variable ${name}.`)
+        : remark(path, 'May hold a secret, so it is a variable. Give it a value when you apply.'),
+    ),
+    ...secrets.filter((secret) => !variables.some(({ path }) => path === secret)).map(hiddenRemark),
+  ];
+}
+
+function program(
+  resource: Exportable,
+  mapping: CodeMapping,
+  dialect: Dialect,
+  secrets: Pointer[],
+): { text: string; remarks: Remark[] } {
+  const { schema, name, document, parent, id } = resource;
+  const { list, variables } = argumentsOf({ schema, mapping, document, secrets, parent }, dialect);
+  // Whatever does not come back is named, so no gap in a mapping can lose a field in silence.
+  const reread = readArguments({ schema, mapping }, dialect, fromJson(argumentsAsJson(list)), 0).document;
+  const remarks = programRemarks(dialect, document, reread, secrets, variables);
+  const printable = { name, list, variables, comments: commentsOf(remarks) };
+
+  if (dialect === 'pulumi' && mapping.pulumi) return { text: pulumiText(mapping.pulumi, printable), remarks };
+  if (dialect === 'crossplane') {
+    if (parent === undefined)
+      remarks.push(remark('', 'The cluster is not known. Add its id under forProvider.'));
+    const manifest = {
+      ...mapping.crossplane,
+      metadata: { name: slug(name) },
+      spec: { forProvider: argumentsAsJson(list) },
+    };
+    return { text: yamlText(manifest, remarks), remarks };
+  }
+  const parts: Record<string, string | undefined> = { parent, id, name };
+  const canImport = id !== undefined && (parent !== undefined || !mapping.importId?.includes('{parent}'));
+  const importId = canImport
+    ? mapping.importId?.replaceAll(/\{(\w+)\}/g, (_, part: string) => parts[part] ?? '')
+    : undefined;
+  return { text: terraformText(mapping.terraform, printable, importId), remarks };
+}
+
+const EXTENSIONS: Record<Format, string> = {
+  yaml: 'yaml',
+  json: 'json',
+  terraform: 'tf',
+  pulumi: 'ts',
+  crossplane: 'yaml',
+};
+
+/** A definition as text. Hidden values never reach it. The format must be among `formatsOf(mapping)`. */
+export function exportFile(resource: Exportable, format: Format): ExportedFile {
+  const { schema, mapping, name, withheld = [] } = resource;
+  const { document: visible, hidden } = hide(schema, resource.document, 'sensitive');
+  const secrets = [...new Set([...Object.keys(hidden).filter((path) => hidden[path]), ...withheld])];
+  const document = ordered(schema, resolve(schema, schema), visible) as JsonObject;
+
+  let written = { text: '', remarks: secrets.map(hiddenRemark) };
+  if (format === 'json') written.text = `${JSON.stringify(document, undefined, 2)}\n`;
+  else if (format === 'yaml' || !mapping) written.text = yamlText(document, written.remarks);
+  else written = program({ ...resource, document }, mapping, format, secrets);
+
+  const notes = written.remarks.map(({ path, message, severity }) => ({ path, message, severity }));
+  return { format, fileName: `${slug(name)}.${EXTENSIONS[format]}`, text: written.text, notes };
+}

@@ -1,0 +1,190 @@
+import { isObject, own, type Json, type JsonObject } from '#core/json.ts';
+import { childPointer, getAt, setAt, type Pointer } from '#core/pointer.ts';
+import { schemaAt } from '#core/schema/resolve.ts';
+import type { Attribute, Block, Blocks, Body, Entry } from '#providers/kit/code/mapping.ts';
+import type { CodeKind } from '../kinds.ts';
+import { nameIn, quote, wirePath, type Dialect } from '../names.ts';
+import { objectNode, textOf, type Node, type ObjectNode } from '../tree.ts';
+import { programScalars, Reading } from './reading.ts';
+
+const META_ARGUMENTS: Record<string, string> = {
+  count: 'it is read as one resource',
+  for_each: 'it is read as one resource',
+  depends_on: 'only Terraform acts on it',
+  lifecycle: 'only Terraform acts on it',
+  provider: 'only Terraform acts on it',
+  timeouts: 'only Terraform acts on it',
+};
+
+const PAIR_NAMES = [
+  ['key', 'value'],
+  ['tagKey', 'tagValue'],
+] as const;
+
+function entriesByName(body: Body, dialect: Dialect): Map<string, [name: string, entry: Entry]> {
+  return new Map(
+    Object.entries(body).flatMap(([name, entry]) =>
+      [nameIn(dialect, name, entry), nameIn(dialect, entry.alias ?? name)].map(
+        (spelt): [string, [string, Entry]] => [spelt, [name, entry]],
+      ),
+    ),
+  );
+}
+
+/** Reads a resource's arguments into a wire document, by a kind's mapping. */
+class ArgumentReader {
+  readonly #reading: Reading;
+  readonly #dialect: Dialect;
+
+  constructor(reading: Reading, dialect: Dialect) {
+    this.#reading = reading;
+    this.#dialect = dialect;
+  }
+
+  /** `object`, which lies at `pointer`, with the block's entries added. */
+  body(body: Body, node: ObjectNode, pointer: Pointer, object: JsonObject): JsonObject {
+    const known = entriesByName(body, this.#dialect);
+    for (const gap of node.gaps) this.#reading.needsValue(pointer, gap, false);
+    let filled = object;
+    for (const [spelt, child] of node.entries) {
+      const [name, entry] = known.get(spelt) ?? [];
+      if (child.kind === 'scalar' && child.value === null) continue;
+      if (name === undefined || !entry || entry.sort === 'ignored') {
+        const reason = entry?.sort === 'ignored' ? entry.reason : own(META_ARGUMENTS, spelt);
+        this.#reading.note(
+          pointer,
+          child.line,
+          `${quote(spelt)} is left out: ${reason ?? 'it is not a known attribute here'}.`,
+        );
+        continue;
+      }
+      const path = wirePath(name, entry);
+      this.#reading.locate(pointer + path, child.line);
+      const value = this.#entry(entry, child, pointer + path, getAt(filled, path));
+      if (value !== undefined) filled = setAt(filled, path, value);
+    }
+    return filled;
+  }
+
+  #entry(
+    entry: Attribute | Block | Blocks,
+    node: Node,
+    pointer: Pointer,
+    soFar: Json | undefined,
+  ): Json | undefined {
+    if (entry.sort === 'attribute') return this.#attribute(entry, node, pointer);
+    const objects = blocksIn(this.#reading, node, pointer);
+    if (!objects) return undefined;
+    if (entry.sort === 'blocks') return this.#blocks(entry, objects, pointer);
+
+    const [first, second] = objects;
+    if (!first) return undefined;
+    if (second)
+      this.#reading.note(
+        pointer,
+        second.line,
+        `Only one such block is allowed, so only the first is read.`,
+        'error',
+      );
+    const start = {
+      ...(isObject(soFar) && soFar),
+      ...(entry.switch !== undefined && { [entry.switch]: true }),
+    };
+    const filled = this.body(entry.body, first, pointer, start);
+    return Object.keys(filled).length > 0 || first.entries.size === 0 ? filled : undefined;
+  }
+
+  #blocks({ body, keyName }: Blocks, objects: ObjectNode[], pointer: Pointer): Json {
+    const read = (key: string | number, node: ObjectNode): JsonObject => {
+      this.#reading.locate(childPointer(pointer, key), node.line);
+      return this.body(body, node, childPointer(pointer, key), {});
+    };
+    if (keyName === undefined) return objects.map((node, index) => read(index, node));
+
+    const name = nameIn(this.#dialect, keyName);
+    const byKey = new Map<string, JsonObject>();
+    for (const node of objects) {
+      const key = textOf(node.entries.get(name));
+      if (key === undefined)
+        this.#reading.note(
+          pointer,
+          node.line,
+          `Needs a value: this block's ${name} is not known from this file.`,
+        );
+      else if (byKey.has(key))
+        this.#reading.note(pointer, node.line, `Left out: an earlier block has the same ${name}.`, 'error');
+      else byKey.set(key, read(key, without(node, name)));
+    }
+    return Object.fromEntries(byKey);
+  }
+
+  #attribute({ codec }: Attribute, node: Node, pointer: Pointer): Json | undefined {
+    const value = this.#reading.value(
+      node,
+      codec ? undefined : schemaAt(this.#reading.root, pointer),
+      pointer,
+    );
+    if (codec) return value === undefined ? undefined : codec.fromCode(value);
+    const keys = isObject(value) ? Object.keys(value) : [];
+    const pair = PAIR_NAMES.find((names) => keys.length === 2 && names.every((name) => keys.includes(name)));
+    if (pair) {
+      const [key, content] = pair.map((name) => JSON.stringify(getAt(value, `/${name}`)));
+      this.#reading.note(
+        pointer,
+        node.line,
+        `These are two entries, named "${pair[0]}" and "${pair[1]}". Was one meant, ${key} = ${content}?`,
+      );
+    }
+    return value;
+  }
+}
+
+/** A block is a list in Terraform and either a list or an object in Pulumi; both are taken everywhere. */
+function blocksIn(reading: Reading, node: Node, pointer: Pointer): ObjectNode[] | undefined {
+  const known = reading.known(node.kind === 'list' ? node.items : [node], pointer);
+  if (!known || known.every((item) => item.kind === 'object')) return known;
+  reading.note(
+    pointer,
+    node.line,
+    'Left out: expected a block here, with attributes between braces.',
+    'error',
+  );
+  return undefined;
+}
+
+function without(node: ObjectNode, key: string): ObjectNode {
+  return objectNode(new Map([...node.entries].filter(([name]) => name !== key)), node.line, node.gaps);
+}
+
+export interface ReadArguments {
+  document: JsonObject;
+  parent?: string;
+  reading: Reading;
+}
+
+export function readArguments(
+  { schema, mapping }: Pick<CodeKind, 'schema' | 'mapping'>,
+  dialect: Dialect,
+  node: Node,
+  line: number,
+): ReadArguments {
+  const reading = new Reading(schema, programScalars(mapping.unsetNumber), line);
+  const [given] = blocksIn(reading, node, '') ?? [];
+  if (!given) return { document: {}, reading };
+
+  const parentName = nameIn(dialect, mapping.parentAttribute ?? '');
+  const parent = given.entries.get(parentName);
+  if (parent?.kind === 'unknown')
+    reading.note(
+      '',
+      parent.line,
+      `Needs a value: ${parentName} is ${parent.source}, which is not known from this file.`,
+    );
+  const document = new ArgumentReader(reading, dialect).body(
+    mapping.body,
+    without(given, parentName),
+    '',
+    {},
+  );
+  return { document, parent: textOf(parent), reading };
+}

@@ -1,0 +1,113 @@
+import type { Note } from '#core/api/code.ts';
+import { getAt } from '#core/pointer.ts';
+import type { CodeKind } from '../kinds.ts';
+import { parseJson } from '../read/json.ts';
+import type { Program } from '../read/program.ts';
+import { decode, piecesOf, syntaxOf } from '../read/text.ts';
+import { parseYaml } from '../read/yaml.ts';
+import { InputError, tooDeep } from '../tree.ts';
+import { readArguments } from './attributes.ts';
+import type { Definition } from './definition.ts';
+import { documentDefinitions, unwrapped } from './documents.ts';
+
+export interface ImportedFile {
+  /** A resource that fits several kinds is here once for each, with the same line. */
+  definitions: Definition[];
+  /** What concerns the file and no one definition. */
+  notes: Note[];
+}
+
+export const noteOf = ({ message, line }: InputError): Note => ({
+  path: '',
+  message,
+  severity: 'error',
+  line,
+});
+
+const skipped = (line: number, message: string): Note => ({ path: '', line, message, severity: 'warning' });
+
+export function nameOf({ document, kind, label }: Definition): string {
+  const name = getAt(document, kind?.namePath ?? '/metadata/name');
+  return typeof name === 'string' && name !== '' ? name : (label ?? 'unnamed');
+}
+
+function readProgram(
+  { declarations, notes }: Program,
+  dialect: 'terraform' | 'pulumi',
+  kinds: CodeKind[],
+): ImportedFile {
+  const file: ImportedFile = { definitions: [], notes: [...notes] };
+  for (const declaration of declarations) {
+    const { type, label, line } = declaration;
+    const kind = kinds.find(({ mapping: { terraform, pulumi } }) =>
+      dialect === 'terraform' ? type === terraform : pulumi && `.${type}`.endsWith(`.${pulumi.class}`),
+    );
+    if (kind) {
+      file.definitions.push({
+        kind,
+        format: dialect,
+        line,
+        label,
+        ...readArguments(kind, dialect, declaration.arguments(), line),
+      });
+    } else if (dialect === 'terraform' || type.startsWith('@')) {
+      file.notes.push(
+        skipped(line, `Skipped: ${type.replace(/^@\w+\./, '')} is not a kind that Fleetform edits.`),
+      );
+    }
+  }
+  return file;
+}
+
+async function readPiece(
+  text: string,
+  kinds: CodeKind[],
+  given: CodeKind | undefined,
+): Promise<ImportedFile> {
+  const syntax = syntaxOf(text);
+  // The parsers for programs are large, and most files need neither.
+  if (syntax === 'terraform')
+    return readProgram((await import('../read/terraform.ts')).parseTerraform(text), syntax, kinds);
+  if (syntax === 'pulumi')
+    return readProgram((await import('../read/pulumi.ts')).parsePulumi(text), syntax, kinds);
+
+  const file: ImportedFile = { definitions: [], notes: [] };
+  for (const node of (syntax === 'json' ? parseJson(text) : parseYaml(text)).flatMap(unwrapped)) {
+    const found = documentDefinitions(node, syntax, kinds, given);
+    file.definitions.push(...found);
+    if (found.length === 0)
+      file.notes.push(skipped(node.line, 'Skipped: its fields fit no kind that Fleetform edits.'));
+  }
+  return file;
+}
+
+/**
+ * The one way in for files: bytes in any of our formats, to the definitions that they hold. `given` is the kind of
+ * a provider's document, where the caller knows it. Throws an `InputError` when there is none.
+ */
+export async function importFile(
+  bytes: Uint8Array,
+  kinds: CodeKind[],
+  given?: CodeKind,
+): Promise<ImportedFile> {
+  const pieces: ImportedFile[] = [];
+  for (const piece of piecesOf(decode(bytes))) {
+    try {
+      pieces.push(await readPiece(piece, kinds, given));
+    } catch (error) {
+      // A TypeScript program's nesting is known only once it is parsed, and by then it may have filled the stack.
+      const fault = error instanceof RangeError ? tooDeep() : error;
+      if (!(fault instanceof InputError)) throw fault;
+      pieces.push({ definitions: [], notes: [noteOf(fault)] });
+    }
+  }
+  const definitions = pieces.flatMap((piece) => piece.definitions);
+  const notes = pieces.flatMap((piece) => piece.notes);
+  if (definitions.length > 0) return { definitions, notes };
+
+  const cause = notes.find(({ severity }) => severity === 'error') ?? notes[0];
+  throw new InputError(
+    cause?.message.replace(/^Skipped/, 'No definition found') ?? 'The file holds no definition.',
+    cause?.line,
+  );
+}
