@@ -1,0 +1,30 @@
+import { Upload } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { addressPath } from '#core/address.ts';
+import type { Resource } from '#core/api/resources.ts';
+import { queryString } from '#src/api/client.ts';
+import { useHostEvents } from '#src/app/host.ts';
+import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
+import { ExportPanel } from './ExportPanel.tsx';
+
+export function CodeTab({ resource }: { resource: Resource }): ReactNode {
+  const { embedded } = useHostEvents();
+  const importButton = (
+    <GuardedButton
+      variant="subtle"
+      leftSection={<Upload size={14} />}
+      denied={resource.denied?.update}
+      to={`/import${queryString({ over: addressPath(resource) })}`}
+    >
+      Import over this
+    </GuardedButton>
+  );
+  return (
+    <ExportPanel
+      place={resource}
+      id={resource.id}
+      document={resource.document}
+      actions={!embedded && importButton}
+    />
+  );
+}

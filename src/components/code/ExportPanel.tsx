@@ -1,0 +1,89 @@
+import { Button } from '@mantine/core';
+import { useClipboard } from '@mantine/hooks';
+import { useQuery } from '@tanstack/react-query';
+import { Check, Copy, Download } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { addressPath, type Place } from '#core/address.ts';
+import { FORMAT_TITLES, type ExportedFile, type Format } from '#core/api/code.ts';
+import { labelsAlong } from '#core/form/field.ts';
+import type { JsonObject } from '#core/json.ts';
+import { useGateway } from '#src/api/context.ts';
+import { useKind } from '#src/api/queries.ts';
+import { download } from '#src/components/ui/download.ts';
+import { ErrorState } from '#src/components/ui/ErrorState.tsx';
+import { Loading } from '#src/components/ui/Loading.tsx';
+import { Segments } from '#src/components/ui/Segments.tsx';
+import classes from './Code.module.css';
+import { CodeText } from './CodeText.tsx';
+import { NoteList } from './NoteList.tsx';
+
+export interface ExportProps {
+  place: Place;
+  /** Absent for a resource that does not exist yet. */
+  id?: string;
+  document: JsonObject;
+}
+
+export function ExportPanel({
+  place,
+  id,
+  document,
+  actions,
+}: ExportProps & { actions?: ReactNode }): ReactNode {
+  const gateway = useGateway();
+  const path = `code/${addressPath({ ...place, id })}/export`;
+  const exported = useQuery({
+    queryKey: [path, document],
+    queryFn: ({ signal }) =>
+      gateway.request<{ items: ExportedFile[] }>('POST', path, { body: { draft: document }, signal }),
+    // A draft may hold a secret that was just typed.
+    gcTime: 0,
+  });
+  const schema = useKind(place).data?.schema ?? {};
+  const [format, setFormat] = useState<Format>('yaml');
+  const clipboard = useClipboard();
+
+  const files = exported.data?.items ?? [];
+  const file = files.find((each) => each.format === format);
+  if (!file)
+    return exported.error ? <ErrorState error={exported.error} onRetry={exported.refetch} /> : <Loading />;
+
+  return (
+    <div className={classes.export}>
+      <div className={classes.toolbar}>
+        <Segments
+          label="Format"
+          value={format}
+          options={files.map((each) => ({ value: each.format, label: FORMAT_TITLES[each.format] }))}
+          onChange={(chosen) => {
+            clipboard.reset();
+            setFormat(chosen);
+          }}
+        />
+        <div>
+          {actions}
+          <Button
+            variant="default"
+            leftSection={clipboard.copied ? <Check size={14} /> : <Copy size={14} />}
+            onClick={() => clipboard.copy(file.text)}
+          >
+            <span aria-live="polite">
+              {clipboard.copied ? 'Copied' : clipboard.error ? 'Could not copy' : 'Copy'}
+            </span>
+          </Button>
+          <Button
+            variant="default"
+            leftSection={<Download size={14} />}
+            onClick={() => download(file.fileName, new Blob([file.text]))}
+          >
+            Download
+          </Button>
+        </div>
+      </div>
+      {file.notes.length > 0 && (
+        <NoteList notes={file.notes} nameField={(field) => labelsAlong(schema, field).join(' › ')} />
+      )}
+      <CodeText key={format} text={file.text} label={file.fileName} />
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+import { Radio } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import type { Address } from '#core/address.ts';
+import { FORMAT_TITLES, type ImportedDefinition, type ImportResult } from '#core/api/code.ts';
+import { Notice } from '#src/components/ui/Notice.tsx';
+import { Section } from '#src/components/ui/Section.tsx';
+import { Destination } from './Destination.tsx';
+import classes from './Import.module.css';
+import { NoteList } from './NoteList.tsx';
+
+/** `over` is the resource that the user came from, to lay the file over. */
+export function Findings({
+  result: { items, notes },
+  over,
+}: {
+  result: ImportResult;
+  over?: Address;
+}): ReactNode {
+  const [index, setIndex] = useState(() => {
+    const fitting = items.findIndex(({ targets }) => targets.some(({ kind }) => !over || kind === over.kind));
+    return Math.max(fitting, 0);
+  });
+  const chosen = items[index];
+  if (!chosen) return null;
+  const allNotes = [...notes, ...chosen.notes].toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0));
+
+  return (
+    <>
+      <Section title={items.length === 1 ? 'Found' : `Choose one of ${items.length}`}>
+        <Radio.Group
+          aria-label="Definition"
+          value={String(index)}
+          onChange={(value) => setIndex(Number(value))}
+        >
+          <div className={classes.definitions}>
+            {items.map((item, place) => (
+              <Radio key={place} value={String(place)} label={item.name} description={describe(item)} />
+            ))}
+          </div>
+        </Radio.Group>
+      </Section>
+      {allNotes.length > 0 && (
+        <Section title="To check">
+          <NoteList notes={allNotes} />
+        </Section>
+      )}
+      {chosen.targets.length === 0 ? (
+        <Notice tone="warning" title="Nowhere to open it">
+          No connection within your access has the kind {chosen.kindTitle}.
+        </Notice>
+      ) : (
+        <Destination key={index} definition={chosen} over={over} />
+      )}
+    </>
+  );
+}
+
+const describe = ({ kindTitle, format, line }: ImportedDefinition): string =>
+  `${kindTitle} · ${FORMAT_TITLES[format]}, line ${line}`;
