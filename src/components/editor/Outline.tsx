@@ -73,8 +73,8 @@ function useSectionInView(sections: FormSection[], main: Props['main']): number 
         const entered = entries.findLast((entry) => entry.isIntersecting);
         if (entered) setCurrent(Number(entered.target.getAttribute('data-section')));
       },
-      // A thin line a quarter of the way down the viewport.
-      { rootMargin: '-25% 0px -74% 0px' },
+      // A thin line just below the top of the viewport.
+      { rootMargin: '-14% 0px -85% 0px' },
     );
     for (const section of main.current?.querySelectorAll('[data-section]') ?? []) observer.observe(section);
     return () => observer.disconnect();

@@ -25,7 +25,6 @@ interface Props {
   diagnostics?: Diagnostic[];
   complete?: CompletionSource;
   onChange: (text: string) => void;
-  onBlur?: () => void;
 }
 
 const colours = HighlightStyle.define([
@@ -46,7 +45,6 @@ export function CodeEditor(props: Props): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(undefined);
   const report = useEffectEvent((typed: string) => props.onChange(typed));
-  const leave = useEffectEvent(() => props.onBlur?.());
 
   const createState = useEffectEvent(() =>
     EditorState.create({
@@ -66,7 +64,7 @@ export function CodeEditor(props: Props): ReactNode {
         EditorState.readOnly.of(disabled),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ ...props.naming, tabindex: '0' }),
-        EditorView.domEventHandlers({ blur: () => leave() }),
+        EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (docChanged && !transactions.some((change) => change.annotation(fromOutside)))
             report(state.sliceDoc());
@@ -107,6 +105,14 @@ export function CodeEditor(props: Props): ReactNode {
   }, [diagnostics]);
 
   return <div ref={host} className={classes.editor} data-invalid={invalid} data-fill={fill} />;
+}
+
+/** Left to itself, Chrome writes a style attribute when it joins lines, which the security policy forbids. */
+function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+  if (inputType !== 'insertText' || data === null || view.state.selection.main.empty || view.state.readOnly)
+    return false;
+  view.dispatch(view.state.replaceSelection(data), { userEvent: 'input.type' });
+  return true;
 }
 
 /** Replacing only what differs keeps the cursor and the scroll position. */

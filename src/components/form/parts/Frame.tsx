@@ -46,7 +46,7 @@ export function Frame({ state, bare = false, wide, grouped, ownActions, children
       <div id={control['aria-describedby']} className={classes.notes}>
         <FieldMessages issues={issues} lock={lock} field={field} />
         <ValueNote field={field} value={value} />
-        {!bare && <Help field={field} />}
+        {!bare && lock === undefined && <Help field={field} />}
       </div>
       {!bare && lock === undefined && <FieldActions shell={state} canUnset={!ownActions} />}
     </div>

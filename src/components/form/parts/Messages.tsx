@@ -64,6 +64,11 @@ export function UnsetNote({ field }: { field: Field }): ReactNode {
 export function ValueNote({ field, value }: { field: Field; value: Json | undefined }): ReactNode {
   const note = field.ui.notes?.find((candidate) => equal(candidate.value, value))?.note;
   if (note) return <IssueLine issue={{ path: field.path, message: note, severity: 'warning' }} />;
-  if (equal(value, [])) return <p className={classes.hint}>an empty list, which is not the same as unset</p>;
+  if (equal(value, [])) {
+    const meaning = field.ui.whenUnset
+      ? `when empty: ${field.ui.whenUnset}`
+      : 'an empty list, which is not the same as unset';
+    return <p className={classes.hint}>{meaning}</p>;
+  }
   return <UnsetNote field={field} />;
 }

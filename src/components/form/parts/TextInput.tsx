@@ -7,7 +7,9 @@ type Props = InputProps & Omit<ComponentProps<'input'>, 'size' | 'style'>;
 export function TextInput(props: Props): ReactNode {
   return (
     <Input
+      // Mantine would replace aria-describedby with its own wrapper's. Without that, it drops these two as well.
       withAria={false}
+      attributes={{ input: { id: props.id, disabled: props.disabled } }}
       error={props['aria-invalid'] === true}
       autoComplete="off"
       autoCapitalize="off"
