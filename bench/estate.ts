@@ -131,6 +131,8 @@ console.table({
     (sample, estate) => `cursor=${cursors.get(estate)![sample % cursors.get(estate)!.length]}`,
   ),
   'sorted by cluster': await compare(estates, () => 'sort=-parent'),
+  'filtered by kind and state': await compare(estates, () => 'kind=fleet&state=ready'),
+  'search, one letter': await compare(estates, (sample) => `q=${'aeinrs'[sample % 6]}`),
   'search, many matches': await compare(estates, (sample) => `q=${TEAMS[sample % TEAMS.length]}`),
   'search, two words': await compare(
     estates,

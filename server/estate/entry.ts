@@ -19,7 +19,7 @@ export interface Entry {
   address: Address;
   setting: Setting;
   stored: Stored;
-  /** What a search looks in, in lower case. It holds nothing that is hidden from anyone. */
+  /** What a search looks in. It holds nothing that is hidden from anyone. */
   text: string;
 }
 
@@ -28,6 +28,6 @@ export function createEntry(setting: Setting, stored: Stored, connection: OpenCo
   const address = { ...place, id: stored.id };
   const { status, facts } = mask(schema, stored, 'sensitive', connection);
   const words = [stored.name, ...Object.values(address), parentName, summary.title, status.label];
-  const text = [...new Set([...words, ...facts.flatMap(({ value }) => value)])].join('\n').toLowerCase();
+  const text = [...new Set([...words, ...facts.flatMap(({ value }) => value)])].join('\n');
   return { key: addressPath(address), address, setting, stored, text };
 }

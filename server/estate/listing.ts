@@ -2,7 +2,7 @@ import type { Address } from '#core/address.ts';
 import type { ResourceQuery, SortKey, State } from '#core/api/resources.ts';
 import { decodeCursor, encodeCursor } from '../http/cursor.ts';
 import type { Entry } from './entry.ts';
-import { Search } from './search.ts';
+import { Search, type Terms } from './search.ts';
 
 export interface EntryPage {
   entries: Entry[];
@@ -41,53 +41,65 @@ function compare(a: Position, b: Position): number {
   );
 }
 
-/** The index of the first entry that does not come before `position`. */
-function bisect(entries: Entry[], sort: SortKey, position: Position): number {
-  let [low, high] = [0, entries.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    const entry = entries[middle];
-    if (entry && compare(positionOf(sort, entry), position) < 0) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+const FILTERS = ['connection', 'kind', 'parent', 'state'] as const;
+
+function tagsOf(values: Pick<ResourceQuery, (typeof FILTERS)[number]>): string[] {
+  return FILTERS.flatMap((name) => (values[name] === undefined ? [] : `${name}=${values[name]}`));
 }
 
-/** Every entry, kept in each order that has been asked for, so that no request has to sort. */
+function termsOf({ text, address, stored }: Entry): Terms {
+  return { text, tags: tagsOf({ ...address, state: stored.status.state }) };
+}
+
+/**
+ * Every entry, kept in each order that has been asked for, so that no request has to sort. Orders and searches work
+ * on slot numbers, which lie together in memory where entries do not.
+ */
 export class Listing {
-  readonly #entries = new Set<Entry>();
+  readonly #entries: (Entry | undefined)[] = [];
+  readonly #slots = new Map<Entry, number>();
+  readonly #freeSlots: number[] = [];
   readonly #search = new Search();
-  readonly #orders = new Map<SortKey, Entry[]>();
+  readonly #orders = new Map<SortKey, number[]>();
 
   add(entry: Entry): void {
-    this.#entries.add(entry);
-    this.#search.add(entry);
+    const slot = this.#freeSlots.pop() ?? this.#entries.length;
+    this.#entries[slot] = entry;
+    this.#slots.set(entry, slot);
+    this.#search.add(slot, termsOf(entry));
     for (const [sort, order] of this.#orders)
-      order.splice(bisect(order, sort, positionOf(sort, entry)), 0, entry);
+      order.splice(this.#bisect(order, sort, positionOf(sort, entry)), 0, slot);
   }
 
   delete(entry: Entry): void {
-    if (!this.#entries.delete(entry)) return;
-    this.#search.delete(entry);
-    for (const [sort, order] of this.#orders) order.splice(bisect(order, sort, positionOf(sort, entry)), 1);
+    const slot = this.#slots.get(entry);
+    if (slot === undefined) return;
+    for (const order of this.#orders.values()) order.splice(order.indexOf(slot), 1);
+    this.#search.delete(slot, termsOf(entry));
+    this.#slots.delete(entry);
+    this.#entries[slot] = undefined;
+    this.#freeSlots.push(slot);
   }
 
-  page(query: ResourceQuery & { limit: number }, visible: (address: Address) => boolean): EntryPage {
-    const { sort: order = 'name', limit, cursor } = query;
+  /** Without `visible`, everything is. */
+  page(query: ResourceQuery & { limit: number }, visible?: (address: Address) => boolean): EntryPage {
+    const { sort: order = 'name', q = '', limit, cursor } = query;
     const descending = order.startsWith('-');
     const sort = order.replace('-', '') as SortKey;
-    const matches = this.#matching(sort, query, visible);
+    const found = this.#search.select(this.#ordered(sort), { text: q, tags: tagsOf(query) });
+    const matches = visible ? found.filter((slot) => visible(this.#at(slot).address)) : found;
 
     let [start, end] = [0, matches.length];
     if (cursor !== undefined) {
       const [value = '', name = '', key = ''] = decodeCursor(cursor, order);
       // The least key after the cursor's own steps past its row, whether or not that row is still there.
-      if (descending) end = bisect(matches, sort, [value, name, key]);
-      else start = bisect(matches, sort, [value, name, `${key}\0`]);
+      if (descending) end = this.#bisect(matches, sort, [value, name, key]);
+      else start = this.#bisect(matches, sort, [value, name, `${key}\0`]);
     }
-    const entries = descending
+    const slots = descending
       ? matches.slice(Math.max(0, end - limit), end).toReversed()
       : matches.slice(start, start + limit);
+    const entries = slots.map((slot) => this.#at(slot));
     const last = end - start > limit ? entries.at(-1) : undefined;
     return {
       entries,
@@ -96,25 +108,30 @@ export class Listing {
     };
   }
 
-  #matching(sort: SortKey, query: ResourceQuery, visible: (address: Address) => boolean): Entry[] {
-    const { connection, kind, parent, state, q = '' } = query;
-    const found = this.#search.find(q);
-    if (found?.size === 0) return [];
-    return this.#ordered(sort).filter(
-      (entry) =>
-        (found === undefined || found.has(entry)) &&
-        (connection === undefined || entry.address.connection === connection) &&
-        (kind === undefined || entry.address.kind === kind) &&
-        (parent === undefined || entry.address.parent === parent) &&
-        (state === undefined || entry.stored.status.state === state) &&
-        visible(entry.address),
-    );
+  #at(slot = -1): Entry {
+    const entry = this.#entries[slot];
+    if (!entry) throw new RangeError(`Slot ${slot} of the listing is empty`);
+    return entry;
   }
 
-  #ordered(sort: SortKey): Entry[] {
+  /** The index of the first slot that does not come before `position`. */
+  #bisect(slots: number[], sort: SortKey, position: Position): number {
+    let [low, high] = [0, slots.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (compare(positionOf(sort, this.#at(slots[middle])), position) < 0) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  #ordered(sort: SortKey): number[] {
     const order =
       this.#orders.get(sort) ??
-      [...this.#entries].toSorted((a, b) => compare(positionOf(sort, a), positionOf(sort, b)));
+      [...this.#slots]
+        .map(([entry, slot]) => ({ slot, position: positionOf(sort, entry) }))
+        .toSorted((a, b) => compare(a.position, b.position))
+        .map(({ slot }) => slot);
     this.#orders.set(sort, order);
     return order;
   }

@@ -1,25 +1,32 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Entry } from './entry.ts';
-import { Search } from './search.ts';
+import { Search, type Terms } from './search.ts';
 
-const text = fc.string({ unit: fc.constantFrom('a', 'b', '-', 'é', ' ', '\n'), maxLength: 8 });
+const terms = fc.record({
+  text: fc.string({ unit: fc.constantFrom('a', 'A', 'b', 'é', ' ', '\n'), maxLength: 6 }),
+  tags: fc.subarray(['a', 'A']),
+});
 
-test('as entries come and go, it finds what reading each of them would', () => {
-  const step = fc.record({ added: text, removed: fc.nat(12), query: text });
+const matches = (item: Terms, query: Terms) =>
+  query.tags.every((tag) => item.tags.includes(tag)) &&
+  query.text.split(/\s/).every((word) => item.text.toLowerCase().includes(word.toLowerCase()));
+
+test('as things come and go, it finds what reading each of them would', () => {
+  const step = fc.record({ slot: fc.nat(8), added: fc.option(terms), query: terms });
   fc.assert(
     fc.property(fc.array(step, { maxLength: 25, size: 'max' }), (steps) => {
       const search = new Search();
-      const entries: Entry[] = [];
-      steps.forEach(({ added, removed, query }, key) => {
-        const entry = { key: String(key), text: added } as Entry;
-        entries.push(entry);
-        search.add(entry);
-        for (const gone of entries.splice(removed, 1)) search.delete(gone);
-        const words = query.split(/\s/);
-        const expected = entries.filter(({ text }) => words.every((word) => text.includes(word)));
-        expect(search.find(query.toUpperCase()) ?? new Set(entries)).toEqual(new Set(expected));
-      });
+      const items = new Map<number, Terms>();
+      for (const { slot, added, query } of steps) {
+        if (items.has(slot)) search.delete(slot, items.get(slot)!);
+        items.delete(slot);
+        if (added) {
+          search.add(slot, added);
+          items.set(slot, added);
+        }
+        const slots = [...items.keys()];
+        expect(search.select(slots, query)).toEqual(slots.filter((each) => matches(items.get(each)!, query)));
+      }
     }),
     { seed: 1, numRuns: 300 },
   );

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Address } from '#core/address.ts';
 import type { NodeList, ResourcePage } from '#core/api/resources.ts';
 import { ProviderError } from '#providers/kit/errors.ts';
 import { canRead } from '../auth/caller.ts';
@@ -36,9 +37,8 @@ export const resourceRoutes: Route[] = [
     async handle({ services, caller, query }): Promise<ResourcePage> {
       const indexes = await lookAtEstate(services, caller, query.connection);
       const limit = Math.min(query.limit, MAX_PAGE_SIZE);
-      const { entries, ...paging } = services.estate.listing.page({ ...query, limit }, (address) =>
-        canRead(caller, address),
-      );
+      const visible = canRead(caller, {}) ? undefined : (address: Address) => canRead(caller, address);
+      const { entries, ...paging } = services.estate.listing.page({ ...query, limit }, visible);
       const concerns = (level: string | undefined, wanted = level): boolean => (level ?? wanted) === wanted;
       const [stalest] = indexes.flatMap(({ refreshedAt }) => refreshedAt?.toISOString() ?? []).toSorted();
       return {
