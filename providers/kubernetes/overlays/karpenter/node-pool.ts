@@ -133,8 +133,7 @@ export const nodePool: Overlay = {
   managedElsewhere: cloudfleetNotice,
   suggest,
   deleteEffect: () => ({
-    impact: 'running-nodes',
-    evicts: true,
+    impact: 'replaces-nodes',
     note: 'Karpenter drains and removes every node of the pool. Disruption budgets do not slow this.',
   }),
   async nodes(cluster, { name, document }) {
