@@ -16,7 +16,7 @@ import {
 import { blockDeviceMappings } from './aws/volumes.ts';
 import { groupName, headrooms, inline, NEW_NODES, restrictScaleDown, spotShare } from './common.ts';
 import { headroomTasks } from './launch-spec.ts';
-import { eitherOr, subsetOf } from './rules.ts';
+import { subsetOf } from './rules.ts';
 
 const sections: Section[] = [
   { title: 'General', fields: ['/name', '/strategy'] },
@@ -60,10 +60,10 @@ export const ecsSchema: Schema = block(
     iamInstanceProfile: instanceProfile,
     instanceMetadataOptions: metadataOptions(),
   },
-  eitherOr([IMAGE_CHOICE], {
+  {
     required: ['name'],
-    ui: { sections },
+    ui: { sections, choices: [IMAGE_CHOICE] },
     ...NEW_NODES,
     'x-kubernetes-validations': [subsetOf('preferredSpotTypes', 'instanceTypes')],
-  }),
+  },
 );

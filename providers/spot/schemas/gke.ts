@@ -35,7 +35,7 @@ import {
   SIZE_FILTER_RULES,
   sizeFilters,
 } from './launch-spec.ts';
-import { eitherOr, subsetOf } from './rules.ts';
+import { subsetOf } from './rules.ts';
 
 const machineType = suggesting(gcpMachineTypeOptions());
 
@@ -215,10 +215,10 @@ export const gkeSchema: Schema = block(
       enableIntegrityMonitoring: flag('Integrity monitoring'),
     }),
   },
-  eitherOr([{ title: 'Allowed types', among: ['instanceTypes', 'filters'] }], {
+  {
     required: ['sourceImage', 'metadata'],
-    ui: { sections },
+    ui: { sections, choices: [{ title: 'Allowed types', among: ['instanceTypes', 'filters'] }] },
     ...NEW_NODES,
     'x-kubernetes-validations': [subsetOf('preferredTypes', 'instanceTypes')],
-  }),
+  },
 );

@@ -1,5 +1,4 @@
 import type { Rule } from '#core/schema/annotations.ts';
-import type { More } from '../../kit/schema.ts';
 
 /** A CEL test that every step of a dotted path below `self` is set. */
 export function has(path: string): string {
@@ -22,12 +21,6 @@ export const disjoint = (allowed: string, excluded: string): Rule => ({
   severity: 'warning',
 });
 
-const notBoth = (one: string, other: string, message: string): Rule => ({
-  rule: `!${has(one)} || !${has(other)}`,
-  message,
-  fieldPath: `.${other}`,
-});
-
 /** While `condition` holds, `field` must be set. */
 export const neededWhen = (condition: string, field: string, message: string): Rule => ({
   rule: `!(${condition}) || ${has(field)}`,
@@ -43,23 +36,6 @@ export const filledWhenEnabled = (list: string, message: string): Rule => ({
   message,
   fieldPath: `.${list}`,
 });
-
-interface Pair {
-  title: string;
-  among: [string, string];
-}
-
-/** Either/or pairs of an object: one choice each in the form, and a rule for documents from elsewhere. */
-export function eitherOr(pairs: Pair[], more: More = {}): More {
-  const rules = pairs.map(({ among: [one, other] }) =>
-    notBoth(one, other, `Set ${one} or ${other}, not both.`),
-  );
-  return {
-    ...more,
-    ui: { ...more.ui, choices: pairs },
-    'x-kubernetes-validations': [...rules, ...(more['x-kubernetes-validations'] ?? [])],
-  };
-}
 
 export const subsetOf = (preferred: string, allowed: string): Rule => ({
   rule: `!${has(preferred)} || !${has(allowed)} || self.${preferred}.all(name, name in self.${allowed})`,

@@ -12,7 +12,7 @@ import {
   text,
   type More,
 } from '../../../kit/schema.ts';
-import { eitherOr, is, neededWhen } from '../rules.ts';
+import { is, neededWhen } from '../rules.ts';
 
 export const instanceType = suggesting(awsInstanceTypeOptions());
 
@@ -39,16 +39,16 @@ export const securityGroupIds = set('Security groups', '', awsId('Security group
 });
 
 export const imageFields = {
-  imageId: awsId('One AMI', 'ami'),
+  imageId: awsId('Single AMI', 'ami'),
   images: list(
-    'An AMI for each architecture',
+    'AMI by architecture',
     'At most one for x86 and one for Arm.',
     block('Image', '', { id: awsId('AMI', 'ami') }, { required: ['id'] }),
     { minItems: 1, 'x-advice': { maxItems: 2 }, ...keyedBy('id'), ui: { itemName: 'image' } },
   ),
 };
 
-export const IMAGE_CHOICE = { title: 'Machine image', among: ['imageId', 'images'] as [string, string] };
+export const IMAGE_CHOICE = { title: 'Machine image', among: ['imageId', 'images'] };
 
 export const script = (title: string, description: string): Schema =>
   text(title, description, {
@@ -65,7 +65,7 @@ export const instanceProfile = block(
     arn: text('ARN', '', { ui: { placeholder: 'arn:aws:iam::…:instance-profile/…' } }),
     name: text('Profile name'),
   },
-  eitherOr([{ title: 'Identified by', among: ['arn', 'name'] }]),
+  { ui: { choices: [{ title: 'Identified by', among: ['arn', 'name'] }] } },
 );
 
 export const awsTags = list(

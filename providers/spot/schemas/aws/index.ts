@@ -17,7 +17,7 @@ import {
   within,
 } from '../common.ts';
 import { headroomTasks, maxScaleDownPercentage, nodeLabels, RESERVED_LABELS } from '../launch-spec.ts';
-import { eitherOr, filledWhenEnabled, subsetOf } from '../rules.ts';
+import { filledWhenEnabled, subsetOf } from '../rules.ts';
 import {
   awsTags,
   IMAGE_CHOICE,
@@ -225,19 +225,19 @@ export const awsSchema: Schema = block(
     iamInstanceProfile: instanceProfile,
     instanceMetadataOptions: metadataOptions(),
   },
-  eitherOr(
-    [
-      { title: 'Allowed types', among: ['instanceTypes', 'instanceTypesFilters'] },
-      IMAGE_CHOICE,
-      { title: 'Disks', among: ['rootVolumeSize', 'blockDeviceMappings'] },
-    ],
-    {
-      ui: { sections },
-      ...NEW_NODES,
-      'x-kubernetes-validations': [
-        subsetOf('preferredSpotTypes', 'instanceTypes'),
-        subsetOf('preferredOnDemandTypes', 'instanceTypes'),
+  {
+    ui: {
+      sections,
+      choices: [
+        { title: 'Allowed types', among: ['instanceTypes', 'instanceTypesFilters'] },
+        IMAGE_CHOICE,
+        { title: 'Disks', among: ['rootVolumeSize', 'blockDeviceMappings'] },
       ],
     },
-  ),
+    ...NEW_NODES,
+    'x-kubernetes-validations': [
+      subsetOf('preferredSpotTypes', 'instanceTypes'),
+      subsetOf('preferredOnDemandTypes', 'instanceTypes'),
+    ],
+  },
 );

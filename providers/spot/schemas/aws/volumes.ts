@@ -1,7 +1,7 @@
 import type { Schema } from '#core/schema/types.ts';
 import { block, choice, flag, integer, keyedBy, list, suggesting, text } from '../../../kit/schema.ts';
 import { inline } from '../common.ts';
-import { eitherOr, has, neededWhen } from '../rules.ts';
+import { has, neededWhen } from '../rules.ts';
 
 const VOLUME_TYPES = {
   gp3: 'gp3, general-purpose SSD',
@@ -50,26 +50,22 @@ export function blockDeviceMappings({ dynamicIops }: { dynamicIops: boolean }): 
   };
   const needsType = (field: string) =>
     neededWhen(has(field), 'volumeType', 'An amount that follows the instance needs a volume type.');
-  const ebs = inline(
-    'EBS volume',
-    volume,
-    eitherOr(
-      [
+  const ebs = inline('EBS volume', volume, {
+    ui: {
+      choices: [
         { title: 'Size', among: ['volumeSize', 'dynamicVolumeSize'] },
-        ...(dynamicIops ? [{ title: 'IOPS', among: ['iops', 'dynamicIops'] as [string, string] }] : []),
+        ...(dynamicIops ? [{ title: 'IOPS', among: ['iops', 'dynamicIops'] }] : []),
       ],
+    },
+    'x-kubernetes-validations': [
+      ...(dynamicIops ? ['dynamicVolumeSize', 'dynamicIops'].map(needsType) : []),
       {
-        'x-kubernetes-validations': [
-          ...(dynamicIops ? ['dynamicVolumeSize', 'dynamicIops'].map(needsType) : []),
-          {
-            rule: "!has(self.throughput) || !has(self.volumeType) || self.volumeType == 'gp3'",
-            message: 'Only a gp3 volume has a throughput setting.',
-            fieldPath: '.throughput',
-          },
-        ],
+        rule: "!has(self.throughput) || !has(self.volumeType) || self.volumeType == 'gp3'",
+        message: 'Only a gp3 volume has a throughput setting.',
+        fieldPath: '.throughput',
       },
-    ),
-  );
+    ],
+  });
   const deviceName = text('Device', '', { ui: { placeholder: '/dev/xvda' } });
   return list('Block devices', '', block('Device', '', { deviceName, ebs }, { required: ['deviceName'] }), {
     minItems: 1,

@@ -15,7 +15,7 @@ import {
   userData,
 } from '../aws/ec2.ts';
 import { asYaml, inline, NEW_NODES, seconds } from '../common.ts';
-import { eitherOr, ordered, subsetOf } from '../rules.ts';
+import { ordered, subsetOf } from '../rules.ts';
 
 // The OpenAPI file lists only the VPC forms; its own example and the Terraform provider use the others too.
 const PRODUCTS = [
@@ -68,9 +68,10 @@ const types = inline(
       },
     ),
   },
-  eitherOr([{ title: 'Spot instances', among: ['spot', 'resourceRequirements'] }], {
+  {
+    ui: { choices: [{ title: 'Spot instances', among: ['spot', 'resourceRequirements'] }] },
     'x-kubernetes-validations': [subsetOf('preferredSpot', 'spot')],
-  }),
+  },
 );
 
 export const HEALTH_CHECKS = {
@@ -110,7 +111,7 @@ const launchSpecification = inline(
     resourceTagSpecification: asYaml('Tagging of related resources'),
     itf: asYaml('Intelligent traffic flow'),
   },
-  eitherOr([IMAGE_CHOICE]),
+  { ui: { choices: [IMAGE_CHOICE] } },
 );
 
 export const compute = inline(

@@ -1,7 +1,7 @@
 import type { Schema } from '#core/schema/types.ts';
 import { block, choice, flag, impact, integer, list, text } from '../../../kit/schema.ts';
 import { cron, percent, seconds } from '../common.ts';
-import { eitherOr, is, neededWhen, ordered } from '../rules.ts';
+import { is, neededWhen, ordered } from '../rules.ts';
 
 const forTypes = (types: string[], field: Schema): Schema => ({
   ...field,
@@ -57,7 +57,8 @@ const task = block(
     targetCapacity: count('statefulUpdateCapacity', 'New target'),
     maxCapacity: count('statefulUpdateCapacity', 'New maximum'),
   },
-  eitherOr([{ title: 'Repeats by', among: ['cronExpression', 'frequency'] }], {
+  {
+    ui: { choices: [{ title: 'Repeats by', among: ['cronExpression', 'frequency'] }] },
     required: ['taskType'],
     'x-kubernetes-validations': [
       {
@@ -71,7 +72,7 @@ const task = block(
       ordered('scaleMinCapacity', 'scaleMaxCapacity'),
       ordered('minCapacity', 'maxCapacity'),
     ],
-  }),
+  },
 );
 
 export const scheduledTasks = list('Scheduled tasks', 'Times are in UTC.', task, {
