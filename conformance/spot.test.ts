@@ -16,6 +16,9 @@ import { openApi } from './openapi.ts';
 
 const api = openApi('spot/openapi.json');
 
+const keysOfAnyRollForm = ({ method, url }) =>
+  api.unplaced(api.bodySchema(method, new URL(url).pathname), { properties: { roll: {} } });
+
 /** A request's faults, apart from the places where the file is known to be wrong and Spot's SDK is followed. */
 function faultsOf(request) {
   const { pathname } = new URL(request.url);
@@ -28,6 +31,13 @@ function faultsOf(request) {
     (fault) => isGkeUpdate && /^ must have required property '(oceanId|sourceImage)'$/.test(fault),
     // The forms of an Ocean roll overlap, so a right one matches several.
     (fault) => pathname.endsWith('/roll') && fault === ' must match exactly one schema in oneOf',
+    (fault) =>
+      pathname.endsWith('/roll') &&
+      keysOfAnyRollForm(request).some((key) => fault === `${key} is not declared`),
+    // The file has the Beanstalk settings only in a create, though the Terraform provider also updates them.
+    (fault) =>
+      request.method === 'PUT' && fault === '/group/thirdPartiesIntegration/elasticBeanstalk is not declared',
+    // The file has a list of strings where the SDK has an object.
     (fault) => pathname.startsWith('/ocean/aws/ecs/') && fault.startsWith('/launchSpec/iamInstanceProfile'),
     // The SDKs can import by name, for which the file has no parameter.
     (fault) => fault === '?environmentName is not declared',
@@ -118,6 +128,13 @@ const KINDS = [
   return { id, reasons, theirs, ours: spot.offlineKinds.find((kind) => kind.id === id).schema };
 });
 
+const MEANT_DIFFERENCES = {
+  '/instanceTypesFilters/maxInstancePrice minimum': 'The same bound, written as exclusiveMinimum.',
+  '/gpu/sharing maximum': 'The same bound, written as maxItems.',
+  '/iamInstanceProfile type': 'The SDK has an object, not a list.',
+  '/scheduling/tasks/*/taskType clusterRoll (For ECS Integration)': 'Not for Beanstalk groups.',
+};
+
 describe.each(KINDS)('the schema of $id', ({ reasons, theirs, ours }) => {
   const isEditedAsYaml = (pointer) =>
     schemasAlong(ours, pointer.replaceAll('*', '0')).some((schema) => schema?.['x-ui']?.widget === 'yaml');
@@ -155,5 +172,3 @@ describe.each(KINDS)('the schema of $id', ({ reasons, theirs, ours }) => {
     expect(differences.filter((difference) => !(difference in MEANT_DIFFERENCES))).toEqual([]);
   });
 });
-
-const MEANT_DIFFERENCES = {};
