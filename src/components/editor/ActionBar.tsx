@@ -1,5 +1,5 @@
 import { Button } from '@mantine/core';
-import { CircleAlert, Code, Redo2, Undo2 } from 'lucide-react';
+import { CircleAlert, Code, Download, Redo2, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { counted } from '#core/form/words.ts';
@@ -13,10 +13,11 @@ interface Props {
   cancelTo: string;
   yamlOpen: boolean;
   onToggleYaml: () => void;
+  onExport: () => void;
   onReview: () => void;
 }
 
-export function ActionBar({ cancelTo, yamlOpen, onToggleYaml, onReview }: Props): ReactNode {
+export function ActionBar({ cancelTo, yamlOpen, onToggleYaml, onExport, onReview }: Props): ReactNode {
   return (
     <div className={classes.bar}>
       <History />
@@ -30,6 +31,11 @@ export function ActionBar({ cancelTo, yamlOpen, onToggleYaml, onReview }: Props)
         >
           YAML
         </Button>
+        <Button variant="subtle" leftSection={<Download size={15} />} onClick={onExport}>
+          Export
+        </Button>
+      </div>
+      <div className={classes.barButtons}>
         <Button component={Link} to={cancelTo} variant="default">
           Cancel
         </Button>

@@ -28,6 +28,7 @@ const ReviewDialog = lazy(async () => ({
 }));
 const LiveMachines = lazy(async () => ({ default: (await import('./Machines.tsx')).LiveMachines }));
 const ReviewedMachines = lazy(async () => ({ default: (await import('./Machines.tsx')).ReviewedMachines }));
+const ExportDialog = lazy(async () => ({ default: (await import('../code/ExportDialog.tsx')).ExportDialog }));
 const YamlPane = lazy(() => import('./YamlPane.tsx'));
 
 interface Props {
@@ -64,6 +65,7 @@ export function Editor({
   const saved = useRef(false);
   const [review, setReview] = useState<Write>();
   const [yaml, setYaml] = useState<'unopened' | 'open' | 'closed'>('unopened');
+  const [exporting, setExporting] = useState(false);
   const creating = !('id' in address);
   const { connection, parent } = address;
   const place = useMemo(() => ({ connection, kind: kind.id, parent }), [connection, kind.id, parent]);
@@ -126,9 +128,20 @@ export function Editor({
         }
         yamlOpen={yaml === 'open'}
         onToggleYaml={() => setYaml(yaml === 'open' ? 'closed' : 'open')}
+        onExport={() => setExporting(true)}
         onReview={startReview}
       />
       <LeaveGuard address={address} released={saved} onDiscard={savedDraft.end} />
+      {exporting && (
+        <Suspense>
+          <ExportDialog
+            place={place}
+            id={'id' in address ? address.id : undefined}
+            document={form.state.draft}
+            onClose={() => setExporting(false)}
+          />
+        </Suspense>
+      )}
       {review && (
         <Suspense>
           <ReviewDialog

@@ -36,6 +36,9 @@ interface Props {
   onFailed: (error: ApiError) => void;
 }
 
+/** A failure appears at the top, while the user is at the bottom, by the button. */
+const scrollTo = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' });
+
 /** The gateway's plan for a draft, and the one button that saves it. */
 export function ReviewDialog({
   title,
@@ -79,6 +82,11 @@ export function ReviewDialog({
   return (
     <Modal opened size={760} title={title} onClose={sending ? () => {} : onClose}>
       <div className={classes.stack}>
+        {(Boolean(error) || write.planChanged) && (
+          <div ref={scrollTo} className={classes.failure}>
+            {error && blocked ? issueList : <WriteFailure write={write} />}
+          </div>
+        )}
         {!plan && !error && <Loading rows={3} />}
         {empty && (
           <Notice role="status" title="No changes">
@@ -95,12 +103,11 @@ export function ReviewDialog({
             {children}
             <SmallFields form={optionsForm} />
             <RequestDetails plan={plan} />
-            {!blocked && consent.fields}
+            {!blocked && consent.noteField}
           </>
         )}
-        {Boolean(error) && issueList}
-        {!(error && blocked) && <WriteFailure write={write} />}
         <div className={classes.buttons}>
+          {!blocked && !empty && consent.checkbox}
           <Button variant="default" disabled={sending} onClick={onClose}>
             Keep editing
           </Button>

@@ -10,14 +10,16 @@ import { Notice } from '#src/components/ui/Notice.tsx';
 import classes from './Review.module.css';
 
 /** The sentence that a review opens with, and the nodes that it is about. */
-export function ConsequencesNotice({ plan: { consequences, impact } }: { plan: Plan }): ReactNode {
+export function ConsequencesNotice({ plan: { consequences, impact, changes } }: { plan: Plan }): ReactNode {
   const { sentence, disruptive, nodes, notes } = consequences;
   const tone = disruptive ? (impact === 'replaces-nodes' ? 'danger' : 'warning') : 'info';
   return (
     <Notice tone={tone} role="status" title={<span className={classes.sentence}>{sentence}</span>}>
-      {notes.map((note) => (
-        <p key={note}>{note}</p>
-      ))}
+      {notes
+        .filter((note) => !changes.some((change) => change.note === note))
+        .map((note) => (
+          <p key={note}>{note}</p>
+        ))}
       {nodes && nodes.names.length > 0 && (
         <details className={classes.details} open={nodes.names.length <= 16}>
           <summary>
@@ -93,6 +95,10 @@ export interface Consent {
   note: string;
   /** The plan is harmless, or this very plan has been acknowledged. */
   given: boolean;
+  noteField: ReactNode;
+  /** It belongs beside the button that it unlocks. */
+  checkbox: ReactNode;
+  /** Both, for a dialog that is too short to scroll. */
   fields: ReactNode;
 }
 
@@ -102,27 +108,37 @@ export function useConsent(plan: Plan | undefined): Consent {
   const [acknowledged, setAcknowledged] = useState<string>();
   const needed = plan?.consequences.disruptive === true;
   const checked = plan !== undefined && acknowledged === plan.digest;
-  const fields = (
-    <>
-      <TextInput
-        label="Note for the history"
-        placeholder="Optional: why this change"
-        maxLength={500}
-        value={note}
-        onChange={({ target }) => setNote(target.value)}
-      />
-      {needed && (
-        <Checkbox
-          label={
-            plan.impact === 'unknown'
-              ? 'I understand that the effect on running nodes is unknown'
-              : 'I understand the effect on running nodes'
-          }
-          checked={checked}
-          onChange={() => setAcknowledged(checked ? undefined : plan.digest)}
-        />
-      )}
-    </>
+  const noteField = (
+    <TextInput
+      label="Note for the history"
+      placeholder="Optional: why this change"
+      maxLength={500}
+      value={note}
+      onChange={({ target }) => setNote(target.value)}
+    />
   );
-  return { note, given: !needed || checked, fields };
+  const checkbox = needed && (
+    <Checkbox
+      className={classes.acknowledgement}
+      label={
+        plan.impact === 'unknown'
+          ? 'I understand that the effect on running nodes is unknown'
+          : 'I understand the effect on running nodes'
+      }
+      checked={checked}
+      onChange={() => setAcknowledged(checked ? undefined : plan.digest)}
+    />
+  );
+  return {
+    note,
+    given: !needed || checked,
+    noteField,
+    checkbox,
+    fields: (
+      <>
+        {noteField}
+        {checkbox}
+      </>
+    ),
+  };
 }

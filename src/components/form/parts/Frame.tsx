@@ -40,11 +40,13 @@ export function Frame({ state, bare = false, wide, grouped, ownActions, children
         >
           {field.label}
         </Label>
-        {!bare && <ChangeMark field={field} />}
+        {wide && !bare && <ChangeMark field={field} />}
       </div>
       <div className={classes.control}>{children}</div>
       <div id={control['aria-describedby']} className={classes.notes}>
         <FieldMessages issues={issues} lock={lock} field={field} />
+        {/* Half a row has no room for the mark beside the label, and wrapping would move the input. */}
+        {!wide && !bare && <ChangeMark field={field} />}
         <ValueNote field={field} value={value} />
         {!bare && lock === undefined && <Help field={field} />}
       </div>
