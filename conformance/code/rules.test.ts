@@ -161,10 +161,15 @@ test('creates and updates get the verdict of an API server', async () => {
       // The server lets a list pass for a string that has a format. We do not follow it there.
       if (FORMATS.includes(field) && Array.isArray(value)) continue;
       const created = manifest({ [field]: value });
-      const attempts = [['POST', path, created, undefined]];
+      const attempts = [{ method: 'POST', url: path, draft: created, base: undefined }];
       if (field === 'keyed')
-        attempts.push(['PUT', `${path}/stored`, setAt(stored, '/spec/keyed', value), stored]);
-      for (const [method, url, draft, base] of attempts) {
+        attempts.push({
+          method: 'PUT',
+          url: `${path}/stored`,
+          draft: setAt(stored, '/spec/keyed', value),
+          base: stored,
+        });
+      for (const { method, url, draft, base } of attempts) {
         const { status } = await kube.request(method, `${url}?dryRun=All&fieldValidation=Strict`, draft);
         if (status < 300 === validate(draft, { base }).some(isError))
           disagreements.push(`${method} ${field} ${JSON.stringify(value)}: ${status}`);

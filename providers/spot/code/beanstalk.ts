@@ -18,6 +18,8 @@ const TASK_NUMBERS = [
 
 export const beanstalkBody: Body = {
   ...same('name', 'region'),
+  // In the reference, yet missing from the Pulumi package that is generated from the provider: read, never written.
+  description: attribute({ codec: { toCode: () => undefined, fromCode: (code) => code } }),
   product: at('/compute/product'),
   min_size: at('/capacity/minimum'),
   max_size: at('/capacity/maximum'),

@@ -1,0 +1,180 @@
+import { describe, expect, test } from 'vitest';
+import { read, readOne, refusalOf } from '../testing/files.ts';
+
+const vng = (body: string, before = '') =>
+  `${before}resource "spotinst_ocean_aks_np_virtual_node_group" "a" {\n${body}\n}\n`;
+const program = (args: string, before = '') =>
+  `import * as spotinst from "@pulumi/spotinst";\n${before}\nnew spotinst.azure.OceanNpVirtualNodeGroup("a", ${args});`;
+
+describe('Terraform', () => {
+  test('resolves locals, defaults, templates and heredocs', async () => {
+    const { document, parent, notes } = await readOne(
+      vng(
+        [
+          'ocean_id = local.ids["prod"]',
+          'name = "${var.env}-${local.pools[1].name}" // a comment',
+          'max_count = "${var.size}"',
+          'labels = {',
+          '  (var.env) = "$${kept} 100%%{", "a.b/c": 1',
+          '  script = <<-EOT',
+          '    one ${var.env}',
+          '      two "\\n"',
+          '  EOT',
+          '}',
+        ].join('\n'),
+        'variable "env" { default = "prod" }\nvariable "size" {\n type = number\n default = 3\n}\nlocals {\n ids = { prod = "o-1" }\n pools = [{}, { name = "web" },]\n}\n',
+      ),
+    );
+    expect({ document, parent, notes }).toEqual({
+      parent: 'o-1',
+      notes: [],
+      document: {
+        name: 'prod-web',
+        nodeCountLimits: { maxCount: 3 },
+        labels: { prod: '${kept} 100%{', 'a.b/c': '1', script: 'one prod\n  two "\\n"\n' },
+      },
+    });
+  });
+
+  test.each([
+    'var.unset',
+    'local.loop',
+    'data.a.b.id',
+    'a.b[*].id',
+    'var.x ? 1 : 2',
+    '1 + 2',
+    '-var.x',
+    'max([1]...)',
+    'provider::a::b(1)',
+    '[for k, v in var.x : v if v > 1]',
+    '{ for k in var.x : k => 1 }',
+    '"%{ if true }1%{ else }2%{ endif }"',
+  ])('%s needs a value', async (expression) => {
+    const { document, notes } = await readOne(
+      vng(`min_count = ${expression}`, 'locals { loop = local.loop }\n'),
+    );
+    expect(document).toEqual({});
+    expect(notes).toEqual([
+      `3 /nodeCountLimits/minCount Needs a value: ${expression} is not known from this file.`,
+    ]);
+  });
+
+  test('drops nothing in silence', async () => {
+    const body =
+      'count = 2\nmax_cont = 1\nupdate_policy {}\navailability_zones = ["1", var.zone]\ndynamic "taints" {}\nfilters {\n constructor = 1\n}';
+    const { document, notes } = await readOne(vng(body, 'stray {}\nresource "aws_vpc" "a" {}\n'));
+    expect(document).toEqual({ availabilityZones: ['1'] });
+    expect(notes).toMatchInlineSnapshot(`
+      [
+        "1  Not valid Terraform: stray is outside any resource, so it is left out.",
+        "2  Skipped: aws_vpc is not a kind that Fleetform edits.",
+        "4  "count" is left out: it is read as one resource.",
+        "5  "max_cont" is left out: it is not a known attribute here.",
+        "7 /availabilityZones Needs a value: var.zone is not known from this file.",
+        "6  "update_policy" is left out: it is never stored; a roll is an action of its own.",
+        "8 /taints Needs a value: dynamic "taints" is not known from this file.",
+        "10 /vmSizes/filters "constructor" is left out: it is not a known attribute here.",
+      ]
+    `);
+  });
+
+  test("follows the provider's conventions", async () => {
+    const body =
+      'min_count = -1\nspot_percentage = "0"\nrestrict_scale_down = "false"\nos_sku = null\nfilters {\n architectures = ["arm64"]\n disk_performance = ""\n}\nkubernetes_version = 1.30\nlabels = { key = "env", value = "test" }';
+    const { document, notes } = await readOne(vng(body));
+    expect(document).toEqual({
+      strategy: { spotPercentage: 0 },
+      restrictScaleDown: false,
+      vmSizes: { filters: { architectures: ['ARM64'] } },
+      nodePoolProperties: { kubernetesVersion: '1.3' },
+      labels: { key: 'env', value: 'test' },
+    });
+    expect(notes).toEqual([
+      expect.stringMatching(/^10 .*arrives as "1.3"/),
+      expect.stringMatching(/^11 \/labels .*"env" = "test"\?/),
+    ]);
+  });
+
+  test('reads jsonencode into an object, and never repeats the expression for a secret', async () => {
+    const configuration = await readOne(
+      'resource "castai_node_configuration" "a" {\n kubelet_config = jsonencode({ "a" : [1, null] })\n}',
+    );
+    expect(configuration.document).toEqual({ kubeletConfig: { a: [1, null] } });
+    const fleet = await readOne(
+      'resource "cloudfleet_cfke_fleet" "a" {\n hetzner { api_key = trim("hunter2") }\n}',
+    );
+    expect(fleet.document).toEqual({ hetzner: { enabled: true } });
+    expect(fleet.notes).toEqual([
+      '2 /hetzner/apiKey Needs a value: its expression is not known from this file.',
+    ]);
+  });
+
+  test.each([
+    ['name = "a', /^InputError 2 .*string is not closed/],
+    ['name = "a" x = 1', /^InputError 2 .*expected a new line/],
+    ['name = "\\d"', /^InputError 2 .*backslash/],
+    ['name = <<E\na', /^InputError 2 .*heredoc is never closed/],
+    ['filters {', /^InputError 1 .*never closed/],
+    ['name = "a"\nname = "b"', /^InputError 3 "name" is already set on line 2/],
+  ])('refuses %j', async (body, cause) => expect(await refusalOf(vng(body))).toMatch(cause));
+
+  test.each(['filters {}\nfilters {}', '\nfilters = 1'])('flags the misshapen block in %j', async (body) => {
+    expect((await readOne(vng(body))).reading.notes).toMatchObject([
+      { line: 3, path: '/vmSizes/filters', severity: 'error' },
+    ]);
+  });
+});
+
+describe('Pulumi', () => {
+  test('resolves constants, spreads, templates and configuration defaults', async () => {
+    const before =
+      'const config = new pulumi.Config();\nconst env = config.get("env") ?? "prod";\nconst base = { minCount: -1, maxCount: 2, zones: ["1"] } as const;';
+    const args =
+      '{ ...{ maxCount: 9, minCount: base.minCount }, maxCount: base["maxCount"], name: `${env}-` + 1, availabilityZones: [...base.zones, "2"], osSku: undefined }';
+    const { document, notes } = await readOne(program(args, before));
+    expect(document).toEqual({
+      nodeCountLimits: { maxCount: 2 },
+      name: 'prod-1',
+      availabilityZones: ['1', '2'],
+    });
+    expect(notes).toEqual([]);
+  });
+
+  test.each([
+    ['process.exit(1)', ''],
+    ['size', 'let size = 1;'],
+    ['sizes.min', 'const sizes = { min: 1 }; sizes.min = 2;'],
+    ['sizes[0]', 'const sizes = [1]; const alias = sizes; alias.unshift(2);'],
+    ['loop', 'const loop = loop;'],
+  ])('%s needs a value', async (expression, before) => {
+    const { document, notes } = await readOne(program(`{ minCount: ${expression}, ...more }`, before));
+    expect(document).toEqual({});
+    expect(notes).toEqual([
+      '3  Needs a value: ...more is not known from this file.',
+      `3 /nodeCountLimits/minCount Needs a value: ${expression} is not known from this file.`,
+    ]);
+  });
+
+  test('follows renamed imports, and lets a parameter hide a constant', async () => {
+    const { definitions } = await read(
+      'import { OceanNpVirtualNodeGroup as Group } from "@pulumi/spotinst/azure";\nconst name = "outer";\nnew Group("a", { name });\nexport const make = (name: string) => new Group("b", { name });',
+    );
+    expect(definitions.map(({ label, document }) => [label, document])).toEqual([
+      ['a', { name: 'outer' }],
+      ['b', {}],
+    ]);
+  });
+
+  test("reads Beanstalk's strings as numbers", async () => {
+    const { document } = await readOne(
+      'new spotinst.aws.Beanstalk("a", { scheduledTasks: [{ scaleMinCapacity: "0", cronExpression: "" }] })',
+    );
+    expect(document).toEqual({ scheduling: { tasks: [{ scaleMinCapacity: 0 }] } });
+  });
+
+  test('gives the line of a syntax error', async () => {
+    expect(await refusalOf(program('{ name: }'))).toMatch(
+      /^InputError 3 Not valid TypeScript: Unexpected token/,
+    );
+  });
+});
