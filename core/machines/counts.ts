@@ -37,7 +37,8 @@ function notesFor(machines: Machine[], constraints: Constraint[], field: ListCon
   const notes: Notes = new Map([...counts].map(([value, count]) => [value, { count }]));
   const known = others.length === 0 ? counts : tally(machines, [], field);
   let unexplained = [...known.keys()].filter((value) => !counts.has(value));
-  for (const other of others) {
+  // That a cloud is off says more than any filter that also rules its values out.
+  for (const other of others.toSorted((a, b) => Number(b.facet === 'cloud') - Number(a.facet === 'cloud'))) {
     if (unexplained.length === 0) break;
     const reasonAgainst = refusals(machines, field, other);
     unexplained = unexplained.filter((value) => {
@@ -58,7 +59,9 @@ function notesFor(machines: Machine[], constraints: Constraint[], field: ListCon
 function idleValues(field: ListConstraint, notes: Notes): Issue[] {
   const byKey = new Map([...notes].map(([value, note]) => [keyOf(field, value), note]));
   const { path } = field;
-  if (path === undefined || field.origin) return [];
+  // Allowing both architectures, or spot too, is how people say "whatever there is".
+  const isHarmless = field.facet === 'architecture' || field.facet === 'capacity';
+  if (path === undefined || field.origin || isHarmless) return [];
   return (field.values ?? []).flatMap((value): Issue[] => {
     const note = byKey.get(keyOf(field, value));
     if (note) notes.set(value, note);
