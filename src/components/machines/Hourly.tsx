@@ -4,11 +4,11 @@ import { describeSource, formatHourly } from './format.ts';
 import classes from './shared.module.css';
 
 /** A price, marked when it is an estimate. */
-export function Hourly({ price }: { price: Price }): ReactNode {
+export function Hourly({ price, aligned }: { price: Price; aligned?: boolean }): ReactNode {
   return (
     <span className={classes.figure} title={`In ${price.region}. ${describeSource(price)}.`}>
       {price.estimate && <span className="ff-dim">≈</span>}
-      {formatHourly(price.hourly, price.currency)}
+      {formatHourly(price.hourly, price.currency, aligned)}
     </span>
   );
 }

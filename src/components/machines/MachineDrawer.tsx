@@ -73,8 +73,8 @@ function Browser({ items, report }: { items: MachineItem[]; report: MachineRepor
           className={classes.search}
         />
       </PricePlots>
-      <MachineTable items={found} />
       <Sources sources={report.sources} />
+      <MachineTable items={found} />
     </div>
   );
 }

@@ -40,7 +40,7 @@ function price(title: string, stateOf: (item: MachineItem) => PriceState): Colum
     isNumber: true,
     cell(item) {
       const state = stateOf(item);
-      return typeof state === 'string' ? dim(PRICE_WORDS[state]) : <Hourly price={state} />;
+      return typeof state === 'string' ? dim(PRICE_WORDS[state]) : <Hourly price={state} aligned />;
     },
     sortKey: (item) => priceOf(item)?.hourly,
     sortGroup: (item) => priceOf(item)?.currency ?? '',

@@ -16,8 +16,9 @@ export const formatCount = (count: number): string => count.toLocaleString('en')
 export const countOf = (count: number, noun: string): string =>
   `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
-/** "$0.00416", "$0.096", "$12.24". */
-export function formatHourly(amount: number, currency: string): string {
+/** "$0.00416", "$0.096", "$12.24". In a column, `aligned` gives every price the same decimals. */
+export function formatHourly(amount: number, currency: string, aligned = false): string {
+  if (aligned) return inCurrency(amount, currency, { minimumFractionDigits: 4, maximumFractionDigits: 4 });
   const decimals = Math.min(8, Math.max(2, 2 - Math.floor(Math.log10(amount))));
   return inCurrency(amount, currency, { minimumFractionDigits: 2, maximumFractionDigits: decimals });
 }
