@@ -21,7 +21,7 @@ export const configurationSummary: KindSummary = {
   id: 'node-configuration',
   title: 'Node configuration',
   pluralTitle: 'Node configurations',
-  description: 'How a new machine is set up: its network, disk, image and start-up script.',
+  description: 'How a new machine is set up: its network, disk, image and init script.',
   parentTitle: 'Cluster',
 };
 
@@ -157,7 +157,7 @@ function toStored(wire: Configuration, cluster: Cluster, templates: ListedTempla
     },
     facts: [
       ...fact('Image', textOf(document.image) ?? family ?? 'Newest'),
-      ...fact('Smallest disk', document.minDiskSize, { unit: 'GiB' }),
+      ...fact('Minimum disk', document.minDiskSize, { unit: 'GiB' }),
       ...fact('Used by', users.length > 0 ? users : 'No template'),
       ...fact('Subnets', strings(document.subnets).length, { minor: true }),
     ],

@@ -88,6 +88,6 @@ export function fleetKind(client: Client): Kind {
 /** The two cases in which Cloudfleet would quietly keep the old key. */
 function keyIssues(document: JsonObject): Issue[] {
   const key = getAt(document, API_KEY);
-  if (isMask(key)) return [refusalAt(API_KEY, 'These asterisks are a mask. Enter the token itself.')];
+  if (isMask(key)) return [refusalAt(API_KEY, 'These asterisks are a mask. Enter the key itself.')];
   return key === null && enabledClouds(document).includes('hetzner') ? [refusalAt(API_KEY, KEY_NEEDED)] : [];
 }

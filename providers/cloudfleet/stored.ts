@@ -54,7 +54,6 @@ function factsOf(fleet: JsonObject): Fact[] {
     const values = constraintOf(fleet, key);
     return values.length > 0 ? values : unset;
   };
-  const profile = textOf(fleet.scalingProfile) ?? 'conservative';
   return [
     ...fact(
       'Clouds',
@@ -65,7 +64,6 @@ function factsOf(fleet: JsonObject): Fact[] {
     ...fact('Capacity', orElse(CAPACITY_TYPE, ['on-demand', 'spot']), { minor: true }),
     ...fact('Architectures', orElse(ARCH, ['amd64']), { minor: true }),
     ...fact('Families', orElse(FAMILY, 'Any'), { minor: true }),
-    ...fact('Scaling profile', profile, { minor: true }),
   ];
 }
 

@@ -6,7 +6,7 @@ import type { Suggestions } from '../shapes.ts';
 import { eksBlock, kopsBlock, selfHostedBlock } from './aws.ts';
 import { aksBlock } from './azure.ts';
 import { gkeBlock } from './google.ts';
-import { count, forNewNodes, nameOf, notBlank, offering, onlyIf } from './parts.ts';
+import { count, forNewNodes, name, notBlank, offering, onlyIf } from './parts.ts';
 
 /** What one cluster adds to the form. Without a platform, every block is offered. */
 export interface ConfigurationContext {
@@ -41,10 +41,10 @@ function subnetOption({
 
 function fieldsOf({ platform, suggestions, podFormulas }: ConfigurationContext): Record<string, Schema> {
   const on = (where: Platform[], schema: Schema) => onlyIf(!platform || where.includes(platform), schema);
-  const own = (name: Platform, schema: Schema) =>
-    name === platform ? { ...schema, 'x-ui': { ...schema['x-ui'], inline: true } } : on([name], schema);
+  const own = (owner: Platform, schema: Schema) =>
+    owner === platform ? { ...schema, 'x-ui': { ...schema['x-ui'], inline: true } } : on([owner], schema);
   return {
-    name: nameOf('node configuration'),
+    name,
     subnets: set(
       'Subnets',
       'Nodes start only in these, and so only in their zones.',
@@ -54,7 +54,7 @@ function fieldsOf({ platform, suggestions, podFormulas }: ConfigurationContext):
         ui: { itemName: 'subnet' },
       },
     ),
-    minDiskSize: count('Smallest disk', '', {
+    minDiskSize: count('Minimum disk size', '', {
       minimum: 30,
       maximum: 65_536,
       default: 100,
@@ -73,7 +73,7 @@ function fieldsOf({ platform, suggestions, podFormulas }: ConfigurationContext):
       ...notBlank,
       ui: { whenUnset: 'The newest image' },
     }),
-    initScript: text('Start-up script', 'Runs on each new node. It is no place for secrets.', {
+    initScript: text('Init script', 'Runs when a node starts. It is no place for secrets.', {
       'x-sensitive': true,
       ui: { widget: 'code', language: 'shell', encoding: 'base64' },
     }),
@@ -163,12 +163,12 @@ function sectionsOf(fields: Record<string, Schema>, platform: Platform | undefin
     if (field.startsWith('/')) return [field];
     return ownFields.includes(field) ? [`/${platform}/${field}`] : [];
   };
-  const blocks = PLATFORMS.map((name) => ({
-    title: name === platform ? `More ${platforms[name].title} settings` : platforms[name].title,
+  const blocks = {
+    title: platform ? `More ${platforms[platform].title} settings` : 'Platform settings',
     folded: true,
-    fields: [`/${name}`],
-  }));
-  return [...LAYOUT.map((section) => ({ ...section, fields: section.fields.flatMap(pointerTo) })), ...blocks];
+    fields: PLATFORMS.map((key) => `/${key}`),
+  };
+  return [...LAYOUT.map((section) => ({ ...section, fields: section.fields.flatMap(pointerTo) })), blocks];
 }
 
 /** CAST AI's specification states no bounds: those here are its Terraform provider's (resource_node_configuration.go). */

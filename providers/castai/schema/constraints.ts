@@ -35,7 +35,7 @@ const priceRoom = (title: string, option: string): Schema =>
 const capacity = {
   onDemand: flag('On-demand', 'With both on, each pod chooses. With both off, nodes are on-demand.'),
   spot: flag('Spot', 'Much cheaper, but can be taken back at short notice.'),
-  useSpotFallbacks: flag('Fall back to on-demand', 'While no spot machine is free.', { ui: whenSpot }),
+  useSpotFallbacks: flag('Fall back to on-demand', 'While no spot machine is available.', { ui: whenSpot }),
   fallbackRestoreRateSeconds: count('Try spot again after', '', {
     ui: { unit: 'seconds', showWhen: { field: 'useSpotFallbacks', is: [true] } },
   }),
@@ -77,13 +77,13 @@ const gpu = block(
     }),
     includeNames: set('GPU models', '', gpuNames, { ui: { itemName: 'model', whenUnset: 'Any' } }),
     excludeNames: set('Excluded GPU models', '', gpuNames, { ui: { itemName: 'model', whenUnset: 'None' } }),
-    minCount: count('Fewest GPUs', '', { ui: { whenUnset: 'No limit' } }),
-    maxCount: count('Most GPUs', '', { ui: { whenUnset: 'No limit' } }),
+    minCount: count('Minimum GPUs', '', { ui: { whenUnset: 'No limit' } }),
+    maxCount: count('Maximum GPUs', '', { ui: { whenUnset: 'No limit' } }),
     fractionalGpus: optIn('Fractional GPUs', 'Machines with part of a GPU.'),
   },
   {
     ui: { inline: true },
-    'x-kubernetes-validations': [inOrder('minCount', 'maxCount', 'Must not be below the fewest GPUs.')],
+    'x-kubernetes-validations': [inOrder('minCount', 'maxCount', 'Must not be below the minimum.')],
   },
 );
 
@@ -92,14 +92,14 @@ const resourceLimits = block(
   "The most vCPUs that all the template's nodes may have together.",
   {
     cpuLimitEnabled: flag('Enabled'),
-    cpuLimitMaxCores: count('Most vCPUs in all', '', { ui: { unit: 'vCPU' } }),
+    cpuLimitMaxCores: count('Total vCPUs', '', { ui: { unit: 'vCPU' } }),
   },
   { ui: { widget: 'switched', switch: 'cpuLimitEnabled' } },
 );
 
 const rules: Rule[] = [
-  inOrder('minCpu', 'maxCpu', 'Must not be below the fewest vCPUs.'),
-  inOrder('minMemory', 'maxMemory', 'Must not be below the least memory.'),
+  inOrder('minCpu', 'maxCpu', 'Must not be below the minimum.'),
+  inOrder('minMemory', 'maxMemory', 'Must not be below the minimum.'),
   {
     rule: "self.?architecturePriority.orValue([]).all(a, a in self.?architectures.orValue(['amd64']))",
     message: 'This prefers an architecture that is not allowed.',
@@ -162,11 +162,11 @@ export function constraintsFor(cloud: Cloud | undefined, zones: string[]): Schem
       os: set('Operating systems', '', among({ linux: 'Linux', windows: 'Windows' }), {
         ui: { itemName: 'operating system', whenUnset: 'Linux only' },
       }),
-      minCpu: bound('Fewest vCPUs', 'vCPU'),
-      maxCpu: bound('Most vCPUs', 'vCPU'),
-      minMemory: bound('Least memory', 'MiB'),
-      maxMemory: bound('Most memory', 'MiB'),
-      maxPricePerCpu: decimal('Highest price', '', {
+      minCpu: bound('Minimum vCPUs', 'vCPU'),
+      maxCpu: bound('Maximum vCPUs', 'vCPU'),
+      minMemory: bound('Minimum memory', 'MiB'),
+      maxMemory: bound('Maximum memory', 'MiB'),
+      maxPricePerCpu: decimal('Maximum price', '', {
         minimum: 0,
         ui: { unit: 'USD per vCPU hour', whenUnset: 'No limit' },
       }),
@@ -190,17 +190,14 @@ export function constraintsFor(cloud: Cloud | undefined, zones: string[]): Schem
       }),
       customPriority: list(
         'Priority tiers',
-        'A tier is used only when those above it have no machine free.',
+        'A tier is used only when those above it have no machine available.',
         tier,
         {
           ui: { itemName: 'tier', whenUnset: 'The cheapest machine that fits' },
         },
       ),
       resourceLimits,
-      lifecycleTaintsDisabled: flag(
-        'No lifecycle taints',
-        'Leaves off the taints that mark spot and fallback nodes.',
-      ),
+      lifecycleTaintsDisabled: flag('No lifecycle taints', 'Leaves off the taint that marks spot nodes.'),
       aws: on('aws', awsReservations),
       gcp: on('gcp', gcpReservations),
       dedicatedNodeAffinity: on('gcp', soleTenancy(zones)),

@@ -9,11 +9,10 @@ export const count = (title: string, description: string, more?: More): Schema =
 
 export const notBlank: Schema = { pattern: '\\S', 'x-ui': { patternHint: 'Must not be blank.' } };
 
-export const nameOf = (kind: string): Schema =>
-  text('Name', 'Unique in its cluster. It cannot be changed later.', {
-    ...notBlank,
-    'x-immutable': `A ${kind} cannot be renamed. Duplicate it, then delete this one.`,
-  });
+export const name = text('Name', 'Unique in its cluster, and permanent.', {
+  ...notBlank,
+  'x-immutable': 'To rename it, duplicate it and delete this one.',
+});
 
 /** Any text, with these offered if there are any. */
 export const offering = (options: Option[] = []): Schema => ({

@@ -63,8 +63,8 @@ export function soleTenancy(zones: string[]): Schema {
         ui: { itemName: 'requirement' },
       }),
       cpusPerGpu: count('vCPUs per GPU', ''),
-      minGpusPerNode: count('Fewest GPUs per node', ''),
-      maxCpu: count('Most vCPUs', '', { ui: { unit: 'vCPU' } }),
+      minGpusPerNode: count('Minimum GPUs per node', ''),
+      maxCpu: count('Maximum vCPUs', '', { ui: { unit: 'vCPU' } }),
     },
     {
       'x-kubernetes-validations': [
@@ -72,7 +72,7 @@ export function soleTenancy(zones: string[]): Schema {
           rule:
             '!has(self.maxCpu) || self.?cpusPerGpu.orValue(0) == 0 || ' +
             'self.maxCpu % (self.cpusPerGpu * (self.?minGpusPerNode.orValue(0) > 0 ? self.minGpusPerNode : 1)) == 0',
-          message: 'Must be a multiple of the vCPUs per GPU times the fewest GPUs per node.',
+          message: 'Must be a multiple of the vCPUs per GPU times the minimum GPUs per node.',
           fieldPath: '.maxCpu',
         },
       ],

@@ -6,7 +6,7 @@ import { labelKey, labelValue, taintEffects } from '../../kit/kubernetes-syntax.
 import { block, choice, flag, impact, list, map, set, text } from '../../kit/schema.ts';
 import type { Configuration } from '../shapes.ts';
 import { CAPACITY_FIELDS, constraintsFor } from './constraints.ts';
-import { count, forNewNodes, nameOf, offering, onlyIf, onlyWhileSet } from './parts.ts';
+import { count, forNewNodes, name, offering, onlyIf, onlyWhileSet } from './parts.ts';
 
 /** What one cluster adds to the form. Without a cloud, every cloud's fields are offered. */
 export interface TemplateContext {
@@ -77,7 +77,7 @@ const edgeLocation = block('Edge location', '', {
 function fieldsOf({ cloud, zones = [], configurations }: TemplateContext): Record<string, Schema> {
   const atGoogle = (schema: Schema) => onlyIf(!cloud || cloud === 'gcp', schema);
   return {
-    name: nameOf('node template'),
+    name,
     isDefault: flag('Default template', 'True only for default-by-castai.', { ui: { widget: 'hidden' } }),
     isEnabled: flag('Enabled', 'Lets the autoscaler buy nodes from this template. Clearing it turns it off.'),
     configurationId: configurationId(configurations),
@@ -97,7 +97,7 @@ function fieldsOf({ cloud, zones = [], configurations }: TemplateContext): Recor
       'Rebalancing',
       '',
       {
-        minNodes: count('Fewest nodes after rebalancing', 'It binds rebalancing only, not the autoscaler.', {
+        minNodes: count('Minimum nodes after rebalancing', 'It binds rebalancing only, not the autoscaler.', {
           default: 0,
           ui: { unit: 'nodes' },
         }),
@@ -129,7 +129,7 @@ function fieldsOf({ cloud, zones = [], configurations }: TemplateContext): Recor
       { default: 'Default', none: 'None', tc: 'Traffic control', cni: 'CNI' },
       { default: 'default', ui: { showWhen: { field: 'clmEnabled', is: [true] } } },
     ),
-    stopEnabled: flag('Allow stopping nodes'),
+    stopEnabled: flag('Allow stopping nodes', '', impact('unknown')),
     stuckPodResizeReconciliation: block(
       'Stuck resizes',
       '',

@@ -3,7 +3,7 @@ import type { Schema } from '#core/schema/types.ts';
 import { block, flag, impact, text } from '../../kit/schema.ts';
 import { CLOUD_LABEL, type Cloud } from '../values.ts';
 
-export const KEY_NEEDED = 'Enter an API token to use Hetzner.';
+export const KEY_NEEDED = 'Enter an API key to use Hetzner.';
 
 /** A cloud is a switch and the one credential that it needs while it is on. */
 function cloudBlock(
@@ -41,11 +41,11 @@ export const hetzner = cloudBlock(
   'hetzner',
   'Servers in a Hetzner Cloud project. On-demand only.',
   'apiKey',
-  text('API token', 'A Hetzner Cloud API key with read and write rights.', {
+  text('API key', 'A Hetzner Cloud API token with read and write rights.', {
     writeOnly: true,
     ...impact('new-nodes', {
       likely: true,
-      note: 'Running nodes stay, provided that the token belongs to the same Hetzner project.',
+      note: 'Running nodes stay, provided that the key belongs to the same Hetzner project.',
     }),
   }),
   KEY_NEEDED,

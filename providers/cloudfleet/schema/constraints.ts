@@ -49,7 +49,7 @@ export const constraints = block(
     [FAMILY]: constraint(
       FAMILY,
       'Instance families',
-      'Search by name, chip or purpose. The more you allow, the likelier a cheap machine is free.',
+      'Search by name, chip or purpose. A wider choice finds cheaper machines.',
       described(families, familyOptions(CLOUDS)),
       { ui: { itemName: 'family', whenUnset: 'Any family' } },
     ),
@@ -63,7 +63,7 @@ export const constraints = block(
     [CAPACITY_TYPE]: constraint(
       CAPACITY_TYPE,
       'Capacity types',
-      'How machines are bought.',
+      'Spot machines cost much less, and can be taken back at short notice.',
       among(capacityTypes),
       {
         default: ['on-demand', 'spot'],

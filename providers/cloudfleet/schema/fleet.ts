@@ -7,12 +7,12 @@ import { aws, gcp, hetzner } from './clouds.ts';
 import { constraints } from './constraints.ts';
 import { fleetRules } from './rules.ts';
 
-const id = text('Name', 'Unique in its cluster. It cannot be changed later.', {
+const id = text('Name', 'Unique in its cluster, and permanent.', {
   minLength: 1,
   maxLength: 63,
   // The documented rule for a cluster's name. A fleet's becomes that of a Kubernetes object, which needs the same.
   pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$',
-  'x-immutable': 'A fleet cannot be renamed. Duplicate it, then delete this one.',
+  'x-immutable': 'To rename a fleet, duplicate it and delete this one.',
   ui: {
     placeholder: 'general',
     patternHint: 'Use lower-case letters, digits and hyphens, with no hyphen at either end.',
@@ -84,7 +84,7 @@ const taint = block(
   { required: ['key', 'effect'] },
 );
 
-const taints = list('Taints', 'Put on every node of the fleet.', taint, {
+const taints = list('Taints', '', taint, {
   ...keyedBy('key', 'effect'),
   ui: { itemName: 'taint', whenUnset: 'Any pod may run on these nodes' },
   // Cloudfleet runs Karpenter, for which a removed taint is drift just as an added one is.
@@ -127,13 +127,13 @@ export const fleetSchema: Schema = block(
         },
         {
           title: 'Machines',
-          description: 'Cloudfleet chooses among the machines that pass all four.',
+          description: 'Cloudfleet chooses among the machines that pass all four constraints.',
           fields: [REGION, FAMILY, ARCH, CAPACITY_TYPE].map((key) => toPointer(['constraints', key])),
         },
         { title: 'Scaling', fields: ['/scalingProfile'] },
         {
           title: 'Scheduling',
-          description: 'Taints keep these nodes for the pods that tolerate them.',
+          description: 'Taints go on every node of the fleet, and keep it for the pods that tolerate them.',
           fields: ['/taints'],
         },
       ],
