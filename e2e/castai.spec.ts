@@ -11,7 +11,13 @@ async function choose(page, pointer: string, label: string) {
   await (await goToField(page, pointer)).getByRole('radio', { name: label, exact: true }).check();
 }
 
-const openMenu = (page) => page.getByRole('button', { name: /^(More|Actions)/ }).click();
+async function retype(editor, text: string) {
+  await editor.press('ControlOrMeta+a');
+  await editor.press('Backspace');
+  await editor.page().keyboard.insertText(text);
+}
+
+const openMenu = (page) => page.getByRole('button', { name: /^More for/ }).click();
 
 test('a template changes only in what was edited, and keeps three states apart', async ({ page, api }) => {
   const template = await api.find('node-template', 'spot-workers');
@@ -75,8 +81,8 @@ test("a configuration is edited with its cluster's block, suggestions and editor
   await pick(page, '/eks/securityGroups', 'databases', /shop-databases/);
   const script = (await goToField(page, '/initScript')).getByRole('textbox');
   await expect(script).toContainText('vm.max_map_count');
-  await script.fill('echo "grüß dich"');
-  await (await goToField(page, '/kubeletConfig')).getByRole('textbox').fill('{"maxPods": 80}');
+  await retype(script, 'echo "grüß dich"');
+  await retype((await goToField(page, '/kubeletConfig')).getByRole('textbox'), '{"maxPods": 80}');
   await (await goToField(page, '/drainTimeoutSec')).getByRole('textbox').fill('0');
   await expectAccessible(page);
   await save(page);
@@ -93,7 +99,7 @@ test("a configuration is edited with its cluster's block, suggestions and editor
 
 test('a configuration is made the default, and then says why it cannot be deleted', async ({ page, api }) => {
   await page.goto(detailPath(await api.find('node-configuration', 'bottlerocket')));
-  await openMenu(page);
+  await page.getByRole('button', { name: 'Actions' }).click();
   await page.getByRole('menuitem', { name: 'Make default' }).click();
   const dialog = page.getByRole('dialog', { name: /Make default/ });
   await expect(dialog).toContainText('will use this one');
