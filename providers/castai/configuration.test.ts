@@ -4,7 +4,8 @@ import { setAt } from '#core/pointer.ts';
 import { schemaAt } from '#core/schema/resolve.ts';
 import { recordedSandbox } from '../kit/testing/recorded.ts';
 import { castai } from './index.ts';
-import { AKS, configurationId, EKS, GKE, MONITORED } from './sandbox/seed.ts';
+import { configurationId } from './sandbox/plan.ts';
+import { AKS, EKS, GKE, MONITORED } from './sandbox/seed.ts';
 import { configurationDocument } from './wire.ts';
 
 async function opened(parent, name) {

@@ -7,7 +7,8 @@ import { createValidator } from '#core/validation/validate.ts';
 import { recordedSandbox } from '../kit/testing/recorded.ts';
 import { createClient } from './client.ts';
 import { castai } from './index.ts';
-import { configurationId, EKS } from './sandbox/seed.ts';
+import { configurationId } from './sandbox/plan.ts';
+import { EKS } from './sandbox/seed.ts';
 import { templateSchema } from './schema/template.ts';
 import { templateDocument, withClearings } from './wire.ts';
 
@@ -56,6 +57,17 @@ describe('updating', () => {
     const expected = setAt(current.document, pointer, sent);
     expect((await save(pointer, value)).body).toEqual(omit(expected, ['name']));
     expect((await read()).document).toEqual(expected);
+  });
+
+  test('clearing "Enabled" warns that it turns the template off', async () => {
+    const { templates, current } = await opened('spot-workers');
+    const { request, issues } = await templates.prepareUpdate(
+      current,
+      omit(current.document, ['isEnabled']),
+      {},
+    );
+    expect(request.body.isEnabled).toBe(false);
+    expect(issues).toMatchObject([{ path: '/isEnabled', severity: 'warning' }]);
   });
 
   test('a cleared block is sent with its parts emptied', () => {

@@ -27,6 +27,12 @@ export const templateSummary: KindSummary = {
   parentTitle: 'Cluster',
 };
 
+const turnsOff: Issue = {
+  path: '/isEnabled',
+  message: 'Clearing this turns the template off.',
+  severity: 'warning',
+};
+
 export function templateKind(client: Client): Kind {
   async function list(parent: string): Promise<Stored[]> {
     const [cluster, all] = await Promise.all([
@@ -82,7 +88,8 @@ export function templateKind(client: Client): Kind {
         ...(id === DEFAULT_TEMPLATE && { isDefault: true }),
       };
       const request = client.request('PUT', parent, [COLLECTION, id], body);
-      return { request, send: () => client.send(request).then(() => undefined) };
+      const issues = before.isEnabled === true && document.isEnabled === undefined ? [turnsOff] : [];
+      return { request, issues, send: () => client.send(request).then(() => undefined) };
     },
 
     async prepareDelete({ parent, id }) {

@@ -1,62 +1,11 @@
-import { createHash } from 'node:crypto';
-import type { JsonObject } from '#core/json.ts';
-import { hoursAgo } from '../../kit/imitation.ts';
 import { DEFAULT_TEMPLATE } from '../template.ts';
-import { blankTemplate, writtenConfiguration, writtenTemplate } from './records.ts';
-import type { SandboxCluster, SandboxConfiguration, SandboxNode, State } from './state.ts';
+import { clusterFrom, digest, type Plan } from './plan.ts';
+import type { State } from './state.ts';
 
 export const EKS = '3e9c1b74-52af-4d08-b6e3-8f1a7c2d5e40';
 export const GKE = 'a72d5f18-0c6b-4e93-9d47-2b8e6f3a1c55';
 export const AKS = '6f48e2c9-b731-4a5d-8e02-c5d9a4b7f316';
 export const MONITORED = 'd05b7a63-49e8-4f1c-a2b6-7e3c1f8d9a24';
-
-const digest = (text: string) => createHash('sha256').update(text).digest('hex');
-const base64 = (text: string) => Buffer.from(text).toString('base64');
-
-/** The same at every reset, so that links keep working. */
-export const configurationId = (cluster: string, name: string): string =>
-  digest(cluster + name).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
-
-type Pool = [count: number, type: string, spot?: 'spot'];
-interface Plan extends Omit<SandboxCluster, 'configurations' | 'templates' | 'nodes'> {
-  configurations: Record<string, JsonObject>;
-  templates: Record<string, { configuration?: string; body: JsonObject; pools?: Pool[] }>;
-}
-
-function cluster(plan: Plan): SandboxCluster {
-  const configurations = Object.entries(plan.configurations).map(
-    ([name, body], index): SandboxConfiguration => {
-      const identity = { id: configurationId(plan.id, name), name, version: 2, default: name === 'default' };
-      const written = writtenConfiguration(body, { ...identity, createdAt: hoursAgo(3000) });
-      return { ...written, updatedAt: hoursAgo(60 + index * 190) };
-    },
-  );
-  const planned = Object.entries(plan.templates);
-  const templates = planned.map(([name, { configuration = 'default', body }]) =>
-    writtenTemplate(
-      {
-        ...body,
-        isDefault: name === DEFAULT_TEMPLATE,
-        configurationId: configurationId(plan.id, configuration),
-      },
-      blankTemplate(name),
-    ),
-  );
-  const nodes = planned.flatMap(([template, { configuration = 'default', pools = [] }]) =>
-    pools
-      .flatMap((pool) => Array.from({ length: pool[0] }, () => pool))
-      .map(([, type, spot], index): SandboxNode => ({
-        name: `${plan.name}-${digest(template + index).slice(0, 8)}`,
-        type,
-        zone: plan.zones[index % plan.zones.length] ?? '',
-        spot: spot !== undefined,
-        template,
-        configuration,
-        createdAt: hoursAgo(spot ? 1 + index * 3 : 50 + index * 37),
-      })),
-  );
-  return { ...plan, configurations, templates, nodes };
-}
 
 function eks(): Plan {
   const zones = ['eu-central-1a', 'eu-central-1b', 'eu-central-1c'];
@@ -94,7 +43,7 @@ function eks(): Plan {
         minDiskSize: 300,
         diskCpuRatio: 10,
         drainTimeoutSec: 600,
-        initScript: base64('#!/bin/bash\nset -euo pipefail\nsysctl -w vm.max_map_count=262144\n'),
+        initScript: btoa('#!/bin/bash\nset -euo pipefail\nsysctl -w vm.max_map_count=262144\n'),
         kubeletConfig: { registryPullQPS: 20, imageGCHighThresholdPercent: 80 },
         eks: {
           ...block,
@@ -202,4 +151,4 @@ const monitored = (): Plan => ({
   templates: {},
 });
 
-export const seed = (): State => ({ clusters: [eks(), gke(), aks(), monitored()].map(cluster) });
+export const seed = (): State => ({ clusters: [eks(), gke(), aks(), monitored()].map(clusterFrom) });

@@ -45,15 +45,10 @@ function fieldsOf({ platform, suggestions, podFormulas }: ConfigurationContext):
     owner === platform ? { ...schema, 'x-ui': { ...schema['x-ui'], inline: true } } : on([owner], schema);
   return {
     name,
-    subnets: set(
-      'Subnets',
-      'Nodes start only in these, and so only in their zones.',
-      offering(suggestions?.subnets.map(subnetOption)),
-      {
-        'x-advice': { minItems: 1 },
-        ui: { itemName: 'subnet' },
-      },
-    ),
+    subnets: set('Subnets', 'Nodes start only in these.', offering(suggestions?.subnets.map(subnetOption)), {
+      'x-advice': { minItems: 1 },
+      ui: { itemName: 'subnet' },
+    }),
     minDiskSize: count('Minimum disk size', '', {
       minimum: 30,
       maximum: 65_536,

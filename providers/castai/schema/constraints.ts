@@ -4,10 +4,9 @@ import type { Schema } from '#core/schema/types.ts';
 import { familyOptions } from '../../catalog/options.ts';
 import { architectures } from '../../kit/kubernetes-syntax.ts';
 import { among, block, choice, decimal, flag, list, set, type More } from '../../kit/schema.ts';
+import { capacity } from './capacity.ts';
 import { count, inOrder, offering, onlyIf } from './parts.ts';
 import { awsReservations, gcpReservations, soleTenancy } from './reserved.ts';
-
-const whenSpot = { showWhen: { field: 'spot', is: [true] } };
 
 /** No limit is unset, never 0. */
 const bound = (title: string, unit: string): Schema =>
@@ -26,45 +25,6 @@ const threeStates = (title: string, description: string): Schema =>
 
 const optIn = (title: string, description: string): Schema =>
   choice(title, description, { ENABLED: 'Allowed', DISABLED: 'Left out' }, { ui: { whenUnset: 'Left out' } });
-
-const priceRoom = (title: string, option: string): Schema =>
-  count(title, 'How much more than the cheapest choice it may cost.', {
-    ui: { unit: '%', showWhen: { field: option, is: [true] } },
-  });
-
-const capacity = {
-  onDemand: flag('On-demand', 'With both on, each pod chooses. With both off, nodes are on-demand.'),
-  spot: flag('Spot', 'Much cheaper, but can be taken back at short notice.'),
-  useSpotFallbacks: flag('Fall back to on-demand', 'While no spot machine is available.', { ui: whenSpot }),
-  fallbackRestoreRateSeconds: count('Try spot again after', '', {
-    ui: { unit: 'seconds', showWhen: { field: 'useSpotFallbacks', is: [true] } },
-  }),
-  enableSpotDiversity: flag('Spread over types', 'So that fewer nodes are taken back at once.', {
-    ui: whenSpot,
-  }),
-  spotDiversityPriceIncreaseLimitPercent: priceRoom('Extra cost for spreading', 'enableSpotDiversity'),
-  enableSpotReliability: flag('Prefer reliable types', 'Those that are taken back less often.', {
-    ui: whenSpot,
-  }),
-  spotReliabilityPriceIncreaseLimitPercent: priceRoom('Extra cost for reliability', 'enableSpotReliability'),
-  spotInterruptionPredictionsEnabled: flag(
-    'Predict interruptions',
-    'Moves pods before a node is taken back.',
-    {
-      ui: whenSpot,
-    },
-  ),
-  spotInterruptionPredictionsType: choice(
-    'Prediction source',
-    '',
-    {
-      'interruption-predictions': "CAST AI's predictions",
-      'aws-rebalance-recommendations': 'AWS recommendations (deprecated)',
-    },
-    { ui: { showWhen: { field: 'spotInterruptionPredictionsEnabled', is: [true] } } },
-  ),
-};
-export const CAPACITY_FIELDS = Object.keys(capacity);
 
 const gpuNames = offering(['T4', 'L4', 'L40S', 'A10G', 'V100', 'A100', 'H100'].map((value) => ({ value })));
 

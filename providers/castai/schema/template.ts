@@ -1,12 +1,12 @@
 import type { Cloud } from '#core/machines/catalog.ts';
-import type { Section } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { textOf } from '../../kit/facts.ts';
 import { labelKey, labelValue, taintEffects } from '../../kit/kubernetes-syntax.ts';
 import { block, choice, flag, impact, list, map, set, text } from '../../kit/schema.ts';
 import type { Configuration } from '../shapes.ts';
-import { CAPACITY_FIELDS, constraintsFor } from './constraints.ts';
+import { constraintsFor } from './constraints.ts';
 import { count, forNewNodes, name, offering, onlyIf, onlyWhileSet } from './parts.ts';
+import { sections } from './template-sections.ts';
 
 /** What one cluster adds to the form. Without a cloud, every cloud's fields are offered. */
 export interface TemplateContext {
@@ -15,6 +15,7 @@ export interface TemplateContext {
   configurations?: Configuration[];
 }
 
+const off = { default: false };
 const inline = { ui: { inline: true } };
 
 function configurationId(configurations: Configuration[] = []): Schema {
@@ -79,7 +80,7 @@ function fieldsOf({ cloud, zones = [], configurations }: TemplateContext): Recor
   return {
     name,
     isDefault: flag('Default template', 'True only for default-by-castai.', { ui: { widget: 'hidden' } }),
-    isEnabled: flag('Enabled', 'Lets the autoscaler buy nodes from this template. Clearing it turns it off.'),
+    isEnabled: flag('Enabled', 'Lets the autoscaler buy nodes from this template.'),
     configurationId: configurationId(configurations),
     constraints: constraintsFor(cloud, zones),
     customLabels: map(
@@ -118,11 +119,13 @@ function fieldsOf({ cloud, zones = [], configurations }: TemplateContext): Recor
       },
       inline,
     ),
-    customInstancesEnabled: atGoogle(flag('Custom machine types', 'At GCP, machines sized to fit the pods.')),
-    customInstancesWithExtendedMemoryEnabled: atGoogle(
-      flag('Extended memory', 'For custom machine types at GCP.'),
+    customInstancesEnabled: atGoogle(
+      flag('Custom machine types', 'At GCP, machines sized to fit the pods.', off),
     ),
-    clmEnabled: flag('Live migration', 'Moves running containers between nodes without a restart.'),
+    customInstancesWithExtendedMemoryEnabled: atGoogle(
+      flag('Extended memory', 'For custom machine types at GCP.', off),
+    ),
+    clmEnabled: flag('Live migration', 'Moves running containers between nodes without a restart.', off),
     clmNetworkingMode: choice(
       'Live migration networking',
       '',
@@ -142,64 +145,6 @@ function fieldsOf({ cloud, zones = [], configurations }: TemplateContext): Recor
     ),
   };
 }
-
-const constraints = (...keys: string[]): string[] => keys.map((key) => `/constraints/${key}`);
-
-const sections: Section[] = [
-  { title: 'Basics', fields: ['/name', '/configurationId', '/isEnabled', ...constraints('resourceLimits')] },
-  { title: 'Capacity', description: 'How machines are bought.', fields: constraints(...CAPACITY_FIELDS) },
-  {
-    title: 'Machines',
-    description: 'CAST AI buys the cheapest machine that passes every constraint and fits the pods.',
-    fields: constraints('instanceFamilies', 'architectures', 'azs', 'os'),
-  },
-  {
-    title: 'Size and price',
-    description: 'For each node.',
-    fields: constraints('minCpu', 'maxCpu', 'minMemory', 'maxMemory', 'maxPricePerCpu'),
-  },
-  {
-    title: 'Scheduling',
-    fields: ['/customLabels', '/shouldTaint', '/customTaints', ...constraints('lifecycleTaintsDisabled')],
-  },
-  {
-    title: 'Hardware',
-    folded: true,
-    fields: [
-      ...constraints(
-        'cpuManufacturers',
-        'computeOptimized',
-        'storageOptimized',
-        'bareMetal',
-        'burstable',
-        'customerSpecific',
-      ),
-      '/customInstancesEnabled',
-      '/customInstancesWithExtendedMemoryEnabled',
-    ],
-  },
-  { title: 'GPUs', folded: true, fields: [...constraints('isGpuOnly', 'gpu'), '/gpu'] },
-  {
-    title: 'Preferences',
-    description: 'Which of the allowed machines come first.',
-    folded: true,
-    fields: [...constraints('architecturePriority', 'customPriority'), '/priceAdjustmentConfiguration'],
-  },
-  { title: 'Reserved capacity', folded: true, fields: constraints('aws', 'gcp', 'dedicatedNodeAffinity') },
-  {
-    title: 'Advanced',
-    folded: true,
-    fields: [
-      '/rebalancingConfig',
-      '/clmEnabled',
-      '/clmNetworkingMode',
-      '/stopEnabled',
-      '/stuckPodResizeReconciliation',
-      '/edgeLocationConfigs',
-      '/edgeLocationIds',
-    ],
-  },
-];
 
 export function templateSchemaFor(context: TemplateContext): Schema {
   const note = 'Running nodes stay until they are removed or the cluster is rebalanced.';
