@@ -117,6 +117,7 @@ export function configurationKind(client: Client): Kind {
       const request = client.request('POST', parent, [COLLECTION, id, 'default']);
       return {
         request,
+        effect: { impact: makeDefault.impact, note: makeDefault.effect },
         send: () =>
           client.send(request).then(() => ({ message: `${name} is now the default configuration.` })),
       };
