@@ -1,68 +1,93 @@
-import { Combobox, Modal, useCombobox } from '@mantine/core';
+import { Modal } from '@mantine/core';
 import { Search } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useId, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { useReturnFocus } from '#src/components/ui/useReturnFocus.ts';
 import classes from './Palette.module.css';
 import { useCommands, type Command } from './useCommands.ts';
 
-const keyOf = ({ group, label, hint }: Command): string => JSON.stringify([group, label, hint]);
+const PROMPT = 'Find a resource, a page or a command';
+
+const keepInView = (option: HTMLElement | null): void => void option?.scrollIntoView({ block: 'nearest' });
 
 export function Palette({ onClose }: { onClose: () => void }): ReactNode {
+  const id = useId();
   const [query, setQuery] = useState('');
+  const [position, setPosition] = useState(0);
   const commands = useCommands(query.trim());
-  const combobox = useCombobox({ opened: true });
+  const active = Math.min(position, commands.length - 1);
   useReturnFocus();
 
-  const { selectFirstOption } = combobox;
-  const offered = commands.map(keyOf).join();
-  useEffect(() => void selectFirstOption(), [offered, selectFirstOption]);
+  function run(command: Command | undefined): void {
+    if (!command) return;
+    onClose();
+    command.run();
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.nativeEvent.isComposing || commands.length === 0) return;
+    if (event.key === 'Enter') run(commands[active]);
+    else if (event.key === 'ArrowDown') setPosition((active + 1) % commands.length);
+    else if (event.key === 'ArrowUp') setPosition((active + commands.length - 1) % commands.length);
+    else return;
+    event.preventDefault();
+  }
+
+  const option = (command: Command, index: number): ReactNode => (
+    // oxlint-disable-next-line jsx-a11y/click-events-have-key-events -- the focus, and so the keys, stay in the input
+    <div
+      key={index}
+      id={`${id}-${index}`}
+      ref={index === active ? keepInView : undefined}
+      role="option"
+      tabIndex={-1}
+      aria-selected={index === active}
+      className={classes.option}
+      onPointerMove={() => setPosition(index)}
+      onClick={() => run(command)}
+    >
+      <command.icon size={15} />
+      <span className="ff-truncate">{command.label}</span>
+      <span className={`ff-truncate ${classes.hint}`}>{command.hint}</span>
+    </div>
+  );
 
   return (
     <Modal.Root opened onClose={onClose} size={600} yOffset="12vh" transitionProps={{ duration: 0 }}>
       <Modal.Overlay />
       <Modal.Content aria-label="Command palette">
-        <Combobox
-          store={combobox}
-          onOptionSubmit={(index) => {
-            onClose();
-            commands[Number(index)]?.run();
-          }}
-        >
-          <div className={classes.search}>
-            <Search size={16} />
-            <Combobox.EventsTarget withExpandedAttribute>
-              <input
-                data-autofocus
-                aria-label="Find a resource, a page or a command"
-                placeholder="Find a resource, a page or a command"
-                value={query}
-                onChange={(event) => setQuery(event.currentTarget.value)}
-                onKeyDown={(event) => event.key === 'Escape' && onClose()}
-              />
-            </Combobox.EventsTarget>
-          </div>
-          <Combobox.Options className={classes.options} aria-label="Results">
-            {[...new Set(commands.map(({ group }) => group))].map((group) => (
-              <Combobox.Group key={group} label={group}>
-                {commands.map(
-                  (command, index) =>
-                    command.group === group && (
-                      <Combobox.Option key={index} value={String(index)} className={classes.option}>
-                        <command.icon size={15} />
-                        <span className="ff-truncate">{command.label}</span>
-                        <span className={`ff-truncate ${classes.hint}`}>{command.hint}</span>
-                      </Combobox.Option>
-                    ),
-                )}
-              </Combobox.Group>
-            ))}
-          </Combobox.Options>
-          {commands.length === 0 && (
-            <p role="status" className={classes.nothing}>
-              Nothing matches “{query}”.
-            </p>
-          )}
-        </Combobox>
+        <div className={classes.search}>
+          <Search size={16} />
+          <input
+            data-autofocus
+            role="combobox"
+            aria-label={PROMPT}
+            aria-controls={id}
+            aria-expanded={commands.length > 0}
+            aria-activedescendant={commands.length > 0 ? `${id}-${active}` : undefined}
+            placeholder={PROMPT}
+            value={query}
+            onKeyDown={onKeyDown}
+            onChange={({ currentTarget }) => {
+              setQuery(currentTarget.value);
+              setPosition(0);
+            }}
+          />
+        </div>
+        <div id={id} role="listbox" aria-label="Results" className={classes.options}>
+          {[...new Set(commands.map(({ group }) => group))].map((group) => (
+            <div key={group} role="group" aria-label={group}>
+              <p aria-hidden className={`ff-caps ${classes.group}`}>
+                {group}
+              </p>
+              {commands.map((command, index) => command.group === group && option(command, index))}
+            </div>
+          ))}
+        </div>
+        {commands.length === 0 && (
+          <p role="status" className={classes.nothing}>
+            Nothing matches “{query}”.
+          </p>
+        )}
       </Modal.Content>
     </Modal.Root>
   );
