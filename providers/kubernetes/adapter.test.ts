@@ -62,7 +62,7 @@ describe('reading', () => {
     const { current } = await open(IONOS_CLUSTERS, 'clusters', 'billing-paris');
     expect(current.status).toMatchObject({
       state: 'pending',
-      message: expect.stringContaining('POST for the cluster: running'),
+      message: expect.stringContaining('POST for the cluster (running)'),
     });
   });
 

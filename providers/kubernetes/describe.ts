@@ -37,13 +37,14 @@ export function createDescriber(
     const from = general.get(served) ?? formSchema(served, type, overlay);
     general.set(served, from);
 
+    const namespace = type.namespaced ? parent : undefined;
     let schema = from;
     if (suggestions) {
       const known = local.get(suggestions);
-      schema = known?.from === from ? known.schema : annotate(from, suggestions.fields);
+      schema = known?.from === from ? known.schema : confined(annotate(from, suggestions.fields), namespace);
       local.set(suggestions, { from, schema });
     }
-    const metadata: JsonObject = type.namespaced && parent !== undefined ? { namespace: parent } : {};
+    const metadata: JsonObject = namespace ? { namespace } : {};
     const envelope = {
       apiVersion: apiVersionOf(type),
       kind: type.kind,
@@ -66,6 +67,12 @@ export function createDescriber(
       options: {},
     };
   };
+}
+
+/** The namespace is part of a resource's address, so its form offers no other. */
+function confined(schema: Schema, namespace: string | undefined): Schema {
+  const allowed = '/properties/metadata/properties/namespace/enum';
+  return namespace ? setAt(schema as JsonObject, allowed, [namespace]) : schema;
 }
 
 /** The required objects, empty, so that what they require in turn is asked for from the start. */

@@ -40,7 +40,7 @@ describe('status', () => {
     const status = { ready: true, currentRequest: { dc1: { method: 'DELETE', state: 'FAILED' } } };
     expect(statusOf({ status }, overlayFor(IONOS_CLUSTERS).verdict)).toMatchObject({
       state: 'failing',
-      message: 'IONOS Cloud requests: DELETE for data center dc1: failed.',
+      message: 'IONOS Cloud requests: DELETE for data center dc1 (failed).',
     });
   });
 

@@ -20,7 +20,7 @@ export function envelope({ namespaced }: ResourceType): Record<string, Schema> {
     'x-immutable': 'Kubernetes cannot rename a resource.',
   });
   const namespace = text('Namespace', '', {
-    'x-immutable': 'Kubernetes cannot move a resource to another namespace.',
+    'x-immutable': 'A resource stays in its namespace.',
   });
   const labels = map(
     'Labels',

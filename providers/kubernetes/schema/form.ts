@@ -58,7 +58,7 @@ function adapt(node: Schema): Schema {
     // The server lists properties in alphabetical order.
     ...(properties && required && { 'x-ui': { order: required } }),
     ...(rules?.some(forbidsChange) && {
-      'x-immutable': 'The cluster does not let this change once it is set.',
+      'x-immutable': 'The CRD fixes this once it is set.',
     }),
     ...(node.format === 'password' && { 'x-sensitive': true }),
   };

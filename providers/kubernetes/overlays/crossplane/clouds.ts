@@ -28,6 +28,7 @@ const eks: Notes = {
         'imdsHopLimit',
         'maxPodsPerNodeFormula',
         'ipsPerPrefix',
+        'threadsPerCpu',
       ],
     },
   },
@@ -43,7 +44,7 @@ const eks: Notes = {
   '/volumeThroughput': measure('Volume throughput', '', 'MiB/s'),
   '/volumeKmsKeyArn': note('Volume KMS key ARN'),
   '/imdsV1': note('Allow IMDSv1', 'Instance metadata without session tokens.', {
-    ui: { whenUnset: 'Allowed' },
+    ui: { whenUnset: 'allowed' },
   }),
   '/imdsHopLimit': note('Metadata hop limit', '', { ui: { whenUnset: '2' } }),
   '/maxPodsPerNodeFormula': note(
@@ -89,7 +90,7 @@ const aks: Notes = {
   ),
   '/podSubnetId': note('Pod subnet'),
   '/networkSecurityGroup': note('Network security group', '', {
-    ui: { whenUnset: "That of CAST AI's own pool" },
+    ui: { whenUnset: "that of CAST AI's own pool" },
   }),
   '/applicationSecurityGroups': entries('Application security groups', '', 'group'),
   '/publicIp': single('Public IP address'),
@@ -109,7 +110,7 @@ const gke: Notes = {
   '/zones': entries('Preferred zones', '', 'zone'),
   '/networkTags': entries('Network tags', '', 'tag'),
   '/onHostMaintenance': note('During host maintenance', '', {
-    ui: { whenUnset: 'Spot nodes stop, others migrate' },
+    ui: { whenUnset: 'spot nodes stop, others migrate' },
   }),
   '/useEphemeralStorageLocalSsd': note('Local SSDs as ephemeral storage'),
   '/secondaryIpRange': single('Pod IP range'),

@@ -7,7 +7,7 @@ import { single } from './managed.ts';
 const families = offering(familyOptions(['aws', 'gcp', 'azure']));
 
 const state = (title: string, enabled: string): Note =>
-  note(title, '', { ui: { ...offering({ enabled, disabled: 'Exclude' }).ui, whenUnset: 'No preference' } });
+  note(title, '', { ui: { ...offering({ enabled, disabled: 'Exclude' }).ui, whenUnset: 'no preference' } });
 
 const onlyWith = (field: string): Note['ui'] => ({ showWhen: { field, is: [true] } });
 
@@ -19,19 +19,23 @@ const priceLimit = (title: string, field: string): Note =>
 
 const bound = (title: string, unit: string): Note => measure(title, '', unit, { 'x-advice': { minimum: 0 } });
 
+/** Shown only where it is already set. */
 const superseded = (title: string): Note =>
-  note(title, 'Superseded by the three-way setting.', { deprecated: true });
+  note(title, 'Superseded by the three-way setting.', {
+    deprecated: true,
+    ui: { showWhen: { field: 'spot', is: [] } },
+  });
 
 const listed: Notes = {
   '/architectures': entries('Architectures', '', 'architecture', { ui: { whenUnset: 'amd64 only' } }),
   '/architectures/*': expecting(architectures),
-  '/instanceFamilies': single('Instance families', '', { ui: { whenUnset: 'Any family' } }),
+  '/instanceFamilies': single('Instance families', '', { ui: { whenUnset: 'any family' } }),
   '/instanceFamilies/*': { ui: { order: ['include', 'exclude'] } },
   '/instanceFamilies/*/include': entries('Only these families', '', 'family'),
   '/instanceFamilies/*/include/*': families,
   '/instanceFamilies/*/exclude': entries('Never these families', '', 'family'),
   '/instanceFamilies/*/exclude/*': families,
-  '/azs': entries('Zones', '', 'zone', { ui: { whenUnset: 'Any zone' } }),
+  '/azs': entries('Zones', '', 'zone', { ui: { whenUnset: 'any zone' } }),
   '/minCpu': bound('Fewest CPUs', 'vCPU'),
   '/maxCpu': bound('Most CPUs', 'vCPU'),
   '/minMemory': bound('Least memory', 'MiB'),
@@ -62,7 +66,7 @@ const listed: Notes = {
 
   '/os': entries('Operating systems', '', 'system', { ui: { whenUnset: 'Linux only' } }),
   '/os/*': expecting({ linux: 'Linux', windows: 'Windows' }),
-  '/cpuManufacturers': entries('CPU makers', '', 'maker', { ui: { whenUnset: 'Any maker' } }),
+  '/cpuManufacturers': entries('CPU makers', '', 'maker', { ui: { whenUnset: 'any maker' } }),
   '/cpuManufacturers/*': expecting({
     AMD: 'AMD',
     INTEL: 'Intel',
@@ -94,7 +98,7 @@ const listed: Notes = {
   '/resourceLimits/*/cpuLimitEnabled': note('Limit CPUs'),
   '/resourceLimits/*/cpuLimitMaxCores': measure('CPU limit', "Across all of this template's nodes.", 'vCPU'),
   '/architecturePriority': entries('Architecture preference', 'Best first.', 'architecture', {
-    ui: { whenUnset: 'The cheapest' },
+    ui: { whenUnset: 'the cheapest' },
   }),
   '/architecturePriority/*': expecting(architectures),
   '/customPriority': entries('Priority tiers', 'Tried in order.', 'tier'),

@@ -36,7 +36,7 @@ const parameters: Notes = {
     ui: { required: true },
   }),
   '/tags': entries('Cloud tags', 'Put on each instance.', 'tag'),
-  '/image': note('Image', '', { ui: { whenUnset: 'The newest of the image family' } }),
+  '/image': note('Image', '', { ui: { whenUnset: 'the newest of the image family' } }),
   '/minDiskSize': measure('Smallest disk', '', 'GiB', {
     ui: { whenUnset: '100' },
     'x-advice': { minimum: 30, maximum: 65_536, multipleOf: 1 },

@@ -41,8 +41,8 @@ const parameters: Notes = {
     }),
   }),
   ...clusterNotes,
-  '/configurationId': note('Node configuration', 'Its ID at CAST AI.', {
-    ui: { whenUnset: "The cluster's default" },
+  '/configurationId': note('Node configuration', 'Gives the nodes their image, disk and network.', {
+    ui: { whenUnset: "the cluster's default" },
   }),
   ...reference('configurationId', 'Configuration', 'NodeConfiguration'),
   '/isEnabled': note('Enabled', 'The autoscaler starts nodes only from enabled templates.'),

@@ -63,7 +63,7 @@ export const ionosCluster: Overlay = {
       'Load balancer',
       'The name of its configuration. It needs a location.',
       {
-        ui: { whenUnset: 'None' },
+        ui: { whenUnset: 'none' },
       },
     ),
   },
@@ -109,7 +109,7 @@ function requestsOf(cluster: Json): { state: string; summary: string }[] {
   return requests.flatMap(([subject, request]) => {
     const method = textAt(request, '/method');
     const state = textAt(request, '/state')?.toLowerCase() ?? 'sent';
-    return method ? { state, summary: `${method} for ${subject}: ${state}` } : [];
+    return method ? { state, summary: `${method} for ${subject} (${state})` } : [];
   });
 }
 

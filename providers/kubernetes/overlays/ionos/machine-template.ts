@@ -35,7 +35,9 @@ const disk: Notes = {
   '/sizeGB': measure('Size', '', 'GB'),
   '/diskType': note('Disk type'),
   '/availabilityZone': note('Disk zone', '', ZONES),
-  '/image': note('Image', '', { ui: { choices: [{ title: 'Find it by', among: ['id', 'selector'] }] } }),
+  '/image': note('Image', '', {
+    ui: { inline: true, choices: [{ title: 'Find the image by', among: ['id', 'selector'] }] },
+  }),
   '/image/id': note('Image ID'),
   '/image/selector': note('Labels', "Looks among the images in the cluster's location."),
   '/image/selector/matchLabels': entries('Image labels', 'All must match.', 'label'),
@@ -72,7 +74,7 @@ export const ionosMachineTemplate: Overlay = {
       '/numCores': note('Cores'),
       '/memoryMB': measure('Memory', 'At least 2048, in steps of 1024.', 'MB'),
       '/cpuFamily': note('CPU family', 'Such as INTEL_SKYLAKE. Each data center has its own.', {
-        ui: { whenUnset: 'Chosen by IONOS Cloud' },
+        ui: { whenUnset: 'chosen by IONOS Cloud' },
       }),
       ...under('/disk', disk),
       '/networkID': note('Existing LAN', 'The ID of a LAN to join in place of a new one.'),

@@ -42,14 +42,14 @@ export const disruptionNotes: Notes = {
       })),
     },
   }),
-  '/budgets/*/reasons': entries('Applies to', '', 'reason', { ui: { whenUnset: 'Every reason' } }),
+  '/budgets/*/reasons': entries('Applies to', '', 'reason', { ui: { whenUnset: 'every reason' } }),
   '/budgets/*/reasons/*': offering([
     { value: 'Empty', description: 'Nodes without pods' },
     { value: 'Underutilized', description: 'Nodes whose pods would fit more cheaply' },
     { value: 'Drifted', description: 'Nodes that no longer match their definition' },
   ]),
   '/budgets/*/schedule': note('Starts', 'A cron schedule in UTC. It needs a duration.', {
-    ui: { widget: 'cron', whenUnset: 'Always active' },
+    ui: { widget: 'cron', whenUnset: 'always active' },
   }),
   '/budgets/*/duration': note('Lasts', 'Hours and minutes from each start, such as 8h or 1h30m.'),
 };

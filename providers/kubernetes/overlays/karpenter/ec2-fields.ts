@@ -13,13 +13,23 @@ const reselects = (when: Effect['when'], nodes: string): Note =>
     note: `Nodes ${nodes} drift, and Karpenter replaces them.`,
   });
 
-/** A list of terms, any of which may match. Each term selects in one of the given ways. */
-const selector = (list: Note, among: string[], terms: Notes): Notes => ({
-  '': list,
-  '/*': { ui: { order: among } },
-  '/*/tags': entries('Tags', 'All must match. The value * matches any.', 'tag'),
-  ...under('/*', terms),
-});
+/** A list of terms, any of which may match. While a term has the first of its ways, the others are put away. */
+function selector(list: Note, ways: [string, ...string[]], terms: Notes): Notes {
+  const [usual, ...others] = ways;
+  const all: Notes = {
+    '/tags': entries('Tags', 'All must match. The value * matches any.', 'tag'),
+    ...terms,
+  };
+  const alternatives = others.map((key): [string, Note] => {
+    const { ui, ...rest } = all[`/${key}`] ?? {};
+    return [`/${key}`, { ...rest, ui: { ...ui, showWhen: { field: usual, is: [null, {}] } } }];
+  });
+  return {
+    '': list,
+    '/*': { ui: { order: ways } },
+    ...under('/*', { ...all, ...Object.fromEntries(alternatives) }),
+  };
+}
 
 const id = (placeholder: string): Note => note('ID', '', { ui: { placeholder } });
 
@@ -34,7 +44,7 @@ const image = selector(
   {
     '/alias': note(
       'Alias',
-      'An EKS image as family@version. With @latest, each AWS release replaces your nodes.',
+      'An EKS image as family@version. With @latest, each AWS release replaces your nodes. Clear it to select in another way.',
       offering(
         ['al2023', 'bottlerocket', 'al2', 'windows2022'].map((family) => ({ value: `${family}@latest` })),
       ),
@@ -47,7 +57,7 @@ const image = selector(
 );
 
 const volumes: Notes = {
-  '': entries('Volumes', '', 'volume', { ui: { whenUnset: "The AMI family's own volumes" } }),
+  '': entries('Volumes', '', 'volume', { ui: { whenUnset: "the AMI family's own volumes" } }),
   '/*': { ui: { order: ['deviceName', 'rootVolume', 'ebs'] } },
   '/*/deviceName': note('Device', '', { ui: { placeholder: '/dev/xvda' } }),
   '/*/rootVolume': note('Kubelet volume', "Holds the kubelet's directory. At most one volume does."),
@@ -87,7 +97,7 @@ export const ec2Notes: Notes = {
     'AMI family',
     'Decides the format of user data and the default volumes. Needed without an alias.',
     {
-      ui: { whenUnset: 'From the alias' },
+      ui: { whenUnset: 'from the alias' },
       // It drifts only if it differs from what the alias implied, which the overlay's `updateEffect` works out.
       ...impact('replaces-nodes', {
         partial: true,
@@ -122,11 +132,11 @@ export const ec2Notes: Notes = {
       { '/id': id('sg-…'), '/name': note('Group name') },
     ),
   ),
-  '/associatePublicIPAddress': note('Public IP address', '', { ui: { whenUnset: 'As the subnet says' } }),
+  '/associatePublicIPAddress': note('Public IP address', '', { ui: { whenUnset: 'as the subnet says' } }),
 
   ...under('/blockDeviceMappings', volumes),
   '/instanceStorePolicy': note('Local disks', "RAID0 joins an instance's own disks and gives them to pods.", {
-    ui: { whenUnset: 'Not used' },
+    ui: { whenUnset: 'not used' },
   }),
 
   '/userData': note(

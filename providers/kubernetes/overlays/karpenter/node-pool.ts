@@ -18,7 +18,7 @@ import { multiSelects, requirementNotes, ZONE } from './requirements.ts';
 const DRIFTS = 'Every node of the pool drifts, and Karpenter replaces it.';
 const NODE = '/spec/template/spec';
 const REQUIREMENTS = `${NODE}/requirements`;
-const FIXED_CLASS = 'A NodePool cannot move to another type of node class.';
+const FIXED_CLASS = 'A pool keeps its type of class.';
 
 const taints = (title: string, description: string): Notes => ({
   '': entries(title, description, 'taint', {
@@ -44,12 +44,10 @@ const fields: Notes = {
     taints('Startup taints', 'Held until an agent on the node removes them.'),
   ),
   ...under(NODE, {
-    '/nodeClassRef': note('Node class', 'Gives the nodes their image, network and disks.', {
-      ui: { order: ['name', 'kind', 'group'] },
-    }),
-    '/nodeClassRef/name': note('Class name'),
+    '/nodeClassRef': note('Node class', '', { ui: { inline: true, order: ['name', 'kind', 'group'] } }),
+    '/nodeClassRef/name': note('Node class', 'Gives the nodes their image, network and disks.'),
     '/nodeClassRef/kind': note('Class kind', '', { 'x-immutable': FIXED_CLASS }),
-    '/nodeClassRef/group': note('API group', '', { 'x-immutable': FIXED_CLASS }),
+    '/nodeClassRef/group': note('Class API group', '', { 'x-immutable': FIXED_CLASS }),
     '/expireAfter': note(
       'Node lifetime',
       'A node is replaced at this age. In hours, such as 720h, or Never.',
@@ -58,7 +56,7 @@ const fields: Notes = {
       'Longest drain',
       'Pods still on a node after this, such as 48h, are removed by force.',
       {
-        ui: { whenUnset: 'No limit' },
+        ui: { whenUnset: 'no limit' },
       },
     ),
   }),
@@ -71,7 +69,7 @@ const fields: Notes = {
     'No node is added once the pool reaches a total: cpu 200, memory 800Gi, nodes 20.',
     'limit',
     {
-      ui: { whenUnset: 'No limit' },
+      ui: { whenUnset: 'no limit' },
       ...impact('none', { note: 'Running nodes stay, even above a limit.' }),
     },
   ),
@@ -85,7 +83,7 @@ const fields: Notes = {
     "Keeps this many nodes whatever the demand. It needs Karpenter's StaticCapacity gate, and cannot be added or removed later.",
     'nodes',
     {
-      ui: { whenUnset: 'Scales with demand' },
+      ui: { whenUnset: 'scales with demand' },
       ...impact('running-nodes', {
         when: 'lowered',
         otherwise: 'none',

@@ -18,23 +18,23 @@ export function multiSelects({ onAws, zones }: { onAws: boolean; zones: Option[]
   const family = {
     key: 'karpenter.k8s.aws/instance-family',
     title: 'Instance families',
-    whenUnset: 'Any family',
+    whenUnset: 'any family',
   };
   return [
     {
       key: 'kubernetes.io/arch',
       title: 'Architectures',
-      whenUnset: 'Any architecture',
+      whenUnset: 'any architecture',
       options: architectures,
     },
     {
       key: 'karpenter.sh/capacity-type',
       title: 'Capacity types',
-      whenUnset: 'Any type',
+      whenUnset: 'any type',
       options: capacityTypes,
     },
     ...(onAws ? [{ ...family, options: familyOptions(['aws']) }] : []),
-    { key: ZONE, title: 'Zones', whenUnset: 'Any zone of the node class', options: zones },
+    { key: ZONE, title: 'Zones', whenUnset: 'any zone of the node class', options: zones },
   ];
 }
 
