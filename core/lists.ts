@@ -40,7 +40,8 @@ export function originsOf(node: SchemaNode, before: Json[], after: Json[]): (num
     const waiting = new Map<unknown, number[]>();
     for (const [index, item] of unclaimed) {
       const identity = identify(item, index, before);
-      waiting.set(identity, [...(waiting.get(identity) ?? []), index]);
+      if (!waiting.has(identity)) waiting.set(identity, []);
+      waiting.get(identity)?.push(index);
     }
     waiting.delete(undefined);
     for (const [index, item] of after.entries()) {

@@ -143,21 +143,20 @@ function mergeItems(
 
 /** The order of the side that reordered, with the other's new keys placed after the keys that they follow there. */
 function mergeOrder(sides: Sides<string[]>, winner: Winner): { keys: string[]; clashes: boolean } {
-  const sameOrder = (a: string[], b: string[]): boolean =>
-    equal(
-      a.filter((key) => b.includes(key)),
-      b.filter((key) => a.includes(key)),
-    );
+  const shared = (keys: string[], others: Set<string>): string[] => keys.filter((key) => others.has(key));
+  const sameOrder = (a: string[], b: string[]): boolean => equal(shared(a, new Set(b)), shared(b, new Set(a)));
   const theyMoved = !sameOrder(sides.base, sides.theirs);
   const iMoved = !sameOrder(sides.base, sides.mine);
   const mineLeads = iMoved && (!theyMoved || winner === 'mine');
   const [leading, following] = mineLeads ? [sides.mine, sides.theirs] : [sides.theirs, sides.mine];
 
-  const keys = [...leading];
-  let position = 0;
+  const runs = new Map(leading.map((key) => [key, [key]]));
+  const opening: string[] = [];
+  let run = opening;
   for (const key of following) {
-    if (!keys.includes(key)) keys.splice(position, 0, key);
-    position = keys.indexOf(key) + 1;
+    if (!runs.has(key)) run.push(key);
+    run = runs.get(key) ?? run;
   }
+  const keys = [opening, ...runs.values()].flat();
   return { keys, clashes: theyMoved && iMoved && !sameOrder(sides.theirs, sides.mine) };
 }

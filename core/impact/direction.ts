@@ -1,4 +1,4 @@
-import { equal, type Json } from '../json.ts';
+import { canonical, type Json } from '../json.ts';
 import { sameMembers } from '../lists.ts';
 import { childNode, type SchemaNode } from '../schema-node.ts';
 import type { Effect } from '../schema/annotations.ts';
@@ -21,7 +21,11 @@ export function allowed(node: SchemaNode, value: Json | undefined): Json[] | und
   return candidates.find((values) => values.length > 0);
 }
 
-const lacks = (list: Json[], value: Json): boolean => !list.some((item) => equal(item, value));
+/** Whether `values` holds one that `list` does not. */
+function exceeds(values: Json[], list: Json[]): boolean {
+  const members = new Set(list.map(canonical));
+  return values.some((value) => !members.has(canonical(value)));
+}
 
 function passesBound({ before, after }: Step, sign: 1 | -1): boolean {
   return typeof after === 'number' && (typeof before !== 'number' || Math.sign(after - before) === sign);
@@ -30,9 +34,9 @@ function passesBound({ before, after }: Step, sign: 1 | -1): boolean {
 const DIRECTIONS: Record<NonNullable<Effect['when']>, (step: Step) => boolean> = {
   narrowed({ node, before, after }) {
     const [was, is] = [allowed(node, before), allowed(node, after)];
-    return is !== undefined && (was === undefined || was.some((value) => lacks(is, value)));
+    return is !== undefined && (was === undefined || exceeds(was, is));
   },
-  extended: ({ before, after }) => listOf(after).some((entry) => lacks(listOf(before), entry)),
+  extended: ({ before, after }) => exceeds(listOf(after), listOf(before)),
   lowered: (step) => passesBound(step, -1),
   raised: (step) => passesBound(step, 1),
   'switched-off'({ field, node, before, after }) {
@@ -49,5 +53,5 @@ const DIRECTIONS: Record<NonNullable<Effect['when']>, (step: Step) => boolean> =
 /** Whether a change is one for which an effect's impact holds. */
 export function triggers({ when, to }: Effect, step: Step): boolean {
   const value = step.after ?? step.node.schema?.default ?? null;
-  return (when === undefined || DIRECTIONS[when](step)) && (to === undefined || !lacks(to, value));
+  return (when === undefined || DIRECTIONS[when](step)) && (to === undefined || !exceeds([value], to));
 }

@@ -2,7 +2,7 @@ import type { Node } from '../api/resources.ts';
 import { own, type Json } from '../json.ts';
 import type { Verdict } from './assess.ts';
 import { allowed, listOf } from './direction.ts';
-import { admits, narrowedKeys } from './requirements.ts';
+import { admission, narrowedKeys } from './requirements.ts';
 
 type Touched = 'yes' | 'maybe' | 'no';
 
@@ -48,10 +48,11 @@ function labelTest({ effect, step }: Cause): ((node: Node) => Touched) | undefin
 
   if (effect.when === 'requirements') {
     const keys = narrowedKeys(before, after);
+    const admits = admission(after);
     return ({ labels }) =>
       surest(
         keys.map((key) => {
-          if (admits(after, key, own(labels, key))) return 'no';
+          if (admits(key, own(labels, key))) return 'no';
           return own(labels, key) === undefined ? 'maybe' : 'yes';
         }),
       );

@@ -14,13 +14,15 @@ export interface Entry extends Omit<HistoryEntry, 'versions'> {
   after?: PastVersion;
   /** A read may yet say what became of the write. */
   unsettled: boolean;
+  /** When the gateway stopped waiting for the answer. */
+  unknownSince?: number;
   /** Hashes of the `Idempotency-Key` and of the request that carried it. */
   idempotency?: { key: string; request: string };
   /** For a create: the resources that had its name already, and so are not the new one. */
   namesakes?: string[];
 }
 
-type Data = Pick<Entry, 'detail' | 'note' | 'changes' | 'parameters' | 'idempotency' | 'namesakes'>;
+type Data = Pick<Entry, 'detail' | 'note' | 'changes' | 'parameters' | 'unknownSince' | 'idempotency' | 'namesakes'>;
 export type SummaryRow = Omit<HistoryRow, 'search' | 'version_before' | 'version_after'>;
 
 const LONGEST_SEGMENT_BYTES = 600;

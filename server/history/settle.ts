@@ -30,6 +30,7 @@ export async function markAbandoned({ history }: Services, address: Address): Pr
   const entries = await history.unsettled(address);
   for (const entry of entries.filter(({ outcome }) => outcome === 'pending')) {
     entry.outcome = 'unknown';
+    entry.unknownSince = Date.now();
     entry.detail = 'The gateway stopped before it recorded the answer.';
     await history.save(entry);
   }
@@ -49,7 +50,7 @@ export async function settle(
   for (const entry of await markAbandoned(services, address)) {
     const [kind, schema] = await Promise.all([connections.kind(address), connections.schema(address)]);
     const { outcome, detail, found } = await investigate(kind, schema, entry);
-    const mayYetLand = Date.now() - Date.parse(entry.at) < LATE_LANDING_MS;
+    const mayYetLand = Date.now() - (entry.unknownSince ?? 0) < LATE_LANDING_MS;
     if (outcome !== 'succeeded' && mayYetLand && !lastChance) continue;
     await history.save({
       ...entry,
@@ -75,10 +76,12 @@ async function investigate(kind: Kind, schema: Schema, entry: Entry): Promise<Fi
   return entry.action === 'update' ? findUpdated(schema, entry, current) : findStarted(kind, entry, current);
 }
 
+export const isNamed = ({ id, name }: Stored, wanted: string): boolean => id === wanted || name === wanted;
+
 async function findCreated(kind: Kind, { resource, namesakes = [] }: Entry): Promise<Finding> {
   if (resource.name === '') return { outcome: 'unknown', detail: 'It has no name to look for.' };
   const listed = await kind.list(resource.parent);
-  const match = listed.find(({ id, name }) => [id, name].includes(resource.name) && !namesakes.includes(id));
+  const match = listed.find((stored) => isNamed(stored, resource.name) && !namesakes.includes(stored.id));
   return match
     ? {
         outcome: 'succeeded',

@@ -1,5 +1,7 @@
 import type { Address } from '#core/address.ts';
+import type { Action, Activity } from '#core/api/kinds.ts';
 import type { ActionBody, ActionResult } from '#core/api/writes.ts';
+import { hide } from '#core/secrets.ts';
 import { changesBetween } from '../history/notice.ts';
 import { notFound, ProblemError } from '../http/problem.ts';
 import { checkSettings, contextOf, readAfresh, type WriteCall } from './context.ts';
@@ -9,32 +11,33 @@ export async function act(call: WriteCall<Address & { name: string }, ActionBody
   const context = await contextOf(call);
   const { services, kind, schema, description, discretion } = context;
   const { name, ...address } = call.params;
-  const declared = description.actions.find((action) => action.name === name);
-  const prepareAction = kind.prepareAction?.bind(kind);
-  if (!declared || !prepareAction) {
-    const known = description.actions.map((action) => action.name).join(', ');
-    throw notFound(`This kind has no action "${name}".${known && ` It has: ${known}.`}`);
-  }
+  const isWanted = (action: Action): boolean => action.name === name;
+  const declared = description.actions.find(isWanted);
   // An action's options are its parameters, and may be sent under either name.
-  const settings = checkSettings(context, declared.parameters, {
-    ...call.body.options,
-    ...call.body.parameters,
-  });
+  const parameters = { ...call.body.options, ...call.body.parameters };
 
   return perform<ActionResult>(call, context, {
     action: name,
     address,
     async propose() {
       const current = await readAfresh(context, address.id);
-      const offered = (await kind.activity?.(current))?.actions.find((action) => action.name === name);
-      if (offered?.denied !== undefined) throw new ProblemError(409, 'provider-conflict', offered.denied);
+      // Some actions, such as stopping a roll, exist only while the resource offers them.
+      const offered = (await kind.activity?.(current))?.actions ?? [];
+      const action: Activity['actions'][number] | undefined = offered.find(isWanted) ?? declared;
+      const prepareAction = kind.prepareAction?.bind(kind);
+      if (!action || !prepareAction) {
+        const known = offered.map((each) => each.name).join(', ');
+        throw notFound(`This resource has no action "${name}" now.${known && ` It has: ${known}.`}`);
+      }
+      if (action.denied !== undefined) throw new ProblemError(409, 'provider-conflict', action.denied);
+      const settings = checkSettings(context, action.parameters, parameters);
       return {
         current,
         settings,
         issues: [],
         changes: () => [],
         causes: [],
-        presumed: (offered ?? declared).impact,
+        presumed: action.impact,
         prepare: () => prepareAction(current, name, settings.values),
       };
     },
@@ -48,7 +51,8 @@ export async function act(call: WriteCall<Address & { name: string }, ActionBody
       return Response.json({ message: discretion.strike(message) } satisfies ActionResult);
     },
     repeatable: {
-      request: settings.visible,
+      // Without a schema, any value could be a secret.
+      request: declared ? hide(declared.parameters ?? {}, parameters, 'sensitive').document : Object.keys(parameters),
       replay: async ({ detail = '' }) => Response.json({ message: detail } satisfies ActionResult),
     },
   });

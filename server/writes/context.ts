@@ -26,6 +26,8 @@ export interface Context extends Pick<WriteCall, 'services' | 'caller' | 'log'> 
   /** The schema that reads are masked by. The parent's own, in `description`, may be stricter. */
   schema: Schema;
   description: Awaited<ReturnType<Kind['describe']>>;
+  /** Why the parent's description could not be read. The write fails with it, once history can record that. */
+  failure?: unknown;
   discretion: Discretion;
   /** The secrets lately sent through this connection. */
   typedSecrets: Set<string>;
@@ -34,10 +36,14 @@ export interface Context extends Pick<WriteCall, 'services' | 'caller' | 'log'> 
 export async function contextOf({ services, caller, log, params, conceal }: WriteCall): Promise<Context> {
   const place = { connection: params.connection, kind: params.kind, parent: params.parent };
   const kind = await services.connections.kind(place);
-  const [{ schema }, description] = await Promise.all([kind.describe(), kind.describe(place.parent)]);
+  const general = await kind.describe();
+  const described = await kind.describe(place.parent).then(
+    (description) => ({ description }),
+    (failure: unknown) => ({ description: general, failure }),
+  );
   const discretion = new Discretion(services.connections, conceal);
   const { typedSecrets } = services.connections.get(place.connection);
-  return { services, caller, log, place, kind, schema, description, discretion, typedSecrets };
+  return { services, caller, log, place, kind, schema: general.schema, ...described, discretion, typedSecrets };
 }
 
 /** Never through the index, whose reads are shared and may have begun before the lock was taken. */

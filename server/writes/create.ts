@@ -4,6 +4,7 @@ import type { CreateBody } from '#core/api/writes.ts';
 import { withImpact } from '#core/impact/assess.ts';
 import { hide } from '#core/secrets.ts';
 import { changesBetween } from '../history/notice.ts';
+import { isNamed } from '../history/settle.ts';
 import { prefixOf } from '../http/origins.ts';
 import {
   checkOptions,
@@ -27,6 +28,7 @@ export async function create(call: WriteCall<Place, CreateBody>): Promise<Respon
   const draft = withoutNewNulls(schema, call.body.draft);
   discretion.given(schema, draft);
   const settings = checkOptions(context, description.options.create, call.body.options);
+  const name = wellFormed(nameIn(description, draft));
   const created = (resource: SavedResource): Response => {
     const Location = `${prefixOf(call.services.config)}/api/v1/resources/${addressPath(resource)}`;
     return Response.json(resource, { status: 201, headers: { Location } });
@@ -34,10 +36,13 @@ export async function create(call: WriteCall<Place, CreateBody>): Promise<Respon
 
   return perform<{ id: string }>(call, context, {
     action: 'create',
-    address: { ...place, id: wellFormed(nameIn(description, draft)) },
+    address: { ...place, id: name },
     async propose() {
       refuseIfDenied(description.denied.create);
+      // The index may be behind, and an older namesake must not pass for this create if its answer is lost.
+      const existing = call.query.dryRun ? [] : await kind.list(place.parent).catch(() => call.services.estate.list(place));
       return {
+        namesakes: existing.filter((stored) => isNamed(stored, name)).map(({ id }) => id),
         intended: draft,
         settings,
         issues: validatorOf(description.schema)(draft),

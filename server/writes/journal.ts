@@ -63,8 +63,8 @@ export class Journal {
   }
 
   /** Must succeed before the provider is called. */
-  async intend(extra: Pick<Entry, 'namesakes'>): Promise<void> {
-    await this.#save(extra).catch((error: unknown) => {
+  async intend(namesakes: string[] | undefined): Promise<void> {
+    await this.#save({ namesakes }).catch((error: unknown) => {
       throw storeUnavailable(this.#context.log, error);
     });
   }
@@ -80,7 +80,7 @@ export class Journal {
     );
     const detail = [message, ...faults.map((issue) => `${issue.path}: ${issue.message}`)].join(' ');
     if (code === 'outcome-unknown')
-      return this.#close({ outcome: 'unknown', detail: error instanceof Error ? error.message : detail });
+      return this.#close({ outcome: 'unknown', unknownSince: Date.now(), detail: error instanceof Error ? error.message : detail });
     const isRefusal = status < 500 || code === 'provider-forbidden';
     return this.#close({ outcome: isRefusal ? 'refused' : 'failed', unsettled: false, detail });
   }

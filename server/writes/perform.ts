@@ -36,7 +36,10 @@ export async function perform<Sent>(
   context: Context,
   write: Write<Sent>,
 ): Promise<Response> {
-  const plan = async (): Promise<Planned<Sent>> => planOf(context, write, await write.propose());
+  async function plan(): Promise<Planned<Sent>> {
+    if (context.failure !== undefined) throw context.failure;
+    return planOf(context, write, await write.propose());
+  }
   if (call.query.dryRun) return Response.json((await whileStale(plan)).plan);
 
   const { locks } = context.services.store;
@@ -94,10 +97,7 @@ async function carryOut<Sent>(
   if (!prepared) return leaveUnchanged(context, write.address, proposal.current, journal);
 
   if (!journal.isOpen) await bringHistoryUpToDate(context, write.address, proposal.current);
-  const namesakes = context.services.estate
-    .list(context.place)
-    .filter(({ name }) => name === write.address.id);
-  await journal.intend(proposal.current ? {} : { namesakes: namesakes.map(({ id }) => id) });
+  await journal.intend(proposal.namesakes);
   context.discretion.rememberIn(context.typedSecrets);
   return write.conclude(await send(context, prepared), planned, journal);
 }

@@ -23,6 +23,8 @@ export interface Proposal<Sent> {
   /** The current document and the one that the write should leave, their stored secrets sealed. */
   sealed?: JsonObject;
   intended?: JsonObject;
+  /** For a create: the ids of the resources that have its name already. */
+  namesakes?: string[];
   settings: Settings;
   issues: Issue[];
   /** What changes, given the impact of the whole write where it has one. */
