@@ -1,0 +1,180 @@
+import { setAt } from '#core/pointer.ts';
+import { apply, field, review, save } from './support/editor.ts';
+import { editPath, expect, expectAccessible, test } from './support/fixtures.ts';
+import { cpuLimit, title, withCpuLimit } from './support/pages.ts';
+
+const button = (within, name: string) => within.getByRole('button', { name, exact: true });
+const withProfile = (profile: string) => (document) => setAt(document, '/scalingProfile', profile);
+
+test('two people change different fields at once, and both changes stay', async ({
+  page,
+  browser,
+  api,
+  gateway,
+}) => {
+  const fleet = await api.find('fleet', 'general');
+  await page.goto(editPath(fleet));
+  await cpuLimit(page).fill('200');
+  await expect(field(page, '/limits/cpu')).toContainText(/No effect on nodes|New nodes only/);
+
+  const colleague = await browser.newPage();
+  await colleague.goto(gateway.url + editPath(fleet));
+  await colleague.getByRole('radio', { name: 'Cost' }).check();
+  await save(colleague);
+  await colleague.close();
+
+  const notice = page.getByRole('status').filter({ hasText: 'has changed since you opened it' });
+  await expect(notice).toContainText(/Scaling profile.*Stability.*Cost/s, { timeout: 40_000 });
+  await expect(page.getByRole('radio', { name: 'Stability' })).toBeChecked();
+  await expect(cpuLimit(page)).toHaveValue('200');
+  await expectAccessible(page);
+  await save(page);
+  expect((await api.read(fleet)).document).toMatchObject({
+    limits: { cpu: 200 },
+    scalingProfile: 'aggressive',
+  });
+});
+
+test('a clash shows original, theirs and mine, and is settled field by field', async ({ page, api }) => {
+  const fleet = await api.find('fleet', 'general');
+  await page.goto(editPath(fleet));
+  await cpuLimit(page).fill('200');
+  await field(page, '/aws/controllerRoleArn')
+    .getByRole('textbox')
+    .fill('arn:aws:iam::123456789012:role/mine');
+  const theirs = 'arn:aws:iam::123456789012:role/theirs';
+  await api.update(fleet, (document) =>
+    withProfile('aggressive')(withCpuLimit(300)(setAt(document, '/aws/controllerRoleArn', theirs))),
+  );
+
+  await button(page, 'Review changes').click();
+  const limit = page.getByRole('radiogroup', { name: 'CPU limit' });
+  await expect(limit).toContainText(/Original128 vCPU\s*Theirs300 vCPU\s*Mine200 vCPU/);
+  await expectAccessible(page);
+  await limit.getByRole('radio', { name: /Mine/ }).check();
+  await expect(button(page, 'Use these values')).toBeDisabled();
+  await page
+    .getByRole('radiogroup', { name: /role/i })
+    .getByRole('radio', { name: /Theirs/ })
+    .check();
+  await button(page, 'Use these values').click();
+
+  await expect(page.getByRole('radio', { name: 'Cost' })).toBeChecked();
+  await save(page);
+  expect((await api.read(fleet)).document).toMatchObject({
+    limits: { cpu: 200 },
+    aws: { controllerRoleArn: theirs },
+    scalingProfile: 'aggressive',
+  });
+});
+
+test('a plan that is no longer the reviewed one is not written, but shown again', async ({ page, api }) => {
+  const fleet = await api.find('fleet', 'general');
+  await page.goto(editPath(fleet));
+  await cpuLimit(page).fill('200');
+  await page.getByRole('radio', { name: 'Cost' }).check();
+  const dialog = await review(page);
+  await api.update(fleet, withProfile('aggressive'));
+  await apply(page);
+
+  await expect(dialog.getByRole('alert')).toContainText('no longer what you reviewed');
+  await expect(dialog.getByRole('list', { name: 'Changes' })).not.toContainText('Scaling profile');
+  expect((await api.read(fleet)).document.limits).toEqual({ cpu: 128 });
+  await apply(page);
+  await expect(title(page, 'general')).toBeVisible();
+});
+
+test('a resource that was deleted meanwhile can be created again, with the edits', async ({ page, api }) => {
+  const group = await api.find('aks-vng', 'search');
+  await page.goto(`${editPath(group)}#/nodeCountLimits/maxCount`);
+  await field(page, '/nodeCountLimits/maxCount').getByRole('textbox').fill('77');
+  await api.remove(group);
+
+  await button(page, 'Review changes').click();
+  await button(page, 'Create it again').click();
+  await save(page);
+  const again = await api.find('aks-vng', 'search');
+  expect(again.id).not.toBe(group.id);
+  expect(again.document).toEqual(setAt(group.document, '/nodeCountLimits/maxCount', 77));
+});
+
+test('a draft survives a closed tab, and is merged onto the current version', async ({
+  page,
+  context,
+  api,
+}) => {
+  const fleet = await api.find('fleet', 'general');
+  const earlier = await context.newPage();
+  await earlier.goto(editPath(fleet));
+  await button(earlier, 'Replace').click();
+  await field(earlier, '/hetzner/apiKey').locator('input').fill('s'.repeat(64));
+  await cpuLimit(earlier).fill('200');
+  await expect.poll(() => earlier.evaluate(() => Object.values(localStorage).join())).toContain('"cpu":200');
+  await earlier.close();
+  await api.update(fleet, withProfile('aggressive'));
+
+  await page.goto(editPath(fleet));
+  await expect(cpuLimit(page)).toHaveValue('128');
+  await button(page, 'Resume draft').click();
+  await expect(cpuLimit(page)).toHaveValue('200');
+  await expect(page.getByRole('radio', { name: 'Cost' })).toBeChecked();
+  await expect(field(page, '/hetzner/apiKey')).toContainText('Drafts do not keep this value');
+  await save(page);
+
+  await page.goto(editPath(fleet));
+  await expect(cpuLimit(page)).toHaveValue('200');
+  await expect(button(page, 'Resume draft')).toBeHidden();
+});
+
+test('undo and redo go across fields', async ({ page, api }) => {
+  await page.goto(editPath(await api.find('fleet', 'general')));
+  await cpuLimit(page).pressSequentially('00');
+  await page.getByRole('radio', { name: 'Cost' }).check();
+
+  await page.keyboard.press('ControlOrMeta+z');
+  await expect(page.getByRole('radio', { name: 'Stability' })).toBeChecked();
+  await button(page, 'Undo').click();
+  await expect(cpuLimit(page)).toHaveValue('128');
+  await button(page, 'Redo').click();
+  await page.keyboard.press('ControlOrMeta+Shift+z');
+  await expect(page.getByText('2 unsaved changes')).toBeVisible();
+});
+
+test('YAML and the form edit one draft, and half-typed YAML breaks nothing', async ({ page, api }) => {
+  const fleet = await api.find('fleet', 'general');
+  const loaded: string[] = [];
+  page.on('request', (request) => loaded.push(request.url()));
+  await page.goto(editPath(fleet));
+  await cpuLimit(page).fill('200');
+  expect(loaded.join()).not.toContain('YamlPane');
+
+  await button(page, 'YAML').click();
+  const yaml = page.getByRole('textbox', { name: 'YAML' });
+  await expect(yaml).toContainText('cpu: 200');
+  expect(loaded.join()).toContain('YamlPane');
+  await yaml.press('ControlOrMeta+End');
+  await page.keyboard.insertText('taints:\n  - key: "release');
+  await expect(page.getByRole('status').filter({ hasText: /^Line \d+/ })).toBeVisible();
+
+  await cpuLimit(page).fill('300');
+  await expect(yaml).toContainText('key: "release');
+  await yaml.press('ControlOrMeta+End');
+  await page.keyboard.insertText('"\n    value: 1.30\n    ');
+  await expect(field(page, '/taints/0/value').getByRole('textbox')).toHaveValue('1.30');
+  await expect(cpuLimit(page)).toHaveValue('300');
+
+  await yaml.press('ControlOrMeta+End');
+  await page.keyboard.insertText('    effect: Never');
+  await expect(page.getByRole('list', { name: 'Problems in the YAML' })).toContainText(/Line \d+: Must be/);
+  await expectAccessible(page);
+  for (const _ of 'ever') await page.keyboard.press('Backspace');
+  await page.keyboard.type('oEx');
+  await page.getByRole('option', { name: /NoExecute/ }).click();
+
+  await save(page);
+  expect((await api.read(fleet)).document).toEqual({
+    ...fleet.document,
+    limits: { cpu: 300 },
+    taints: [{ key: 'release', value: '1.30', effect: 'NoExecute' }],
+  });
+});

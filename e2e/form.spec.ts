@@ -1,0 +1,250 @@
+import type { Schema } from '#core/schema/types.ts';
+import { field, goToField, review, save } from './support/editor.ts';
+import { expect, expectAccessible, test as base } from './support/fixtures.ts';
+import { largeForm } from './support/large-form.ts';
+import { serveSchema } from './support/schema-cluster.ts';
+
+type Served = Awaited<ReturnType<typeof serveSchema>>;
+
+const test = base.extend<{ open: (...form: Parameters<typeof serveSchema>) => Promise<Served> }>({
+  baseURL: undefined,
+  open: async ({ page }, use) => {
+    let served: Served | undefined;
+    await use(async (...form) => {
+      served = await serveSchema(...form);
+      await page.goto(served.editUrl);
+      await expect(page.getByRole('button', { name: 'Review changes' })).toBeVisible();
+      return served;
+    });
+    await served?.stop();
+  },
+});
+
+const text: Schema = { type: 'string' };
+const object = (properties: Record<string, Schema>, more: Schema = {}): Schema => ({
+  type: 'object',
+  properties,
+  ...more,
+});
+const button = (within, name: string) => within.getByRole('button', { name, exact: true });
+
+test('unset, zero, false, empty text and the empty list stay apart, and no default is written', async ({
+  page,
+  open,
+}) => {
+  const schema = object({
+    replicas: { type: 'integer', default: 3 },
+    ratio: { type: 'number' },
+    paused: { type: 'boolean', default: true },
+    public: { type: 'boolean' },
+    owner: text,
+    note: text,
+    zones: { type: 'array', items: text },
+    tier: { type: 'string', enum: ['gold', 'silver'], default: 'silver' },
+    port: { 'x-kubernetes-int-or-string': true },
+    limits: object({ cpu: { type: 'integer', default: 4 } }),
+  });
+  const { spec } = await open(schema, { public: true, owner: 'a', note: 'b', zones: ['1'], port: 80 });
+  await expect(field(page, '/spec/tier')).toContainText('default: silver');
+
+  await page.getByLabel('Replicas').fill('0');
+  await page.getByLabel('Ratio', { exact: true }).pressSequentially('1.05');
+  await field(page, '/spec/paused').getByRole('radio', { name: 'Off' }).check();
+  await field(page, '/spec/public').getByRole('radio', { name: 'Not set' }).check();
+  await page.getByLabel('Owner').clear();
+  await page.getByLabel('Note').clear();
+  await button(field(page, '/spec/note'), 'Set to empty').click();
+  await button(page, 'Remove item 1').click();
+  await button(field(page, '/spec/zones'), 'Set to empty').click();
+  await page.getByLabel('Port').fill('10%');
+  await expectAccessible(page);
+  await save(page);
+
+  expect(spec()).toEqual({ replicas: 0, ratio: 1.05, paused: false, note: '', zones: [], port: '10%' });
+});
+
+test('lists are added to, reordered and shortened, and a map takes any key', async ({ page, open }) => {
+  const schema = object({
+    hosts: { type: 'array', items: text },
+    rules: {
+      type: 'array',
+      items: object({ name: text, weight: { type: 'integer' } }, { required: ['name'] }),
+    },
+    env: { type: 'object', additionalProperties: text },
+  });
+  const { spec } = await open(schema, {
+    hosts: ['a', 'b'],
+    rules: [{ name: 'one' }, { name: 'two' }],
+    env: { 'a.b/c': 'x' },
+  });
+
+  const hosts = field(page, '/spec/hosts');
+  await button(hosts, 'Add item').click();
+  await expect(field(page, '/spec/hosts/2').getByRole('textbox')).toBeFocused();
+  await page.keyboard.type('c');
+  await button(hosts, 'Move item 3 up').click();
+  await page.keyboard.press('Enter');
+
+  await field(page, '/spec/rules/1/weight').getByRole('textbox').fill('5');
+  await button(field(page, '/spec/rules'), 'Remove item 1').click();
+
+  const env = field(page, '/spec/env');
+  for (const key of ['__proto__', '8080', 'constructor', 'a[0]']) {
+    await button(env, 'Add entry').click();
+    await page.keyboard.type(key);
+    await page.keyboard.press('Tab');
+    await page.keyboard.type('v');
+  }
+  await env.getByLabel('Entry 5 key').fill('8080');
+  await expect(env).toContainText('The key "8080" is there twice.');
+  await env.getByLabel('Entry 5 key').fill('a[1]');
+  await expectAccessible(page);
+  await save(page);
+
+  const { env: saved, ...rest } = spec();
+  expect(rest).toEqual({ hosts: ['c', 'a', 'b'], rules: [{ name: 'two', weight: 5 }] });
+  expect(Object.keys(saved).toSorted()).toEqual(['8080', '__proto__', 'a.b/c', 'a[1]', 'constructor']);
+});
+
+test('blocks, unions and references are drawn, and a shape without a widget is edited as YAML', async ({
+  page,
+  open,
+}) => {
+  const freeForm = { 'x-kubernetes-preserve-unknown-fields': true };
+  const schema = object({
+    endpoint: { $ref: '#/components/schemas/Endpoint' },
+    source: {
+      type: 'object',
+      ...freeForm,
+      oneOf: [
+        object({ type: { const: 'git' }, url: text }, { required: ['type'] }),
+        object({ type: { const: 'image' }, tag: text }, { required: ['type'] }),
+      ],
+    },
+    size: {
+      ...freeForm,
+      anyOf: [
+        { type: 'integer', title: 'Fixed' },
+        { type: 'array', title: 'Steps', items: { type: 'integer' } },
+      ],
+    },
+    extra: { type: 'object', ...freeForm },
+  });
+  const Endpoint = object({ host: text, port: { type: 'integer' } }, { required: ['host'] });
+  const { spec } = await open(schema, { source: { type: 'git', url: 'u' }, size: 1 }, { Endpoint });
+
+  await button(page, 'Add endpoint').click();
+  await page.getByLabel('Host').fill('h');
+
+  const source = field(page, '/spec/source');
+  await source.getByRole('radio', { name: 'Image' }).check();
+  await source.getByLabel('Tag').fill('t');
+  await source.getByRole('radio', { name: 'Git' }).check();
+  await expect(source.getByLabel('URL')).toHaveValue('u');
+  await source.getByRole('radio', { name: 'Image' }).check();
+
+  await page.getByRole('radio', { name: 'Steps' }).check();
+  await button(page, 'Add item').click();
+  await field(page, '/spec/size/0').getByRole('textbox').fill('2');
+
+  const extra = field(page, '/spec/extra');
+  await extra.getByRole('textbox').fill('a: [1');
+  await expect(extra).toContainText('Line 1:');
+  await extra.getByRole('textbox').fill('a: [1, "no"]');
+  await expectAccessible(page);
+  await save(page);
+
+  expect(spec()).toEqual({
+    endpoint: { host: 'h' },
+    source: { type: 'image', tag: 't' },
+    size: [2],
+    extra: { a: [1, 'no'] },
+  });
+});
+
+test('a form of 3,000 fields mounts what is in view, and reaches the rest by search, link and error', async ({
+  page,
+  open,
+}) => {
+  const { schema, data, first, last } = largeForm(60);
+  const { spec } = await open(schema, data);
+  const mounted = () => page.locator('[data-field]').count();
+  await expect(field(page, `/spec${last}`)).toHaveCount(0);
+
+  await page.getByRole('combobox', { name: 'Find a field' }).fill('s59g4f9');
+  await page.keyboard.press('Enter');
+  await expect(field(page, `/spec${last}`).getByRole('textbox')).toBeFocused();
+  await page.keyboard.type('NO');
+  await expect(field(page, `/spec${last}`)).toContainText('Must match');
+
+  await (await goToField(page, `/spec${first}`)).getByRole('textbox').fill('edited');
+  await page.getByRole('navigation', { name: 'Sections' }).getByRole('button', { name: 'S30' }).click();
+  await expect(field(page, '/spec/s30/g0/s30g0f0')).toBeInViewport();
+  expect(await mounted()).toBeLessThan(150);
+
+  await page.getByRole('button', { name: 'Review changes' }).click();
+  await page
+    .getByRole('alert')
+    .getByRole('button', { name: /S59g4f9/ })
+    .click();
+  await expect(field(page, `/spec${last}`).getByRole('textbox')).toBeFocused();
+  await expect(field(page, `/spec${last}`)).toBeInViewport();
+  await button(field(page, `/spec${last}`), 'Revert').click();
+
+  await expect((await review(page)).getByRole('list', { name: 'Changes' }).getByRole('listitem')).toHaveCount(
+    1,
+  );
+  await page.getByRole('checkbox', { name: /^I understand/ }).check();
+  await button(page, 'Apply').click();
+  await expect.poll(spec).toEqual({ ...data, s0: { ...data.s0, g0: { ...data.s0.g0, s0g0f0: 'edited' } } });
+});
+
+test('an error in a field that was never mounted is in the summary, which leads to it', async ({
+  page,
+  open,
+}) => {
+  const { schema, data } = largeForm(6);
+  const rule = {
+    rule: 'self.s0.g0.s0g0f1 <= self.s5.g4.s5g4f6',
+    message: 'Must cover the first.',
+    fieldPath: '.s5.g4.s5g4f6',
+  };
+  await open({ ...schema, 'x-kubernetes-validations': [rule] }, data);
+
+  await (await goToField(page, '/spec/s0/g0/s0g0f1')).getByRole('textbox').fill('65');
+  await page.getByRole('button', { name: 'Review changes' }).click();
+  await expect(page.getByRole('alert')).toContainText('Must cover the first.');
+  await expect(field(page, '/spec/s5/g4/s5g4f6')).toHaveCount(0);
+  await page.getByRole('alert').getByRole('button').click();
+  await expect(field(page, '/spec/s5/g4/s5g4f6').getByRole('textbox')).toBeFocused();
+});
+
+test('Tab and Shift+Tab reach every field of a long form, in order', async ({ page, open }) => {
+  const { schema, data, first, last } = largeForm(3);
+  await open(schema, data);
+  const all = Object.entries(data).flatMap(([section, groups]) =>
+    Object.entries(groups).flatMap(([group, fields]) =>
+      Object.keys(fields).map((key) => `/spec/${section}/${group}/${key}`),
+    ),
+  );
+  const reached = () =>
+    page.evaluate(() => [...window.reached].filter((path) => path.split('/').length === 5));
+
+  for (const [from, to, key, expected] of [
+    [first, last, 'Tab', all],
+    [last, first, 'Shift+Tab', all.toReversed()],
+  ]) {
+    await page.reload();
+    await page.evaluate(() => {
+      window.reached = new Set();
+      addEventListener('focusin', ({ target }) =>
+        window.reached.add(target.closest('[data-field]')?.dataset.field ?? ''),
+      );
+    });
+    await expect((await goToField(page, `/spec${from}`)).getByRole('textbox')).toBeFocused();
+    for (let round = 0; round < 20 && !(await reached()).includes(`/spec${to}`); round += 1) {
+      for (let press = 0; press < 20; press += 1) await page.keyboard.press(key);
+    }
+    expect(await reached()).toEqual(expected);
+  }
+});
