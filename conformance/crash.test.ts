@@ -42,10 +42,14 @@ test.each([
     const api = apiAt(gateway.url);
     const fleet = await api.find('fleet', 'general');
     const history = async () => (await api.call('GET', `resources/${addressPath(fleet)}/history`)).items;
-    await expect(api.update(fleet, (document) => setAt(document, '/limits/cpu', 777))).rejects.toThrow('fetch failed');
+    await expect(api.update(fleet, (document) => setAt(document, '/limits/cpu', 777))).rejects.toThrow(
+      'fetch failed',
+    );
 
     await gateway.resume();
-    expect(await history()).toMatchObject([{ outcome: 'unknown', changes: [{ path: '/limits/cpu', after: 777 }] }]);
+    expect(await history()).toMatchObject([
+      { outcome: 'unknown', changes: [{ path: '/limits/cpu', after: 777 }] },
+    ]);
     isDown = false;
     await expect.poll(history, { timeout: 90_000, interval: 1000 }).toMatchObject([{ outcome }]);
     expect(writes).toBe(1);

@@ -144,7 +144,8 @@ function mergeItems(
 /** The order of the side that reordered, with the other's new keys placed after the keys that they follow there. */
 function mergeOrder(sides: Sides<string[]>, winner: Winner): { keys: string[]; clashes: boolean } {
   const shared = (keys: string[], others: Set<string>): string[] => keys.filter((key) => others.has(key));
-  const sameOrder = (a: string[], b: string[]): boolean => equal(shared(a, new Set(b)), shared(b, new Set(a)));
+  const sameOrder = (a: string[], b: string[]): boolean =>
+    equal(shared(a, new Set(b)), shared(b, new Set(a)));
   const theyMoved = !sameOrder(sides.base, sides.theirs);
   const iMoved = !sameOrder(sides.base, sides.mine);
   const mineLeads = iMoved && (!theyMoved || winner === 'mine');

@@ -65,13 +65,11 @@ test('a downloaded file, edited and saved as UTF-16, changes only what was edite
   expect(edited).not.toBe(text);
 
   await page.getByRole('link', { name: 'Import over this' }).click();
-  await page
-    .getByLabel('File to import')
-    .setInputFiles({
-      name: 'group.tf',
-      mimeType: 'text/plain',
-      buffer: Buffer.from(`\ufeff${edited}`, 'utf16le'),
-    });
+  await page.getByLabel('File to import').setInputFiles({
+    name: 'group.tf',
+    mimeType: 'text/plain',
+    buffer: Buffer.from(`\ufeff${edited}`, 'utf16le'),
+  });
   await page.getByRole('button', { name: 'Open as a draft' }).click();
   await expect(page.getByText('1 unsaved change', { exact: true })).toBeVisible();
   await expect(await review(page)).toContainText('777');

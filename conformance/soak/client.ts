@@ -10,7 +10,11 @@ export function createClient(url: string) {
   const leaks: string[] = [];
   async function call(method: string, path: string, body?: object, headers = {}) {
     try {
-      const init = { method, body: JSON.stringify(body), headers: { 'Content-Type': 'application/json', ...headers } };
+      const init = {
+        method,
+        body: JSON.stringify(body),
+        headers: { 'Content-Type': 'application/json', ...headers },
+      };
       const reply = await fetch(`${url}/api/v1/${path}`, init);
       const text = await reply.text();
       if (text.includes(SECRET_MARK)) leaks.push(`${method} ${path}`);

@@ -9,7 +9,8 @@ const COUNTERS = [
   { path: '/limits/cpu', set: (fleet: JsonObject, count: number) => setAt(fleet, '/limits/cpu', count) },
   {
     path: '/taints/0/value',
-    set: (fleet: JsonObject, count: number) => setAt(fleet, '/taints', [{ key: 'count', value: String(count), effect: 'NoSchedule' }]),
+    set: (fleet: JsonObject, count: number) =>
+      setAt(fleet, '/taints', [{ key: 'count', value: String(count), effect: 'NoSchedule' }]),
   },
 ];
 
@@ -36,7 +37,8 @@ export function createEditor({ number, seed, client, fleet, groups, newGroups }:
 
   async function readFleet(): Promise<JsonObject> {
     const { document } = await client.read(pathOf(fleet));
-    if (Number(getAt(document, counter.path) ?? 0) < acknowledgedCount) lost.push(`${fleet.id}${counter.path}=${acknowledgedCount}`);
+    if (Number(getAt(document, counter.path) ?? 0) < acknowledgedCount)
+      lost.push(`${fleet.id}${counter.path}=${acknowledgedCount}`);
     return document;
   }
   async function count(save: number, note: string) {
@@ -49,7 +51,11 @@ export function createEditor({ number, seed, client, fleet, groups, newGroups }:
   async function label(save: number, note: string) {
     const group = groups[draw(seed, `group ${save}`, groups.length)]!;
     const base = (await client.read(pathOf(group))).document;
-    const reply = await client.call('PUT', pathOf(group), { base, draft: setAt(base, `/labels/${note}`, 'x'), note });
+    const reply = await client.call('PUT', pathOf(group), {
+      base,
+      draft: setAt(base, `/labels/${note}`, 'x'),
+      note,
+    });
     if (reply.status === 200) labels.push({ group, key: note });
     return reply;
   }
@@ -80,7 +86,11 @@ export function createEditor({ number, seed, client, fleet, groups, newGroups }:
       await readFleet();
       for (const group of groups) {
         const { document } = await client.read(pathOf(group));
-        lost.push(...labels.filter((each) => each.group === group && !document.labels?.[each.key]).map(({ key }) => key));
+        lost.push(
+          ...labels
+            .filter((each) => each.group === group && !document.labels?.[each.key])
+            .map(({ key }) => key),
+        );
       }
       return lost;
     },

@@ -9,7 +9,10 @@ export function draw(seed: number, purpose: string, limit: number): number {
 type Fault = (request: Request, imitate: () => Promise<Response>) => Promise<Response>;
 
 const html = () =>
-  new Response('<html><title>502 Bad Gateway</title></html>', { status: 502, headers: { 'Content-Type': 'text/html' } });
+  new Response('<html><title>502 Bad Gateway</title></html>', {
+    status: 502,
+    headers: { 'Content-Type': 'text/html' },
+  });
 
 async function hang({ signal }: Request): Promise<Response> {
   if (!signal.aborted) await once(signal, 'abort');
@@ -25,7 +28,9 @@ const QUICK_FAULTS: Record<string, Fault> = {
   'HTML after it landed': (_, imitate) => imitate().then(html),
   async 'cut-off body'(_, imitate) {
     const whole = await (await imitate()).text();
-    return new Response(whole.slice(0, whole.length / 2), { headers: { 'Content-Type': 'application/json' } });
+    return new Response(whole.slice(0, whole.length / 2), {
+      headers: { 'Content-Type': 'application/json' },
+    });
   },
 };
 const HANGS: Record<string, Fault> = {

@@ -38,7 +38,11 @@ export async function soak(options: SoakOptions) {
   try {
     const client = createClient(gateway.url);
     const { clusters, groups } = spotStore.state() as State;
-    const editors = await seatEditors(client, clusters.find(({ kind }) => kind === 'aks-vng')!.item.id as string, options);
+    const editors = await seatEditors(
+      client,
+      clusters.find(({ kind }) => kind === 'aks-vng')!.item.id as string,
+      options,
+    );
 
     saboteur.active = true;
     const outcomes = await work(editors, gateway, options);
@@ -49,7 +53,9 @@ export async function soak(options: SoakOptions) {
     const copiesOf = (name: string) => groups.filter(({ item }) => item.name === name).length;
     const created = editors.flatMap(({ createdNames }) => createdNames);
     const history = await wholeHistory(client);
-    const recorded = new Set(history.filter(({ outcome }) => outcome === 'succeeded').map(({ note }) => note));
+    const recorded = new Set(
+      history.filter(({ outcome }) => outcome === 'succeeded').map(({ note }) => note),
+    );
     return {
       faults: saboteur.dealt,
       outcomes,
@@ -58,7 +64,9 @@ export async function soak(options: SoakOptions) {
         lost: (await Promise.all(editors.map((editor) => editor.lostSaves()))).flat(),
         createdTwice: created.filter((name) => copiesOf(name) > 1),
         neverCreated: created.filter((name) => copiesOf(name) === 0),
-        unrecorded: editors.flatMap(({ acknowledgedNotes }) => acknowledgedNotes).filter((note) => !recorded.has(note)),
+        unrecorded: editors
+          .flatMap(({ acknowledgedNotes }) => acknowledgedNotes)
+          .filter((note) => !recorded.has(note)),
         unsettled: unsettled.map(({ note }) => note),
         blamedOnOthers: history.filter(({ actor }) => actor === null).map(({ resource }) => resource.name),
         leaks: [...client.leaks, ...storedLeaks(gateway)],
@@ -74,14 +82,20 @@ async function seatEditors(client: Client, oceanId: string, { editors, seed }: S
   async function createMany(count: number, place: Place, draft: (name: string) => JsonObject) {
     const addresses: Address[] = [];
     while (addresses.length < count) {
-      const { status, body } = await client.call('POST', `resources/${addressPath(place)}`, { draft: draft(`shared-${addresses.length}`) });
+      const { status, body } = await client.call('POST', `resources/${addressPath(place)}`, {
+        draft: draft(`shared-${addresses.length}`),
+      });
       if (status !== 201) throw new Error(`The soak could not be set up: ${JSON.stringify(body)}`);
       addresses.push({ ...place, id: body.id });
     }
     return addresses;
   }
   const hetzner = { enabled: true, apiKey: secretFor(0) };
-  const fleets = await createMany(Math.ceil(editors / 2), { connection: 'cloudfleet', kind: 'fleet', parent: STAGING }, (id) => ({ id, hetzner }));
+  const fleets = await createMany(
+    Math.ceil(editors / 2),
+    { connection: 'cloudfleet', kind: 'fleet', parent: STAGING },
+    (id) => ({ id, hetzner }),
+  );
   const newGroups = { connection: 'spot', kind: 'aks-vng', parent: oceanId };
   const groups = await createMany(SHARED_GROUPS, newGroups, (name) => ({ name }));
   return Array.from({ length: editors }, (_, number) =>
@@ -89,7 +103,11 @@ async function seatEditors(client: Client, oceanId: string, { editors, seed }: S
   );
 }
 
-async function work(editors: ReturnType<typeof createEditor>[], gateway: Gateway, { saves, kills }: SoakOptions) {
+async function work(
+  editors: ReturnType<typeof createEditor>[],
+  gateway: Gateway,
+  { saves, kills }: SoakOptions,
+) {
   const killAt = Array.from({ length: kills }, (_, index) => Math.round(((index + 1) * saves) / (kills + 1)));
   const outcomes: Record<string, number> = {};
   let restarted = Promise.resolve();
@@ -98,7 +116,8 @@ async function work(editors: ReturnType<typeof createEditor>[], gateway: Gateway
     editors.map(async (editor) => {
       while (started < saves) {
         const save = ++started;
-        if (killAt.includes(save)) restarted = restarted.then(() => gateway.halt('SIGKILL')).then(() => gateway.resume());
+        if (killAt.includes(save))
+          restarted = restarted.then(() => gateway.halt('SIGKILL')).then(() => gateway.resume());
         await restarted;
         const outcome = await editor.save(save);
         outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
@@ -110,7 +129,7 @@ async function work(editors: ReturnType<typeof createEditor>[], gateway: Gateway
 
 async function wholeHistory(client: Client, query = ''): Promise<HistoryEntry[]> {
   const entries: HistoryEntry[] = [];
-  for (let cursor: string | null = ''; cursor !== null; ) {
+  for (let cursor: string | null = ''; cursor !== null;) {
     const page = await client.read(`history?limit=500&cursor=${cursor}&${query}`);
     entries.push(...page.items);
     cursor = page.nextCursor;
@@ -122,7 +141,10 @@ async function wholeHistory(client: Client, query = ''): Promise<HistoryEntry[]>
 async function waitUntilSettled(client: Client): Promise<HistoryEntry[]> {
   const deadline = Date.now() + 3 * LATE_LANDING_MS;
   for (;;) {
-    const open = [...(await wholeHistory(client, 'outcome=pending')), ...(await wholeHistory(client, 'outcome=unknown'))];
+    const open = [
+      ...(await wholeHistory(client, 'outcome=pending')),
+      ...(await wholeHistory(client, 'outcome=unknown')),
+    ];
     if (open.length === 0 || Date.now() > deadline) return open;
     await sleep(1000);
   }
@@ -132,5 +154,8 @@ function storedLeaks({ data, log }: Gateway): string[] {
   const files = readdirSync(data, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name));
-  return [...files.filter((file) => readFileSync(file).includes(SECRET_MARK)), ...(log().includes(SECRET_MARK) ? ['the log'] : [])];
+  return [
+    ...files.filter((file) => readFileSync(file).includes(SECRET_MARK)),
+    ...(log().includes(SECRET_MARK) ? ['the log'] : []),
+  ];
 }

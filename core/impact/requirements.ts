@@ -33,7 +33,8 @@ function meets({ operator, values }: Requirement, label: string | undefined): bo
 /** Gives whether a node with some value of one label, or without the label, meets every requirement on it. */
 export function admission(list: Json | undefined): (key: string, label: string | undefined) => boolean {
   const requirements = parse(list);
-  return (key, label) => requirements.every((requirement) => requirement.key !== key || meets(requirement, label));
+  return (key, label) =>
+    requirements.every((requirement) => requirement.key !== key || meets(requirement, label));
 }
 
 /** The labels of which `after` refuses a value that `before` admitted. */
@@ -41,7 +42,9 @@ export function narrowedKeys(before: Json | undefined, after: Json | undefined):
   const requirements = [...parse(before), ...parse(after)];
   const [admitted, admits] = [admission(before), admission(after)];
   return [...new Set(requirements.map(({ key }) => key))].filter((key) => {
-    const named = requirements.flatMap((requirement) => (requirement.key === key ? [...requirement.values] : []));
+    const named = requirements.flatMap((requirement) =>
+      requirement.key === key ? [...requirement.values] : [],
+    );
     // Verdicts change only at the values named, so those, their neighbours and one stranger stand for all.
     const neighbours = named
       .map(Number)

@@ -22,7 +22,10 @@ export interface Entry extends Omit<HistoryEntry, 'versions'> {
   namesakes?: string[];
 }
 
-type Data = Pick<Entry, 'detail' | 'note' | 'changes' | 'parameters' | 'unknownSince' | 'idempotency' | 'namesakes'>;
+type Data = Pick<
+  Entry,
+  'detail' | 'note' | 'changes' | 'parameters' | 'unknownSince' | 'idempotency' | 'namesakes'
+>;
 export type SummaryRow = Omit<HistoryRow, 'search' | 'version_before' | 'version_after'>;
 
 const LONGEST_SEGMENT_BYTES = 600;

@@ -47,7 +47,8 @@ describe('a write', () => {
   it('is recorded when not even its parent can be read', async () => {
     const { save, history, toy } = await workbench();
     const general = await toy.kind.describe();
-    toy.kind.describe = async (parent) => (parent ? Promise.reject(new ProviderError('unreachable', 'Down.')) : general);
+    toy.kind.describe = async (parent) =>
+      parent ? Promise.reject(new ProviderError('unreachable', 'Down.')) : general;
     expect((await save({ size: 6 })).status).toBe(502);
     expect(await history()).toMatchObject([{ outcome: 'failed', detail: 'Down.' }]);
   });

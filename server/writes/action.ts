@@ -52,7 +52,9 @@ export async function act(call: WriteCall<Address & { name: string }, ActionBody
     },
     repeatable: {
       // Without a schema, any value could be a secret.
-      request: declared ? hide(declared.parameters ?? {}, parameters, 'sensitive').document : Object.keys(parameters),
+      request: declared
+        ? hide(declared.parameters ?? {}, parameters, 'sensitive').document
+        : Object.keys(parameters),
       replay: async ({ detail = '' }) => Response.json({ message: detail } satisfies ActionResult),
     },
   });

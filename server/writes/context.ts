@@ -43,7 +43,17 @@ export async function contextOf({ services, caller, log, params, conceal }: Writ
   );
   const discretion = new Discretion(services.connections, conceal);
   const { typedSecrets } = services.connections.get(place.connection);
-  return { services, caller, log, place, kind, schema: general.schema, ...described, discretion, typedSecrets };
+  return {
+    services,
+    caller,
+    log,
+    place,
+    kind,
+    schema: general.schema,
+    ...described,
+    discretion,
+    typedSecrets,
+  };
 }
 
 /** Never through the index, whose reads are shared and may have begun before the lock was taken. */

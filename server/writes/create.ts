@@ -40,7 +40,9 @@ export async function create(call: WriteCall<Place, CreateBody>): Promise<Respon
     async propose() {
       refuseIfDenied(description.denied.create);
       // The index may be behind, and an older namesake must not pass for this create if its answer is lost.
-      const existing = call.query.dryRun ? [] : await kind.list(place.parent).catch(() => call.services.estate.list(place));
+      const existing = call.query.dryRun
+        ? []
+        : await kind.list(place.parent).catch(() => call.services.estate.list(place));
       return {
         namesakes: existing.filter((stored) => isNamed(stored, name)).map(({ id }) => id),
         intended: draft,

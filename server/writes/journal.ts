@@ -80,7 +80,11 @@ export class Journal {
     );
     const detail = [message, ...faults.map((issue) => `${issue.path}: ${issue.message}`)].join(' ');
     if (code === 'outcome-unknown')
-      return this.#close({ outcome: 'unknown', unknownSince: Date.now(), detail: error instanceof Error ? error.message : detail });
+      return this.#close({
+        outcome: 'unknown',
+        unknownSince: Date.now(),
+        detail: error instanceof Error ? error.message : detail,
+      });
     const isRefusal = status < 500 || code === 'provider-forbidden';
     return this.#close({ outcome: isRefusal ? 'refused' : 'failed', unsettled: false, detail });
   }

@@ -9,13 +9,16 @@ let gateway: TestGateway;
 let resources: Resource[];
 beforeAll(async () => {
   gateway = await startTestGateway({ config: { limits: { requestsPerSecond: 10_000 } } });
-  await expect.poll(async () => (await gateway.request('GET', '/api/v1/resources')).body.loading, { timeout: 60_000 }).toEqual([]);
+  await expect
+    .poll(async () => (await gateway.request('GET', '/api/v1/resources')).body.loading, { timeout: 60_000 })
+    .toEqual([]);
   resources = (await gateway.request('GET', '/api/v1/resources?limit=1000')).body.items;
 });
 afterAll(() => gateway.close());
 
 const pathOf = (resource: Resource) => `/api/v1/resources/${addressPath(resource)}`;
-const find = (kind: string, name: string) => resources.find((each) => each.kind === kind && each.name === name)!;
+const find = (kind: string, name: string) =>
+  resources.find((each) => each.kind === kind && each.name === name)!;
 
 it('an untouched draft of any resource plans no change, no error and no request', async () => {
   const editable = resources.filter(({ denied }) => !denied.update);
@@ -24,16 +27,24 @@ it('an untouched draft of any resource plans no change, no error and no request'
     const body = { base: resource.document, draft: resource.document };
     const plan = (await gateway.request('PUT', `${pathOf(resource)}?dryRun=true`, { body })).body;
     expect(plan, resource.name).toMatchObject({ changes: [], impact: 'none', request: null });
-    expect(plan.issues.filter(({ severity }) => severity === 'error'), resource.name).toEqual([]);
+    expect(
+      plan.issues.filter(({ severity }) => severity === 'error'),
+      resource.name,
+    ).toEqual([]);
   }
 });
 
 it("a narrowed fleet's review counts the nodes that the save then removes", async () => {
   const fleet = find('fleet', 'general');
-  const nodeNames = async () => (await gateway.request('GET', `${pathOf(fleet)}/nodes`)).body.items.map(({ name }) => name);
+  const nodeNames = async () =>
+    (await gateway.request('GET', `${pathOf(fleet)}/nodes`)).body.items.map(({ name }) => name);
   const before = await nodeNames();
-  const body = { base: fleet.document, draft: setAt(fleet.document, '/constraints/kubernetes.io~1arch', ['amd64']) };
-  const { consequences, digest } = (await gateway.request('PUT', `${pathOf(fleet)}?dryRun=true`, { body })).body;
+  const body = {
+    base: fleet.document,
+    draft: setAt(fleet.document, '/constraints/kubernetes.io~1arch', ['amd64']),
+  };
+  const { consequences, digest } = (await gateway.request('PUT', `${pathOf(fleet)}?dryRun=true`, { body }))
+    .body;
   expect(consequences.sentence).toMatch(/^Likely replaces 4 of 12 nodes/);
 
   const saved = await gateway.request('PUT', pathOf(fleet), { body: { ...body, digest } });
@@ -48,5 +59,7 @@ it('a roll is started once, and stopped by an action that exists only while it r
   expect((await gateway.request('POST', `${path}/actions/roll`)).status).toBe(409);
   const { operations } = (await gateway.request('GET', `${path}/activity`)).body;
   const { action, parameters } = operations.find(({ state }) => state === 'running').stop;
-  expect((await gateway.request('POST', `${path}/actions/${action}`, { body: { parameters } })).status).toBe(200);
+  expect((await gateway.request('POST', `${path}/actions/${action}`, { body: { parameters } })).status).toBe(
+    200,
+  );
 });

@@ -56,7 +56,10 @@ export function Comparison({
                 <th>Field</th>
                 {[left, right].map((side, index) => (
                   <th key={index} className={classes.side}>
-                    <Link className="ff-link" to={links.detail(side)}>{side.name}</Link> <span>{side.parentName}</span>
+                    <Link className="ff-link" to={links.detail(side)}>
+                      {side.name}
+                    </Link>{' '}
+                    <span>{side.parentName}</span>
                   </th>
                 ))}
               </tr>
