@@ -1,5 +1,5 @@
 // Times the editor's whole question (matches, every option's count, clashes, fixes and savings) over a catalogue
-// in which every type is sold in every region, both on demand and as spot. Run: npx tsx bench/machines.ts
+// in which every type is sold in every region, both on demand and as spot. Run: npm run bench:machines
 import { cpus } from 'node:os';
 import { CLOUDS } from '#core/machines/catalog.ts';
 import { evaluate } from '#core/machines/outcome.ts';

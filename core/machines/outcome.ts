@@ -1,10 +1,11 @@
 import type { MachineSummary, Reason } from '../api/machines.ts';
+import { isWithin, type Pointer } from '../pointer.ts';
 import type { Machine, PriceSource } from './catalog.ts';
 import { clashesOf, reasonFor } from './clash.ts';
-import { isActive, offerFacet } from './constraints.ts';
+import { isActive, isList, offerFacet, typeTest } from './constraints.ts';
 import { select } from './match.ts';
 import { summarisePrices } from './prices.ts';
-import type { AnsweredType, Constraint, MachineQuery } from './query.ts';
+import type { AnsweredType, Constraint, MachineQuery, UnappliedFilter } from './query.ts';
 
 /** What a query comes to against a catalogue. */
 export interface Outcome {
@@ -17,6 +18,8 @@ export interface Outcome {
   /** Types in the provider's answer that the catalogue does not offer. */
   strangers: AnsweredType[];
   answeredBy?: string;
+  /** The filters that neither the catalogue nor the provider applied. */
+  notApplied: UnappliedFilter[];
 }
 
 export function evaluate(catalog: Machine[], query: MachineQuery): Outcome {
@@ -29,17 +32,38 @@ export function evaluate(catalog: Machine[], query: MachineQuery): Outcome {
   if (location?.region !== undefined) {
     constraints.push({ facet: 'region', title: 'region', values: [location.region] });
   }
+  const basis = { query, machines, constraints };
   if (!answer || !('types' in answer)) {
-    return { query, machines, constraints, matches: select(machines, constraints), strangers: [] };
+    return { ...basis, matches: select(machines, constraints), strangers: [], notApplied: query.notApplied };
   }
 
+  const wasAsked = ({ path = '' }: { path?: Pointer }): boolean => isWithin(path, answer.about ?? '');
+  const unasked = constraints.filter((each) => isActive(each) && !offerFacet(each) && !wasAsked(each));
   // The provider decides the types; the catalogue still says where they are sold and for how much.
-  const unmatched = new Map(answer.types.map((answered) => [answered.type, answered]));
+  const unmatched = new Map(narrowed(answer.types, machines, unasked).map((each) => [each.type, each]));
   const named = machines.filter(({ type }) => unmatched.has(type));
   const matches = select(named, constraints.filter(offerFacet));
   for (const { type } of matches) unmatched.delete(type);
-  const strangers = [...unmatched.values()];
-  return { query, machines, constraints, matches, strangers, answeredBy: answer.provider };
+  return {
+    ...basis,
+    matches,
+    strangers: [...unmatched.values()],
+    answeredBy: answer.provider,
+    notApplied: query.notApplied.filter((filter) => !wasAsked(filter)),
+  };
+}
+
+/** Of a type that the catalogue lacks only the name is known, so only a list of names can shut it out. */
+function narrowed(types: AnsweredType[], machines: Machine[], constraints: Constraint[]): AnsweredType[] {
+  const known = new Map(machines.map((machine) => [machine.type, machine]));
+  const tests = constraints.map(typeTest);
+  const lists = constraints.filter(isList).filter(({ facet }) => facet === 'type');
+  return types.filter(({ type }) => {
+    const machine = known.get(type);
+    return machine
+      ? tests.every((admits) => admits(machine))
+      : lists.every(({ values, excludes = false }) => values?.includes(type) !== excludes);
+  });
 }
 
 export const typesOf = ({ matches, strangers }: Outcome): string[] =>

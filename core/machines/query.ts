@@ -77,7 +77,11 @@ export interface AnsweredType {
   architecture?: Architecture;
 }
 
-export type ProviderAnswer = { provider: string } & ({ types: AnsweredType[] } | { failure: string });
+export type ProviderAnswer = {
+  provider: string;
+  /** The part of the document that the provider was asked about, if not all of it. The rest still narrows its answer. */
+  about?: Pointer;
+} & ({ types: AnsweredType[] } | { failure: string });
 
 /** What a definition allows, in terms that are the same for every provider. All its constraints must hold. */
 export interface MachineQuery {

@@ -116,7 +116,7 @@ export function report(outcome: Outcome, { offset, limit }: Slice): MachineRepor
       ...limitTooLow(outcome),
     ],
     options,
-    notApplied: answeredBy ? [] : query.notApplied,
+    notApplied: outcome.notApplied,
     answeredBy,
     answerFailure: query.answer && 'failure' in query.answer ? query.answer.failure : undefined,
     location: locationOf(outcome),
@@ -132,7 +132,7 @@ export function compare(before: Outcome | undefined, after: Outcome): MachineCha
     after: {
       ...summarise(after),
       reasons: reasonsFor(after, clashesIn(after)),
-      notApplied: after.answeredBy ? [] : after.query.notApplied,
+      notApplied: after.notApplied,
       answeredBy: after.answeredBy,
     },
     gained: [...has].filter((type) => !had.has(type)),

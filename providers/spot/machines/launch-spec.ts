@@ -1,5 +1,5 @@
 import { humanise } from '#core/form/words.ts';
-import { isObject, type JsonObject } from '#core/json.ts';
+import { isObject, own, type JsonObject } from '#core/json.ts';
 import type { Category, MachineType } from '#core/machines/catalog.ts';
 import { regionOfZone } from '#core/machines/cost.ts';
 import type { Constraint, ListConstraint, MachineQuery, UnappliedFilter } from '#core/machines/query.ts';
@@ -20,6 +20,16 @@ const CATEGORIES: Record<Category, string> = {
 };
 
 const TYPES = { facet: 'type', title: 'instance type' } as const;
+
+/** The filters that the catalogue has no facts for, where their names do not read as words. */
+const FILTER_TITLES: Record<string, string> = {
+  minEnis: 'Network interfaces',
+  isEnaSupported: 'ENA support',
+  minNetworkPerformance: 'Least network bandwidth',
+  maxNetworkPerformance: 'Most network bandwidth',
+  minInstancePrice: 'Lowest price',
+  maxInstancePrice: 'Highest price',
+};
 
 const lowerCase = (name: string): string => name.toLowerCase();
 
@@ -86,7 +96,9 @@ function filtersAt(
   const others = Object.keys(isObject(filters) ? filters : {}).filter((name) => !applied.has(at(name)));
   return {
     constraints,
-    notApplied: fields.unapplied(Object.fromEntries(others.map((name) => [at(name), humanise(name)]))),
+    notApplied: fields.unapplied(
+      Object.fromEntries(others.map((name) => [at(name), own(FILTER_TITLES, name) ?? humanise(name)])),
+    ),
   };
 }
 
@@ -102,7 +114,7 @@ function launchSpecMachines(dialect: Dialect, group: JsonObject, cluster: JsonOb
     origin: FROM_CLUSTER,
     valueAt: (path) => (path.startsWith('/strategy/') ? getAt(cluster, path) : undefined),
   });
-  const own = dialect.filters === undefined ? undefined : filtersAt(fields, dialect.filters);
+  const filters = dialect.filters === undefined ? undefined : filtersAt(fields, dialect.filters);
   // A group chooses among what its cluster allows.
   const clusterFields = new Fields(cluster);
   const inherited = filtersAt(clusterFields, '/compute/instanceTypes/filters');
@@ -116,12 +128,12 @@ function launchSpecMachines(dialect: Dialect, group: JsonObject, cluster: JsonOb
     location: inRegion(dialect.region(cluster)),
     constraints: [
       fields.list('/instanceTypes', TYPES),
-      ...(own?.constraints ?? []),
+      ...(filters?.constraints ?? []),
       spotShare(fields, dialect.share),
       ...ceiling.map((constraint) => imposed(constraint, FROM_CLUSTER)),
     ],
     notApplied: [
-      ...(own?.notApplied ?? []),
+      ...(filters?.notApplied ?? []),
       ...inherited.notApplied.map(({ title }) => ({ path: '', title: `${title} (${FROM_CLUSTER})` })),
     ],
     limit: fields.limit('/resourceLimits/maxInstanceCount', 'nodes'),

@@ -95,6 +95,22 @@ describe('a launch specification', () => {
     ]);
   });
 
+  it("narrows Spot's answer by what Spot was not asked about", () => {
+    const instanceTypes = { blacklist: ['m5.large', 'm99.large'], filters: { maxVcpu: 4, minEnis: 3 } };
+    const query = awsMachines(
+      { instanceTypesFilters: { minEnis: 2 } },
+      { ...cluster, compute: { instanceTypes } },
+    );
+    const types = ['m5.large', 'm5.xlarge', 'm5.2xlarge', 'm99.large', 'm99.xlarge'].map((type) => ({
+      type,
+    }));
+    const answer = { provider: 'Spot', about: '/instanceTypesFilters', types };
+    expect(reportOn({ ...query, answer })).toMatchObject({
+      items: [{ type: 'm5.xlarge' }, { type: 'm99.xlarge', onDemand: 'unknown' }],
+      notApplied: [{ title: 'Network interfaces (from the cluster)' }],
+    });
+  });
+
   it("takes a GKE group's region from its cluster's zones", () => {
     const inZone = (zone) =>
       gkeMachines({ filters: { includeFamilies: ['t2a'] } }, { compute: { availabilityZones: [zone] } });
