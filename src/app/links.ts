@@ -23,5 +23,6 @@ export const links = {
     `/new/${addressPath({ connection, kind, parent })}${queryString({ from: from && addressPath(from), version })}`,
   compare: (left: Address, right?: Address): string =>
     `/compare${queryString({ left: addressPath(left), right: right && addressPath(right) })}`,
+  import: (over?: Address): string => `/import${queryString({ over: over && addressPath(over) })}`,
   activity: (): string => '/activity',
 };

@@ -58,6 +58,7 @@ export function resourceRoutes(services: Services): RouteObject[] {
 export const estateRoutes: RouteObject[] = [
   page('overview', '/', () => import('#src/pages/OverviewPage.tsx'), 'OverviewPage'),
   page('activity', 'activity', () => import('#src/pages/ActivityPage.tsx'), 'ActivityPage'),
+  page('import', 'import', () => import('#src/pages/ImportPage.tsx'), 'ImportPage'),
   page('signed-in', 'signed-in', () => import('#src/pages/SignedInPage.tsx'), 'SignedInPage'),
 ];
 

@@ -1,9 +1,8 @@
 import { Upload } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { addressPath } from '#core/address.ts';
 import type { Resource } from '#core/api/resources.ts';
-import { queryString } from '#src/api/client.ts';
 import { useHostEvents } from '#src/app/host.ts';
+import { links } from '#src/app/links.ts';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { ExportPanel } from './ExportPanel.tsx';
 
@@ -14,7 +13,7 @@ export function CodeTab({ resource }: { resource: Resource }): ReactNode {
       variant="subtle"
       leftSection={<Upload size={14} />}
       denied={resource.denied?.update}
-      to={`/import${queryString({ over: addressPath(resource) })}`}
+      to={links.import(resource)}
     >
       Import over this
     </GuardedButton>

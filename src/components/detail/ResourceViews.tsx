@@ -1,4 +1,4 @@
-import { Suspense, type ReactNode } from 'react';
+import { lazy, Suspense, type ReactNode } from 'react';
 import type { KindDescription } from '#core/api/kinds.ts';
 import type { NodeList, Resource } from '#core/api/resources.ts';
 import { resourcePath } from '#src/api/client.ts';
@@ -10,6 +10,8 @@ import { Nodes } from '#src/components/nodes/Nodes.tsx';
 import { Summary } from '#src/components/summary/Summary.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { Tabs } from './Tabs.tsx';
+
+const CodeTab = lazy(async () => ({ default: (await import('#src/components/code/CodeTab.tsx')).CodeTab }));
 
 interface Props {
   resource: Resource;
@@ -37,6 +39,7 @@ export function ResourceViews({ resource, kind, aside }: Props): ReactNode {
     summary,
     { tab: 'nodes', label: 'Nodes', count: nodeCount, content: <Nodes nodes={nodes} /> },
     { tab: 'history', label: 'History', content: <ResourceHistory resource={resource} /> },
+    { tab: 'code', label: 'Code', content: <CodeTab resource={resource} /> },
   ];
   const current = views.find((view) => view.tab === tab) ?? summary;
 

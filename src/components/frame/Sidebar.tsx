@@ -1,4 +1,4 @@
-import { Boxes, History, LayoutDashboard, type LucideIcon } from 'lucide-react';
+import { Boxes, History, LayoutDashboard, Upload, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { ConnectionSummary } from '#core/api/connections.ts';
@@ -34,6 +34,7 @@ export function Sidebar(): ReactNode {
             current={view === 'list' && !subject.connection}
           />
           <PageLink icon={History} label="Activity" to={links.activity()} current={view === 'activity'} />
+          <PageLink icon={Upload} label="Import" to={links.import()} current={view === 'import'} />
         </ul>
         {connections.length > 0 && <p className={`ff-caps ${classes.heading}`}>Connections</p>}
         <ul aria-label="Connections">

@@ -13,6 +13,7 @@ import {
   Plus,
   Server,
   Sun,
+  Upload,
   type LucideIcon,
 } from 'lucide-react';
 import { useNavigate } from 'react-router';
@@ -103,6 +104,7 @@ export function useCommands(query: string): Command[] {
         ['Overview', LayoutDashboard, links.overview()],
         ['All resources', Boxes, links.list()],
         ['Activity', History, links.activity()],
+        ['Import from code', Upload, links.import()],
         ...connections.map(({ id, providerTitle }): Destination => [
           id,
           Boxes,
