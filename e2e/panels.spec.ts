@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Page } from '@playwright/test';
 import { PRODUCTION } from '#providers/cloudfleet/sandbox/seed.ts';
+import type { PanelElement } from '#src/embed/contract.ts';
 import { startPortal, type Portal } from '../examples/portal/portal.ts';
 import { test as base, expect } from './support/fixtures.ts';
 import { startGateway } from './support/gateway.ts';
@@ -167,13 +168,14 @@ test('a refused token gives one message and no loop, and loses no edit', async (
   const panel = PANELS.element(page);
   await setAttributes(page, { view: 'edit', resource: GENERAL });
   await cpuLimit(panel).fill('160');
-  await panel.evaluate((element: any) => {
-    const genuine = element.getToken;
-    element.asked = 0;
-    element.getToken = async () => (++element.asked > 2 ? genuine() : `wrong-${element.asked}`);
+  const host = await panel.evaluateHandle((element: PanelElement) => {
+    const genuine = element.getToken!;
+    const counts = { asked: 0 };
+    element.getToken = async () => (++counts.asked > 2 ? genuine() : `wrong-${counts.asked}`);
+    return counts;
   });
   await expect(panel.getByRole('alert').filter({ hasText: 'lost its access' })).toBeVisible();
-  expect(await panel.evaluate((element: any) => element.asked)).toBe(2);
+  expect(await host.evaluate(({ asked }) => asked)).toBe(2);
   await expect(events(page).filter({ hasText: 'element: error' })).toHaveCount(1);
 
   await panel.getByRole('button', { name: 'Try again' }).first().click();

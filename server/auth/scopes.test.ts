@@ -48,7 +48,9 @@ test('an intersection covers exactly what both scopes cover', () => {
 
 test('a scope survives being written and read', () => {
   fc.assert(
-    fc.property(anyScope, (written) => expect(parseScope(formatScope(written))).toEqual(written)),
+    fc.property(anyScope, (written) => {
+      expect(parseScope(formatScope(written))).toEqual(written);
+    }),
     { seed: 1 },
   );
 });

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { addressPath } from '#core/address.ts';
 import type { Resource } from '#core/api/resources.ts';
 import { setAt } from '#core/pointer.ts';
@@ -9,9 +9,8 @@ let gateway: TestGateway;
 let resources: Resource[];
 beforeAll(async () => {
   gateway = await startTestGateway({ config: { limits: { requestsPerSecond: 10_000 } } });
-  await expect
-    .poll(async () => (await gateway.request('GET', '/api/v1/resources')).body.loading, { timeout: 60_000 })
-    .toEqual([]);
+  const isFilled = async () => (await gateway.request('GET', '/api/v1/resources')).body.loading.length === 0;
+  await vi.waitUntil(isFilled, { timeout: 60_000 });
   resources = (await gateway.request('GET', '/api/v1/resources?limit=1000')).body.items;
 });
 afterAll(() => gateway.close());

@@ -38,6 +38,10 @@ export function richToy(document: JsonObject = {}) {
     }));
     return { ...description, schema, actions, options: { delete: flag('drain') } };
   };
+  toy.kind.activity = async (current) => ({
+    ...(await plain.activity!(current)),
+    actions: (await toy.kind.describe()).actions,
+  });
   toy.kind.prepareUpdate = async (current, next, options) => {
     const prepared = await plain.prepareUpdate(current, next, options);
     return { ...prepared, request: { ...prepared.request, body: { pool: next } } };
