@@ -11,6 +11,8 @@ import type { ShelfContext } from './shelf.ts';
 import { refreshOnChange } from './watch.ts';
 
 export const CALLS_IN_FLIGHT = 8;
+/** A provider that is silent for this long is marked, well before its calls time out. */
+export const SLOW_MS = 10_000;
 
 /** Keeps one connection's resources fresh. It shares no queue with another, so a stuck provider stalls only itself. */
 export class ConnectionIndex {
@@ -27,13 +29,16 @@ export class ConnectionIndex {
   readonly #stop = new AbortController();
   readonly #watches = new Map<string, { kind: Kind; stop: () => void }>();
   #error: ConnectionError | undefined;
+  /** During a refresh: when it began, or when a call last ended. */
+  #silentSince: number | undefined;
 
   constructor(connection: OpenConnection, context: Omit<ShelfContext, 'connection'>, log: Logger) {
     this.id = connection.id;
+    const limit = pLimit(CALLS_IN_FLIGHT);
     this.#context = {
       ...context,
       connection,
-      limit: pLimit(CALLS_IN_FLIGHT),
+      limit: (call) => limit(call).finally(() => (this.#silentSince &&= Date.now())),
       signal: this.#stop.signal,
       describeError: (error, where) => {
         const { code, detail: message, status } = problemOf(error, secretsIn(connection));
@@ -54,7 +59,10 @@ export class ConnectionIndex {
   }
 
   errors(): ConnectionError[] {
-    return this.#error ? [this.#error] : [...this.kinds.values()].flatMap(({ errors }) => errors);
+    const errors = this.#error ? [this.#error] : [...this.kinds.values()].flatMap((kind) => kind.errors);
+    if (errors.length > 0 || Date.now() - (this.#silentSince ?? Infinity) < SLOW_MS) return errors;
+    const message = `${this.#context.connection.provider.title} has not answered for over ${SLOW_MS / 1000} seconds.`;
+    return [{ connection: this.id, code: 'provider-slow', message }];
   }
 
   indexOf({ summary }: Kind): KindIndex {
@@ -71,6 +79,7 @@ export class ConnectionIndex {
 
   async #refresh(): Promise<void> {
     const startedAt = new Date();
+    this.#silentSince = startedAt.getTime();
     try {
       const kinds = await this.#context.connection.adapter.kinds();
       if (this.#stop.signal.aborted) return;
@@ -82,6 +91,7 @@ export class ConnectionIndex {
     } catch (error) {
       this.#error = this.#context.describeError(error, {});
     }
+    this.#silentSince = undefined;
     this.checkedAt = startedAt;
     if (this.reachable) this.refreshedAt = startedAt;
     if (this.#isChanging()) this.schedule.hurry();

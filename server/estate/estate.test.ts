@@ -4,7 +4,7 @@ import { ProviderError } from '#providers/kit/errors.ts';
 import type { Stored } from '#providers/provider.ts';
 import { Connections } from '../connections/connections.ts';
 import { hold, pool, toyProvider, type Toy } from '../testing/toy-provider.ts';
-import { CALLS_IN_FLIGHT } from './connection-index.ts';
+import { CALLS_IN_FLIGHT, SLOW_MS } from './connection-index.ts';
 import { Estate } from './estate.ts';
 import { BUSY_MS, IDLE_MS, WATCHED_MS } from './schedule.ts';
 
@@ -137,6 +137,20 @@ test('what cannot be read is kept beside its error, and shows its age', async ()
   toy.beforeAnswer = () => {};
   await pass(WATCHED_MS);
   expect([known.reachable, known.errors()]).toEqual([true, []]);
+});
+
+test('a silent provider is marked as slow until it answers, and a long refresh that gets answers is not', async () => {
+  const toy = toyProvider(Array.from({ length: 40 }, (_, index) => pool(`c${index}`, 'a')));
+  const known = await (await estateOf(toy)).index();
+  const release = hold(toy, /./);
+  await pass(WATCHED_MS + SLOW_MS);
+  expect(known.errors()).toMatchObject([{ connection: 'toy', code: 'provider-slow' }]);
+
+  toy.beforeAnswer = () => new Promise((resolve) => setTimeout(resolve, SLOW_MS / 2));
+  release();
+  await pass(2 * SLOW_MS);
+  expect(count(toy, 'list')).toBeGreaterThan(40);
+  expect(known.errors()).toEqual([]);
 });
 
 test('100 readers cost what one does', async () => {

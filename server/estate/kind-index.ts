@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { LimitFunction } from 'p-limit';
 import type { KindSummary, Parent } from '#core/api/kinds.ts';
 import type { ConnectionError } from '#core/api/resources.ts';
 import type { Schema } from '#core/schema/types.ts';
@@ -8,7 +7,7 @@ import { moment, Shelf, type ShelfContext } from './shelf.ts';
 
 export interface KindContext extends ShelfContext {
   /** Bounds the calls in flight across the whole connection. */
-  limit: LimitFunction;
+  limit: <Result>(call: () => Promise<Result>) => Promise<Result>;
   signal: AbortSignal;
   describeError(error: unknown, where: { kind?: string; parent?: string }): ConnectionError;
 }
