@@ -17,7 +17,7 @@ export interface HistoryEntry {
   outcome: Outcome;
   /** Why it was refused or failed, or how an unknown outcome was settled. */
   detail?: string;
-  note?: string;
+  note: string | null;
   changes: Change[];
   /** An action's parameters, or a write's options. */
   parameters?: JsonObject;

@@ -2,7 +2,7 @@ import type { Change, Difference } from '../api/writes.ts';
 import { difference } from '../diff.ts';
 import { equal, type Json } from '../json.ts';
 import { childValue } from '../pointer.ts';
-import { childNode, isHidden, nodeAt, nodesAlong, type SchemaNode } from '../schema-node.ts';
+import { childNode, isHidden, nodeAt, nodesAlong, type SchemaNode, type Secrecy } from '../schema-node.ts';
 import type { Effect, Impact } from '../schema/annotations.ts';
 import type { Schema } from '../schema/types.ts';
 import { visiblePart } from '../secrets.ts';
@@ -23,25 +23,25 @@ export interface Verdict {
 }
 
 /** A difference with its impact, and without its hidden values. */
-export function assess(schema: Schema, changed: Difference): Change {
+export function assess(schema: Schema, changed: Difference, level: Secrecy = 'sensitive'): Change {
   const verdicts = verdictsOn(schema, changed);
   const impact = gravest(verdicts.map((verdict) => verdict.impact));
   const { note, likely } = verdicts.find((verdict) => verdict.impact === impact)?.effect ?? {};
   return {
-    ...masked(schema, changed),
+    ...masked(schema, changed, level),
     impact,
     ...(note !== undefined && { note }),
     ...(likely && { likely }),
   };
 }
 
-function masked(schema: Schema, { path, before, after }: Difference): Omit<Change, 'impact'> {
-  if (nodesAlong(schema, path).some((node) => isHidden(node, 'sensitive'))) {
+function masked(schema: Schema, { path, before, after }: Difference, level: Secrecy): Omit<Change, 'impact'> {
+  if (nodesAlong(schema, path).some((node) => isHidden(node, level))) {
     if (after === undefined || after === null) return { path, hidden: 'cleared' };
     return { path, hidden: before === undefined ? 'set' : 'replaced' };
   }
   const node = nodeAt(schema, path);
-  return difference(path, visiblePart(node, before, 'sensitive'), visiblePart(node, after, 'sensitive'));
+  return difference(path, visiblePart(node, before, level), visiblePart(node, after, level));
 }
 
 const isAnnotated = (node: SchemaNode): boolean => node.schema?.['x-impact'] !== undefined;

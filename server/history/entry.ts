@@ -8,7 +8,8 @@ import { withoutCopies } from '../resources/copies.ts';
 import type { HistoryRow } from '../store/tables.ts';
 
 /** An entry as it is stored. It holds no secret and no sensitive text. */
-export interface Entry extends Omit<HistoryEntry, 'versions'> {
+export interface Entry extends Omit<HistoryEntry, 'note' | 'versions'> {
+  note?: string;
   before?: PastVersion;
   /** What was intended, until a read says what came of it. */
   after?: PastVersion;
@@ -120,5 +121,17 @@ export function fromRow(row: HistoryRow): Entry {
 export function summaryOf(row: SummaryRow & Record<'before' | 'after', unknown>): HistoryEntry {
   const { id, at, resource, actor, action, outcome, detail, note, changes, parameters } = fromSummaryRow(row);
   const versions = (['before', 'after'] as const).filter((side) => row[side]);
-  return { id, at, resource, actor, action, outcome, detail, note, changes, parameters, versions };
+  return {
+    id,
+    at,
+    resource,
+    actor,
+    action,
+    outcome,
+    detail,
+    note: note ?? null,
+    changes,
+    parameters,
+    versions,
+  };
 }

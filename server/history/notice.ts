@@ -4,6 +4,7 @@ import type { Change } from '#core/api/writes.ts';
 import { diff } from '#core/diff.ts';
 import { assess, withImpact } from '#core/impact/assess.ts';
 import type { JsonObject } from '#core/json.ts';
+import type { Secrecy } from '#core/schema-node.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { Stored } from '#providers/provider.ts';
 import type { Services } from '../services.ts';
@@ -25,8 +26,9 @@ export function changesBetween(
   schema: Schema,
   before: JsonObject | undefined,
   after: JsonObject | undefined,
+  level: Secrecy = 'sensitive',
 ): Change[] {
-  return diff(schema, before, after).map((difference) => assess(schema, difference));
+  return diff(schema, before, after).map((difference) => assess(schema, difference, level));
 }
 
 /** A resource on its way out counts as gone, so that a slow delete is recorded once. */

@@ -48,8 +48,8 @@ export async function create(call: WriteCall<Place, CreateBody>): Promise<Respon
         intended: draft,
         settings,
         issues: validatorOf(description.schema)(draft),
-        changes: () =>
-          changesBetween(schema, undefined, draft).map((change) =>
+        changes: (level) =>
+          changesBetween(schema, undefined, draft, level).map((change) =>
             withImpact(change, change.impact === 'none' ? 'none' : 'new-nodes'),
           ),
         causes: [],

@@ -23,7 +23,7 @@ export async function remove(call: WriteCall<Address>): Promise<Response> {
         current,
         settings,
         issues: [],
-        changes: (impact) =>
+        changes: (_, impact) =>
           changesBetween(schema, document, undefined).map((change) => withImpact(change, impact)),
         causes: [],
         presumed: 'unknown',

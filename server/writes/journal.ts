@@ -44,13 +44,16 @@ export class Journal {
     return versionOf(schema, source, [...typedSecrets, ...discretion.typed]);
   }
 
-  planned({ proposal: { current, intended, settings }, plan }: Planned<unknown>): void {
+  planned({ proposal, plan }: Planned<unknown>): void {
+    const { current, intended, settings } = proposal;
     const { resource } = this.#entry;
     // A value that validation refused may be a secret in the wrong place, where nothing marks it as one.
     const faults = plan.issues.filter((issue) => isError(issue) && issue.path !== '');
-    const changes = plan.changes.filter(
-      ({ path }) => !faults.some((fault) => isWithin(path, fault.path) || isWithin(fault.path, path)),
-    );
+    const changes = proposal
+      .changes('sensitive', plan.impact)
+      .filter(
+        ({ path }) => !faults.some((fault) => isWithin(path, fault.path) || isWithin(fault.path, path)),
+      );
     const hasSettings = Object.keys(settings.visible).length > 0 && settings.issues.length === 0;
     this.#entry = {
       ...this.#entry,

@@ -7,11 +7,13 @@ import { consequencesOf, reachesNodes } from '#core/impact/consequences.ts';
 import type { Cause } from '#core/impact/reach.ts';
 import { isError, type Issue } from '#core/issue.ts';
 import type { JsonObject } from '#core/json.ts';
+import type { Secrecy } from '#core/schema-node.ts';
 import type { Impact } from '#core/schema/annotations.ts';
 import { isFailure } from '#providers/kit/errors.ts';
 import type { Prepared, Stored } from '#providers/provider.ts';
 import { asProblemError } from '../http/problem.ts';
 import { traceOf } from '../log.ts';
+import { strikeUnmistakable } from '../resources/copies.ts';
 import { hashOf, type Context, type Settings } from './context.ts';
 
 /** A review goes on without the nodes after this long. */
@@ -27,8 +29,8 @@ export interface Proposal<Sent> {
   namesakes?: string[];
   settings: Settings;
   issues: Issue[];
-  /** What changes, given the impact of the whole write where it has one. */
-  changes(impact: Impact): Change[];
+  /** What changes, without what `level` hides, given the impact of the whole write where it has one. */
+  changes(level: Secrecy, impact: Impact): Change[];
   causes: Cause[];
   /** The impact of the whole write, unless the adapter knows better. An update has none beyond its `causes`. */
   presumed?: Impact;
@@ -64,7 +66,8 @@ export async function planOf<Sent>(
     ? [...proposal.causes, { impact: overall.impact, effect: overall }]
     : proposal.causes;
   const impact = gravest(causes.map((cause) => cause.impact));
-  const changes = proposal.changes(impact);
+  // Only an editor gets a plan, and must be able to review a script.
+  const changes = strikeUnmistakable(proposal.changes('secrets', impact), discretion.typed);
   const consequences = await foresee(context, action, proposal, causes);
 
   // Only what the review shows goes in: no secret, no version, no count of nodes that come and go.

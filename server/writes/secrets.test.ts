@@ -51,6 +51,17 @@ describe('a stored secret', () => {
   });
 });
 
+it('sensitive text is in the plan that an editor reviews, and not in history', async () => {
+  const { review, save, history } = await workbench(richToy({ script: 'echo old' }));
+  const { changes, digest } = await review({ script: 'echo new' });
+  expect(changes).toMatchObject([{ path: '/script', before: 'echo old', after: 'echo new' }]);
+  expect((await save({ script: 'echo unreviewed' }, { digest })).body.code).toBe('plan-changed');
+  expect((await save({ script: 'echo new' }, { digest })).status).toBe(200);
+  const entries = await history();
+  expect(entries[0]).toMatchObject({ note: null, changes: [{ path: '/script', hidden: 'replaced' }] });
+  expect(JSON.stringify(entries)).not.toContain('echo');
+});
+
 it('a planted secret is nowhere in the database, the log or any reply', async () => {
   const [stored, typed, line] = [
     'stored"Key/+9f8e7d6c5b4a',

@@ -50,7 +50,7 @@ export async function update(call: WriteCall<Address, UpdateBody>): Promise<Resp
           ...validatorOf(description.schema)(sealed.forValidation(intended), { base }),
           ...opened.issues,
         ],
-        changes: () => differences.map((difference) => assess(schema, difference)),
+        changes: (level) => differences.map((difference) => assess(schema, difference, level)),
         causes: differences.flatMap((difference) => verdictsOn(schema, difference)),
         prepare:
           differences.length > 0
