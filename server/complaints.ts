@@ -21,6 +21,10 @@ export const plainWords: z.core.$ZodErrorMap = (issue) => {
       : `must be ${NOUNS[issue.expected] ?? `a ${issue.expected}`}`;
   }
   if (issue.code === 'invalid_value') return `must be one of: ${issue.values.join(', ')}`;
+  if (issue.code === 'too_small' && issue.origin === 'number')
+    return `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
+  if (issue.code === 'too_big' && ['number', 'string'].includes(issue.origin))
+    return `must be at most ${issue.maximum}${issue.origin === 'string' ? ' characters long' : ''}`;
   if (issue.code !== 'unrecognized_keys') return undefined;
   const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : [];
   return `is not a known key: remove it${known.length > 0 ? `, or use one of ${known.join(', ')}` : ''}`;

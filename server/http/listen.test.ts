@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { get } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { expect, test, vi } from 'vitest';
 import { gatewayForTest } from '../testing/gateway.ts';
 import { hold, pool, toyProvider } from '../testing/toy-provider.ts';
@@ -43,3 +46,13 @@ test.each(['stated', 'streamed'])(
     await close(0);
   },
 );
+
+test('an encoded ".." in a path is refused with a problem document', async () => {
+  const { origin, close } = await serving();
+  const [reply] = await once(
+    get(origin, { path: '/api/v1/resources/toy/pool/west/%2e%2e/east/a' }),
+    'response',
+  );
+  expect(await json(reply)).toMatchObject({ status: 400, code: 'bad-request' });
+  await close(0);
+});

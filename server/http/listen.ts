@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
-import { getRequestListener } from '@hono/node-server';
+import { getRequestListener, RequestError } from '@hono/node-server';
 import type { App } from './app.ts';
+import { badRequest, problemOf } from './problem.ts';
 
 export interface Listener {
   origin: string;
@@ -13,9 +14,16 @@ export interface Listener {
 /** Longer than the minute after which load balancers drop an idle connection, so that they close it first. */
 const KEEP_ALIVE_MS = 75_000;
 
+/** For a request that never reaches the app, such as one with `%2e%2e` for a segment. */
+function refuse(error: unknown): Response {
+  const problem = problemOf(error instanceof RequestError ? badRequest(`${error.message}.`) : error, []);
+  const headers = { 'Content-Type': 'application/problem+json' };
+  return Response.json(problem, { status: problem.status, headers });
+}
+
 export async function listen(app: App, host: string, port: number): Promise<Listener> {
   // The sandbox builds its own requests and responses, which must stay the standard ones.
-  const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false, errorHandler: refuse });
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     response.once('close', () => {
       if (!server.listening) server.closeIdleConnections();

@@ -11,7 +11,7 @@ export const PLACE_PATH = '/api/v1/resources/:connection/:kind/:parent';
 export const RESOURCE_PATH = `${PLACE_PATH}/:id` as const;
 
 /** A document in a body. It passes through untouched, where `z.record` would drop a `__proto__` key. */
-export const jsonObject = z.custom<JsonObject>(isObject, 'Expected a JSON object').meta({ type: 'object' });
+export const jsonObject = z.custom<JsonObject>(isObject, 'must be a JSON object').meta({ type: 'object' });
 
 type ParamNames<Path extends string> = Path extends `${string}:${infer Name}/${infer Rest}`
   ? Name | ParamNames<Rest>
