@@ -17,6 +17,8 @@ export const MAX_FILE_BYTES = 5 * 1024 * 1024;
 /** An issue with the line of the file that it comes from. */
 export interface Note extends Issue {
   line?: number;
+  /** Choosing a cluster settles it. */
+  isAboutParent?: boolean;
 }
 
 export interface ExportedFile {

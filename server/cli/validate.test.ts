@@ -88,7 +88,7 @@ describe('against a kind', () => {
     const { status, stdout } = await validate(text, { kind: 'spot/aks-vng' });
     expect(status).toBe(1);
     expect(stdout.split('\n').slice(0, -2)).toEqual([
-      'file:2: warning: name: Needs a value: var.name is not known from this file.',
+      'file:2: warning: name: Needs a value in place of var.name.',
       expect.stringMatching(/^file:3: error: strategy.spotPercentage: Must be at most 100/),
     ]);
   });

@@ -29,9 +29,11 @@ export function check(schema: Schema, document: JsonObject, reading: Reading, ba
     ...(base && hide(schema, base, 'sensitive').hidden),
     ...Object.fromEntries(unresolved.map((path) => [path, true])),
   };
-  const isAboutUnresolved = ({ path }: Issue): boolean =>
+  const isAboutUnresolved = ({ path, deferred }: Issue): boolean =>
     unresolved.some(
-      (gap) => isWithin(path, gap) || (isWithin(gap, path) && getAt(document, path) === undefined),
+      (gap) =>
+        isWithin(path, gap) ||
+        (isWithin(gap, path) && (deferred === true || getAt(document, path) === undefined)),
     );
   const issues = [
     ...createValidator(schema, celRules)(document, { base, secrets, verbatim: true }).filter(

@@ -1,5 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { decodeText } from '#core/decode.ts';
 import { dateOf, FeedError, MOST_FEED_BYTES, type FeedReader, type FeedText } from './feed.ts';
 
 async function readCopy(path: string): Promise<FeedText | undefined> {
@@ -7,7 +8,7 @@ async function readCopy(path: string): Promise<FeedText | undefined> {
     const status = await stat(path);
     if (!status.isFile()) throw new Error('it is not a file');
     if (status.size > MOST_FEED_BYTES) throw new Error('it is far larger than any feed');
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
+    const text = decodeText(await readFile(path));
     return { origin: path, text, date: dateOf(status.mtime) };
   } catch (cause) {
     if (!(cause instanceof Error)) throw cause;

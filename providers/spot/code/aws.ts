@@ -6,7 +6,10 @@ import { headroomsAndTasks, kubernetesLaunchSpec, pair, sizeFilters, taint } fro
 /** One string in code; on the wire, `{arn}` or `{name}`. */
 const instanceProfile: Codec = {
   toCode: (wire) => (isObject(wire) ? (wire.arn ?? wire.name) : undefined),
-  fromCode: (code) => ({ [typeof code === 'string' && code.startsWith('arn:') ? 'arn' : 'name']: code }),
+  fromCode: (code) =>
+    code === ''
+      ? undefined
+      : { [typeof code === 'string' && code.startsWith('arn:') ? 'arn' : 'name']: code },
 };
 
 /** The vendor's provider takes plain text or base64, and encodes the first. */

@@ -151,3 +151,11 @@ test('the order of keys does not change the text', () => {
     write('cloudfleet/fleet', fleet, 'yaml').text,
   );
 });
+
+test.each([
+  ['#!/bin/sh\n\n  echo "a: b"\n', 'name: |\n  #!/bin/sh\n\n    echo "a: b"\n'],
+  [' a\nb', 'name: " a\\nb"\n'],
+  ['\u00a0a', 'name: "\u00a0a"\n'],
+])('YAML writes %j so that it stays as it is', (name, text) => {
+  expect(write('spot/aks-vng', { name }, 'yaml').text).toBe(text);
+});

@@ -1,5 +1,5 @@
 import { kebabCase } from 'change-case';
-import { stringify } from 'yaml';
+import { Document, visit } from 'yaml';
 import { FORMAT_TITLES, type ExportedFile, type Format } from '#core/api/code.ts';
 import type { Issue } from '#core/issue.ts';
 import { isObject, own, type Json, type JsonObject } from '#core/json.ts';
@@ -62,21 +62,20 @@ function ordered(root: Schema, schema: Schema | undefined, value: Json): Json {
 
 const commentsOf = (remarks: Remark[]): string[] => remarks.flatMap(({ comment }) => comment ?? []);
 
+/** Text that a block scalar keeps as it is. One can lose blanks at the start and the end. */
+const isPlainLines = (text: string): boolean => !/^\s|[ \t]$|\s\n$|[^\t\n -~]/.test(text);
+
 function yamlText(value: Json, remarks: Remark[]): string {
-  // Kubernetes tools read YAML 1.1, where an unquoted `on` is a boolean. Block scalars can lose leading spaces.
-  const options = {
-    compat: 'yaml-1.1',
-    blockQuote: false,
-    doubleQuotedAsJSON: true,
-    aliasDuplicateObjects: false,
-    lineWidth: 0,
-  };
-  const text = stringify(value, options);
-  return (
-    commentsOf(remarks)
-      .map((comment) => `# ${comment}\n`)
-      .join('') + text
-  );
+  // Kubernetes tools read YAML 1.1, where an unquoted `on` is a boolean.
+  const document = new Document(value, { compat: 'yaml-1.1', aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(place, node) {
+      if (typeof node.value !== 'string' || !/[\n\u00a0]/.test(node.value)) return;
+      node.type = place !== 'key' && isPlainLines(node.value) ? 'BLOCK_LITERAL' : 'QUOTE_DOUBLE';
+    },
+  });
+  const comments = commentsOf(remarks).map((comment) => `# ${comment}\n`);
+  return comments.join('') + document.toString({ doubleQuotedAsJSON: true, lineWidth: 0 });
 }
 
 const slug = (name: string): string =>

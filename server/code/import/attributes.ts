@@ -1,4 +1,4 @@
-import { isObject, own, type Json, type JsonObject } from '#core/json.ts';
+import { equal, isObject, own, type Json, type JsonObject } from '#core/json.ts';
 import { childPointer, getAt, setAt, type Pointer } from '#core/pointer.ts';
 import { schemaAt } from '#core/schema/resolve.ts';
 import type { Attribute, Block, Blocks, Body, Entry } from '#providers/kit/code/mapping.ts';
@@ -60,7 +60,13 @@ class ArgumentReader {
       }
       const path = wirePath(name, entry);
       this.#reading.locate(pointer + path, child.line);
-      const value = this.#entry(entry, child, pointer + path, getAt(filled, path));
+      const earlier = getAt(filled, path);
+      const value = this.#entry(entry, child, pointer + path, earlier);
+      if (entry.sort === 'attribute' && earlier !== undefined && !equal(earlier, value ?? earlier)) {
+        const message = `${quote(spelt)} is left out: an earlier attribute gives this field another value.`;
+        this.#reading.note(pointer + path, child.line, message, 'error');
+        continue;
+      }
       if (value !== undefined) filled = setAt(filled, path, value);
     }
     return filled;
@@ -109,7 +115,7 @@ class ArgumentReader {
         this.#reading.note(
           pointer,
           node.line,
-          `Needs a value: this block's ${name} is not known from this file.`,
+          `Needs a value for ${name}: the block is left out without it.`,
         );
       else if (byKey.has(key))
         this.#reading.note(pointer, node.line, `Left out: an earlier block has the same ${name}.`, 'error');
@@ -174,12 +180,10 @@ export function readArguments(
 
   const parentName = nameIn(dialect, mapping.parentAttribute ?? '');
   const parent = given.entries.get(parentName);
-  if (parent?.kind === 'unknown')
-    reading.note(
-      '',
-      parent.line,
-      `Needs a value: ${parentName} is ${parent.source}, which is not known from this file.`,
-    );
+  if (parent?.kind === 'unknown') {
+    const message = `Needs a value in place of ${parent.source}, which names the cluster.`;
+    reading.notes.push({ path: '', line: parent.line, message, severity: 'warning', isAboutParent: true });
+  }
   const document = new ArgumentReader(reading, dialect).body(
     mapping.body,
     without(given, parentName),

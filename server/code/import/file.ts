@@ -1,6 +1,7 @@
 import type { Note } from '#core/api/code.ts';
 import { getAt } from '#core/pointer.ts';
 import type { CodeKind } from '../kinds.ts';
+import { explained, whyNoKind } from '../read/causes.ts';
 import { parseJson } from '../read/json.ts';
 import type { Program } from '../read/program.ts';
 import { decode, piecesOf, syntaxOf } from '../read/text.ts';
@@ -38,18 +39,16 @@ function readProgram(
 ): ImportedFile {
   const file: ImportedFile = { definitions: [], notes: [...notes] };
   for (const declaration of declarations) {
-    const { type, label, line } = declaration;
+    const { type, label, line, importId, optionsLine } = declaration;
     const kind = kinds.find(({ mapping: { terraform, pulumi } }) =>
       dialect === 'terraform' ? type === terraform : pulumi && `.${type}`.endsWith(`.${pulumi.class}`),
     );
     if (kind) {
-      file.definitions.push({
-        kind,
-        format: dialect,
-        line,
-        label,
-        ...readArguments(kind, dialect, declaration.arguments(), line),
-      });
+      const read = readArguments(kind, dialect, declaration.arguments(), line);
+      if (optionsLine !== undefined)
+        read.reading.note('', optionsLine, 'The resource options are left out: only Pulumi acts on them.');
+      // An import id ends in the resource's own.
+      file.definitions.push({ kind, format: dialect, line, label, id: importId?.split('/').at(-1), ...read });
     } else if (dialect === 'terraform' || type.startsWith('@')) {
       file.notes.push(
         skipped(line, `Skipped: ${type.replace(/^@\w+\./, '')} is not a kind that Fleetform edits.`),
@@ -75,8 +74,7 @@ async function readPiece(
   for (const node of (syntax === 'json' ? parseJson(text) : parseYaml(text)).flatMap(unwrapped)) {
     const found = documentDefinitions(node, syntax, kinds, given);
     file.definitions.push(...found);
-    if (found.length === 0)
-      file.notes.push(skipped(node.line, 'Skipped: its fields fit no kind that Fleetform edits.'));
+    if (found.length === 0) file.notes.push(skipped(node.line, `Skipped: ${whyNoKind(node)}`));
   }
   return file;
 }
@@ -98,7 +96,7 @@ export async function importFile(
       // A TypeScript program's nesting is known only once it is parsed, and by then it may have filled the stack.
       const fault = error instanceof RangeError ? tooDeep() : error;
       if (!(fault instanceof InputError)) throw fault;
-      pieces.push({ definitions: [], notes: [noteOf(fault)] });
+      pieces.push({ definitions: [], notes: [noteOf(explained(fault, piece))] });
     }
   }
   const definitions = pieces.flatMap((piece) => piece.definitions);

@@ -54,9 +54,7 @@ describe('Terraform', () => {
       vng(`min_count = ${expression}`, 'locals { loop = local.loop }\n'),
     );
     expect(document).toEqual({});
-    expect(notes).toEqual([
-      `3 /nodeCountLimits/minCount Needs a value: ${expression} is not known from this file.`,
-    ]);
+    expect(notes).toEqual([`3 /nodeCountLimits/minCount Needs a value in place of ${expression}.`]);
   });
 
   test('drops nothing in silence', async () => {
@@ -70,9 +68,9 @@ describe('Terraform', () => {
         "2  Skipped: aws_vpc is not a kind that Fleetform edits.",
         "4  "count" is left out: it is read as one resource.",
         "5  "max_cont" is left out: it is not a known attribute here.",
-        "7 /availabilityZones Needs a value: var.zone is not known from this file.",
+        "7 /availabilityZones Needs a value in place of var.zone.",
         "6  "update_policy" is left out: it is never stored; a roll is an action of its own.",
-        "8 /taints Needs a value: dynamic "taints" is not known from this file.",
+        "8 /taints Needs a value in place of dynamic "taints".",
         "10 /vmSizes/filters "constructor" is left out: it is not a known attribute here.",
       ]
     `);
@@ -95,6 +93,30 @@ describe('Terraform', () => {
     ]);
   });
 
+  test('takes a blank as unset only where it can be no value', async () => {
+    expect((await readOne(vng('kubernetes_version = ""\nlabels = { gpu = "" }'))).document).toEqual({
+      labels: { gpu: '' },
+    });
+    const text = 'resource "spotinst_ocean_aws_launch_spec" "a" {\n iam_instance_profile = ""\n}';
+    expect((await readOne(text)).document).toEqual({});
+  });
+
+  test('flags two attributes that disagree about one field', async () => {
+    const { document, notes } = await readOne(
+      'resource "castai_node_template" "a" {\n constraints {\n storage_optimized_state = "disabled"\n storage_optimized = true\n }\n}',
+    );
+    expect(document).toEqual({ constraints: { storageOptimized: false } });
+    expect(notes).toEqual([expect.stringMatching(/^4 .*"storage_optimized" is left out/)]);
+  });
+
+  test('takes the id from an import block', async () => {
+    const imports = ['a', 'b'].map(
+      (label) =>
+        `import {\n to = spotinst_ocean_aks_np_virtual_node_group.${label}\n id = "vng-${label}"\n}\n`,
+    );
+    expect((await readOne(vng('', imports.join('')))).id).toBe('vng-a');
+  });
+
   test('reads jsonencode into an object, and never repeats the expression for a secret', async () => {
     const configuration = await readOne(
       'resource "castai_node_configuration" "a" {\n kubelet_config = jsonencode({ "a" : [1, null] })\n}',
@@ -104,9 +126,7 @@ describe('Terraform', () => {
       'resource "cloudfleet_cfke_fleet" "a" {\n hetzner { api_key = trim("hunter2") }\n}',
     );
     expect(fleet.document).toEqual({ hetzner: { enabled: true } });
-    expect(fleet.notes).toEqual([
-      '2 /hetzner/apiKey Needs a value: its expression is not known from this file.',
-    ]);
+    expect(fleet.notes).toEqual(['2 /hetzner/apiKey Needs a value in place of its expression.']);
   });
 
   test.each([
@@ -145,13 +165,35 @@ describe('Pulumi', () => {
     ['size', 'let size = 1;'],
     ['sizes.min', 'const sizes = { min: 1 }; sizes.min = 2;'],
     ['sizes[0]', 'const sizes = [1]; const alias = sizes; alias.unshift(2);'],
+    ['sizes.min', 'const sizes = { min: 1 }; const all = { sizes }; all.sizes.min = 2;'],
+    ['sizes.min', 'const sizes = { min: 1 }; function raise(given) { given.min++; } raise(sizes);'],
+    ['sizes[0]', 'const sizes = [1]; for (const each of [sizes]) each.unshift(2);'],
+    ['all[0].min', 'const all = [{ min: 1 }]; all.forEach((each) => { each.min = 2; });'],
+    ['all.sizes.min', 'const all = { sizes: { min: 1 } }; const { sizes } = all; delete sizes.min;'],
     ['loop', 'const loop = loop;'],
   ])('%s needs a value', async (expression, before) => {
     const { document, notes } = await readOne(program(`{ minCount: ${expression}, ...more }`, before));
     expect(document).toEqual({});
     expect(notes).toEqual([
-      '3  Needs a value: ...more is not known from this file.',
-      `3 /nodeCountLimits/minCount Needs a value: ${expression} is not known from this file.`,
+      '3  Needs a value in place of ...more.',
+      `3 /nodeCountLimits/minCount Needs a value in place of ${expression}.`,
+    ]);
+  });
+
+  test.each([
+    'describe(sizes);',
+    'const tags = { min: sizes.min }; tags.team = "a";',
+    'function raise(given) { given.min++; } raise({ min: sizes.min });',
+  ])('still resolves a constant beside %s', async (code) => {
+    const { document } = await readOne(
+      program('{ minCount: sizes.min }', `const sizes = { min: 1 }; ${code}`),
+    );
+    expect(document).toEqual({ nodeCountLimits: { minCount: 1 } });
+  });
+
+  test('names the resource options as left out', async () => {
+    expect((await readOne(program('{},\n{ protect: true }'))).notes).toEqual([
+      '4  The resource options are left out: only Pulumi acts on them.',
     ]);
   });
 
@@ -178,3 +220,17 @@ describe('Pulumi', () => {
     );
   });
 });
+
+test.each([
+  ['module "groups" {\n source = "./groups"\n}', "a module's resources are in its own files"],
+  ['{"resource": {"castai_node_template": {}}}', "Terraform's JSON syntax is not read"],
+  ['{"version": 4, "terraform_version": "1.9.0", "resources": []}', "Terraform's state or plan"],
+  ['name: infra\nruntime: yaml\nresources: {}', 'a Pulumi project file'],
+  ['name:\u00a0a\nlabels: {}', '1 This line has a non-breaking space'],
+  ['name: a\nlabels:\n\u00a0\u00a0team: data', '3 This line has a non-breaking space'],
+  [vng('\u00a0 name = "a"'), '2 This line has a non-breaking space'],
+  [vng('name = “a”'), 'curly quotes'],
+  ['import pulumi\nimport pulumi_spotinst as spotinst\n', 'This is Python'],
+  ['package main\n\nimport (\n\t"github.com/pulumi/pulumi/sdk/v3/go/pulumi"\n)\n', 'This is Go'],
+  ['using Pulumi;\n\nreturn await Deployment.RunAsync(() => {});\n', 'This is C#'],
+])('names the cause in %j', async (text, cause) => expect(await refusalOf(text)).toContain(cause));

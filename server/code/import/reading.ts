@@ -40,7 +40,7 @@ export class Reading {
   needsValue(path: Pointer, { line, source }: UnknownNode, whole: boolean): void {
     // The expression for a secret may well contain it.
     const what = this.isHidden(path) ? 'its expression' : source;
-    this.note(path, line, `Needs a value: ${what} is not known from this file.`);
+    this.note(path, line, `Needs a value in place of ${what}.`);
     if (whole) this.unresolved.push(path);
   }
 
@@ -120,6 +120,13 @@ export const manifestScalars: ScalarRules = (node, _schema, note) => {
   return read;
 };
 
+/** In such a field, `""` can only be Terraform's way to leave it out. */
+function refusesBlank(schema: Schema = {}): boolean {
+  const { enum: options, minLength = 0, pattern } = { ...schema['x-advice'], ...schema };
+  if (options) return !options.includes('');
+  return minLength > 0 || (pattern !== undefined && !new RegExp(pattern).test(''));
+}
+
 /** Terraform converts between strings, numbers and booleans as a field needs, and its providers ignore case. */
 export function programScalars(unsetNumber: number | undefined): ScalarRules {
   return ({ value, spelling }, schema, note) => {
@@ -133,8 +140,8 @@ export function programScalars(unsetNumber: number | undefined): ScalarRules {
     if (type !== 'string') return value;
     if (spelling !== undefined) note(`Without quotes this is a number, and it arrives as "${value}".`);
     const text = String(value);
+    if (text === '' && refusesBlank(schema)) return undefined;
     if (!schema?.enum || schema.enum.includes(text)) return text;
-    if (text === '') return undefined;
     return (
       schema.enum.find(
         (option) => typeof option === 'string' && option.toLowerCase() === text.toLowerCase(),

@@ -7,6 +7,10 @@ export interface Declaration {
   type: string;
   label: string;
   line: number;
+  /** The id that an `import` block gives it. */
+  importId?: string;
+  /** Where Pulumi's resource options are, if it has any. */
+  optionsLine?: number;
   arguments(): Node;
 }
 

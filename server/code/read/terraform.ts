@@ -142,24 +142,47 @@ function argumentsOf(block: Block, evaluate: (expression: Expression) => Node): 
   return objectNode(entries, block.line);
 }
 
+/** The ids of `import` blocks, by the address of their resource. */
+function importIdsIn(
+  file: Body,
+  evaluate: (expression: Expression) => Node,
+): Map<string, string | undefined> {
+  const entries = file.blocks
+    .filter(({ type }) => type === 'import')
+    .flatMap(({ attributes }): [string, string | undefined][] => {
+      const [to, id] = ['to', 'id'].map((key) => attributes.find(({ name }) => name === key)?.value);
+      return to && id ? [[to.source, textOf(evaluate(id))]] : [];
+    });
+  return new Map(entries);
+}
+
 export function parseTerraform(text: string): Program {
   const file = parseHcl(text);
   const evaluate = createEvaluator(file);
   const strays = [...file.attributes, ...file.blocks.filter(({ type }) => !TOP_LEVEL_BLOCKS.includes(type))];
+  const importIds = importIdsIn(file, evaluate);
+  const blocksOf = (wanted: string): Block[] => file.blocks.filter(({ type }) => type === wanted);
   return {
-    declarations: file.blocks
-      .filter(({ type }) => type === 'resource')
-      .map((block) => ({
-        type: block.labels[0] ?? '',
-        label: block.labels[1] ?? '',
-        line: block.line,
-        arguments: () => argumentsOf(block, evaluate),
-      })),
-    notes: strays.map((stray): Note => ({
-      path: '',
-      line: stray.line,
-      severity: 'error',
-      message: `Not valid Terraform: ${'name' in stray ? stray.name : stray.type} is outside any resource, so it is left out.`,
+    declarations: blocksOf('resource').map((block) => ({
+      type: block.labels[0] ?? '',
+      label: block.labels[1] ?? '',
+      line: block.line,
+      importId: importIds.get(block.labels.join('.')),
+      arguments: () => argumentsOf(block, evaluate),
     })),
+    notes: [
+      ...strays.map((stray): Note => ({
+        path: '',
+        line: stray.line,
+        severity: 'error',
+        message: `Not valid Terraform: ${'name' in stray ? stray.name : stray.type} is outside any resource, so it is left out.`,
+      })),
+      ...blocksOf('module').map(({ line }): Note => ({
+        path: '',
+        line,
+        severity: 'warning',
+        message: "Skipped: a module's resources are in its own files.",
+      })),
+    ],
   };
 }

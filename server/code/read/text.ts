@@ -1,25 +1,18 @@
 import { MAX_FILE_BYTES } from '#core/api/code.ts';
+import { decodeText, EncodingError } from '#core/decode.ts';
 import { InputError } from '../tree.ts';
 
 export type Syntax = 'yaml' | 'json' | 'terraform' | 'pulumi';
 
 export const tooLarge = (): InputError => new InputError('The file is larger than 5 MB.');
 
-/** UTF-16 has a byte-order mark, or else a zero beside its first character, which is ASCII in all our formats. */
-function encodingOf([first, second]: Uint8Array): string {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  return (first === 0xfe && second === 0xff) || first === 0 ? 'utf-16be' : 'utf-8';
-}
-
-/** A file's text, without a byte-order mark and with plain line feeds. */
 export function decode(bytes: Uint8Array): string {
   if (bytes.length > MAX_FILE_BYTES) throw tooLarge();
-  const encoding = encodingOf(bytes);
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replaceAll(/\r\n?/g, '\n');
-  } catch {
-    const line = new TextDecoder(encoding).decode(bytes).split('\uFFFD')[0]?.split('\n').length;
-    throw new InputError('This is not UTF-8 or UTF-16 text. Save the file as UTF-8.', line);
+    return decodeText(bytes);
+  } catch (error) {
+    if (!(error instanceof EncodingError)) throw error;
+    throw new InputError('This is not UTF-8 or UTF-16 text. Save the file as UTF-8.', error.line);
   }
 }
 
@@ -37,7 +30,7 @@ export function syntaxOf(text: string): Syntax {
   if (/^[{[]/.test(start)) return 'json';
   if (/^import\s*\{\s*(?:#|\w+\s*=)/.test(start)) return 'terraform';
   if (
-    /^(?:(?:import|export|const|let|var|new|function|async|class|type|interface)[ {]+[^\s:]|["']use strict)/.test(
+    /^(?:(?:import|export|const|let|var|new|function|async|class|type|interface)[ \t\u00a0{]+[^\s:]|["']use strict)/.test(
       start,
     )
   ) {

@@ -23,6 +23,7 @@ import {
   tooDeep,
   type Node,
 } from '../tree.ts';
+import { nonBreakingSpace } from './causes.ts';
 
 /** Booleans in YAML 1.1, which kubectl reads, and text in YAML 1.2. */
 const OLD_BOOLEAN = /^(?:[yYnN]|[yY]es|YES|[nN]o|NO|[oO]n|ON|[oO]ff|OFF)$/;
@@ -89,6 +90,8 @@ function convertScalar({ value, source = '', type, tag }: Scalar, line: number):
     return numberNode(value, source, line);
   }
   if (typeof value === 'boolean' || value === null) return scalarNode(value, line);
+  // YAML takes it for a letter, so a file that is indented with it would quietly lose its structure.
+  if (type === 'PLAIN' && /(?:^|:)\u00a0/.test(source)) throw nonBreakingSpace(line);
   return scalarNode(source, line, type === 'PLAIN' && !tag && OLD_BOOLEAN.test(source) ? source : undefined);
 }
 

@@ -1,0 +1,34 @@
+import { childNode, InputError, type Node } from '../tree.ts';
+
+const PULUMI_ADVICE = 'Only Pulumi programs in TypeScript or JavaScript are read.';
+
+const PULUMI_IMPORTS = {
+  Python: /^(?:import pulumi\w*(?: as \w+)?[ \t]*$|from pulumi[\w.]* import )/m,
+  Go: /^[ \t]*(?:\w+ )?"github\.com\/pulumi\/pulumi\/sdk/m,
+  'C#': /^using Pulumi;/m,
+  Java: /^import com\.pulumi\./m,
+};
+
+export const nonBreakingSpace = (line: number): InputError =>
+  new InputError('This line has a non-breaking space, as web pages leave. Use a plain one.', line);
+
+/** A parser's fault, or the cause behind it: another language, or characters from a word processor. */
+export function explained(fault: InputError, text: string): InputError {
+  const { line, message } = fault;
+  const [language] = Object.entries(PULUMI_IMPORTS).find(([, pattern]) => pattern.test(text)) ?? [];
+  if (language !== undefined) return new InputError(`This is ${language}. ${PULUMI_ADVICE}`);
+  if (line === undefined || !message.startsWith('Not valid')) return fault;
+  const written = text.split('\n')[line - 1] ?? '';
+  if (written.includes('\u00a0')) return nonBreakingSpace(line);
+  return /[“”]/.test(written) ? new InputError(`${message} This line has curly quotes.`, line) : fault;
+}
+
+/** Why a YAML or JSON document that fits no kind is skipped. */
+export function whyNoKind(node: Node): string {
+  const has = (...keys: string[]): boolean => keys.every((key) => childNode(node, key) !== undefined);
+  if (has('terraform_version'))
+    return "this is Terraform's state or plan. Import the .tf file, or what `terraform state show` prints.";
+  if (has('resource')) return "Terraform's JSON syntax is not read, only its native one.";
+  if (has('runtime')) return `this is a Pulumi project file. ${PULUMI_ADVICE}`;
+  return 'its fields fit no kind that Fleetform edits.';
+}
