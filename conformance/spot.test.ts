@@ -167,7 +167,7 @@ describe.each(KINDS)('the schema of $id', ({ reasons, theirs, ours }) => {
           ![field[keyword], field['x-advice']?.[keyword]].includes(spec[keyword]),
       );
       const refused = (spec.enum ?? []).filter((value) => field.enum && !field.enum.includes(value));
-      return [...bounds, ...refused].map((what) => `${pointer} ${what}`);
+      return [...bounds, ...refused.map(String)].map((what) => `${pointer} ${what}`);
     });
     expect(differences.filter((difference) => !(difference in MEANT_DIFFERENCES))).toEqual([]);
   });

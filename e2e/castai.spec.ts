@@ -1,15 +1,6 @@
+import { choose, edited, pick } from './support/controls.ts';
 import { apply, confirmDelete, field, goToField, review, save } from './support/editor.ts';
 import { createPath, detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
-
-async function pick(page, pointer: string, search: string, option: RegExp) {
-  await (await goToField(page, pointer)).getByRole('combobox').fill(search);
-  await page.getByRole('option', { name: option }).click();
-  await page.keyboard.press('Tab');
-}
-
-async function choose(page, pointer: string, label: string) {
-  await (await goToField(page, pointer)).getByRole('radio', { name: label, exact: true }).check();
-}
 
 async function retype(editor, text: string) {
   await editor.press('ControlOrMeta+a');
@@ -87,14 +78,14 @@ test("a configuration is edited with its cluster's block, suggestions and editor
   await expectAccessible(page);
   await save(page);
 
-  const { eks } = configuration.document;
-  expect((await api.read(configuration)).document).toEqual({
-    ...configuration.document,
-    initScript: Buffer.from('echo "grüß dich"').toString('base64'),
-    kubeletConfig: { maxPods: 80 },
-    drainTimeoutSec: 0,
-    eks: { ...eks, securityGroups: [...eks.securityGroups, 'sg-07d2b95e1c34f8a61'] },
-  });
+  expect((await api.read(configuration)).document).toEqual(
+    edited(configuration, {
+      '/initScript': Buffer.from('echo "grüß dich"').toString('base64'),
+      '/kubeletConfig': { maxPods: 80 },
+      '/drainTimeoutSec': 0,
+      '/eks/securityGroups': [...configuration.document.eks.securityGroups, 'sg-07d2b95e1c34f8a61'],
+    }),
+  );
 });
 
 test('a configuration is made the default, and then says why it cannot be deleted', async ({ page, api }) => {

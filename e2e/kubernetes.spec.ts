@@ -8,14 +8,14 @@ import {
   TEMPLATES,
   WARM_POOLS,
 } from '#providers/kubernetes/testing/adapter.ts';
+import { edited, openDelete, toggleOption } from './support/controls.ts';
 import { apply, goToField, review, save } from './support/editor.ts';
 import { detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
-import { openDelete, pick } from './support/kubernetes.ts';
 
 const REQUIREMENTS = '/spec/template/spec/requirements';
 
 test("an EC2NodeClass's tag replaces every node that uses it", async ({ page, api }) => {
-  const nodeClass = await api.find(CLASSES, 'standard');
+  const nodeClass = await api.read(await api.find(CLASSES, 'standard'));
   await page.goto(editPath(nodeClass));
   await (await goToField(page, '/spec/tags/team')).getByRole('textbox').last().fill('shop');
 
@@ -25,8 +25,7 @@ test("an EC2NodeClass's tag replaces every node that uses it", async ({ page, ap
   await expectAccessible(page);
   await apply(page);
   await expect(dialog).toBeHidden();
-  const { spec } = (await api.read(nodeClass)).document;
-  expect(spec).toEqual({ ...nodeClass.document.spec, tags: { team: 'shop', environment: 'production' } });
+  expect((await api.read(nodeClass)).document).toEqual(edited(nodeClass, { '/spec/tags/team': 'shop' }));
 });
 
 test('narrowing a NodePool replaces only the nodes that fall outside', async ({ page, api }) => {
@@ -34,7 +33,7 @@ test('narrowing a NodePool replaces only the nodes that fall outside', async ({ 
   await page.goto(editPath(pool));
   await goToField(page, REQUIREMENTS);
   await expectAccessible(page);
-  await pick(page, 'Architectures', 'arm64');
+  await toggleOption(page.getByRole('combobox', { name: 'Architectures' }), 'arm64');
 
   const dialog = await review(page);
   await expect(dialog).toContainText('Replaces 4 of 10 nodes, at most 10% at a time');
@@ -54,7 +53,7 @@ test('widening a NodePool that Argo CD manages replaces nothing, but may be undo
   await page.goto(editPath(await api.find(POOLS, 'checkout')));
   await expect(page.getByText('Managed by Argo CD')).toBeVisible();
   await goToField(page, REQUIREMENTS);
-  await pick(page, 'Capacity types', 'Spot');
+  await toggleOption(page.getByRole('combobox', { name: 'Capacity types' }), 'Spot', /^Spot/);
 
   const dialog = await review(page);
   await expect(dialog).toContainText('new nodes only');
@@ -62,16 +61,15 @@ test('widening a NodePool that Argo CD manages replaces nothing, but may be undo
 });
 
 test('an init script is edited as text, and untouched JSON keeps its bytes', async ({ page, api }) => {
-  const configuration = await api.find(CONFIGURATIONS, 'analytics');
+  const configuration = await api.read(await api.find(CONFIGURATIONS, 'analytics'));
   await page.goto(editPath(configuration));
   const script = (await goToField(page, '/spec/forProvider/initScript')).getByRole('textbox');
   await expect(script).toContainText('mkdir -p /mnt/spill');
   await script.fill('echo ready');
   await save(page);
-  expect(getAt((await api.read(configuration)).document, '/spec/forProvider')).toEqual({
-    ...getAt(configuration.document, '/spec/forProvider'),
-    initScript: btoa('echo ready'),
-  });
+  expect((await api.read(configuration)).document).toEqual(
+    edited(configuration, { '/spec/forProvider/initScript': btoa('echo ready') }),
+  );
 });
 
 test("a NodeTemplate's constraints stay a list of one", async ({ page, api }) => {
@@ -80,9 +78,7 @@ test("a NodeTemplate's constraints stay a list of one", async ({ page, api }) =>
   await page.goto(editPath(template));
   await (await goToField(page, `${constraints}/0/maxCpu`)).locator('input').fill('48');
   await save(page);
-  expect(getAt((await api.read(template)).document, constraints)).toEqual([
-    { ...getAt(template.document, `${constraints}/0`), maxCpu: 48 },
-  ]);
+  expect((await api.read(template)).document).toEqual(edited(template, { [`${constraints}/0/maxCpu`]: 48 }));
 });
 
 test("Crossplane's refusal and its deletion policy are in view", async ({ page, api }) => {

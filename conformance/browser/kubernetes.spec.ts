@@ -1,9 +1,9 @@
 import type { Page } from '@playwright/test';
 import { CONFIGURATIONS, IONOS_CLUSTERS, POOLS } from '#providers/kubernetes/testing/adapter.ts';
-import { confirmDelete, goToField, save } from '../../e2e/support/editor.ts';
+import { choose, chooseSide, fill, press, remove, toggleOption } from '../../e2e/support/controls.ts';
+import { goToField, save } from '../../e2e/support/editor.ts';
 import { test as base, expect } from '../../e2e/support/fixtures.ts';
 import { startGateway } from '../../e2e/support/gateway.ts';
-import { openDelete, pick } from '../../e2e/support/kubernetes.ts';
 import { definition } from '../../e2e/support/pages.ts';
 import { CRDS, publishedCrd, startKubeServer, type KubeServer } from '../kube/server.ts';
 
@@ -30,12 +30,6 @@ const test = base.extend<object, { kube: KubeServer }>({
 
 test.slow();
 
-const fill = async (page: Page, pointer: string, text: string) =>
-  (await goToField(page, pointer)).locator('input, [role=textbox]').first().fill(text);
-
-const press = async (page: Page, pointer: string, name: string) =>
-  (await goToField(page, pointer)).getByRole('button', { name }).click();
-
 const IONOS_PATH = '/apis/infrastructure.cluster.x-k8s.io/v1alpha1/namespaces/default/ionoscloudclusters';
 const NODE = '/spec/template/spec';
 
@@ -44,13 +38,13 @@ const lives = [
     kind: IONOS_CLUSTERS,
     parent: 'default',
     path: IONOS_PATH,
-    async create(page: Page) {
+    create: async (page: Page) => {
       await fill(page, '/spec/location', 'Berlin');
       await page.getByRole('option', { name: /Berlin/ }).click();
       await fill(page, '/spec/credentialsRef/name', 'ionos-token');
     },
     created: { location: 'de/txl', credentialsRef: { name: 'ionos-token' } },
-    async edit(page: Page) {
+    edit: async (page: Page) => {
       await press(page, '/spec/controlPlaneEndpoint', 'Add endpoint');
       await fill(page, '/spec/controlPlaneEndpoint/host', '203.0.113.9');
       await fill(page, '/spec/controlPlaneEndpoint/port', '6443');
@@ -62,7 +56,7 @@ const lives = [
     kind: CONFIGURATIONS,
     parent: '-',
     path: '/apis/castai.upbound.io/v1alpha1/nodeconfigurations',
-    async create(page: Page) {
+    create: async (page: Page) => {
       await fill(page, '/spec/forProvider/name', 'workers');
       await press(page, '/spec/forProvider/subnets', 'Add subnet');
       await fill(page, '/spec/forProvider/subnets/0', 'subnet-1');
@@ -74,9 +68,9 @@ const lives = [
       managementPolicies: ['*'],
       providerConfigRef: { name: 'default' },
     },
-    async edit(page: Page) {
+    edit: async (page: Page) => {
       await goToField(page, '/spec/forProvider/diskCpuRatio');
-      await page.getByRole('radiogroup', { name: 'Cluster type' }).getByText('GKE').click();
+      await chooseSide(page, 'Cluster type', 'GKE');
       await fill(page, '/spec/forProvider/gke/0/maxPodsPerNode', '64');
     },
     changed: {
@@ -93,10 +87,10 @@ const lives = [
     kind: POOLS,
     parent: '-',
     path: '/apis/karpenter.sh/v1/nodepools',
-    async create(page: Page) {
+    create: async (page: Page) => {
       await fill(page, `${NODE}/nodeClassRef/name`, 'standard');
       await goToField(page, `${NODE}/requirements`);
-      await pick(page, 'Architectures', 'arm64');
+      await toggleOption(page.getByRole('combobox', { name: 'Architectures' }), 'arm64');
     },
     created: {
       template: {
@@ -112,12 +106,8 @@ const lives = [
         budgets: [{ nodes: '10%' }],
       },
     },
-    async edit(page: Page) {
-      await (
-        await goToField(page, '/spec/disruption/consolidationPolicy')
-      )
-        .getByRole('radio', { name: 'Stability' })
-        .click();
+    edit: async (page: Page) => {
+      await choose(page, '/spec/disruption/consolidationPolicy', 'Stability');
     },
     changed: {
       disruption: { consolidationPolicy: 'WhenEmpty', consolidateAfter: '0s', budgets: [{ nodes: '10%' }] },
@@ -150,8 +140,7 @@ for (const { kind, parent, path, create, created, edit, changed, shown } of live
     await expect(editButton).toHaveAccessibleDescription(new RegExp(`may not patch ${kind}`));
 
     await page.goto(pageAs('admin'));
-    await openDelete(page);
-    await confirmDelete(page, 'trial');
+    await remove(page, 'trial');
     expect((await kube.request('GET', `${path}/trial`)).status).toBe(404);
   });
 }
