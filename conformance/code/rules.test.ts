@@ -57,6 +57,7 @@ const FORMATS = [
   'hostname',
   'email',
   'mac',
+  'hexcolor',
 ];
 const mixed = {
   type: 'object',
@@ -92,6 +93,13 @@ const mixed = {
     },
     map: { type: 'object', additionalProperties: { type: 'integer' }, minProperties: 1 },
     free: { 'x-kubernetes-preserve-unknown-fields': true },
+    open: { type: 'object', additionalProperties: true },
+    loose: { type: 'array', items: { type: 'object' }, 'x-kubernetes-preserve-unknown-fields': true },
+    sparse: {
+      type: 'object',
+      additionalProperties: { type: 'integer', nullable: true },
+      'x-kubernetes-validations': [{ rule: "'a' in self" }],
+    },
     inner: {
       type: 'object',
       'x-kubernetes-embedded-resource': true,
@@ -150,6 +158,13 @@ const VALUES = [
     [{ b: 1 }],
     { apiVersion: 'v1', kind: 'Pod' },
   ],
+  ...[1e20, '010.0.0.1', '010.0.0.0/8', '2030-01-31t09:00:00z', 'A <a@example.com>', '#0af', 'https://a/%zz'],
+  ...[{ a: { b: 1 } }, { apiVersion: 'a/b/c', kind: 'Pod' }, { apiVersion: 'v1', kind: '' }],
+  ...[{ name: 'A_b' }, { name: 'a/b' }, { labels: { 'a b': 'c' } }].map((metadata) => ({
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata,
+  })),
 ];
 
 test('creates and updates get the verdict of an API server', async () => {

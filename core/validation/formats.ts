@@ -6,14 +6,14 @@ export interface Format {
   message: string;
 }
 
-function byZod(types: z.ZodMiniType[], what: string): Format {
+export function byZod(types: z.ZodMiniType[], what: string): Format {
   return {
     accepts: (text) => types.some((type) => type.safeParse(text).success),
     message: `Must be ${what}.`,
   };
 }
 
-function byPattern(pattern: RegExp, what: string, maxLength = Infinity): Format {
+export function byPattern(pattern: RegExp, what: string, maxLength = Infinity): Format {
   return { accepts: (text) => text.length <= maxLength && pattern.test(text), message: `Must be ${what}.` };
 }
 
@@ -49,12 +49,8 @@ export const qualifiedName: Format = {
   message: 'Must be a name of at most 63 characters, with an optional domain: "team" or "example.com/team".',
 };
 
-const dateTime = (): Format =>
-  byZod([z.iso.datetime({ offset: true })], 'a time such as 2030-01-31T09:00:00Z');
-
 const formats: Record<string, () => Format> = {
-  'date-time': dateTime,
-  datetime: dateTime,
+  'date-time': () => byZod([z.iso.datetime({ offset: true })], 'a time such as 2030-01-31T09:00:00Z'),
   date: () => byZod([z.iso.date()], 'a date such as 2030-01-31'),
   ipv4: () => byZod([z.ipv4()], 'an IPv4 address'),
   ipv6: () => byZod([z.ipv6()], 'an IPv6 address'),
@@ -65,44 +61,13 @@ const formats: Record<string, () => Format> = {
   uri: () => ({ accepts: (text) => URL.canParse(text), message: 'Must be a URL.' }),
   uuid: () => byPattern(/^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i, 'a UUID'),
   mac: () =>
-    byPattern(/^[\da-f]{2}(?:[:-][\da-f]{2}){5,19}$|^[\da-f]{4}(?:\.[\da-f]{4}){2,9}$/i, 'a MAC address'),
+    byPattern(
+      /^(?=.{17}$|.{23}$|.{59}$)[\da-f]{2}([:-])[\da-f]{2}(?:\1[\da-f]{2})+$|^(?=.{14}$|.{19}$|.{49}$)[\da-f]{4}(?:\.[\da-f]{4})+$/i,
+      'a MAC address',
+    ),
   'k8s-short-name': () => dnsLabel,
   'k8s-long-name': () => dnsSubdomain,
 };
 
-const looseUuid = (version: string, variant: string) => (): Format =>
-  byPattern(
-    new RegExp(`^[\\da-f]{8}-?[\\da-f]{4}-?${version}[\\da-f]{3}-?${variant}[\\da-f]{3}-?[\\da-f]{12}$`, 'i'),
-    'a UUID',
-  );
-
-const HOST = String.raw`[\d\p{S}\p{L}]`;
-
-/** Where an API server differs: k8s.io/kube-openapi, pkg/validation/strfmt. */
-const kubernetesFormats: Record<string, () => Format> = {
-  uri: () => ({ accepts: (text) => text.startsWith('/') || URL.canParse(text), message: 'Must be a URL.' }),
-  duration: () =>
-    byPattern(
-      /^[-+]?0$|\d\s*(?:[nuµm]?s|[mhdw]|hr|wk|nano|micro|milli|sec|min|hour|day|week)/i,
-      'a duration such as 1h30m',
-    ),
-  byte: () => byZod([z.base64().check(z.minLength(1))], 'base64 text'),
-  hostname: () =>
-    byPattern(
-      new RegExp(
-        `^(?:${HOST}-?${HOST}{0,62}|(?:${HOST}(?:(?:${HOST}|-){0,61}${HOST})?\\.)+\\p{L}{2,63})$`,
-        'u',
-      ),
-      'a host name',
-      255,
-    ),
-  uuid: looseUuid('[\\da-f]', '[\\da-f]'),
-  uuid3: looseUuid('3', '[\\da-f]'),
-  uuid4: looseUuid('4', '[89ab]'),
-  uuid5: looseUuid('5', '[89ab]'),
-};
-
 /** Undefined for a format that only annotates, such as `int32`, or that we do not know. */
-export function formatNamed(name: string, kubernetes: boolean): Format | undefined {
-  return ((kubernetes ? own(kubernetesFormats, name) : undefined) ?? own(formats, name))?.();
-}
+export const formatNamed = (name: string): Format | undefined => own(formats, name)?.();

@@ -5,6 +5,7 @@ import type { Schema, SchemaType } from '../schema/types.ts';
 import type { RuleEngine } from './engine.ts';
 import { deferredFault, fault, NO_FAULTS, type Fault } from './fault.ts';
 import { formatNamed } from './formats.ts';
+import { kubernetesFormat } from './kubernetes/formats.ts';
 import { createMatcher } from './patterns.ts';
 import { optionsMessage, typeMessage } from './wording.ts';
 
@@ -35,11 +36,15 @@ function must<Value>(keyword: string, message: string, holds: (value: Value) => 
   return z.refine<Value>(holds, { error: message, params: { keyword }, abort: keyword === 'type' });
 }
 
-function valueChecks(schema: Schema): Check<Json>[] {
+function valueChecks(schema: Schema, { kubernetes }: Dialect): Check<Json>[] {
   const types = allowedTypes(schema);
   const checks: Check<Json>[] = [];
   if (types.length > 0) {
     checks.push(must('type', typeMessage(types), (value) => types.some((type) => hasType(value, type))));
+  }
+  if (kubernetes && types.includes('integer')) {
+    const fits = (value: Json): boolean => typeof value !== 'number' || Math.abs(value) <= 2 ** 63;
+    checks.push(must('type', 'Is too large for a whole number.', fits));
   }
   for (const options of [schema.enum, schema.const === undefined ? undefined : [schema.const]]) {
     if (!options) continue;
@@ -87,7 +92,7 @@ function sizeChecks<Value>(
 function stringChecks(schema: Schema, { kubernetes, engine }: Dialect): Check<string>[] {
   const codePoints = (text: string): number => Array.from(text).length;
   const checks = sizeChecks('Length', schema, codePoints, (count) => counted(count, 'character'));
-  const format = schema.format === undefined ? undefined : formatNamed(schema.format, kubernetes);
+  const format = (kubernetes ? kubernetesFormat : formatNamed)(schema.format ?? '');
   if (format) checks.push(must('format', format.message, (text) => format.accepts(text)));
   if (schema.pattern !== undefined) {
     const matches = createMatcher(schema.pattern, engine);
@@ -111,7 +116,7 @@ function stringChecks(schema: Schema, { kubernetes, engine }: Dialect): Check<st
 function zodFor(value: Json, schema: Schema, dialect: Dialect): z.ZodMiniType {
   const entries = (count: number): string => `${count} ${count === 1 ? 'entry' : 'entries'}`;
   const guarded = <Value>(checks: Check<Value>[]): z.ZodMiniType =>
-    z.any().check(...valueChecks(schema), ...checks);
+    z.any().check(...valueChecks(schema, dialect), ...checks);
   if (typeof value === 'number') return guarded(numberChecks(schema));
   if (typeof value === 'string') return guarded(stringChecks(schema, dialect));
   if (Array.isArray(value))

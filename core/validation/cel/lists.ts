@@ -1,6 +1,7 @@
 import {
   celEnv,
   celFunc,
+  celList,
   celMethod,
   isCelError,
   isCelList,
@@ -9,7 +10,7 @@ import {
   type CelList,
   type CelValue,
 } from '@bufbuild/cel';
-import { BOOL, DYN, fail, INT, LIST, UNSUPPORTED } from './kit.ts';
+import { BOOL, DYN, fail, INT, LIST, MAP, UNSUPPORTED } from './kit.ts';
 import { unorderedLists } from './values.ts';
 
 const standard = celEnv().funcs;
@@ -42,6 +43,17 @@ function containsAll(list: CelList, wanted: CelList): boolean {
   return [...wanted].every((item) => indexIn(items, item) >= 0);
 }
 
+/** Adding to a set gives their union, which is a set again. */
+function concatenate(left: CelList, right: CelList): CelList {
+  const items = [...left];
+  const listType = unorderedLists.get(left);
+  if (listType === undefined) return celList([...items, ...right]);
+  if (listType === 'map') return fail(UNSUPPORTED);
+  const union = celList([...items, ...[...right].filter((item) => indexIn(items, item) < 0)]);
+  unorderedLists.set(union, listType);
+  return union;
+}
+
 const isLess = (left: CelValue, right: CelValue): boolean => callStandard('_<_', left, right) === true;
 const sorted = (list: CelList): CelValue[] =>
   [...list].toSorted((a, b) => (isLess(a, b) ? -1 : Number(isLess(b, a))));
@@ -55,6 +67,8 @@ function method(name: string, compute: (list: CelList) => CelValue): CelFunc {
 export const listFunctions: CelFunc[] = [
   celFunc('_==_', [DYN, DYN], BOOL, equals),
   celFunc('_!=_', [DYN, DYN], BOOL, (left, right) => !equals(left, right)),
+  celFunc('_+_', [LIST, LIST], LIST, concatenate),
+  celFunc('@in', [DYN, LIST], BOOL, (wanted, list) => [...list].some((item) => equals(wanted, item))),
   celFunc('sets.contains', [LIST, LIST], BOOL, containsAll),
   celFunc('sets.equivalent', [LIST, LIST], BOOL, (a, b) => containsAll(a, b) && containsAll(b, a)),
   celFunc('sets.intersects', [LIST, LIST], BOOL, (a, b) => [...a].some((item) => indexIn([...b], item) >= 0)),
@@ -70,6 +84,13 @@ export const listFunctions: CelFunc[] = [
   celMethod('lastIndexOf', LIST, [DYN], INT, function (wanted) {
     return BigInt([...this].findLastIndex((item) => equals(item, wanted)));
   }),
+  celFunc(
+    'zip__',
+    [LIST, LIST],
+    MAP,
+    (keys, values) =>
+      new Map([...keys].map((key, index) => [key as string | bigint, values.get(index) ?? null])),
+  ),
   // What a comprehension with two variables runs over: see syntax.ts.
   celMethod('keys__', DYN, [], LIST, function () {
     if (isCelList(this)) return [...this].map((_, index) => BigInt(index));

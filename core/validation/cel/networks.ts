@@ -1,6 +1,11 @@
 import { celFunc, type CelFunc, type CelValue } from '@bufbuild/cel';
 import ipaddr from 'ipaddr.js';
-import { BOOL, fail, opaque, STRING } from './kit.ts';
+import { parseRequestUri, type GoUrl } from '../kubernetes/url.ts';
+import { BOOL, fail, MAP, opaque, STRING } from './kit.ts';
+
+const PORT = /:(\d*)$/;
+/** Stands in for the scheme that `//host/path` lacks. */
+const NO_SCHEME = 'x-none';
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
 type Range = [address: Address, bits: number];
@@ -18,22 +23,21 @@ function parseRange(text: string): Range | undefined {
   return address && Number(bits) <= address.toByteArray().length * 8 ? [address, Number(bits)] : undefined;
 }
 
-/** Under a scheme that it does not know, the parser keeps a default port and adds no slash, as Go's does. */
-const SCHEME_PREFIX = 'x-';
+/** The server first checks the text as a request's URI, and then reads it with its fragment. */
+const parseUrl = (text: string): GoUrl | undefined =>
+  parseRequestUri(text) && parseRequestUri(text.replace(/#.*/, '').replace(/^(?=\/\/[^/])/, `${NO_SCHEME}:`));
 
-/** An absolute URL, or a path from the root. */
-function parseUrl(text: string): URL | undefined {
-  if (!/^(?:\/|[a-z][a-z\d+.-]*:)/i.test(text)) return undefined;
-  const marked = SCHEME_PREFIX + (text.startsWith('/') ? `://${text}` : text);
-  return URL.canParse(marked) ? new URL(marked) : undefined;
-}
+const maskedOf = ([address, bits]: Range): Range => {
+  const family = address.kind() === 'ipv4' ? ipaddr.IPv4 : ipaddr.IPv6;
+  return [family.networkAddressFromCIDR(`${address.toString()}/${bits}`), bits];
+};
 
 const covers = ([network, bits]: Range, address: Address): boolean =>
   network.kind() === address.kind() && address.match(network, bits);
 
 const ip = opaque<Address>('ip', String);
 const cidr = opaque<Range>('cidr', (range) => range.join('/'));
-const url = opaque<URL>('url', String);
+const url = opaque<GoUrl>('url', (parts) => JSON.stringify(parts));
 
 const addressIn = (value: CelValue | undefined): Address =>
   typeof value === 'string' ? (parseAddress(value) ?? fail('not an address')) : ip.unwrap(value);
@@ -48,24 +52,34 @@ export const networkFunctions: CelFunc[] = [
     isUnspecified: (self) => self.toByteArray().every((byte) => byte === 0),
     isLoopback: (self) => self.range() === 'loopback',
     isLinkLocalUnicast: (self) => self.range() === 'linkLocal',
+    isGlobalUnicast: (self) =>
+      !self.toByteArray().every((byte) => byte === 0) &&
+      !['loopback', 'linkLocal', 'multicast', 'broadcast'].includes(self.range()),
   }),
 
   ...cidr.parsers('isCIDR', parseRange),
   ...cidr.methods({
     ip: ([address]) => ip.wrap(address),
+    masked: (self) => cidr.wrap(maskedOf(self)),
     prefixLength: ([, bits]) => BigInt(bits),
     containsIP: (self, other) => covers(self, addressIn(other)),
     containsCIDR: (self, other) => rangeIn(other)[1] >= self[1] && covers(self, rangeIn(other)[0]),
   }),
 
+  celFunc('string', [MAP], STRING, (value) =>
+    ip.holds(value) ? String(ip.unwrap(value)) : cidr.unwrap(value).join('/'),
+  ),
+
   ...url.parsers('isURL', parseUrl),
   ...url.methods({
-    getScheme: ({ protocol }) => protocol.slice(SCHEME_PREFIX.length, -1),
+    getScheme: ({ scheme }) => (scheme === NO_SCHEME ? '' : scheme),
     getHost: ({ host }) => host,
-    getHostname: ({ hostname }) => hostname.replaceAll(/[[\]]/g, ''),
-    getPort: ({ port }) => port,
-    getEscapedPath: ({ pathname }) => pathname,
-    getQuery: ({ searchParams }) =>
-      new Map([...searchParams.keys()].map((key) => [key, searchParams.getAll(key)])),
+    getHostname: ({ host }) => host.replace(PORT, '').replaceAll(/[[\]]/g, ''),
+    getPort: ({ host }) => PORT.exec(host)?.[1] ?? '',
+    getEscapedPath: ({ path }) => path.replaceAll(/[^%[\]]+/g, (part) => encodeURI(part)),
+    getQuery({ query }) {
+      const parameters = new URLSearchParams(query);
+      return new Map([...parameters.keys()].map((key) => [key, parameters.getAll(key)]));
+    },
   }),
 ];

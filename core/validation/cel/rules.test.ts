@@ -29,7 +29,7 @@ test.each([
   'self.name.fromTheFuture()',
   'self.name ===',
   "self.name.find('(a+)+$') == ''",
-  'self.?count.optMap(n, n) == 1',
+  'self.numbers.transformMapEntry(i, n, {n: i}).size() == 3',
 ])('is left to the provider: %s', (rule) => {
   expect(issuesOf({ rule })).toEqual([
     { path: '', message: 'Checked when you review.', severity: 'warning', deferred: true },

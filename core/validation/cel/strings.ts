@@ -1,5 +1,7 @@
 import { celFunc, celList, celMethod, type CelFunc } from '@bufbuild/cel';
-import { dnsLabel, dnsSubdomain, formatNamed, labelValue, qualifiedName, type Format } from '../formats.ts';
+import { own } from '../../json.ts';
+import { dnsLabel, dnsSubdomain, labelValue, qualifiedName, type Format } from '../formats.ts';
+import { kubernetesFormat } from '../kubernetes/formats.ts';
 import { quickRegExp } from '../patterns.ts';
 import { asText, BOOL, fail, INT, LIST, MAP, opaque, STRING, UNSUPPORTED } from './kit.ts';
 import { optional } from './optionals.ts';
@@ -23,14 +25,28 @@ function strictInt(text: string): bigint {
 
 const format = opaque<Format>('format', ({ message }) => message);
 
+const dns1035Label: Format = {
+  ...dnsLabel,
+  accepts: (text) => /^[a-z]/.test(text) && dnsLabel.accepts(text),
+};
+
+/** The start of a name, which may end in a hyphen. */
+const prefixOf = (whole: Format): Format => ({
+  ...whole,
+  accepts: (text) => whole.accepts(text.replace(/.-$/, 'a')),
+});
+
 const FORMATS: Record<string, Format | undefined> = {
   dns1123Label: dnsLabel,
   dns1123Subdomain: dnsSubdomain,
-  dns1035Label: { ...dnsLabel, accepts: (text) => /^[a-z]/.test(text) && dnsLabel.accepts(text) },
+  dns1035Label,
+  dns1123LabelPrefix: prefixOf(dnsLabel),
+  dns1123SubdomainPrefix: prefixOf(dnsSubdomain),
+  dns1035LabelPrefix: prefixOf(dns1035Label),
   qualifiedName,
   labelValue,
   ...Object.fromEntries(
-    ['uri', 'uuid', 'byte', 'date', 'datetime'].map((name) => [name, formatNamed(name, true)]),
+    ['uri', 'uuid', 'byte', 'date', 'datetime'].map((name) => [name, kubernetesFormat(name)]),
   ),
 };
 
@@ -38,6 +54,10 @@ export const stringFunctions: CelFunc[] = [
   ...Object.entries(FORMATS).map(([name, known]) =>
     celFunc(`format.${name}`, [], MAP, () => format.wrap(known ?? fail(UNSUPPORTED))),
   ),
+  celFunc('format.named', [STRING], MAP, (name) => {
+    const known = own(FORMATS, name);
+    return optional.wrap(known && format.wrap(known));
+  }),
   ...format.methods({
     validate: (self, text) => optional.wrap(self.accepts(asText(text)) ? undefined : celList([self.message])),
   }),

@@ -1,4 +1,5 @@
 import { parse } from '@bufbuild/cel';
+import { own } from '../../json.ts';
 
 export type Expression = ReturnType<typeof parse>['expr'];
 
@@ -48,9 +49,11 @@ const LITERAL_OR_CHAIN = new RegExp(`${STRING_LITERAL}|(${OPTIONAL_CHAIN})`, 'g'
 function withoutOptionalSyntax(source: string): string {
   const step = (_: string, field?: string, key?: string): string =>
     `.select__(${field === undefined ? key : `'${unescaped(field)}'`})`;
-  return source.replaceAll(LITERAL_OR_CHAIN, (match, chain?: string) =>
-    chain === undefined ? match : chain.replaceAll(/\.\??(\w+)|\[\??([^\]]+)\]/g, step),
-  );
+  return source
+    .replaceAll(LITERAL_OR_CHAIN, (match, chain?: string) =>
+      chain === undefined ? match : chain.replaceAll(/\.\??(\w+)|\[\??([^\]]+)\]/g, step),
+    )
+    .replaceAll(/\bhas\(([\w.]+(?:\.select__\([^()]*\))+)\)/g, '$1.hasValue()');
 }
 
 export const identifierOf = (expression: Expression | undefined): string | undefined =>
@@ -58,17 +61,32 @@ export const identifierOf = (expression: Expression | undefined): string | undef
 
 const QUANTIFIERS = ['all', 'exists', 'existsOne', 'exists_one'];
 
-/** Nor has it comprehensions with two variables: `m.all(k, v, test)` becomes one over the keys, binding each value. */
-function expandQuantifier(node: Expression): void {
+/** Nor has it these macros, so each is spelt with the ones that it has. `[x].map(v, …)` binds a variable. */
+function spellingOf(name: string, args: Expression[]): string | undefined {
+  const [first, second] = args.map(identifierOf);
+  if (first && args.length === 2) {
+    const mapped = `[target__.value()].map(${first}, body__)[0]`;
+    if (name === 'optMap') return `target__.hasValue() ? optional.of(${mapped}) : optional.none()`;
+    if (name === 'optFlatMap') return `target__.hasValue() ? ${mapped} : optional.none()`;
+  }
+  if (!first || !second || args.length < 3) return undefined;
+  const entry = `[target__[${first}]]`;
+  if (QUANTIFIERS.includes(name))
+    return `target__.keys__().${name}(${first}, ${entry}.all(${second}, body__))`;
+  const keys = `target__.keys__().filter(${first}, ${entry}.all(${second}, ${args.length > 3 ? 'filter__' : 'true'}))`;
+  const values = `${keys}.map(${first}, ${entry}.map(${second}, body__)[0])`;
+  return own({ transformList: values, transformMap: `zip__(${keys}, ${values})` }, name);
+}
+
+function expandMacro(node: Expression): void {
   if (node.exprKind.case !== 'callExpr') return;
   const { function: name, target, args } = node.exprKind.value;
-  const [key, value] = args.map(identifierOf);
-  const test = args[2];
-  if (!QUANTIFIERS.includes(name) || !target || !key || !value || !test) return;
-  const { expr } = parse(`target__.keys__().${name}(${key}, [target__[${key}]].all(${value}, test__))`);
+  const spelling = target && spellingOf(name, args);
+  if (!spelling) return;
+  const { expr } = parse(spelling);
+  const fillings = { target__: target, filter__: args.at(-2), body__: args.at(-1) };
   for (const hole of nodesOf(expr)) {
-    if (identifierOf(hole) === 'target__') hole.exprKind = target.exprKind;
-    else if (identifierOf(hole) === 'test__') hole.exprKind = test.exprKind;
+    hole.exprKind = own(fillings, identifierOf(hole) ?? '')?.exprKind ?? hole.exprKind;
   }
   node.exprKind = expr.exprKind;
 }
@@ -78,7 +96,7 @@ export function parseRule(source: string): Expression {
   const { expr } = parse(withoutOptionalSyntax(source));
   for (const node of nodesOf(expr)) {
     if (node.exprKind.case === 'selectExpr') node.exprKind.value.field = unescaped(node.exprKind.value.field);
-    expandQuantifier(node);
+    expandMacro(node);
   }
   return expr;
 }

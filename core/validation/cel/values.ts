@@ -1,12 +1,12 @@
 import { celEnv, celList, celMap, isCelError, parse, plan, type CelList, type CelValue } from '@bufbuild/cel';
-import { isObject, own, type Json } from '../../json.ts';
+import { isObject, own, type Json, type JsonObject } from '../../json.ts';
 import { childSchema, typeOf } from '../../schema/resolve.ts';
 import type { Schema } from '../../schema/types.ts';
-import { formatNamed } from '../formats.ts';
+import { kubernetesFormat } from '../kubernetes/formats.ts';
 import { cached } from './cache.ts';
 
 /** Lists of type `set` or `map`, which are equal in any order. */
-export const unorderedLists = new WeakSet<CelList>();
+export const unorderedLists = new WeakMap<CelList, 'set' | 'map'>();
 
 const UNTYPED: Schema = {};
 const convertedBySchema = new WeakMap<Schema, WeakMap<object, CelValue>>();
@@ -20,7 +20,7 @@ const converter = cached((conversion) => plan(celEnv(), parse(conversion)));
 
 /** Text that does not convert stays text, so a rule that needs the type is left to the provider. */
 function fromText(format: string | undefined, text: string): CelValue {
-  if (format === 'byte' && formatNamed(format, true)?.accepts(text)) {
+  if (format === 'byte' && kubernetesFormat(format)?.accepts(text)) {
     return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
   }
   const conversion = own(CONVERSIONS, format ?? '');
@@ -40,24 +40,26 @@ export function toCel(root: Schema, schema: Schema, value: Json): CelValue {
   const child = (key: string, item: Json): CelValue =>
     toCel(root, childSchema(root, schema, key) ?? UNTYPED, item);
   const converted =
-    known.get(value) ??
-    (isObject(value) ? toMap(Object.entries(value), child) : toList(schema, value, child));
+    known.get(value) ?? (isObject(value) ? toMap(schema, value, child) : toList(schema, value, child));
   known.set(value, converted);
   return converted;
 }
 
 type Convert = (key: string, value: Json) => CelValue;
 
-function toMap(entries: [string, Json | undefined][], convert: Convert): CelValue {
+function toMap(schema: Schema, object: JsonObject, convert: Convert): CelValue {
   const map = new Map<string, CelValue>();
-  for (const [key, value] of entries) {
-    if (value !== undefined && value !== null) map.set(key, convert(key, value));
+  for (const [key, value] of Object.entries(object)) {
+    // A null property is unset, but a map keeps a null entry.
+    const isSet = value !== undefined && (value !== null || isObject(schema.additionalProperties));
+    if (isSet) map.set(key, convert(key, value));
   }
   return celMap(map);
 }
 
 function toList(schema: Schema, items: Json[], convert: Convert): CelValue {
   const list = celList(items.map((item) => convert('0', item)));
-  if ((schema['x-kubernetes-list-type'] ?? 'atomic') !== 'atomic') unorderedLists.add(list);
+  const listType = schema['x-kubernetes-list-type'] ?? 'atomic';
+  if (listType !== 'atomic') unorderedLists.set(list, listType);
   return list;
 }

@@ -1,5 +1,5 @@
-import type { CelFunc } from '@bufbuild/cel';
-import { comparisons, opaque } from './kit.ts';
+import { celFunc, type CelFunc } from '@bufbuild/cel';
+import { BOOL, comparisons, fail, MAP, opaque, STRING } from './kit.ts';
 
 interface Version {
   release: [major: bigint, minor: bigint, patch: bigint];
@@ -12,6 +12,14 @@ function parseVersion(text: string): Version | undefined {
   const prerelease = suffix?.split('.') ?? [];
   if (major === undefined || prerelease.some((part) => /^(?:0\d+)?$/.test(part))) return undefined;
   return { release: [BigInt(major), BigInt(minor), BigInt(patch)], prerelease };
+}
+
+/** With `normalise`, "v01.2" is 1.2.0. */
+function parseLoosely(text: string, normalise: boolean): Version | undefined {
+  if (!normalise) return parseVersion(text);
+  const [, major, minor = '0', patch = '0', rest = ''] =
+    /^v?(\d+)(?:\.(\d+)(?:\.(\d+)(.*))?)?$/.exec(text) ?? [];
+  return major === undefined ? undefined : parseVersion([major, minor, patch].map(BigInt).join('.') + rest);
 }
 
 function comparePart(a: string, b: string | undefined): number {
@@ -36,6 +44,10 @@ const semver = opaque<Version>('semver', ({ release, prerelease }) => [...releas
 
 export const versionFunctions: CelFunc[] = [
   ...semver.parsers('isSemver', parseVersion),
+  celFunc('isSemver', [STRING, BOOL], BOOL, (text, normalise) => parseLoosely(text, normalise) !== undefined),
+  celFunc('semver', [STRING, BOOL], MAP, (text, normalise) =>
+    semver.wrap(parseLoosely(text, normalise) ?? fail('not a semver')),
+  ),
   ...comparisons(semver, compare),
   ...semver.methods({
     major: ({ release }) => release[0],

@@ -8,9 +8,14 @@ export interface Admitted<Value = JsonObject> {
   document: Value;
   /** The fields that were pruned. Under strict field validation each is an error. */
   unknown: Pointer[];
+  /** The resources inside it. */
+  embedded: Pointer[];
 }
 
-const ANYTHING: Schema = { 'x-kubernetes-preserve-unknown-fields': true, nullable: true };
+const KEEPS_UNKNOWN = 'x-kubernetes-preserve-unknown-fields';
+const ANYTHING: Schema = { [KEEPS_UNKNOWN]: true, nullable: true };
+/** Under `additionalProperties: true` any key stays, but nothing beneath it is known. */
+const LEAF: Schema = { nullable: true };
 const TEXT: Schema = { type: 'string' };
 /** Every resource has these, whatever its schema says. */
 const RESOURCE_FIELDS: Record<string, Schema> = { apiVersion: TEXT, kind: TEXT, metadata: objectMeta };
@@ -26,7 +31,7 @@ export function admit(root: Schema, manifest: JsonObject): Admitted {
 
   function visit(schema: Schema, value: Json): Admitted<Json> {
     if (typeof value !== 'object' || value === null || schema === ANYTHING)
-      return { document: value, unknown: [] };
+      return { document: value, unknown: [], embedded: [] };
     const known = admittedBySchema.get(schema) ?? new WeakMap<object, Admitted<Json>>();
     admittedBySchema.set(schema, known);
     const admitted =
@@ -36,36 +41,42 @@ export function admit(root: Schema, manifest: JsonObject): Admitted {
   }
 
   function visitList(schema: Schema, items: Json[]): Admitted<Json> {
-    const itemSchema = childSchema(root, schema, '0') ?? ANYTHING;
+    const declared = childSchema(root, schema, '0') ?? (schema === LEAF ? LEAF : ANYTHING);
+    const itemSchema =
+      schema[KEEPS_UNKNOWN] && !declared[KEEPS_UNKNOWN] ? { ...declared, [KEEPS_UNKNOWN]: true } : declared;
     const results = items.map((item) => visit(itemSchema, orDefault(itemSchema, item) ?? null));
     return {
       document: results.map(({ document }) => document),
       unknown: results.flatMap(({ unknown }, index) => unknown.map((path) => `/${index}${path}`)),
+      embedded: results.flatMap(({ embedded }, index) => embedded.map((path) => `/${index}${path}`)),
     };
   }
 
   function visitObject(schema: Schema, object: JsonObject): Admitted {
     // An object where something else belongs is one fault, its type, and not one for each of its fields.
     if (schema['x-kubernetes-int-or-string'] || (schema.type ?? 'object') !== 'object')
-      return { document: object, unknown: [] };
+      return { document: object, unknown: [], embedded: [] };
     const isResource = schema === top || schema['x-kubernetes-embedded-resource'] === true;
-    const keepsUnknown =
-      schema['x-kubernetes-preserve-unknown-fields'] || schema.additionalProperties === true;
+    const undeclared = schema[KEEPS_UNKNOWN]
+      ? ANYTHING
+      : schema.additionalProperties === true
+        ? LEAF
+        : undefined;
     const entries: [string, Json][] = [];
     const unknown: Pointer[] = [];
+    const embedded: Pointer[] = isResource && schema !== top ? [''] : [];
     for (const key of new Set([...Object.keys(object), ...Object.keys(schema.properties ?? {})])) {
       const child =
-        (isResource ? own(RESOURCE_FIELDS, key) : undefined) ??
-        childSchema(root, schema, key) ??
-        (keepsUnknown ? ANYTHING : undefined);
+        (isResource ? own(RESOURCE_FIELDS, key) : undefined) ?? childSchema(root, schema, key) ?? undeclared;
       if (!child) unknown.push(childPointer('', key));
       const value = child && orDefault(child, own(object, key));
       if (!child || value === undefined) continue;
       const admitted = visit(child, value);
       entries.push([key, admitted.document]);
       for (const path of admitted.unknown) unknown.push(childPointer('', key) + path);
+      for (const path of admitted.embedded) embedded.push(childPointer('', key) + path);
     }
-    return { document: Object.fromEntries(entries), unknown };
+    return { document: Object.fromEntries(entries), unknown, embedded };
   }
 
   return visitObject(top, manifest);

@@ -45,6 +45,7 @@ test('admission prunes, drops nulls and applies defaults from the top down', () 
   );
   expect(admit(schema, sent)).toEqual({
     document: manifest({ policy: { after: '0s' }, free: { any: null, typed: {} } }),
+    embedded: [],
     unknown: ['/metadata/lables', '/spec/typo', '/spec/free/typed/typo'],
   });
 });

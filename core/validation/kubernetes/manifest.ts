@@ -6,7 +6,7 @@ import { immutableFaults } from '../changes.ts';
 import { asWarning, breaksShape, fault, isFromRule, type Fault } from '../fault.ts';
 import type { Check } from '../memo.ts';
 import { admit } from './admit.ts';
-import { metadataFaults } from './metadata.ts';
+import { embeddedFaults, metadataFaults } from './metadata.ts';
 
 /** The steps by which an API server reaches its verdict on a custom resource. */
 export function manifestFaults(
@@ -15,7 +15,7 @@ export function manifestFaults(
   draft: JsonObject,
   base: JsonObject | undefined,
 ): readonly Fault[] {
-  const { document, unknown } = admit(root, draft);
+  const { document, unknown, embedded } = admit(root, draft);
   const old = base && admit(root, base).document;
 
   const unknownFaults = unknown.map((path) => {
@@ -24,7 +24,10 @@ export function manifestFaults(
     return base && equal(getAt(draft, path), getAt(base, path)) ? asWarning(found) : found;
   });
   const schemaFaults = check(document, old);
-  const metadata = metadataFaults(document).filter(
+  const inner = embedded.flatMap((at) =>
+    embeddedFaults(getAt(document, at) as JsonObject).map((found) => ({ ...found, path: at + found.path })),
+  );
+  const metadata = [...metadataFaults(document), ...inner].filter(
     ({ path }) => !schemaFaults.some((found) => isError(found) && found.path === path),
   );
   const faults = [

@@ -3,7 +3,7 @@ import type { Schema } from '../../schema/types.ts';
 import { aboutKey } from '../children.ts';
 import { compile } from '../compile.ts';
 import { fault, under, type Fault } from '../fault.ts';
-import { dnsLabel, dnsSubdomain, labelValue, qualifiedName, type Format } from '../formats.ts';
+import { byPattern, dnsLabel, dnsSubdomain, labelValue, qualifiedName, type Format } from '../formats.ts';
 import { REQUIRED } from '../wording.ts';
 
 const text: Schema = { type: 'string' };
@@ -58,29 +58,64 @@ function annotationFaults(annotations: Json | undefined): Fault[] {
   ];
 }
 
+function nameFaults({ name, generateName }: JsonObject): Fault[] {
+  const isUnnamed = (name ?? '') === '' && !generateName;
+  const prefix =
+    typeof generateName === 'string' && generateName ? generateName.replace(/-$/, 'a') : undefined;
+  return [
+    ...under(
+      'name',
+      isUnnamed ? [fault('required', REQUIRED)] : syntaxFaults(dnsSubdomain, name || undefined),
+    ),
+    ...under('generateName', syntaxFaults(dnsSubdomain, prefix)),
+  ];
+}
+
 /** What an API server asks of every resource's metadata: k8s.io/apimachinery, pkg/api/validation/objectmeta.go. */
-export function metadataFaults(manifest: JsonObject): readonly Fault[] {
+export function metadataFaults(manifest: JsonObject, namesFaults = nameFaults): readonly Fault[] {
   const metadata = own(manifest, 'metadata') ?? {};
   const faults = [...shapeFaults(metadata, undefined)];
   if (isObject(metadata)) {
-    const { name, generateName, namespace, labels, annotations } = metadata;
-    const isUnnamed = (name ?? '') === '' && !generateName;
-    const prefix =
-      typeof generateName === 'string' && generateName ? generateName.replace(/-$/, 'a') : undefined;
+    const { namespace, labels, annotations } = metadata;
     const labelFaults = mapFaults(labels, (key, value) => [
       ...syntaxFaults(qualifiedName, key).map(aboutKey),
       ...syntaxFaults(labelValue, value),
     ]);
     faults.push(
-      ...under(
-        'name',
-        isUnnamed ? [fault('required', REQUIRED)] : syntaxFaults(dnsSubdomain, name || undefined),
-      ),
-      ...under('generateName', syntaxFaults(dnsSubdomain, prefix)),
+      ...namesFaults(metadata),
       ...under('namespace', syntaxFaults(dnsLabel, namespace || undefined)),
       ...under('labels', labelFaults),
       ...under('annotations', annotationFaults(annotations)),
     );
   }
   return under('metadata', faults);
+}
+
+const pathSegment = byPattern(/^(?!\.\.?$)[^/%]*$/, 'a name without "/" or "%"');
+
+const typeFaults = compile(
+  {
+    properties: {
+      apiVersion: {
+        ...text,
+        pattern: '^[^/]*/?[^/]+$',
+        'x-ui': { patternHint: 'Must be like v1 or apps/v1.' },
+      },
+      kind: {
+        ...text,
+        maxLength: 63,
+        pattern: '^[A-Za-z][-A-Za-z0-9]*$',
+        'x-ui': { patternHint: 'Must be a kind such as Deployment.' },
+      },
+    },
+  },
+  undefined,
+);
+
+/** A resource inside another needs no name, and its own kind decides which names it may have. */
+export function embeddedFaults(resource: JsonObject): readonly Fault[] {
+  return [
+    ...typeFaults(resource, undefined),
+    ...metadataFaults(resource, ({ name }) => [...under('name', syntaxFaults(pathSegment, name))]),
+  ];
 }
