@@ -19,7 +19,7 @@ const TASKS = '/scheduling/tasks';
 
 test("a group is an environment's import with the user's fields laid over it", async ({ page, api }) => {
   await page.goto(createPath(await api.find(KIND, 'billing-portal')));
-  await toggleOption(page.getByRole('combobox', { name: 'Region' }), 'Ireland');
+  await toggleOption(page.getByRole('combobox', { name: 'Region' }), 'Ireland', /eu-west-1/);
   await page.getByRole('textbox', { name: 'Environment name' }).fill('partner-api');
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Load draft' }).click();

@@ -95,6 +95,25 @@ test("an AKS group shows the cluster's values as hints, and sends only what chan
   });
 });
 
+test('shutdown hours that come from the cluster show as on, and can be turned off', async ({ page, api }) => {
+  await page.goto(createPath(await api.find('aks-vng', 'previews')));
+  await fill(page, '/name', 'always-on');
+  const hours = await goToField(page, '/scheduling/shutdownHours');
+  await expect(hours).toContainText('from the cluster: Sat:00:00-Mon:00:00');
+  await expect(hours.getByRole('switch')).toBeChecked();
+  await hours.getByRole('switch').uncheck();
+  await save(page);
+  expect((await api.find('aks-vng', 'always-on')).document).toEqual({
+    name: 'always-on',
+    scheduling: { shutdownHours: { isEnabled: false } },
+  });
+});
+
+test('a field that is fixed at creation is locked even where it was left unset', async ({ page, api }) => {
+  await page.goto(editPath(await api.find('aks-vng', 'search')));
+  await expect((await goToField(page, '/nodePoolProperties/osType')).locator('input')).toBeDisabled();
+});
+
 test('an AKS group starts from a node pool, and a pool that is not there is named', async ({ page, api }) => {
   await page.goto(createPath(await api.find('aks-vng', 'storefront')));
   const dialog = await startFromNodePool(page, 'nopool');
@@ -114,6 +133,8 @@ test('an AWS group switches sides of an either/or pair in one request', async ({
   const group = await api.find('aws-vng', 'kafka');
   await page.goto(editPath(group));
   await expect(await goToField(page, '/subnetIds')).toContainText('from the cluster: subnet-0a1b2c01');
+  await pick(page, '/subnetIds', '2c02', 'subnet-0a1b2c02');
+  await page.getByRole('group', { name: 'Label 1' }).getByRole('textbox', { name: 'Value' }).fill('queue');
   await goToField(page, '/instanceTypes');
   await chooseSide(page, 'Allowed types', 'Filters');
   await pick(page, '/instanceTypesFilters/includeFamilies', 'm7i', /^m7i\b(?!-)/);
@@ -131,6 +152,8 @@ test('an AWS group switches sides of an either/or pair in one request', async ({
     edited(group, {
       '/instanceTypes': undefined,
       '/instanceTypesFilters': { includeFamilies: ['m7i'] },
+      '/subnetIds': ['subnet-0a1b2c02'],
+      '/labels/0/value': 'queue',
       '/userData': btoa('echo hunter2'),
     }),
   );
@@ -179,6 +202,7 @@ test('an ECS group keeps its user data through an edit of something else', async
   const group = await api.read(await api.find('ecs-vng', 'order-queue'));
   await page.goto(editPath(group));
   await expect(await goToField(page, '/userData')).toContainText('ECS_CLUSTER=ecs-services');
+  await expect(page.getByText('from the cluster: ami-0ec5a0001c0de0001')).toBeVisible();
   await goToField(page, '/iamInstanceProfile');
   await chooseSide(page, 'Identified by', 'ARN');
   const arn = 'arn:aws:iam::111122223333:instance-profile/queue';

@@ -17,6 +17,9 @@ test('a roll is scoped to its group, followed by batch, and stopped', async ({ p
   await expectAccessible(page);
   await dialog.getByRole('button', { name: 'Continue' }).click();
   await expect(dialog).toContainText('Replaces 10 of 10 nodes');
+  await expect(dialog).toContainText(
+    '10% of them are replaced at a time. Pod disruption budgets are respected.',
+  );
   expect((await shownRequest(dialog)).body).toEqual({
     vngIds: [group.id],
     batchSizePercentage: 10,

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { sectionsOf } from '#core/form/layout.ts';
 import { isError } from '#core/issue.ts';
 import { omit } from '#core/json.ts';
-import { schemaAt } from '#core/schema/resolve.ts';
+import { schemaAt, schemasAlong } from '#core/schema/resolve.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { hide } from '#core/secrets.ts';
 import { celRules } from '#core/validation/cel/rules.ts';
@@ -98,6 +98,18 @@ describe.each(published)('$file', ({ type, served, overlay, form }) => {
       ),
     });
     for (const [path, node] of theirs) expect(constraints(ours.get(path)!), path).toEqual(constraints(node));
+  });
+
+  it('has a title of ours for every field that is drawn', () => {
+    const isDrawnWhole = (path: string) =>
+      schemasAlong(form, path.replaceAll('*', '0'))
+        .slice(0, -1)
+        .some((above) => ['yaml', 'code'].includes(above?.['x-ui']?.widget));
+    const untitled = [...nodesOf(form.properties!.spec, '/spec')].filter(
+      ([path, { title, 'x-ui': ui }]) =>
+        !title && !ui?.inline && ui?.widget !== 'hidden' && !path.endsWith('*') && !isDrawnWhole(path),
+    );
+    expect(untitled.map(([path]) => path)).toEqual([]);
   });
 
   it('has a place in the overlay for every field', () => {

@@ -148,8 +148,9 @@ export function isShown(field: Field, document: Json): boolean {
 export function lockReason(field: Field, stored: Json | undefined): string | undefined {
   if (field.schema.readOnly) return 'Set by the provider.';
   const immutable = field.schema['x-immutable'];
-  // An immutable field that was never set may still be set once; validation has the last word.
-  if (immutable && getAt(stored, field.path) !== undefined) {
+  // Kubernetes lets an immutable field that was never set be set once. So does an item that is new.
+  const maySetLate = field.root['x-dialect'] === 'kubernetes' || field.inList;
+  if (immutable && (maySetLate ? getAt(stored, field.path) : stored) !== undefined) {
     return immutable === true ? 'Cannot be changed after creation.' : immutable;
   }
   return field.parent && lockReason(field.parent, stored);

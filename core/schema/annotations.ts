@@ -82,6 +82,8 @@ export type WidgetName =
   | 'switched'
   /** A list that holds at most one item, drawn as a plain block. */
   | 'single'
+  /** A list's item of a key and a value, drawn on one line. */
+  | 'pair'
   /** An integer from 0 to 100, with a slider. */
   | 'percent'
   /** Several lines of text; see `language` and `encoding`. */
@@ -111,6 +113,8 @@ export interface Ui {
   showWhen?: { field: string; is: Json[] };
   /** Marked as required although a rule, not `required`, demands it. */
   required?: boolean;
+  /** It takes a whole row, though its widget would share one. */
+  wide?: boolean;
   /** `vCPU`, `GiB`, `seconds`. */
   unit?: string;
   placeholder?: string;

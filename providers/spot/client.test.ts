@@ -28,6 +28,11 @@ describe('the client', () => {
     expect(await client.list(['x'])).toEqual([{ id: 'a' }, { id: 'b' }, { id: 'c' }]);
   });
 
+  it('reads a list without its outer part', async () => {
+    const { client } = answering(() => Response.json({ kind: 'roll', items: [{ id: 'a' }] }));
+    expect(await client.list(['x'])).toEqual([{ id: 'a' }]);
+  });
+
   it('does not take a page of HTML for an empty list', async () => {
     const { client } = answering(() => new Response('<html>Sign in</html>'));
     await expect(client.list(['x'])).rejects.toMatchObject({ failure: 'bad-reply' });

@@ -29,7 +29,11 @@ export interface SpotClient {
   ask(path: string[], parts: RequestParts): Promise<JsonObject>;
 }
 
-const envelope = z.object({ response: z.object({ items: z.array(jsonObject).nullish() }) });
+const envelope = z.union([
+  z.object({ response: z.object({ items: z.array(jsonObject).nullish() }) }),
+  // The specification gives the rolls of AWS and GKE clusters without the outer part.
+  z.object({ items: z.array(jsonObject) }).transform((response) => ({ response })),
+]);
 
 /** Spot's specification wraps some items that its SDK reads bare, so both are accepted. */
 function unwrap(item: JsonObject): JsonObject {

@@ -1,6 +1,10 @@
 import type { Node } from '#core/api/resources.ts';
 import { isObject, type JsonObject } from '#core/json.ts';
+import { BUILT_IN_TYPES } from '../catalog/types.ts';
 import { textAt } from './wire.ts';
+
+/** Spot reports what a node can allocate, but not its size. */
+const VCPUS = new Map(BUILT_IN_TYPES.map(({ type, vcpus }) => [type.toLowerCase(), vcpus]));
 
 const firstText = (item: JsonObject, ...keys: string[]): string | undefined =>
   keys.map((key) => textAt(item, `/${key}`)).find(Boolean);
@@ -22,6 +26,7 @@ export function nodeOf(item: JsonObject): Node {
   return {
     name: firstText(item, 'nodeName', 'instanceName', 'instanceId') ?? 'unnamed',
     type,
+    vcpus: VCPUS.get(type?.toLowerCase() ?? ''),
     zone,
     lifecycle: lifecycleOf(firstText(item, 'lifeCycle')),
     state: firstText(item, 'registrationStatus', 'status'),

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { connectToSandbox } from '../kit/imitation.ts';
 import { spot } from './index.ts';
-import { operationOf } from './rolls.ts';
+import { operationOf, whyBusy } from './rolls.ts';
 import { BATCH_MS } from './sandbox/progress.ts';
 import {
   BILLING,
@@ -128,4 +128,11 @@ describe('a roll', () => {
     ['PARTLY_COMPLETED', 'failed'],
     ['PARTIALLY_COMPLETED', 'failed'],
   ])('with the status %s is %s', (status, state) => expect(operationOf({ status }).state).toBe(state));
+});
+
+it('a status that is new to us is shown, and blocks no further roll', () => {
+  const roll = { id: 'scr-1', status: 'TIMED_OUT' };
+  expect(operationOf(roll).detail).toBe('Spot reports "Timed out"');
+  expect(whyBusy([roll], 'cluster')).toBeUndefined();
+  expect(whyBusy([roll, { id: 'scr-2', status: 'starting' }], 'cluster')).toContain('scr-2');
 });

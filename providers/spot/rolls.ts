@@ -2,6 +2,7 @@
 import type { Action, Operation } from '#core/api/kinds.ts';
 import type { ActionResult, ProviderRequest } from '#core/api/writes.ts';
 import { own, type JsonObject } from '#core/json.ts';
+import { getAt } from '#core/pointer.ts';
 import { isFailure, ProviderError } from '../kit/errors.ts';
 import { block, text } from '../kit/schema.ts';
 import type { Prepared } from '../provider.ts';
@@ -35,6 +36,8 @@ const ENDINGS: Record<string, Operation['state']> = {
   STOPPED: 'stopped',
 };
 
+const UNDER_WAY = new Set(['STARTING', 'IN_PROGRESS']);
+
 /** An Elastigroup's roll reports its status in either case. */
 const statusOf = (roll: JsonObject): string => (textAt(roll, '/status') ?? '').toUpperCase();
 export const isRunning = (roll: JsonObject): boolean => own(ENDINGS, statusOf(roll)) === undefined;
@@ -57,6 +60,12 @@ function batchOf(roll: JsonObject): string | undefined {
   return current === undefined || !all ? undefined : `Batch ${current} of ${all}`;
 }
 
+function detailOf(roll: JsonObject): string | undefined {
+  const status = statusOf(roll);
+  if (status.startsWith('PART')) return 'Some nodes were not replaced';
+  return isRunning(roll) && !UNDER_WAY.has(status) ? `Spot reports "${inWords(status)}"` : batchOf(roll);
+}
+
 export function operationOf(roll: JsonObject): Operation {
   const id = textAt(roll, '/id') ?? '';
   const done = numberAt(roll, '/progress/progressPercentage') ?? numberAt(roll, '/progress/value');
@@ -65,7 +74,7 @@ export function operationOf(roll: JsonObject): Operation {
     action: 'roll',
     title: 'Roll',
     state: own(ENDINGS, statusOf(roll)) ?? 'running',
-    detail: statusOf(roll).startsWith('PART') ? 'Some nodes were not replaced' : batchOf(roll),
+    detail: detailOf(roll),
     percent: done === undefined ? undefined : Math.round(done),
     startedAt: textAt(roll, '/createdAt'),
     steps: stepsOf(roll),
@@ -80,12 +89,24 @@ export function latest(rolls: JsonObject[]): JsonObject[] {
     .filter((roll, index) => index < ROLLS_SHOWN || isRunning(roll));
 }
 
-/** Why no roll can start, if one of these is running. `place` is "cluster" or "group". */
+/**
+ * Why no roll can start, if one of these is running. `place` is "cluster" or "group". A status that we
+ * do not know may be an ending, which must not block rolls for ever: Spot then has the last word.
+ */
 export function whyBusy(rolls: JsonObject[], place: string): string | undefined {
-  const running = rolls.find(isRunning);
+  const running = rolls.find((roll) => UNDER_WAY.has(statusOf(roll)));
   if (!running) return undefined;
   const which = [textAt(running, '/id'), batchOf(running)?.toLowerCase()].filter(Boolean).join(', ');
   return `A roll is already running in this ${place} (${which}). Spot runs one at a time: wait for it, or stop it.`;
+}
+
+/** Read from the request, so that the confirmation says what is sent. */
+function paceOf({ body }: ProviderRequest): string {
+  const settings = getAt(body, '/roll') ?? body;
+  const pace = `${numberAt(settings, '/batchSizePercentage')}% of them are replaced at a time.`;
+  const respected = getAt(settings, '/respectPdb');
+  if (respected === undefined) return pace;
+  return `${pace} Pod disruption budgets are ${respected ? 'respected' : 'ignored, which can take a service down'}.`;
 }
 
 /** Spot's code for "a roll is running" is not published, so a refusal is explained by looking. */
@@ -98,6 +119,7 @@ export async function prepareRoll(
   if (before) throw new ProviderError('conflict', before);
   return {
     request,
+    effect: { impact: 'replaces-nodes', note: paceOf(request) },
     async send() {
       try {
         await start();

@@ -17,7 +17,7 @@ export function DetailPage(): ReactNode {
     refetchInterval: ({ state: { data, error } }) => {
       if (hasCode(error, 'not-found')) return false;
       // Each read goes to the provider, so even a changing resource is not read at the fastest pace.
-      return data && !error && isChanging(data.status.state) ? 2 * BUSY_REFRESH_INTERVAL : REFRESH_INTERVAL;
+      return data && !error && isChanging(data.status.state) ? 2.5 * BUSY_REFRESH_INTERVAL : REFRESH_INTERVAL;
     },
   });
 

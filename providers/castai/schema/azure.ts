@@ -62,7 +62,7 @@ export const aksBlock = block('AKS', '', {
     'Accelerated networking',
     '',
     { ACCELERATED_NETWORKING_MODE_DISABLED: 'Off' },
-    { ui: { whenUnset: 'On where the machine allows it' } },
+    { ui: { whenUnset: 'on where the machine allows it' } },
   ),
   publicIp: block('Public IP address', 'Gives each node a public address.', {
     ipPrefix: text('Prefix', 'The resource ID of the prefix that addresses come from.'),
@@ -70,6 +70,6 @@ export const aksBlock = block('AKS', '', {
     tags: list('IP tags', '', ipTag, { ui: { itemName: 'IP tag' } }),
   }),
   loadBalancers: list('Load balancers', 'Listing any turns off automatic discovery.', loadBalancer, {
-    ui: { itemName: 'load balancer', whenUnset: 'Found automatically' },
+    ui: { itemName: 'load balancer', whenUnset: 'found automatically' },
   }),
 });

@@ -66,7 +66,7 @@ function fieldsOf({ platform, suggestions, podFormulas }: ConfigurationContext):
     }),
     image: text('Image', 'One particular image. It outranks the image family.', {
       ...notBlank,
-      ui: { whenUnset: 'The newest image' },
+      ui: { whenUnset: 'the newest image' },
     }),
     initScript: text('Init script', 'Runs when a node starts. It is no place for secrets.', {
       'x-sensitive': true,
@@ -103,7 +103,7 @@ function fieldsOf({ platform, suggestions, podFormulas }: ConfigurationContext):
 /** A name without a slash is a field of the cluster's own block, and is placed only if that block has it. */
 const LAYOUT: Section[] = [
   {
-    title: 'Basics',
+    title: 'General',
     description: 'Changes reach new nodes only.',
     fields: ['/name', 'instanceProfileArn', '/tags'],
   },

@@ -10,12 +10,12 @@ import { awsReservations, gcpReservations, soleTenancy } from './reserved.ts';
 
 /** No limit is unset, never 0. */
 const bound = (title: string, unit: string): Schema =>
-  count(title, '', { minimum: 1, ui: { unit, whenUnset: 'No limit' } });
+  count(title, '', { minimum: 1, ui: { unit, whenUnset: 'no limit' } });
 
 const threeStates = (title: string, description: string): Schema =>
   flag(title, description, {
     ui: {
-      whenUnset: 'Either',
+      whenUnset: 'either',
       options: [
         { value: true, label: 'Only these' },
         { value: false, label: 'None of these' },
@@ -24,7 +24,7 @@ const threeStates = (title: string, description: string): Schema =>
   });
 
 const optIn = (title: string, description: string): Schema =>
-  choice(title, description, { ENABLED: 'Allowed', DISABLED: 'Left out' }, { ui: { whenUnset: 'Left out' } });
+  choice(title, description, { ENABLED: 'Allowed', DISABLED: 'Left out' }, { ui: { whenUnset: 'left out' } });
 
 const gpuNames = offering(['T4', 'L4', 'L40S', 'A10G', 'V100', 'A100', 'H100'].map((value) => ({ value })));
 
@@ -33,12 +33,12 @@ const gpu = block(
   '',
   {
     manufacturers: set('GPU makers', '', offering([{ value: 'NVIDIA' }, { value: 'AMD' }]), {
-      ui: { itemName: 'maker', whenUnset: 'Any' },
+      ui: { itemName: 'maker', whenUnset: 'any' },
     }),
-    includeNames: set('GPU models', '', gpuNames, { ui: { itemName: 'model', whenUnset: 'Any' } }),
-    excludeNames: set('Excluded GPU models', '', gpuNames, { ui: { itemName: 'model', whenUnset: 'None' } }),
-    minCount: count('Minimum GPUs', '', { ui: { whenUnset: 'No limit' } }),
-    maxCount: count('Maximum GPUs', '', { ui: { whenUnset: 'No limit' } }),
+    includeNames: set('GPU models', '', gpuNames, { ui: { itemName: 'model', whenUnset: 'any' } }),
+    excludeNames: set('Excluded GPU models', '', gpuNames, { ui: { itemName: 'model', whenUnset: 'none' } }),
+    minCount: count('Minimum GPUs', '', { ui: { whenUnset: 'no limit' } }),
+    maxCount: count('Maximum GPUs', '', { ui: { whenUnset: 'no limit' } }),
     fractionalGpus: optIn('Fractional GPUs', 'Machines with part of a GPU.'),
   },
   {
@@ -101,9 +101,9 @@ export function constraintsFor(cloud: Cloud | undefined, zones: string[]): Schem
         '',
         {
           include: families('Instance families', 'Naming any shuts out all others.', {
-            whenUnset: 'Any family',
+            whenUnset: 'any family',
           }),
-          exclude: families('Excluded families', '', { whenUnset: 'None' }),
+          exclude: families('Excluded families', '', { whenUnset: 'none' }),
         },
         { ui: { inline: true } },
       ),
@@ -116,7 +116,7 @@ export function constraintsFor(cloud: Cloud | undefined, zones: string[]): Schem
         "At AWS and Azure, only those of the configuration's subnets count.",
         offering(zones.map((value) => ({ value }))),
         {
-          ui: { itemName: 'zone', whenUnset: 'Every zone' },
+          ui: { itemName: 'zone', whenUnset: 'every zone' },
         },
       ),
       os: set('Operating systems', '', among({ linux: 'Linux', windows: 'Windows' }), {
@@ -128,13 +128,13 @@ export function constraintsFor(cloud: Cloud | undefined, zones: string[]): Schem
       maxMemory: bound('Maximum memory', 'MiB'),
       maxPricePerCpu: decimal('Maximum price', '', {
         minimum: 0,
-        ui: { unit: 'USD per vCPU hour', whenUnset: 'No limit' },
+        ui: { unit: 'USD per vCPU hour', whenUnset: 'no limit' },
       }),
       cpuManufacturers: set(
         'Chip makers',
         '',
         among({ INTEL: 'Intel', AMD: 'AMD', AWS: 'AWS Graviton', AMPERE: 'Ampere', APPLE: 'Apple' }),
-        { ui: { itemName: 'maker', whenUnset: 'Any' } },
+        { ui: { itemName: 'maker', whenUnset: 'any' } },
       ),
       computeOptimized: threeStates('Compute optimised', 'Machines with little memory for each vCPU.'),
       storageOptimized: threeStates('Storage optimised', 'Machines with fast local disks.'),
@@ -146,14 +146,14 @@ export function constraintsFor(cloud: Cloud | undefined, zones: string[]): Schem
       architecturePriority: list('Preferred architectures', 'First choice first.', among(architectures), {
         uniqueItems: true,
         maxItems: 2,
-        ui: { itemName: 'architecture', whenUnset: 'Whichever is cheapest' },
+        ui: { itemName: 'architecture', whenUnset: 'whichever is cheapest' },
       }),
       customPriority: list(
         'Priority tiers',
         'A tier is used only when those above it have no machine available.',
         tier,
         {
-          ui: { itemName: 'tier', whenUnset: 'The cheapest machine that fits' },
+          ui: { itemName: 'tier', whenUnset: 'the cheapest machine that fits' },
         },
       ),
       resourceLimits,

@@ -57,7 +57,7 @@ export const gkeBlock = block(
       'On host maintenance',
       '',
       { MIGRATE: 'Migrate', TERMINATE: 'Terminate' },
-      { ui: { whenUnset: 'Spot nodes terminate, others migrate' } },
+      { ui: { whenUnset: 'spot nodes terminate, others migrate' } },
     ),
     minCpuPlatform: text('Oldest CPU platform', '', { ui: { placeholder: 'Intel Ice Lake' } }),
     fallbackConfiguration: block(

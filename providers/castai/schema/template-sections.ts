@@ -4,7 +4,7 @@ import { capacity } from './capacity.ts';
 const constraints = (...keys: string[]): string[] => keys.map((key) => `/constraints/${key}`);
 
 export const sections: Section[] = [
-  { title: 'Basics', fields: ['/name', '/configurationId', '/isEnabled', ...constraints('resourceLimits')] },
+  { title: 'General', fields: ['/name', '/configurationId', '/isEnabled', ...constraints('resourceLimits')] },
   {
     title: 'Capacity',
     description: 'How machines are bought.',

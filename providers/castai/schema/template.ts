@@ -141,7 +141,10 @@ function fieldsOf({ cloud, zones = [], configurations }: TemplateContext): Recor
     ),
     edgeLocationConfigs: list('Edge locations', '', edgeLocation, { ui: { itemName: 'edge location' } }),
     edgeLocationIds: onlyWhileSet(
-      set('Edge location IDs', 'Use edge locations instead.', offering(), { deprecated: true }),
+      set('Edge location IDs', 'Use edge locations instead.', offering(), {
+        deprecated: true,
+        ui: { itemName: 'ID' },
+      }),
     ),
   };
 }

@@ -44,14 +44,14 @@ export const constraints = block(
       'Regions',
       'Where nodes may run. Search by city or country.',
       described(regions, regionOptions(CLOUDS)),
-      { ui: { itemName: 'region', whenUnset: 'Every region of the enabled clouds' } },
+      { ui: { itemName: 'region', whenUnset: 'every region of the enabled clouds' } },
     ),
     [FAMILY]: constraint(
       FAMILY,
       'Instance families',
       'Search by name, chip or purpose. A wider choice finds cheaper machines.',
       described(families, familyOptions(CLOUDS)),
-      { ui: { itemName: 'family', whenUnset: 'Any family' } },
+      { ui: { itemName: 'family', whenUnset: 'any family' } },
     ),
     [ARCH]: constraint(
       ARCH,
@@ -67,7 +67,7 @@ export const constraints = block(
       among(capacityTypes),
       {
         default: ['on-demand', 'spot'],
-        ui: { itemName: 'capacity type', whenUnset: 'Both, so spot is allowed' },
+        ui: { itemName: 'capacity type', whenUnset: 'both, so spot is allowed' },
       },
     ),
   },

@@ -24,7 +24,7 @@ const cpuLimit = integer('CPU limit', "The most vCPUs that all the fleet's nodes
   minimum: 0,
   ui: {
     unit: 'vCPU',
-    whenUnset: 'No limit',
+    whenUnset: 'no limit',
     notes: [{ value: 0, note: '0 means start no nodes. For no limit, leave it empty.' }],
   },
   ...impact('unknown', {
@@ -86,7 +86,7 @@ const taint = block(
 
 const taints = list('Taints', '', taint, {
   ...keyedBy('key', 'effect'),
-  ui: { itemName: 'taint', whenUnset: 'Any pod may run on these nodes' },
+  ui: { itemName: 'taint', whenUnset: 'any pod may run on these nodes' },
   // Cloudfleet runs Karpenter, for which a removed taint is drift just as an added one is.
   ...impact('replaces-nodes', {
     when: 'members-changed',
@@ -116,7 +116,7 @@ export const fleetSchema: Schema = block(
       docs: 'https://cloudfleet.ai/docs/cloud-infrastructure/fleet-constraints/',
       sections: [
         {
-          title: 'Basics',
+          title: 'General',
           description: 'A fleet has no node count: nodes start when pods need them, up to the limit.',
           fields: ['/id', '/limits/cpu'],
         },

@@ -22,6 +22,11 @@ export const entries = (title: string, description: string, itemName: string, mo
 export const measure = (title: string, description: string, unit: string, more: Note = {}): Note =>
   note(title, description, { ...more, ui: { unit, ...more.ui } });
 
+/** A range that the CRD leaves open, but that its provider keeps to. */
+export const advising = (minimum: number, maximum?: number): Note => ({
+  'x-advice': { minimum, ...(maximum !== undefined && { maximum }) },
+});
+
 /** The values that other objects hold at a path, each once, as suggestions. */
 export function valuesIn(objects: Json[] | undefined, path: Pointer): Option[] {
   const values = new Set(objects?.flatMap((object) => textAt(object, path) ?? []));

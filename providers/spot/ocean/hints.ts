@@ -1,8 +1,10 @@
 import type { Hint } from '#core/api/kinds.ts';
 import type { Issue } from '#core/issue.ts';
-import { isObject, type Json, type JsonObject } from '#core/json.ts';
+import { isObject, own, type Json, type JsonObject } from '#core/json.ts';
 import { getAt, type Pointer } from '#core/pointer.ts';
 import { childNode, holdsHidden, nodeAt, type SchemaNode } from '#core/schema-node.ts';
+import type { Schema } from '#core/schema/types.ts';
+import { strings } from '../../kit/facts.ts';
 import { documentOf } from '../wire.ts';
 import type { Flavour } from './flavour.ts';
 
@@ -22,6 +24,18 @@ export function inheritedHints({ schema, inherits }: Flavour, cluster: JsonObjec
       hintsUnder(nodeAt(schema, field), getAt(settings, source)),
     ),
   );
+}
+
+/** A group's subnets, zones and the like are mostly some of its cluster's, so those are offered. */
+export function withSuggestions(schema: Schema, hints: Record<Pointer, Hint>): Schema {
+  const fields = Object.entries(schema.properties ?? {}).map(([key, field]) => {
+    const options = strings(own(hints, `/${key}`)?.value).map((value) => ({ value }));
+    const { items } = field;
+    const isFreeText = items?.type === 'string' && !items['x-ui']?.options;
+    if (!isFreeText || options.length === 0) return [key, field];
+    return [key, { ...field, items: { ...items, 'x-ui': { ...items['x-ui'], options } } }];
+  });
+  return { ...schema, properties: Object.fromEntries(fields) };
 }
 
 /** Only a warning, since a cluster may be read with defaults filled in that it does not really set. */

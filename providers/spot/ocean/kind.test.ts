@@ -74,7 +74,9 @@ describe('a virtual node group', () => {
     expect(new Set(nodes.map(({ name }) => name)).size).toBe(all);
     expect(nodes.filter(({ lifecycle }) => lifecycle === 'spot')).toHaveLength(onSpot);
     expect(
-      nodes.every(({ type, zone, lifecycle, createdAt }) => type && zone && lifecycle && createdAt),
+      nodes.every(
+        ({ type, vcpus, zone, lifecycle, createdAt }) => type && vcpus && zone && lifecycle && createdAt,
+      ),
     ).toBe(true);
   });
 

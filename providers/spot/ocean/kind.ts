@@ -1,4 +1,4 @@
-import type { Starter } from '#core/api/kinds.ts';
+import type { KindDescription, Starter } from '#core/api/kinds.ts';
 import type { Status } from '#core/api/resources.ts';
 import type { Issue } from '#core/issue.ts';
 import { withoutNulls, type JsonObject } from '#core/json.ts';
@@ -15,9 +15,11 @@ import { identify } from '../stored.ts';
 import { documentOf, numberAt, textAt, writable } from '../wire.ts';
 import { clustersOf } from './clusters.ts';
 import type { Flavour } from './flavour.ts';
-import { clashesWithCluster, inheritedHints } from './hints.ts';
+import { clashesWithCluster, inheritedHints, withSuggestions } from './hints.ts';
 import { nodesOf } from './nodes.ts';
 import { oceanRolls } from './rolls.ts';
+
+type Form = Pick<KindDescription, 'schema' | 'hints'>;
 
 const FROM_NODE_POOL: Starter = {
   name: 'node-pool',
@@ -53,6 +55,15 @@ export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
     return atRisk ? clashesWithCluster(flavour, await clusters.get(parent), sent) : [];
   }
 
+  // The same schema for as long as the cluster is cached, since validators are kept by a schema's identity.
+  const forms = new WeakMap<JsonObject, Form>();
+  function formIn(cluster: JsonObject): Form {
+    const hints = inheritedHints(flavour, cluster);
+    const form = forms.get(cluster) ?? { schema: withSuggestions(schema, hints), hints };
+    forms.set(cluster, form);
+    return form;
+  }
+
   function statusOf(document: JsonObject): Status {
     const capped = flavour.maxNodes !== undefined && numberAt(document, flavour.maxNodes) === 0;
     return { state: 'ready', label: capped ? 'Capped at 0' : 'Active' };
@@ -69,10 +80,9 @@ export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
     machines: groupMachines(flavour, clusters),
 
     describe: async (parent) => ({
-      schema,
+      ...(parent === undefined ? { schema, hints: {} } : formIn(await clusters.get(parent))),
       namePath: '/name',
       blank: {},
-      hints: parent === undefined ? {} : inheritedHints(flavour, await clusters.get(parent)),
       actions,
       starters: flavour.importsNodePools ? [FROM_NODE_POOL] : [],
       options: optionSchemas,

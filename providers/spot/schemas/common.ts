@@ -8,7 +8,7 @@ import { filledWhenEnabled, ordered } from './rules.ts';
 export const NEW_NODES = impact('new-nodes');
 export const NO_IMPACT = impact('none');
 
-export const groupName = text('Name', '', { minLength: 1, ...NO_IMPACT });
+export const groupName = text('Name', '', { minLength: 1, ui: { wide: true }, ...NO_IMPACT });
 
 export const percent = (title: string, description: string, more: More = {}): Schema =>
   integer(title, description, {
@@ -172,6 +172,15 @@ export function taints(rules: TaintRules = {}, more: More = NEW_NODES): Schema {
       ui: { itemName: 'taint' },
     },
   );
+}
+
+/** A list's item of a key and a value, in that order. */
+export function pair(title: string, fields: Record<string, Schema>, required: string[]): Schema {
+  const hinted = Object.entries(fields).map(([name, field], index) => [
+    name,
+    { ...field, 'x-ui': { placeholder: index === 0 ? 'key' : 'value' } },
+  ]);
+  return block(title, '', Object.fromEntries(hinted), { required, ui: { widget: 'pair' } });
 }
 
 export const cron = (title: string): Schema => text(title, '', { minLength: 1, ui: { widget: 'cron' } });

@@ -11,10 +11,10 @@ import {
   preferredTypes,
   securityGroupIds,
   subnetIds,
-  userData,
+  inheritedUserData,
 } from './aws/ec2.ts';
 import { blockDeviceMappings } from './aws/volumes.ts';
-import { groupName, headrooms, inline, NEW_NODES, restrictScaleDown, spotShare } from './common.ts';
+import { groupName, headrooms, inline, NEW_NODES, pair, restrictScaleDown, spotShare } from './common.ts';
 import { headroomTasks } from './launch-spec.ts';
 import { subsetOf } from './rules.ts';
 
@@ -44,7 +44,7 @@ export const ecsSchema: Schema = block(
     attributes: list(
       'Attributes',
       "What tasks' placement constraints match. The user data must set them too.",
-      block('Attribute', '', { key: text('Key'), value: text('Value') }, { required: ['key', 'value'] }),
+      pair('Attribute', { key: text('Key'), value: text('Value') }, ['key', 'value']),
       { ...keyedBy('key'), ui: { itemName: 'attribute' } },
     ),
     tags: awsTags,
@@ -52,7 +52,7 @@ export const ecsSchema: Schema = block(
     restrictScaleDown,
     scheduling: inline('Schedule', { tasks: headroomTasks(headroom) }),
     ...imageFields,
-    userData,
+    userData: inheritedUserData,
     blockDeviceMappings: blockDeviceMappings({ dynamicIops: false }),
     subnetIds,
     securityGroupIds,

@@ -2,7 +2,7 @@
 import type { Schema } from '#core/schema/types.ts';
 import { labelKey, labelValue } from '../../kit/kubernetes-syntax.ts';
 import { block, choice, decimal, flag, integer, keyedBy, list, set, text } from '../../kit/schema.ts';
-import { cron, inline, NEW_NODES, NO_IMPACT } from './common.ts';
+import { cron, inline, NEW_NODES, NO_IMPACT, pair } from './common.ts';
 import { disjoint, ordered } from './rules.ts';
 
 // spotinst/openapi, api/services/ocean/aws/schemas/oceanClusterLaunchSpec.yaml
@@ -25,14 +25,13 @@ export const nodeLabels = (reserved: string[], required: string[]): Schema =>
   list(
     'Node labels',
     'Labels that Kubernetes and Spot set themselves are not allowed.',
-    block(
+    pair(
       'Label',
-      '',
       {
         key: text('Key', '', { not: { enum: reserved }, 'x-advice': labelKey }),
         value: text('Value', '', { 'x-advice': labelValue }),
       },
-      { required },
+      required,
     ),
     { ...keyedBy('key'), ui: { itemName: 'label' } },
   );

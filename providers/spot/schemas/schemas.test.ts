@@ -59,6 +59,7 @@ describe('a rule', () => {
     [KAFKA, '/preferredSpotTypes', ['c5.large'], 'warning'],
     [SPARK, '/labels/0/key', 'spotinst.io/node-lifecycle', 'error'],
     [DASHBOARDS, '/serviceAccount', 'other@example.com', 'error'],
+    [BILLING, '/scheduling/tasks/1/scaleMinCapacity', 1, 'warning'],
     [BILLING, '/capacity/minimum', 5, 'error'],
     [BILLING, '/capacity/target', undefined, 'error'],
     [BILLING, `${BEANSTALK}/managedActions/platformUpdate/timeWindow`, undefined, 'error'],

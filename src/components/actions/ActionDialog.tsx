@@ -103,6 +103,7 @@ function Confirmation({ resource, action, parameters, onBack, onClose }: Confirm
 
   return (
     <Stack>
+      {!plan?.consequences.notes.includes(action.effect) && <p>{action.effect}</p>}
       {plan ? <ConsequencesNotice plan={plan} /> : !error && <Loading rows={2} />}
       {plan && (
         <IssueList title="Before you run it" schema={action.parameters ?? NO_SCHEMA} issues={plan.issues} />

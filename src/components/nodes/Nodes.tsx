@@ -51,7 +51,11 @@ export function Nodes({ nodes }: { nodes: UseQueryResult<NodeList> }): ReactNode
             </th>
             <td>
               {node.state ? (
-                <Badge tone={/^(ready|running|active)$/i.test(node.state) ? 'success' : 'neutral'}>
+                <Badge
+                  tone={
+                    /^(ready|running|active|registered|fulfilled)$/i.test(node.state) ? 'success' : 'neutral'
+                  }
+                >
                   {node.state}
                 </Badge>
               ) : (

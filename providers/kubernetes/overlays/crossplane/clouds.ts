@@ -1,4 +1,4 @@
-import { entries, expecting, measure } from '../notes.ts';
+import { advising, entries, expecting, measure } from '../notes.ts';
 import { note, under, type Note, type Notes } from '../overlay.ts';
 import { single } from './managed.ts';
 
@@ -8,7 +8,8 @@ const named = (path: string, title: string, itemName: string): Notes => ({
 });
 
 const plain = (...values: string[]): Note => expecting(values.map((value) => ({ value })));
-const maxPods = note('Pods per node', 'Each takes an IP address.', { ui: { whenUnset: '30' } });
+const maxPods = (whenUnset: string, most: number): Note =>
+  note('Pods per node', 'Each takes an IP address.', { ui: { whenUnset }, ...advising(10, most) });
 const keyPair = note('Key pair', 'The ID of an AWS key pair. It takes the place of the SSH public key.');
 
 const eks: Notes = {
@@ -40,25 +41,25 @@ const eks: Notes = {
     expecting({ al2023: 'Amazon Linux 2023', al2: 'Amazon Linux 2', bottlerocket: 'Bottlerocket' }),
   ),
   '/volumeType': note('Volume type', '', plain('gp3', 'gp2', 'io1', 'io2')),
-  '/volumeIops': note('Volume IOPS'),
-  '/volumeThroughput': measure('Volume throughput', '', 'MiB/s'),
+  '/volumeIops': note('Volume IOPS', '', advising(100, 100_000)),
+  '/volumeThroughput': measure('Volume throughput', '', 'MiB/s', advising(125, 1000)),
   '/volumeKmsKeyArn': note('Volume KMS key ARN'),
   '/imdsV1': note('Allow IMDSv1', 'Instance metadata without session tokens.', {
     ui: { whenUnset: 'allowed' },
   }),
-  '/imdsHopLimit': note('Metadata hop limit', '', { ui: { whenUnset: '2' } }),
+  '/imdsHopLimit': note('Metadata hop limit', '', { ui: { whenUnset: '2' }, ...advising(1) }),
   '/maxPodsPerNodeFormula': note(
     'Pods per node formula',
     'It may use NUM_MAX_NET_INTERFACES, NUM_IP_PER_INTERFACE, NUM_IP_PER_PREFIX, NUM_CPU and NUM_RAM_GB.',
   ),
-  '/ipsPerPrefix': note('IP addresses per prefix', 'For the formula.'),
+  '/ipsPerPrefix': note('IP addresses per prefix', 'For the formula.', advising(0, 256)),
   '/dnsClusterIp': note('Cluster DNS address'),
   '/keyPairId': keyPair,
   '/nodeGroupArn': note('Node group ARN', 'Needed to hibernate and resume the cluster.'),
   '/threadsPerCpu': note('Threads per core'),
   '/targetGroup': entries('Target groups', 'Load balancer groups that nodes join.', 'target group'),
   '/targetGroup/*/arn': note('ARN'),
-  '/targetGroup/*/port': note('Port', '', { 'x-advice': { minimum: 1, maximum: 65_535 } }),
+  '/targetGroup/*/port': note('Port', '', advising(1, 65_535)),
 };
 
 const aks: Notes = {
@@ -74,14 +75,18 @@ const aks: Notes = {
       ],
     },
   },
-  '/aksImageFamily': note('Image family', '', plain('ubuntu', 'azure-linux', 'windows2019', 'windows2022')),
-  '/maxPodsPerNode': maxPods,
+  '/aksImageFamily': note(
+    'Image family',
+    '',
+    plain('ubuntu', 'ubuntu2204', 'ubuntu2404', 'azure-linux', 'windows2019', 'windows2022', 'windows2025'),
+  ),
+  '/maxPodsPerNode': maxPods('30', 250),
   '/osDiskType': note('OS disk type', '', plain('standard', 'standard-ssd', 'premium-ssd')),
   '/ephemeralOsDisk': single('Ephemeral OS disk', "Keeps the OS on the machine's own storage."),
   '/ephemeralOsDisk/*/placement': note(
     'Placement',
     '',
-    expecting({ cacheDisk: 'Cache disk', resourceDisk: 'Resource disk' }),
+    expecting({ cacheDisk: 'Cache disk', resourceDisk: 'Resource disk', nvmeDisk: 'NVMe disk' }),
   ),
   '/ephemeralOsDisk/*/cache': note(
     'Cache',
@@ -106,7 +111,7 @@ const aks: Notes = {
 const gke: Notes = {
   '': { ui: { order: ['diskType', 'maxPodsPerNode', 'zones', 'networkTags'] } },
   '/diskType': note('Boot disk type', '', plain('pd-standard', 'pd-balanced', 'pd-ssd', 'pd-extreme')),
-  '/maxPodsPerNode': maxPods,
+  '/maxPodsPerNode': maxPods('110', 256),
   '/zones': entries('Preferred zones', '', 'zone'),
   '/networkTags': entries('Network tags', '', 'tag'),
   '/onHostMaintenance': note('During host maintenance', '', {

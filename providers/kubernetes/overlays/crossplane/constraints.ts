@@ -36,10 +36,10 @@ const listed: Notes = {
   '/instanceFamilies/*/exclude': entries('Never these families', '', 'family'),
   '/instanceFamilies/*/exclude/*': families,
   '/azs': entries('Zones', '', 'zone', { ui: { whenUnset: 'any zone' } }),
-  '/minCpu': bound('Fewest CPUs', 'vCPU'),
-  '/maxCpu': bound('Most CPUs', 'vCPU'),
-  '/minMemory': bound('Least memory', 'MiB'),
-  '/maxMemory': bound('Most memory', 'MiB'),
+  '/minCpu': bound('Minimum vCPUs', 'vCPU'),
+  '/maxCpu': bound('Maximum vCPUs', 'vCPU'),
+  '/minMemory': bound('Minimum memory', 'MiB'),
+  '/maxMemory': bound('Maximum memory', 'MiB'),
 
   '/onDemand': note('On-demand instances'),
   '/spot': note('Spot instances'),
@@ -74,8 +74,8 @@ const listed: Notes = {
     AMPERE: 'Ampere',
     APPLE: 'Apple',
   }),
-  '/computeOptimizedState': state('Compute-optimized types', 'Only these'),
-  '/storageOptimizedState': state('Storage-optimized types', 'Only these'),
+  '/computeOptimizedState': state('Compute-optimised types', 'Only these'),
+  '/storageOptimizedState': state('Storage-optimised types', 'Only these'),
   '/burstableInstances': note('Burstable types', '', offering({ enabled: 'Include', disabled: 'Exclude' })),
   '/customerSpecific': note('Preview types', '', offering({ enabled: 'Include', disabled: 'Exclude' })),
   '/bareMetal': note(
@@ -91,8 +91,8 @@ const listed: Notes = {
     '/manufacturers/*': offering({ NVIDIA: 'NVIDIA', AMD: 'AMD' }),
     '/includeNames': entries('Only these GPUs', '', 'GPU'),
     '/excludeNames': entries('Never these GPUs', '', 'GPU'),
-    '/minCount': note('Fewest GPUs'),
-    '/maxCount': note('Most GPUs'),
+    '/minCount': note('Minimum GPUs'),
+    '/maxCount': note('Maximum GPUs'),
   }),
   '/resourceLimits': single('Total limit'),
   '/resourceLimits/*/cpuLimitEnabled': note('Limit CPUs'),
@@ -121,8 +121,8 @@ const listed: Notes = {
     ),
     '/affinity/*/values': entries('Values', '', 'value'),
   }),
-  '/computeOptimized': superseded('Compute-optimized (old)'),
-  '/storageOptimized': superseded('Storage-optimized (old)'),
+  '/computeOptimized': superseded('Compute-optimised (old)'),
+  '/storageOptimized': superseded('Storage-optimised (old)'),
 };
 
 /** A template's constraints, drawn in the order in which they are listed above. */

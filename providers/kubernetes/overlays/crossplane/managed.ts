@@ -19,6 +19,11 @@ export const forProvider = (...keys: string[]): string[] => keys.map((key) => `$
 export const single = (title: string, description = '', more: Note = {}): Note =>
   note(title, description, { ...more, 'x-advice': { maxItems: 1 }, ui: { widget: 'single', ...more.ui } });
 
+export const KEEPS_ITS_NAME = {
+  rule: 'self == oldSelf',
+  message: 'CAST AI cannot rename this, so Crossplane may stop syncing it.',
+};
+
 const policy: Notes = under('/policy', {
   '': note('Lookup', '', { ui: { inline: true } }),
   '/resolution': note('If it is missing', '', offering({ Required: 'Fail', Optional: 'Carry on' })),
@@ -47,6 +52,7 @@ export const clusterNotes: Notes = {
     'Cluster ID',
     "The cluster's ID at CAST AI. A reference under Crossplane can fill it in.",
     {
+      ui: { wide: true },
       ...impact('unknown', { note: 'This points the resource at another cluster.' }),
     },
   ),
@@ -81,7 +87,10 @@ export function managedNotes(parameters: Notes): Notes {
         },
       ],
     },
-    ...under(FOR_PROVIDER, parameters),
+    ...under(FOR_PROVIDER, {
+      ...parameters,
+      '': { ...parameters[''], title: 'Settings at CAST AI', ui: { ...parameters['']?.ui, inline: true } },
+    }),
     ...under('/spec/initProvider', forCreationOnly(parameters)),
     '/spec/initProvider': note('Initial values', '', {
       ui: { ...parameters['']?.ui, inline: true },
@@ -121,6 +130,15 @@ export function managedNotes(parameters: Notes): Notes {
         'External secret store',
         'Publishes connection details outside the cluster.',
       ),
+      ...under('/publishConnectionDetailsTo', {
+        '/name': note('Secret name'),
+        '/configRef': note('Store', '', { ui: { inline: true } }),
+        ...under('/configRef', { '/name': note('StoreConfig'), ...policy }),
+        '/metadata': note('Secret', '', { ui: { inline: true } }),
+        '/metadata/type': note('Secret type'),
+        '/metadata/labels': entries('Secret labels', '', 'label'),
+        '/metadata/annotations': entries('Secret annotations', '', 'annotation'),
+      }),
     }),
   };
 }

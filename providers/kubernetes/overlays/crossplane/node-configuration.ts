@@ -2,7 +2,7 @@ import { getAt } from '#core/pointer.ts';
 import { fact } from '../../../kit/facts.ts';
 import { impact } from '../../../kit/schema.ts';
 import { listAt } from '../../read.ts';
-import { entries, expecting, measure, suggestingAt, valuesIn } from '../notes.ts';
+import { advising, entries, expecting, measure, suggestingAt, valuesIn } from '../notes.ts';
 import { note, type Note, type Notes, type Overlay } from '../overlay.ts';
 import { cloudNotes, CLOUDS } from './clouds.ts';
 import {
@@ -11,6 +11,7 @@ import {
   externalNameIssues,
   FOR_PROVIDER,
   forProvider,
+  KEEPS_ITS_NAME,
   managedNotes,
   managedSections,
 } from './managed.ts';
@@ -30,24 +31,27 @@ const parameters: Notes = {
       note: 'Running nodes keep their settings until they are replaced.',
     }),
   },
-  '/name': note('Name at CAST AI', 'Unique within the cluster.', { ui: { required: true } }),
+  '/name': note('Name at CAST AI', 'Unique within the cluster.', {
+    ui: { required: true },
+    warnings: [KEEPS_ITS_NAME],
+  }),
   ...clusterNotes,
   '/subnets': entries('Subnets', 'The IDs of the subnets that nodes may start in.', 'subnet', {
     ui: { required: true },
   }),
   '/tags': entries('Cloud tags', 'Put on each instance.', 'tag'),
   '/image': note('Image', '', { ui: { whenUnset: 'the newest of the image family' } }),
-  '/minDiskSize': measure('Smallest disk', '', 'GiB', {
+  '/minDiskSize': measure('Minimum disk size', '', 'GiB', {
     ui: { whenUnset: '100' },
     'x-advice': { minimum: 30, maximum: 65_536, multipleOf: 1 },
   }),
-  '/diskCpuRatio': measure('Extra disk per CPU', '', 'GiB', {
+  '/diskCpuRatio': measure('Extra disk per vCPU', '', 'GiB', {
     ui: { whenUnset: '0' },
     'x-advice': { minimum: 0 },
   }),
   '/drainTimeoutSec': measure('Drain time-out', '', 'seconds', {
     ui: { whenUnset: '0' },
-    'x-advice': { minimum: 0 },
+    ...advising(0, 10_800),
   }),
   '/sshPublicKey': note('SSH public key'),
   '/initScript': note(
@@ -99,7 +103,7 @@ export const nodeConfiguration: Overlay = {
           (listAt(object, `${FOR_PROVIDER}/${cloud}`).length > 0 && cloudNotes[`/${cloud}`]?.title) || [],
       ),
     ),
-    ...fact('Smallest disk', getAt(object, `${FOR_PROVIDER}/minDiskSize`), { unit: 'GiB' }),
+    ...fact('Minimum disk', getAt(object, `${FOR_PROVIDER}/minDiskSize`), { unit: 'GiB' }),
   ],
   async suggest(cluster) {
     const path = `${FOR_PROVIDER}/clusterId`;

@@ -12,6 +12,7 @@ import {
   externalNameIssues,
   FOR_PROVIDER,
   forProvider,
+  KEEPS_ITS_NAME,
   managedNotes,
   managedSections,
   reference,
@@ -36,6 +37,7 @@ const parameters: Notes = {
   },
   '/name': note('Name at CAST AI', 'Pods select the template by this name.', {
     ui: { required: true },
+    warnings: [KEEPS_ITS_NAME],
     ...impact('unknown', {
       note: 'CAST AI knows a template by its name, and so do the pods that select it.',
     }),

@@ -65,6 +65,9 @@ export const ionosMachineTemplate: Overlay = {
         note: 'Cluster API copies a template when it creates a machine. Existing machines stay as they are.',
       }),
     },
+    '/spec/template': { ui: { inline: true } },
+    '/spec/template/metadata': { ui: { inline: true } },
+    [MACHINE]: { ui: { inline: true } },
     '/spec/template/metadata/labels': entries('Machine labels', '', 'label'),
     '/spec/template/metadata/annotations': entries('Machine annotations', '', 'annotation'),
     ...under(MACHINE, {

@@ -34,7 +34,9 @@ const taints = (title: string, description: string): Notes => ({
 const fields: Notes = {
   '': { ui: { docs: 'https://karpenter.sh/docs/concepts/nodepools/' } },
   '/metadata': impact('none'),
-  '/spec/template': impact('replaces-nodes', { note: DRIFTS }),
+  '/spec/template': { ui: { inline: true }, ...impact('replaces-nodes', { note: DRIFTS }) },
+  '/spec/template/metadata': { ui: { inline: true } },
+  [NODE]: { ui: { inline: true } },
   '/spec/template/metadata/labels': entries('Node labels', 'Put on every node, for pods to select.', 'label'),
   '/spec/template/metadata/annotations': entries('Node annotations', 'Put on every node.', 'annotation'),
   ...under(REQUIREMENTS, requirementNotes),
@@ -60,13 +62,15 @@ const fields: Notes = {
       },
     ),
   }),
-  '/spec/disruption': impact('none', {
-    note: 'No node drifts. Karpenter follows the new rules from now on.',
-  }),
+  '/spec/disruption': note(
+    'Disruption',
+    '',
+    impact('none', { note: 'No node drifts. Karpenter follows the new rules from now on.' }),
+  ),
   ...under('/spec/disruption', disruptionNotes),
   '/spec/limits': entries(
     'Limits',
-    'No node is added once the pool reaches a total: cpu 200, memory 800Gi, nodes 20.',
+    'No node is added once the pool reaches one of these totals, such as cpu, memory or nodes.',
     'limit',
     {
       ui: { whenUnset: 'no limit' },

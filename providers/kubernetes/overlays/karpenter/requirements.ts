@@ -49,6 +49,8 @@ const commonKeys: Option[] = Object.entries({
   'karpenter.k8s.aws/instance-gpu-count': 'GPUs',
 }).map(([value, description]) => ({ value, description }));
 
+const forOperators = (...is: string[]): Ui => ({ showWhen: { field: 'operator', is } });
+
 export const requirementNotes: Notes = {
   '': entries('Requirements', 'A node must meet all of these.', 'requirement', {
     ui: { widget: 'requirements', requirements: multiSelects({ onAws: true, zones: [] }) },
@@ -58,7 +60,7 @@ export const requirementNotes: Notes = {
     }),
   }),
   '/*': { ui: { order: ['key', 'operator', 'values', 'minValues'] } },
-  '/*/key': note('Label', '', offering(commonKeys)),
+  '/*/key': note('Label', '', { ui: { options: commonKeys, wide: true } }),
   '/*/operator': note(
     'Operator',
     '',
@@ -73,6 +75,10 @@ export const requirementNotes: Notes = {
       Lte: 'is at most',
     }),
   ),
-  '/*/values': entries('Values', '', 'value'),
-  '/*/minValues': note('Minimum variety', 'How many different values Karpenter must be able to choose from.'),
+  '/*/values': entries('Values', '', 'value', { ui: forOperators('In', 'NotIn', 'Gt', 'Gte', 'Lt', 'Lte') }),
+  '/*/minValues': note(
+    'Minimum variety',
+    'How many different values Karpenter must be able to choose from.',
+    { ui: forOperators('In', 'NotIn', 'Exists') },
+  ),
 };

@@ -34,7 +34,10 @@ function cluster({ kind, oceanId = '' }: Site, name: string, region: string, tem
 
 export const aksClusters = (): Cluster[] => [
   cluster(production, 'aks-production', 'westeurope', { tags: { environment: 'production' } }),
-  cluster(staging, 'aks-staging', 'northeurope', { nodeCountLimits: { minCount: 0, maxCount: 20 } }),
+  cluster(staging, 'aks-staging', 'northeurope', {
+    nodeCountLimits: { minCount: 0, maxCount: 20 },
+    scheduling: { shutdownHours: { isEnabled: true, timeWindows: ['Sat:00:00-Mon:00:00'] } },
+  }),
 ];
 
 const FAULTS = ['fault-refused', 'fault-ignored', 'fault-lost-reply'];

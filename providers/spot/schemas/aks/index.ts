@@ -79,7 +79,11 @@ const sections: Section[] = [
     ],
   },
   { title: 'GPUs and other hardware', fields: ['/vmSizes'] },
-  { title: 'Labels, taints and tags', description: AT_ONCE, fields: ['/labels', '/taints', '/tags'] },
+  {
+    title: 'Labels, taints and tags',
+    description: 'Spot applies these to running nodes at once.',
+    fields: ['/labels', '/taints', '/tags'],
+  },
   { title: 'Scaling', fields: ['/autoScale', '/restrictScaleDown', '/scheduling'] },
   { title: 'Node image and disk', fields: ['/nodePoolProperties'] },
   {

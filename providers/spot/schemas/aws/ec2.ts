@@ -12,6 +12,7 @@ import {
   text,
   type More,
 } from '../../../kit/schema.ts';
+import { pair } from '../common.ts';
 import { is, neededWhen } from '../rules.ts';
 
 export const instanceType = suggesting(awsInstanceTypeOptions());
@@ -58,6 +59,12 @@ export const script = (title: string, description: string): Schema =>
 
 export const userData = script('User data', 'Runs when an instance first starts.');
 
+/** A hint would show the cluster's script to viewers, so this only says that there is one to fall back on. */
+export const inheritedUserData: Schema = {
+  ...userData,
+  'x-ui': { ...userData['x-ui'], whenUnset: "the cluster's user data" },
+};
+
 export const instanceProfile = block(
   'Instance profile',
   'The IAM role that instances act as.',
@@ -71,12 +78,7 @@ export const instanceProfile = block(
 export const awsTags = list(
   'AWS tags',
   '',
-  block(
-    'Tag',
-    '',
-    { tagKey: text('Key', '', { minLength: 1 }), tagValue: text('Value') },
-    { required: ['tagKey'] },
-  ),
+  pair('Tag', { tagKey: text('Key', '', { minLength: 1 }), tagValue: text('Value') }, ['tagKey']),
   { ...keyedBy('tagKey'), ui: { itemName: 'tag' } },
 );
 

@@ -29,7 +29,7 @@ import {
   preferredTypes,
   securityGroupIds,
   subnetIds,
-  userData,
+  inheritedUserData,
 } from './ec2.ts';
 import { instanceTypesFilters } from './filters.ts';
 import { blockDeviceMappings } from './volumes.ts';
@@ -134,7 +134,7 @@ const gpu = inline('GPU', {
 
 const elasticIpPool = inline('Elastic IP pool', {
   tagSelector: block(
-    'Elastic IPs',
+    'Elastic IP pool',
     'Each node takes one of the addresses that carry this tag.',
     { tagKey: text('Tag key'), tagValue: text('Tag value', '', { ui: { whenUnset: 'any value' } }) },
     { required: ['tagKey'] },
@@ -195,7 +195,7 @@ export const awsSchema: Schema = block(
       optimizationWindows,
     }),
     ...imageFields,
-    userData,
+    userData: inheritedUserData,
     rootVolumeSize: integer('Root volume size', '', { minimum: 1, ui: { unit: 'GB' } }),
     blockDeviceMappings: blockDeviceMappings({ dynamicIops: true }),
     ephemeralStorage: inline('Ephemeral storage', {

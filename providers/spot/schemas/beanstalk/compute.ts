@@ -31,18 +31,19 @@ const range = (title: string, maximum: number): Schema =>
     { 'x-kubernetes-validations': [ordered('minimum', 'maximum')] },
   );
 
-const names = (title: string): Schema => set(title, '', { type: 'string' });
+const names = (title: string, itemName: string): Schema =>
+  set(title, '', { type: 'string' }, { ui: { itemName } });
 
 const resourceRequirements = block(
-  'By requirements',
+  'Requirements',
   '',
   {
     requiredVCpu: range('vCPUs', 64),
     requiredMemory: range('Memory in GiB', 512),
     requiredGpu: range('GPUs', 16),
     excludedInstanceTypes: instanceTypes('Excluded types', ''),
-    excludedInstanceFamilies: names('Excluded families'),
-    excludedInstanceGenerations: names('Excluded generations'),
+    excludedInstanceFamilies: names('Excluded families', 'family'),
+    excludedInstanceGenerations: names('Excluded generations', 'generation'),
   },
   { required: ['requiredVCpu', 'requiredMemory'] },
 );
@@ -69,7 +70,7 @@ const types = inline(
     ),
   },
   {
-    ui: { choices: [{ title: 'Spot instances', among: ['spot', 'resourceRequirements'] }] },
+    ui: { choices: [{ title: 'Chosen by', among: ['spot', 'resourceRequirements'] }] },
     'x-kubernetes-validations': [subsetOf('preferredSpot', 'spot')],
   },
 );
@@ -137,10 +138,10 @@ export const compute = inline(
       ),
       { ...keyedBy('name'), ui: { itemName: 'zone' } },
     ),
-    preferredAvailabilityZones: names('Preferred zones'),
+    preferredAvailabilityZones: names('Preferred zones', 'zone'),
     subnetIds,
-    elasticIps: names('Elastic IPs'),
-    privateIps: names('Private IPs'),
+    elasticIps: names('Elastic IPs', 'address'),
+    privateIps: names('Private IPs', 'address'),
     launchSpecification,
     volumeAttachments: asYaml('Attached volumes'),
   },

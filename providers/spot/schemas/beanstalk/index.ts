@@ -56,6 +56,7 @@ const capacity = inline(
   },
   {
     ...NEW_NODES,
+    ui: { order: ['minimum', 'maximum'] },
     'x-kubernetes-validations': [
       ...['minimum', 'target', 'maximum'].map(stays),
       // spotinst/terraform-provider-spotinst#240 logs this refusal.
@@ -160,7 +161,7 @@ export const beanstalkSchema: Schema = block(
   '',
   {
     name: groupName,
-    description: text('Description', '', NO_IMPACT),
+    description: text('Description', '', { ...NO_IMPACT, ui: { wide: true } }),
     region: { ...awsRegion, 'x-immutable': 'A group stays in the region of its environment.' },
     capacity,
     compute,

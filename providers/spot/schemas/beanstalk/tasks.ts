@@ -1,3 +1,4 @@
+import type { Rule } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { block, choice, flag, impact, integer, list, text } from '../../../kit/schema.ts';
 import { cron, percent, seconds } from '../common.ts';
@@ -17,6 +18,27 @@ const BY_COUNT = ['scaleUp', 'scaleDown'];
 const BY_SHARE = ['percentageScaleUp', 'percentageScaleDown'];
 
 // Names and types follow spotinst-sdk-go; the OpenAPI file misspells two of these fields and lacks three.
+const settings = {
+  scaleMinCapacity: count('scale', 'New minimum'),
+  scaleTargetCapacity: count('scale', 'New target'),
+  scaleMaxCapacity: count('scale', 'New maximum'),
+  adjustment: forTypes(BY_COUNT, integer('Instances', '', { minimum: 1 })),
+  adjustmentPercentage: forTypes(BY_SHARE, integer('Percentage', '', { minimum: 1, ui: { unit: '%' } })),
+  batchSizePercentage: forTypes(['roll'], percent('Batch size', '', { minimum: 1 })),
+  gracePeriod: forTypes(['roll'], seconds('Grace period', 'How long a new instance has to become healthy.')),
+  minCapacity: count('statefulUpdateCapacity', 'New minimum'),
+  targetCapacity: count('statefulUpdateCapacity', 'New target'),
+  maxCapacity: count('statefulUpdateCapacity', 'New maximum'),
+};
+
+/** A setting that a change of type left behind stays in view, and says why it should go. */
+const leftOvers = Object.entries(settings).map(([name, field]): Rule => ({
+  rule: `!has(self.${name}) || !has(self.taskType) || self.taskType in ${JSON.stringify(field['x-ui']?.showWhen?.is)}`,
+  message: 'This type of task does not use it. Clear it.',
+  fieldPath: `.${name}`,
+  severity: 'warning',
+}));
+
 const task = block(
   'Task',
   '',
@@ -37,25 +59,13 @@ const task = block(
       },
     ]),
     isEnabled: flag('Enabled'),
+    ...settings,
     cronExpression: cron('Cron schedule'),
     frequency: choice('Frequency', '', { hourly: 'Hourly', daily: 'Daily', weekly: 'Weekly' }),
     startTime: text('Start time', 'In UTC. With no schedule, the task runs once and is then removed.', {
       'x-advice': { format: 'date-time' },
-      ui: { placeholder: '2030-01-31T06:00:00Z' },
+      ui: { placeholder: 'YYYY-MM-DDThh:mm:ssZ' },
     }),
-    scaleMinCapacity: count('scale', 'New minimum'),
-    scaleTargetCapacity: count('scale', 'New target'),
-    scaleMaxCapacity: count('scale', 'New maximum'),
-    adjustment: forTypes(BY_COUNT, integer('Instances', '', { minimum: 1 })),
-    adjustmentPercentage: forTypes(BY_SHARE, integer('Percentage', '', { minimum: 1, ui: { unit: '%' } })),
-    batchSizePercentage: forTypes(['roll'], percent('Batch size', '', { minimum: 1 })),
-    gracePeriod: forTypes(
-      ['roll'],
-      seconds('Grace period', 'How long a new instance has to become healthy.'),
-    ),
-    minCapacity: count('statefulUpdateCapacity', 'New minimum'),
-    targetCapacity: count('statefulUpdateCapacity', 'New target'),
-    maxCapacity: count('statefulUpdateCapacity', 'New maximum'),
   },
   {
     ui: { choices: [{ title: 'Repeats by', among: ['cronExpression', 'frequency'] }] },
@@ -69,6 +79,7 @@ const task = block(
       needs(['roll'], 'batchSizePercentage'),
       needs(BY_COUNT, 'adjustment'),
       needs(BY_SHARE, 'adjustmentPercentage'),
+      ...leftOvers,
       ordered('scaleMinCapacity', 'scaleMaxCapacity'),
       ordered('minCapacity', 'maxCapacity'),
     ],

@@ -28,7 +28,7 @@ export function Frame({ state, bare = false, wide, grouped, ownActions, children
     <div
       className={classes.field}
       data-field={field.path}
-      data-wide={wide ?? bare}
+      data-wide={field.ui.wide ?? wide ?? bare}
       data-invalid={issues.some(isError)}
     >
       <div className={bare ? 'ff-visually-hidden' : classes.heading}>

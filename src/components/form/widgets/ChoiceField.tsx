@@ -2,8 +2,9 @@ import { useId, useRef, useState, type ReactNode } from 'react';
 import { lockReason, type Choice, type Field } from '#core/form/field.ts';
 import { isGroup } from '#core/form/shape.ts';
 import { emptyValue } from '#core/form/variants.ts';
-import type { Json } from '#core/json.ts';
+import { own, type Json } from '#core/json.ts';
 import { getAt, isWithin } from '#core/pointer.ts';
+import { UnsetNote } from '../parts/Messages.tsx';
 import { Segmented } from '../parts/Segmented.tsx';
 import { useDocumentForm, useFormList, useFormPart } from '../state/context.ts';
 import { FieldSlot } from './widget.tsx';
@@ -24,6 +25,9 @@ export function ChoiceField({ choice, sides }: { choice: Choice; sides: Field[] 
     keysWhere(({ path }) => [...issues, target ?? { path: '' }].some((at) => isWithin(at.path, path))),
   );
   const locked = useFormPart(({ stored }) => sides.some((side) => lockReason(side, stored) !== undefined));
+  const standIn = useFormPart(
+    ({ hints }) => sides.find(({ path }) => own(hints, path)) ?? sides.find(({ ui }) => ui.whenUnset),
+  );
   const chosen = filled[0] ?? picked ?? wanted[0];
 
   function choose(key: string | undefined): void {
@@ -59,6 +63,7 @@ export function ChoiceField({ choice, sides }: { choice: Choice; sides: Field[] 
         onChange={choose}
       />
       <div className={frame.notes}>
+        {chosen === undefined && standIn && <UnsetNote field={standIn} />}
         {choice.description && <p className={frame.help}>{choice.description}</p>}
       </div>
       {shown.map((side) => (

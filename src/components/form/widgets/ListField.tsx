@@ -132,7 +132,7 @@ function Row({
   buttons: ReactNode;
   onEnter?: () => void;
 }): ReactNode {
-  if (!isCompound(item)) {
+  if (!isCompound(item) || item.ui.widget === 'pair') {
     return (
       <div className={classes.row}>
         <FieldSlot field={item} bare />

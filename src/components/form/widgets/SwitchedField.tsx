@@ -1,12 +1,12 @@
 import { Switch } from '@mantine/core';
 import { useRef, type ReactNode } from 'react';
 import { childField } from '#core/form/field.ts';
-import { isObject, withKey, type JsonObject } from '#core/json.ts';
+import { isObject, own, withKey, type JsonObject } from '#core/json.ts';
 import { getAt, isWithin } from '#core/pointer.ts';
 import { Members } from '../FieldList.tsx';
 import { ChangeMark } from '../parts/ChangeMark.tsx';
 import { Help } from '../parts/Help.tsx';
-import { FieldMessages } from '../parts/Messages.tsx';
+import { FieldMessages, UnsetNote } from '../parts/Messages.tsx';
 import { useDocumentForm, useFormPart } from '../state/context.ts';
 import { useField, useFieldShell } from '../state/useField.ts';
 import type { WidgetProps } from './widget.tsx';
@@ -19,7 +19,8 @@ export function SwitchedField({ field }: WidgetProps): ReactNode {
   const block = useFieldShell(field);
   const toggle = useField(childField(field, field.ui.switch ?? 'enabled'));
   const setAside = useRef<JsonObject>({});
-  const on = toggle.value === true;
+  const inherited = useFormPart(({ hints }) => own(hints, toggle.field.path)?.value === true);
+  const on = (toggle.value ?? inherited) === true;
   const wanted = useFormPart(({ issues, target }) =>
     [...issues, target ?? { path: '' }].some(
       ({ path }) => isWithin(path, field.path) && path !== field.path && path !== toggle.field.path,
@@ -29,7 +30,10 @@ export function SwitchedField({ field }: WidgetProps): ReactNode {
   /** Switching on and off again leaves the document as it was, and on again brings back what was typed. */
   function onToggle(): void {
     const current = block.current();
-    if (on && getAt(form.state.base, field.path) === undefined) {
+    if (inherited) {
+      // Unset means on here, so off has to be said.
+      toggle.set(on ? false : getAt(form.state.base, toggle.field.path) === true || undefined);
+    } else if (on && getAt(form.state.base, field.path) === undefined) {
       setAside.current = isObject(current) ? current : {};
       block.set(undefined);
     } else if (on) {
@@ -58,6 +62,7 @@ export function SwitchedField({ field }: WidgetProps): ReactNode {
             <ChangeMark field={toggle.field} />
           </div>
           <Help field={field} />
+          {inherited && <UnsetNote field={toggle.field} />}
           <FieldMessages field={field} issues={[...block.issues, ...toggle.issues]} lock={block.lock} />
         </div>
         <Switch

@@ -1,4 +1,5 @@
 import { Input } from '@mantine/core';
+import { ChevronsUpDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Json } from '#core/json.ts';
 import { Frame } from '../parts/Frame.tsx';
@@ -37,6 +38,7 @@ export function TimeWindowField({ field, bare }: WidgetProps): ReactNode {
       <Input
         component="select"
         pointer
+        rightSection={<ChevronsUpDown size={14} />}
         aria-label={`${name} day`}
         disabled={control.disabled}
         value={parts[index]}

@@ -12,6 +12,7 @@ import { GroupField, SingleField } from './GroupField.tsx';
 import { ListField } from './ListField.tsx';
 import { MapField } from './MapField.tsx';
 import { NumberField } from './NumberField.tsx';
+import { isPair, PairField } from './PairField.tsx';
 import { RequirementsField } from './RequirementsField.tsx';
 import { SecretField } from './SecretField.tsx';
 import { MultiSelectField, SelectField } from './SelectField.tsx';
@@ -68,6 +69,7 @@ export const widgets: Widget[] = [
     fits,
     (_, value) => !Array.isArray(value) || value.length < 2,
   ),
+  widget(PairField, BY_NAME, named('pair'), (field, value) => isPair(field, value ?? {})),
   widget(RequirementsField, BY_NAME, named('requirements'), fits),
   widget(CronField, BY_NAME, named('cron'), fits),
   widget(TimeWindowField, BY_NAME, named('time-window'), (_, value) => isTimeWindow(value)),
