@@ -70,6 +70,8 @@ export function SwitchedField({ field }: WidgetProps): ReactNode {
           checked={on}
           disabled={toggle.control.disabled}
           withThumbIndicator={false}
+          // Above its track, so that a pointer aimed at the control by its role reaches it.
+          styles={{ input: { zIndex: 1, cursor: 'pointer' } }}
           onChange={onToggle}
         />
       </div>
