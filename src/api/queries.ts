@@ -46,7 +46,16 @@ export function useRead<Answer>(
 }
 
 export function useSession(): UseQueryResult<Session> {
-  return useRead<Session>('session', {}, { staleTime: 60_000, retryOnMount: false });
+  return useRead<Session>(
+    'session',
+    {},
+    {
+      staleTime: 60_000,
+      retryOnMount: false,
+      // A sign-in that has ended is renewed in another window, which this one hears nothing of.
+      refetchInterval: ({ state }) => (state.data && state.error ? BUSY_REFRESH_INTERVAL : false),
+    },
+  );
 }
 
 export function useConnections(): UseQueryResult<{ items: ConnectionSummary[] }> {
