@@ -69,6 +69,7 @@ for (const [name, panelIn] of Object.entries(PANELS)) {
     await panel.getByRole('button', { name: 'Apply' }).click();
 
     await expect(valueOf(definition(panel), 'CPU limit')).toHaveText('160 vCPU');
+    await expect(title(panel, 'general')).toBeInViewport();
     const { items } = await api.call('GET', `resources/${GENERAL}/history`);
     expect(items).toMatchObject([{ actor: 'portal-user@example.com', outcome: 'succeeded' }]);
     await expect(events(page)).toHaveCount(5);
@@ -149,6 +150,7 @@ test('dropdowns and dialogs work inside a panel, and a delete is told to the hos
 
 test('the iframe is as tall as its content, and settles there in the editor too', async ({ page }) => {
   await page.goto('/');
+  await page.locator('#iframe').evaluate(({ style }) => (style.maxHeight = 'none'));
   const panel = PANELS.iframe(page);
   const slack = () =>
     panel
@@ -161,6 +163,25 @@ test('the iframe is as tall as its content, and settles there in the editor too'
   await panel.getByText('YAML', { exact: true }).click();
   await expect(panel.getByRole('textbox', { name: /YAML/ })).toContainText('limits');
   await expect.poll(slack).toBe(0);
+});
+
+test('a short iframe makes room for a menu, and a fleet is created in it', async ({ page }) => {
+  await page.goto('/');
+  const panel = PANELS.iframe(page);
+  await panel.getByRole('searchbox').fill('general production');
+  await expect(panel.getByRole('rowheader')).toHaveCount(1);
+  await panel.getByRole('button', { name: 'More for general' }).click();
+  await expect.poll(() => page.locator('#iframe').evaluate(({ clientHeight }) => clientHeight)).toBe(480);
+
+  await page.locator('#iframe').evaluate((frame: HTMLIFrameElement, place) => {
+    frame.src = new URL(`?view=create&resource=${place}`, frame.src).href;
+  }, `cloudfleet/fleet/${PRODUCTION}`);
+  await panel.locator('[data-field="/id"] input').fill('framed');
+  await panel.getByRole('switch', { name: 'GCP' }).check();
+  await panel.locator('[data-field="/gcp/project"] input').fill('example-project');
+  await expect(panel.getByRole('button', { name: 'Review changes' })).toBeInViewport();
+  await saveHarmless(panel);
+  await expect(events(page).filter({ hasText: /^iframe: saved .*\/framed$/ })).toHaveCount(1);
 });
 
 test('a refused token gives one message and no loop, and loses no edit', async ({ page }) => {

@@ -8,6 +8,7 @@ import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { SandboxBadge } from '#src/components/ui/SandboxBadge.tsx';
+import { isFromHost, useArrival } from './arrival.ts';
 import classes from './PanelFrame.module.css';
 import { explain, useReportsToHost } from './reports.ts';
 import type { HostTokens } from './tokens.ts';
@@ -20,6 +21,7 @@ export function PanelFrame({ tokens }: { tokens: HostTokens }): ReactNode {
   const navigate = useNavigate();
   const { subject } = useWhereabouts();
   const { key, state } = useLocation();
+  const top = useArrival();
   useReportsToHost();
 
   function retry(): void {
@@ -34,9 +36,10 @@ export function PanelFrame({ tokens }: { tokens: HostTokens }): ReactNode {
       <Loading page />
     );
   }
-  const atStart = key === 'default' || (state as { fromHost?: boolean } | null)?.fromHost;
+  const atStart = key === 'default' || isFromHost(state);
   return (
     <>
+      <div ref={top} tabIndex={-1} className={classes.top} />
       <div className={classes.bar}>
         {!atStart && (
           <Button

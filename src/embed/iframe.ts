@@ -1,7 +1,8 @@
 import { PANEL_ATTRIBUTES, PANEL_EVENTS, type PanelElement } from './contract.ts';
 
-/** A dialog can be no taller than its frame, so a short panel asks for this much while one is open. */
+/** Nothing can reach outside a frame, so a short panel asks for this much while a dialog or a dropdown is open. */
 const ROOM_FOR_A_DIALOG = 640;
+const ROOM_FOR_A_DROPDOWN = 480;
 
 type Post = (type: string, detail: object) => void;
 
@@ -71,7 +72,9 @@ function reportHeight(panel: PanelElement, post: Post): void {
     // A dialog opens at the top of the frame, which in a long form is far above what the user sees.
     if (dialog !== openDialog) dialog?.scrollIntoView({ block: 'nearest' });
     openDialog = dialog;
-    const height = Math.max(Math.ceil(panel.getBoundingClientRect().height), dialog ? ROOM_FOR_A_DIALOG : 0);
+    const dropdown = panel.shadowRoot?.querySelector('[role="menu"], [role="listbox"]');
+    const room = dialog ? ROOM_FOR_A_DIALOG : dropdown ? ROOM_FOR_A_DROPDOWN : 0;
+    const height = Math.max(Math.ceil(panel.getBoundingClientRect().height), room);
     if (height !== reported) post('fleetform-height', { resource: panel.getAttribute('resource'), height });
     reported = height;
   }

@@ -74,7 +74,7 @@ function useSectionInView(sections: FormSection[], main: Props['main']): number 
         if (entered) setCurrent(Number(entered.target.getAttribute('data-section')));
       },
       // A thin line just below the top of the viewport.
-      { rootMargin: '-14% 0px -85% 0px' },
+      { root: document, rootMargin: '-14% 0px -85% 0px' },
     );
     for (const section of main.current?.querySelectorAll('[data-section]') ?? []) observer.observe(section);
     return () => observer.disconnect();
