@@ -60,6 +60,18 @@ describe('catalog update --from', () => {
     expect(printed).toContain('on-demand prices for 1 region, spot prices for 1 region.');
   });
 
+  it.each([
+    ['with commas', (text) => text.replaceAll(';', ', ')],
+    ['with tabs and a lower-case header', (text) => text.replaceAll(';', '\t').replace('NAME', 'name')],
+    ['with blank rows', (text) => text.replace('\n', '\n  \n;;;;;\n')],
+    ['as UTF-16', (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le')],
+  ])('reads a table that was saved again %s', async (_, save) => {
+    const feeds = madeUpFeeds();
+    const table = 'gcp/machinetyperegion.csv';
+    await loadFiles({ ...feeds, [table]: save(feeds[table]) }, { cloud: ['gcp'] });
+    expect((await offerOf('a2-highgpu-1g', 'us-east1')).hourly).toBe(0.5);
+  });
+
   const half = (text) => text.slice(0, text.lastIndexOf('\n', text.length / 2) + 1 || text.length / 2);
   const fewRows = (text) => {
     const feed = JSON.parse(text);
@@ -70,6 +82,11 @@ describe('catalog update --from', () => {
   };
   it.each([
     ['aws/ondemand-eu-central-1.json', half, 'is cut short or is not JSON'],
+    [
+      'gcp/machinetyperegion.csv',
+      (text) => text.replace('\n', '\n**'),
+      'line 2, is not in the expected form (NAME',
+    ],
     ['aws/ondemand-eu-central-1.json', fewRows, 'for 50 types in eu-central-1'],
     ['aws/ondemand-eu-central-1.json', (text) => text.replace('"price"', '"cost"'), 'price: Invalid input'],
     [
@@ -83,7 +100,7 @@ describe('catalog update --from', () => {
     ['gcp/pricing.yml', half, 'may be cut short'],
     ['gcp/pricing.yml', (text) => text.replaceAll('hour:', 'hourly:'), 'no hourly price for most types'],
     ['gcp/machinetyperegion.csv', half, 'may be cut short'],
-    ['gcp/machinetyperegion.csv', (text) => text.replaceAll(';', ','), 'not in the expected form'],
+    ['gcp/machinetyperegion.csv', (text) => text.replace('ZONE', 'REGION'), 'not in the expected form'],
     ['azure/calculator-europe-west.json', () => '<html>Blocked</html>', 'is not JSON'],
     [
       'azure/calculator-europe-west.json',

@@ -6,7 +6,7 @@ import { environmentConfig, loadConfig, sandboxConfig } from './load.ts';
 
 afterEach(() => void vi.unstubAllEnvs());
 
-function load(text: string, only?: ['auth']) {
+function load(text: string | Buffer, only?: ['auth']) {
   const file = join(folderForTest(), 'fleetform.yaml');
   writeFileSync(file, text);
   return loadConfig(file, only);
@@ -15,6 +15,11 @@ function load(text: string, only?: ['auth']) {
 const spot = (token: string) =>
   `connections:\n  - id: ocean\n    provider: spot\n    credentials: { token: "${token}", accountId: act-1 }\n`;
 const LONG = 'x'.repeat(32);
+
+test('a file that PowerShell wrote is read, and one in another encoding gets its line', () => {
+  expect(load(Buffer.from(`\ufeff${spot('a')}`, 'utf16le')).connections).toMatchObject([{ id: 'ocean' }]);
+  expect(() => load(Buffer.from(spot('é'), 'latin1'))).toThrow('line 4 is not UTF-8 or UTF-16 text');
+});
 
 test('variables are filled in as text, never as YAML', () => {
   vi.stubEnv('TEST_TOKEN', '" }, readOnly: true # $& ${OTHER}');

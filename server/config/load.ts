@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { isNode, LineCounter, parseDocument } from 'yaml';
+import { decodeText } from '#core/decode.ts';
 import { isObject, omit } from '#core/json.ts';
 import type { Provider } from '#providers/provider.ts';
 import { providers } from '#providers/registry.ts';
@@ -12,9 +13,10 @@ type Section = keyof typeof configFile.shape;
 
 /** Reads a configuration file. With `only`, other sections are passed over, so their variables need not be set. */
 export function loadConfig(file: string, only?: Section[]): Config {
-  const text = blamingConfig(`${file}: cannot be read. Check the path after --config`, () =>
-    readFileSync(file, 'utf8'),
+  const bytes = blamingConfig(`${file}: cannot be read. Check the path after --config`, () =>
+    readFileSync(file),
   );
+  const text = blamingConfig(file, () => decodeText(bytes));
   const lineCounter = new LineCounter();
   // The library's pretty errors quote the line, and the line may hold a secret.
   const document = parseDocument(text, { lineCounter, prettyErrors: false });

@@ -8,6 +8,7 @@ import {
   parsed,
   priceOrUnknown,
   timestamp,
+  typeName,
   type FeedReader,
   type FeedText,
 } from './feed.ts';
@@ -15,7 +16,7 @@ import {
 const locations = z.record(z.string(), z.object({ name: z.string(), code: z.string(), type: z.string() }));
 
 const onDemandRow = z.object({
-  'Instance Type': z.string(),
+  'Instance Type': typeName,
   vCPU: decimal,
   Memory: z.string().regex(/^[\d,.]+ GiB$/, 'expected GiB'),
   price: decimal,
@@ -39,7 +40,7 @@ const spotColumn = z.object({
   }),
 });
 const spotGroup = z.object({
-  sizes: z.array(z.object({ size: z.string(), valueColumns: z.array(spotColumn) })),
+  sizes: z.array(z.object({ size: typeName, valueColumns: z.array(spotColumn) })),
 });
 const spotFeed = z.object({
   config: z.object({ regions: z.array(z.object({ region: z.string(), instanceTypes: z.array(spotGroup) })) }),

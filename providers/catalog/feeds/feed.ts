@@ -79,6 +79,8 @@ export const decimal = z
   .regex(/^\d+(\.\d+)?(e[+-]?\d+)?$/i, 'expected a number')
   .transform(Number);
 
+export const typeName = z.string().regex(/^[\w.-]+$/, 'expected the name of a machine type');
+
 export const dateOf = (moment: Date): string => moment.toISOString().slice(0, 10);
 
 export const timestamp = z.iso.datetime({ offset: true }).transform((text) => text.slice(0, 10));

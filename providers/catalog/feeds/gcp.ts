@@ -4,7 +4,17 @@ import { z } from 'zod';
 import { groupBy } from '#core/machines/collections.ts';
 import type { CloudPrices, LoadedType, PriceList } from '../lists.ts';
 import { canBeSpot, familyOf } from '../traits.ts';
-import { dateOf, decimal, FeedError, parsed, priceOrUnknown, type FeedReader } from './feed.ts';
+import {
+  checked,
+  dateOf,
+  decimal,
+  FeedError,
+  parsed,
+  priceOrUnknown,
+  typeName,
+  type FeedReader,
+  type FeedText,
+} from './feed.ts';
 
 const price = z.number().nonnegative().optional();
 
@@ -20,9 +30,30 @@ const pricing = z.object({
   compute: z.object({ instance: z.record(z.string(), instance) }),
 });
 
-const availability = z.array(
-  z.object({ NAME: z.string(), CPUS: decimal, MEMORY_GB: decimal, DEPRECATED: z.string(), ZONE: z.string() }),
-);
+const offering = z.object({
+  NAME: typeName,
+  CPUS: decimal,
+  MEMORY_GB: decimal,
+  DEPRECATED: z.string(),
+  ZONE: z.string(),
+});
+
+const csvRows = z.array(z.object({ record: z.unknown(), info: z.object({ lines: z.number() }) }));
+
+/** The feed has semicolons, and a copy that went through a spreadsheet may not. */
+function offeringsIn(file: FeedText): z.infer<typeof offering>[] {
+  const rows = parsed(file, csvRows, 'CSV', (text) =>
+    parseCsv(text, {
+      delimiter: /[;,\t]/.exec(text)?.[0] ?? ';',
+      columns: (header: string[]) => header.map((name) => name.toUpperCase()),
+      trim: true,
+      skip_empty_lines: true,
+      skip_records_with_empty_values: true,
+      info: true,
+    }),
+  );
+  return rows.map(({ record, info }) => checked(`${file.origin}, line ${info.lines},`, offering, record));
+}
 
 /** Both files are rebuilt together, so nearly every type is in both. */
 const LEAST_OVERLAP = 0.9;
@@ -30,9 +61,7 @@ const LEAST_PRICED = 0.75;
 
 export async function loadGcp(reader: FeedReader): Promise<CloudPrices> {
   const regionsFile = await reader.read({ feed: 'gcpRegions', file: 'gcp/machinetyperegion.csv' });
-  const rows = parsed(regionsFile, availability, 'CSV', (text) =>
-    parseCsv(text, { delimiter: ';', columns: true, skip_empty_lines: true }),
-  );
+  const rows = offeringsIn(regionsFile);
   const pricesFile = await reader.read({ feed: 'gcpPrices', file: 'gcp/pricing.yml' });
   const { about, compute } = parsed(pricesFile, pricing, 'YAML', (text) =>
     parseYaml(text, { uniqueKeys: false }),

@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { unique } from '#core/machines/collections.ts';
 import type { CloudPrices, PriceList } from '../lists.ts';
 import { familyOf } from '../traits.ts';
-import { dateOf, decimal, FeedError, parsed, priceOrUnknown, type FeedReader } from './feed.ts';
+import { dateOf, decimal, FeedError, parsed, priceOrUnknown, typeName, type FeedReader } from './feed.ts';
 
 const net = z.object({ net: decimal }).transform((price) => price.net);
 const deprecation = z.object({ unavailable_after: z.string() }).nullish();
 
 const serverType = z.object({
-  name: z.string(),
+  name: typeName,
   cores: z.number().positive(),
   memory: z.number().positive(),
   architecture: z.enum(['x86', 'arm']),

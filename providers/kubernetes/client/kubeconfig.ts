@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { delimiter, dirname, resolve } from 'node:path';
 import { parseDocument } from 'yaml';
+import { decodeText, EncodingError } from '#core/decode.ts';
 import { isObject, type Json, type JsonObject } from '#core/json.ts';
 import { getAt, setAt } from '#core/pointer.ts';
 import { listAt, objectAt, textAt } from '../read.ts';
@@ -45,8 +46,16 @@ export function readContext(paths: string, directory: string, chosen?: string): 
   return { name, server, namespace: textAt(context, '/namespace'), cluster, user };
 }
 
+function textOf(path: string): string {
+  try {
+    return decodeText(readFileSync(path));
+  } catch (cause) {
+    throw cause instanceof EncodingError ? new Error(`In the kubeconfig ${path}, ${cause.message}.`) : cause;
+  }
+}
+
 function readFile(path: string): File {
-  const document = parseDocument(readFileSync(path, 'utf8'));
+  const document = parseDocument(textOf(path));
   const [error] = document.errors;
   // The parser's own message quotes the line, which may hold a token.
   if (error) throw new Error(`The kubeconfig ${path} is not valid YAML (line ${error.linePos?.[0].line}).`);

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -56,6 +56,13 @@ describe('a kubeconfig', () => {
     write('a', '', {});
     expect(() => readContext('a', directory)).toThrow('needs a server address');
     expect(() => readContext('a', directory, 'prod')).toThrow('no context named "prod". It has: main.');
+  });
+
+  it('may be UTF-16, as PowerShell writes it', () => {
+    write('a', 'https://a.invalid', {});
+    const path = join(directory, 'a');
+    writeFileSync(path, `\ufeff${readFileSync(path, 'utf8')}`, 'utf16le');
+    expect(readContext('a', directory).server).toBe('https://a.invalid');
   });
 
   it('does not quote a broken line, which may hold a token', () => {

@@ -159,3 +159,8 @@ test.each([
 ])('YAML writes %j so that it stays as it is', (name, text) => {
   expect(write('spot/aks-vng', { name }, 'yaml').text).toBe(text);
 });
+
+test('Terraform lines up keys by what is seen, as its formatter does', () => {
+  const { text } = write('spot/aks-vng', { tags: { abcd: '1', '😀': '2' } }, 'terraform');
+  expect(text).toContain('    abcd = "1"\n    "😀"  = "2"\n');
+});

@@ -19,6 +19,11 @@ function stringText(text: string): string {
 const keyText = (key: string): string =>
   /^(?!(?:for|null|true|false)$)[a-z_]\w*$/i.test(key) ? key : stringText(key);
 
+const graphemes = new Intl.Segmenter();
+
+const widthOf = (text: string): number =>
+  (/^[ -~]*$/.test(text) ? text : [...graphemes.segment(text)]).length;
+
 /** Lines up the equals signs of neighbouring one-line attributes, as `terraform fmt` does. */
 function aligned(pairs: [name: string, value: string][]): string[] {
   const runs: (typeof pairs)[] = [];
@@ -30,8 +35,8 @@ function aligned(pairs: [name: string, value: string][]): string[] {
     isOpen = isOneLine;
   }
   return runs.flatMap((run) => {
-    const width = run.reduce((widest, [name]) => Math.max(widest, name.length), 0);
-    return run.map(([name, value]) => `${name.padEnd(width)} = ${value}`);
+    const width = run.reduce((widest, [name]) => Math.max(widest, widthOf(name)), 0);
+    return run.map(([name, value]) => `${name}${' '.repeat(width - widthOf(name))} = ${value}`);
   });
 }
 
