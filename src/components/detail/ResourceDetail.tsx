@@ -68,7 +68,12 @@ export function ResourceDetail({ resource, kind, freshness }: Props): ReactNode 
         }
       />
       <div className={classes.news}>
-        <SaveReport schema={kind.schema} activity={activity.data} onRequest={setRequest} />
+        <SaveReport
+          schema={kind.schema}
+          activity={activity.data}
+          savedAt={resource.updatedAt}
+          onRequest={setRequest}
+        />
         {status.state !== 'ready' && status.message && (
           <Notice tone={status.state === 'failing' ? 'danger' : 'info'} title={status.label}>
             {status.message}

@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router';
-import type { Activity } from '#core/api/kinds.ts';
+import type { Activity, Operation } from '#core/api/kinds.ts';
 import type { SavedResource } from '#core/api/resources.ts';
 import { fieldAt, labelsAlong } from '#core/form/field.ts';
 import { counted, describeValue } from '#core/form/words.ts';
@@ -13,20 +13,24 @@ import { Notice } from '#src/components/ui/Notice.tsx';
 interface Props {
   schema: Schema;
   activity: Activity | undefined;
+  /** By the provider's clock, like the operations. */
+  savedAt: string | undefined;
   onRequest: (request: ActionRequest) => void;
 }
 
 /** What is left to know, or to do, after the save that led here. */
-export function SaveReport({ schema, activity, onRequest }: Props): ReactNode {
+export function SaveReport({ schema, activity, savedAt, onRequest }: Props): ReactNode {
   const location = useLocation();
   const navigate = useNavigate();
   const write = (location.state as { saved?: SavedResource['write'] } | null)?.saved;
   if (!write) return null;
 
+  const carriesSave = ({ state, startedAt = '' }: Operation): boolean =>
+    state === 'running' || (state === 'succeeded' && Date.parse(startedAt) >= Date.parse(savedAt ?? ''));
   const suggested = (activity?.actions ?? []).filter(
     ({ name }) =>
       write.suggestedActions.includes(name) &&
-      !activity?.operations.some(({ action, state }) => action === name && state === 'running'),
+      !activity?.operations.some((operation) => operation.action === name && carriesSave(operation)),
   );
   return (
     <>

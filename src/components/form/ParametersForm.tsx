@@ -65,10 +65,14 @@ export function ParametersForm({
   children,
 }: Props): ReactNode {
   const form = useSmallForm(schema);
-  useEffect(
-    () => form.remark('gateway', (error instanceof ApiError && error.problem.issues) || []),
-    [form, error],
-  );
+  useEffect(() => {
+    const issues = (error instanceof ApiError && error.problem.issues) || [];
+    // A refusal that names no field is in the notice below.
+    form.remark(
+      'gateway',
+      issues.filter(({ path }) => path !== ''),
+    );
+  }, [form, error]);
   const showFirstError = (): void => form.reveal(form.state.issues.find(isError)?.path ?? '');
 
   return (
