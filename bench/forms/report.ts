@@ -1,0 +1,46 @@
+import type { Run } from './measure.ts';
+
+/** By workload, then by target, with one run for each round. */
+export type Results = Record<string, Record<string, Run[]>>;
+
+function median(values: number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return (sorted[Math.floor(middle)]! + sorted[Math.ceil(middle)]!) / 2;
+}
+
+const usable = (run: Run): number => run.usableMs;
+const script = (run: Run): number => median(run.keys.map((key) => key.scriptMs));
+const paint = (run: Run): number => median(run.keys.map((key) => key.paintMs));
+
+const pairedRatio = (runs: Run[], others: Run[], figure: (run: Run) => number): number =>
+  median(runs.map((run, round) => figure(run) / figure(others[round]!)));
+
+const table = (head: string[], rows: (string | number)[][]): string =>
+  [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+
+export function report(results: Results): string {
+  const figures = Object.entries(results).flatMap(([form, targets]) =>
+    Object.entries(targets).map(([name, runs]) => [
+      form,
+      name,
+      Math.round(runs[0]!.gzippedBytes / 1000),
+      Math.round(median(runs.map(usable))),
+      median(runs.map(script)).toFixed(1),
+      Math.round(median(runs.map(paint))),
+      Math.round(median(runs.map((run) => run.jumpMs))),
+    ]),
+  );
+  const ratios = Object.entries(results).map(([form, { fleetform, ...peers }]) => [
+    form,
+    // The better peer gives the higher ratio.
+    ...[usable, script].map((figure) =>
+      Math.max(...Object.values(peers).map((runs) => pairedRatio(fleetform!, runs, figure))).toFixed(2),
+    ),
+    results.S ? pairedRatio(fleetform!, results.S.fleetform!, script).toFixed(2) : '',
+  ]);
+  return [
+    table(['Form', 'App', 'JS, kB', 'Usable, ms', 'Script per key, ms', 'Key to paint, ms', 'Jump, ms'], figures),
+    table(['Form', 'Usable ÷ better peer', 'Script ÷ better peer', 'Script ÷ ours in S'], ratios),
+  ].join('\n\n');
+}

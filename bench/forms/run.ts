@@ -1,0 +1,46 @@
+// The shipped editor against react-jsonschema-form and JSON Forms. docs/performance.md gives the method.
+import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { chromium } from '@playwright/test';
+import { findChromium, QUIET_FLAGS } from '../../scripts/chromium.ts';
+import { measure } from './measure.ts';
+import { report, type Results } from './report.ts';
+import { PEERS, serveEditor, servePeer, type Served } from './targets.ts';
+import { workloads } from './workloads.ts';
+
+const option = (fallback: string) => ({ type: 'string', default: fallback }) as const;
+const { values: options } = parseArgs({
+  options: {
+    forms: option(Object.keys(workloads).join()),
+    peers: option(Object.keys(PEERS).join()),
+    rounds: option('3'),
+    keys: option('10'),
+    throttle: option('4'),
+  },
+});
+const [rounds, keys, throttle] = [Number(options.rounds), Number(options.keys), Number(options.throttle)];
+
+const browser = await chromium.launch({ executablePath: findChromium(), args: [...QUIET_FLAGS, '--disable-gpu'] });
+const served: (Served & { form: string })[] = [];
+try {
+  for (const form of options.forms.split(',')) {
+    served.push({ form, ...(await serveEditor(form)) });
+    for (const peer of options.peers.split(',').filter(Boolean)) served.push({ form, ...(await servePeer(peer, form)) });
+  }
+  // A browser's first page is slow, whatever it is.
+  await measure(browser, served[0]!.target, 0, throttle);
+
+  const results: Results = {};
+  for (let round = 0; round < rounds; round++) {
+    const start = round % served.length;
+    for (const { form, target } of [...served.slice(start), ...served.slice(0, start)]) {
+      console.error(`Round ${round + 1} of ${rounds}: ${form}, ${target.name}`);
+      ((results[form] ??= {})[target.name] ??= []).push(await measure(browser, target, keys, throttle));
+    }
+  }
+  console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0]?.model}, throttled ${throttle} times.\n`);
+  console.log(report(results));
+} finally {
+  await browser.close();
+  for (const { stop } of served) await stop();
+}
