@@ -6,7 +6,7 @@ import { counted } from '#core/form/words.ts';
 import { isError } from '#core/issue.ts';
 import { RowButton } from '#src/components/form/parts/RowButtons.tsx';
 import { changesOf } from '#src/components/form/state/changes.ts';
-import { useDocumentForm, useFormPart } from '#src/components/form/state/context.ts';
+import { useDocumentForm, useFormPart, useSetting } from '#src/components/form/state/context.ts';
 import classes from './Editor.module.css';
 
 interface Props {
@@ -60,7 +60,7 @@ function History(): ReactNode {
 function Tally(): ReactNode {
   const form = useDocumentForm();
   const changes = useFormPart((state) => changesOf(state).length);
-  const errors = useFormPart(({ issues }) => issues.filter(isError).length);
+  const errors = useSetting(({ issues }) => issues.filter(isError).length);
 
   /** Each press goes on to the next one. */
   function showNextError(): void {

@@ -2,13 +2,13 @@ import type { ReactNode, Ref } from 'react';
 import { counted } from '#core/form/words.ts';
 import { isError } from '#core/issue.ts';
 import { IssueList } from '#src/components/form/IssueList.tsx';
-import { useDocumentForm, useFormList } from '#src/components/form/state/context.ts';
+import { useDocumentForm, useSetting } from '#src/components/form/state/context.ts';
 
 /** Every error, each a link to its field. It waits for the first review, so the form does not jump while typing. */
 export function ErrorSummary({ ref }: { ref: Ref<HTMLDivElement> }): ReactNode {
   const form = useDocumentForm();
-  const errors = useFormList(({ issues, submitted }) => (submitted ? issues.filter(isError) : []));
-  const general = useFormList(({ issues }) =>
+  const errors = useSetting(({ issues, submitted }) => (submitted ? issues.filter(isError) : []));
+  const general = useSetting(({ issues }) =>
     issues.filter((issue) => issue.path === '' && !isError(issue) && !issue.deferred),
   );
   const { schema } = form.state;

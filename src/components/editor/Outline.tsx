@@ -3,7 +3,7 @@ import type { FormSection } from '#core/form/layout.ts';
 import { isError } from '#core/issue.ts';
 import { isWithin, type Pointer } from '#core/pointer.ts';
 import { changesOf } from '#src/components/form/state/changes.ts';
-import { useDocumentForm, useFormList } from '#src/components/form/state/context.ts';
+import { useDocumentForm, useFormPart, useSetting } from '#src/components/form/state/context.ts';
 import { FindField } from './FindField.tsx';
 import classes from './Outline.module.css';
 
@@ -30,8 +30,8 @@ export const Outline = memo(function Outline({ sections, main }: Props): ReactNo
   const holding = (found: { path: Pointer }[]): number[] => [
     ...new Set(found.map(({ path }) => sectionOf(sections, path))),
   ];
-  const changed = useFormList((state) => holding(changesOf(state)));
-  const faulty = useFormList(({ issues }) => holding(issues.filter(isError)));
+  const changed = useFormPart((state) => holding(changesOf(state)));
+  const faulty = useSetting(({ issues }) => holding(issues.filter(isError)));
 
   function open(index: number): void {
     main.current?.querySelector(`[data-section="${index}"]`)?.scrollIntoView({ behavior: 'instant' });

@@ -10,7 +10,7 @@ import { askForHidden, withClears } from '#core/form/drafts.ts';
 import type { JsonObject } from '#core/json.ts';
 import { setAt } from '#core/pointer.ts';
 import { hasCode, type ApiError } from '#src/api/error.ts';
-import { useFormPart } from '#src/components/form/state/context.ts';
+import { useSetting } from '#src/components/form/state/context.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { PageHeader } from '#src/components/ui/PageHeader.tsx';
 import { merge } from '#core/merge.ts';
@@ -157,8 +157,8 @@ function NoticeButton({ onClick, children }: { onClick: () => void; children: Re
 
 /** A background refresh never touches the form. It only says what has changed. */
 function MovedNotice({ latest, onCatchUp }: { latest: Resource; onCatchUp: () => void }): ReactNode {
-  const schema = useFormPart((state) => state.schema);
-  const base = useFormPart((state) => state.base);
+  const schema = useSetting((state) => state.schema);
+  const base = useSetting((state) => state.base);
   const changes = useMemo(() => diff(schema, base, latest.document), [schema, base, latest.document]);
   if (changes.length === 0) return null;
   return (

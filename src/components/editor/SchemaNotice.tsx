@@ -2,7 +2,7 @@ import { Button } from '@mantine/core';
 import { useMemo, type ReactNode } from 'react';
 import type { KindDescription } from '#core/api/kinds.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { useDocumentForm, useFormPart } from '#src/components/form/state/context.ts';
+import { useDocumentForm, useSetting } from '#src/components/form/state/context.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 
 /** Suggestions come and go with the cluster; they are no change of the rules. */
@@ -12,7 +12,7 @@ const rulesOf = (schema: Schema): string =>
 /** Says so when the kind's schema changes while the form is open, as it does when a CRD is upgraded. */
 export function SchemaNotice({ kind }: { kind: KindDescription }): ReactNode {
   const form = useDocumentForm();
-  const schema = useFormPart((state) => state.schema);
+  const schema = useSetting((state) => state.schema);
   const changed = useMemo(
     () => schema !== kind.schema && rulesOf(schema) !== rulesOf(kind.schema),
     [schema, kind.schema],

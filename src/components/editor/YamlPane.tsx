@@ -12,7 +12,7 @@ import { withClears } from '#core/form/drafts.ts';
 import { CodeEditor } from '#src/components/form/code/CodeEditor.tsx';
 import { completionFor } from '#src/components/form/code/completion.ts';
 import { IssueLine } from '#src/components/form/parts/Messages.tsx';
-import { useDocumentForm, useFormList, useFormPart } from '#src/components/form/state/context.ts';
+import { useDocumentForm, useFormPart, useSetting } from '#src/components/form/state/context.ts';
 import { useUnreadable } from '#src/components/form/state/useField.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import classes from './Editor.module.css';
@@ -37,7 +37,7 @@ const withoutSecrets = (schema: Schema, document: JsonObject): JsonObject =>
 /** The draft as YAML, both ways. It stays mounted while closed, so that half-typed text is not lost. */
 export default function YamlPane({ open }: { open: boolean }): ReactNode {
   const form = useDocumentForm();
-  const schema = useFormPart((state) => state.schema);
+  const schema = useSetting((state) => state.schema);
   const draft = useFormPart((state) => (open ? state.draft : state.base));
   const [typed, setTyped] = useState<Typed>();
   // Writing a long document out must not hold up a keystroke in the form.
@@ -116,7 +116,7 @@ export default function YamlPane({ open }: { open: boolean }): ReactNode {
 
 /** The form's issues, each at its place in the text. */
 function useMarks(schema: Schema, text: string, fault: YamlFault | undefined): Diagnostic[] {
-  const issues = useFormList((state) => state.issues.filter(({ deferred }) => !deferred));
+  const issues = useSetting((state) => state.issues.filter(({ deferred }) => !deferred));
   return useMemo(() => {
     if (fault) return [{ ...fault, severity: 'error' }];
     const reading = issues.length > 0 ? readYaml(text, rootField(schema)) : undefined;

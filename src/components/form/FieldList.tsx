@@ -5,7 +5,7 @@ import { inRuns, totalWeight } from '#core/form/weight.ts';
 import { isObject, own, unionOfKeys } from '#core/json.ts';
 import { getAt, isWithin } from '#core/pointer.ts';
 import { LazyMount } from './parts/LazyMount.tsx';
-import { useFormList } from './state/context.ts';
+import { useValuePart } from './state/context.ts';
 import { ChoiceField } from './widgets/ChoiceField.tsx';
 import { FieldSlot } from './widgets/widget.tsx';
 import classes from './Form.module.css';
@@ -56,8 +56,8 @@ function draw(field: Field): ReactNode {
 /** An object's fields. It redraws when a key that the schema lacks comes or goes, not when a value changes. */
 export function Members({ field, except }: { field: Field; except?: string }): ReactNode {
   // An unknown field that was just cleared keeps its place, so that it can be typed into again.
-  const keys = useFormList(({ draft, outline }) => {
-    const objects = [field.inList ? undefined : getAt(outline, field.path), getAt(draft, field.path)];
+  const keys = useValuePart(field.path, (value, { outline }) => {
+    const objects = [field.inList ? undefined : getAt(outline, field.path), value];
     return unionOfKeys(...objects.filter(isObject)).filter((key) => !own(field.schema.properties, key));
   });
   const unknown = Object.fromEntries(keys.map((key) => [key, null]));

@@ -10,7 +10,7 @@ import { Notice } from '#src/components/ui/Notice.tsx';
 import { FieldList } from './FieldList.tsx';
 import { FormScope } from './FormScope.tsx';
 import { IssueList } from './IssueList.tsx';
-import { useFormList } from './state/context.ts';
+import { useSetting } from './state/context.ts';
 import { DocumentForm } from './state/DocumentForm.ts';
 import classes from './Form.module.css';
 
@@ -34,7 +34,7 @@ export function SmallFields({ form }: { form: DocumentForm }): ReactNode {
 }
 
 function RootIssues({ schema }: { schema: Schema }): ReactNode {
-  const issues = useFormList((state) => state.issues.filter(({ path }) => path === ''));
+  const issues = useSetting((state) => state.issues.filter(({ path }) => path === ''));
   return <IssueList title="Check these values" schema={schema} issues={issues} />;
 }
 

@@ -8,7 +8,7 @@ import { isError } from '#core/issue.ts';
 import { isWithin } from '#core/pointer.ts';
 import { FieldList, FirstFieldContext, HEIGHT_PER_INPUT } from './FieldList.tsx';
 import { LazyMount, MountingContext } from './parts/LazyMount.tsx';
-import { useFormList, useFormPart, useHoldsTarget } from './state/context.ts';
+import { useFormPart, useHoldsTarget, useSetting } from './state/context.ts';
 import { FieldSlot } from './widgets/widget.tsx';
 import classes from './Form.module.css';
 
@@ -16,13 +16,20 @@ import classes from './Form.module.css';
 const SHORT_FORM = 120;
 
 export function useSections(): FormSection[] {
-  const schema = useFormPart((state) => state.schema);
-  const outline = useFormPart((state) => state.outline);
+  const schema = useSetting((state) => state.schema);
+  const outline = useSetting((state) => state.outline);
   const sections = useMemo(() => sectionsOf(schema, outline), [schema, outline]);
-  const shown = useFormList(({ draft }) =>
-    sections.map(({ fields }) => fields.some((field) => isShown(field, draft))),
+  const conditional = useMemo(
+    () => sections.filter(({ fields }) => fields.every(({ ui }) => ui.showWhen)),
+    [sections],
   );
-  return useMemo(() => sections.filter((_, index) => shown[index]), [sections, shown]);
+  const shown = useFormPart(({ draft }) =>
+    conditional.map(({ fields }) => fields.some((field) => isShown(field, draft))),
+  );
+  return useMemo(
+    () => sections.filter((section) => shown[conditional.indexOf(section)] ?? true),
+    [sections, conditional, shown],
+  );
 }
 
 export const Sections = memo(function Sections({ sections }: { sections: FormSection[] }): ReactNode {
@@ -48,7 +55,7 @@ function Section({
   const paths = fields.map(({ path }) => path);
   const [opened, setOpened] = useState(!folded);
   const sought = useHoldsTarget(paths);
-  const faulty = useFormPart(
+  const faulty = useSetting(
     ({ issues }) =>
       folded && issues.some((issue) => isError(issue) && paths.some((path) => isWithin(issue.path, path))),
   );

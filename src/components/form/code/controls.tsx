@@ -4,7 +4,7 @@ import { readYaml, writeYaml } from '#core/form/yaml.ts';
 import type { Json } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
 import { messageOf } from '#src/api/error.ts';
-import { useFormPart } from '../state/context.ts';
+import { useSetting } from '../state/context.ts';
 import { useTypedText, type FieldState, type Reading } from '../state/useField.ts';
 import { CodeEditor } from './CodeEditor.tsx';
 import { completionFor } from './completion.ts';
@@ -41,7 +41,7 @@ function spreadOut(text: string): string {
 export function TextCode({ state }: { state: FieldState }): ReactNode {
   const { field, emptied } = state;
   const { language, encoding } = field.ui;
-  const stored = useFormPart(({ base }) => getAt(base, field.path));
+  const stored = useSetting(({ base }) => getAt(base, field.path));
   // Compressed user data, for one, is base64 but not text: it is then edited as it is stored.
   const opaque = encoding === 'base64' && typeof stored === 'string' && decodeText(stored) === undefined;
   const encoded = encoding === 'base64' && !opaque;

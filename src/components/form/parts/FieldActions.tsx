@@ -3,7 +3,7 @@ import type { Field } from '#core/form/field.ts';
 import { equal, type Json } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
 import { typeOf } from '#core/schema/resolve.ts';
-import { useDocumentForm, useFormPart } from '../state/context.ts';
+import { useDocumentForm, useValuePart } from '../state/context.ts';
 import { isEntry, type FieldShell } from '../state/useField.ts';
 import { useIsChanged } from './ChangeMark.tsx';
 import classes from './Frame.module.css';
@@ -21,8 +21,8 @@ export function FieldActions({ shell, canUnset }: { shell: FieldShell; canUnset:
   const { field, labelId, set } = shell;
   const form = useDocumentForm();
   const changed = useIsChanged(field);
-  const isSet = useFormPart(({ draft }) => getAt(draft, field.path) !== undefined);
-  const cleared = useFormPart(({ edits }) => edits.has(field.path)) && !isSet;
+  const isSet = useValuePart(field.path, (value) => value !== undefined);
+  const cleared = !isSet && form.state.edits.has(field.path);
   const empty = cleared ? allowedEmpty(field) : undefined;
 
   const action = (name: string, value: () => Json | undefined): ReactNode => (

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { isError } from '#core/issue.ts';
-import type { FieldState } from '../state/useField.ts';
+import type { FieldShell } from '../state/useField.ts';
 import { FieldActions } from './FieldActions.tsx';
 import { ChangeMark } from './ChangeMark.tsx';
 import { Help } from './Help.tsx';
@@ -8,7 +8,7 @@ import { FieldMessages, ValueNote } from './Messages.tsx';
 import classes from './Frame.module.css';
 
 interface Props {
-  state: FieldState;
+  state: FieldShell;
   /** Its surroundings already name it, so the label is only for screen readers. */
   bare?: boolean;
   /** It takes a whole row of the form. */
@@ -22,7 +22,7 @@ interface Props {
 
 /** What every single-valued field has around its control: label, marks, errors, hint and help. */
 export function Frame({ state, bare = false, wide, grouped, ownActions, children }: Props): ReactNode {
-  const { field, value, issues, lock, labelId, control } = state;
+  const { field, issues, lock, labelId, control } = state;
   const Label = grouped ? 'span' : 'label';
   return (
     <div
@@ -47,7 +47,7 @@ export function Frame({ state, bare = false, wide, grouped, ownActions, children
         <FieldMessages issues={issues} lock={lock} field={field} />
         {/* Half a row has no room for the mark beside the label, and wrapping would move the input. */}
         {!wide && !bare && <ChangeMark field={field} />}
-        <ValueNote field={field} value={value} />
+        <ValueNote field={field} />
         {!bare && lock === undefined && <Help field={field} />}
       </div>
       {!bare && lock === undefined && <FieldActions shell={state} canUnset={!ownActions} />}

@@ -3,9 +3,8 @@ import type { ReactNode } from 'react';
 import type { Field } from '#core/form/field.ts';
 import { describeValue } from '#core/form/words.ts';
 import type { Issue } from '#core/issue.ts';
-import { equal, isObject, own, type Json } from '#core/json.ts';
-import { getAt } from '#core/pointer.ts';
-import { useFormPart } from '../state/context.ts';
+import { equal, isObject, own } from '#core/json.ts';
+import { useValuePart } from '../state/context.ts';
 import classes from './Frame.module.css';
 
 export function IssueLine({ issue, children }: { issue: Issue; children?: ReactNode }): ReactNode {
@@ -48,8 +47,8 @@ export function FieldMessages({ field, issues, lock }: Props): ReactNode {
 
 /** What applies while a field is unset. It is a hint, and is never written. */
 export function UnsetNote({ field }: { field: Field }): ReactNode {
-  const note = useFormPart(({ draft, hints }) => {
-    if ((getAt(draft, field.path) ?? undefined) !== undefined) return undefined;
+  const note = useValuePart(field.path, (value, { hints }) => {
+    if ((value ?? undefined) !== undefined) return undefined;
     const hint = own(hints, field.path);
     if (hint) return `${hint.source}: ${describeValue(field.schema, hint.value)}`;
     const fallback = field.schema.default;
@@ -61,10 +60,13 @@ export function UnsetNote({ field }: { field: Field }): ReactNode {
 }
 
 /** What a field's value, or the lack of one, means. */
-export function ValueNote({ field, value }: { field: Field; value: Json | undefined }): ReactNode {
-  const note = field.ui.notes?.find((candidate) => equal(candidate.value, value))?.note;
+export function ValueNote({ field }: { field: Field }): ReactNode {
+  const { note, emptyList } = useValuePart(field.path, (value) => ({
+    note: field.ui.notes?.find((candidate) => equal(candidate.value, value))?.note,
+    emptyList: equal(value, []),
+  }));
   if (note) return <IssueLine issue={{ path: field.path, message: note, severity: 'warning' }} />;
-  if (equal(value, [])) {
+  if (emptyList) {
     const meaning = field.ui.whenUnset
       ? `when empty: ${field.ui.whenUnset}`
       : 'an empty list, which is not the same as unset';

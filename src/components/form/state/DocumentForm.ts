@@ -9,6 +9,7 @@ import type { Schema } from '#core/schema/types.ts';
 import { createValidator, hasRules, type RuleEngine, type Validator } from '#core/validation/validate.ts';
 import { createEditStore, type EditStore } from './editStore.ts';
 import { isDue, remarksOn, standing, withoutRepeats, type Remark } from './issues.ts';
+import { Audience, AudienceTree, type Subscribe } from './subscribers.ts';
 
 /** What the edits are laid on. */
 export interface Ground {
@@ -38,19 +39,32 @@ export interface FormState extends Ground {
   optionNotes: OptionNotes;
 }
 
+const MOVED_BY_TYPING = ['draft', 'edits', 'timeline'] as const;
+
+/** All of the state that most keystrokes leave as it is. */
+export type Setting = Omit<FormState, (typeof MOVED_BY_TYPING)[number]>;
+
+function sameSetting(before: FormState, after: FormState): boolean {
+  const keys = Object.keys(after) as (keyof FormState)[];
+  return keys.every((key) => before[key] === after[key] || MOVED_BY_TYPING.some((moved) => moved === key));
+}
+
 export interface Edit {
   path: Pointer;
   value?: Json;
 }
 
-/** One document being edited. Fields subscribe to the parts that they draw, so a keystroke redraws one field. */
+/** One document being edited. Fields subscribe to the parts that they draw, so a keystroke reaches one field. */
 export class DocumentForm {
   #state: FormState;
+  #published: FormState;
   #validate: Validator;
   #rules: RuleEngine | undefined;
   #loadingRules: Promise<void> | undefined;
   readonly #store: EditStore;
-  readonly #listeners = new Set<() => void>();
+  readonly #ofAnything = new Audience();
+  readonly #ofSetting = new Audience();
+  readonly #ofValues = new AudienceTree();
   readonly #remarks = new Map<string, Remark[]>();
   /** Text in a widget that is no value yet, such as half-typed YAML. It blocks like any error. */
   readonly #unreadable = new Map<string, Issue>();
@@ -69,6 +83,7 @@ export class DocumentForm {
       target: undefined,
       optionNotes: {},
     };
+    this.#published = this.#state;
     this.#store = createEditStore({
       onEdits: (edits) =>
         this.#check({ edits, draft: applyEdits(this.#state.schema, this.#state.base, edits) }),
@@ -85,10 +100,13 @@ export class DocumentForm {
     return this.#state;
   }
 
-  readonly subscribe = (listener: () => void): (() => void) => {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
-  };
+  readonly subscribe: Subscribe = this.#ofAnything.subscribe;
+  readonly subscribeToSetting: Subscribe = this.#ofSetting.subscribe;
+
+  /** For changes of the setting, and of the draft at or beneath `path`. */
+  subscriberAt(path: Pointer): Subscribe {
+    return this.#ofValues.at(path).subscribe;
+  }
 
   /** Sets or unsets fields as one step. Steps with the same `subject` undo together. */
   edit(changes: Edit[], subject?: string): void {
@@ -192,11 +210,19 @@ export class DocumentForm {
     );
     const remarks = standing([...this.#remarks.values()].flat(), next.draft);
     const unreadable = [...this.#unreadable.values()].filter((issue) => issue.path === '');
-    this.#publish({ ...change, issues: withoutRepeats([...unreadable, ...remarks, ...own]) });
+    const issues = withoutRepeats([...unreadable, ...remarks, ...own]);
+    this.#publish(JSON.stringify(issues) === JSON.stringify(next.issues) ? change : { ...change, issues });
   }
 
   #publish(change: Partial<FormState>): void {
-    this.#state = { ...this.#state, ...change };
-    for (const listener of this.#listeners) listener();
+    const before = this.#published;
+    this.#published = this.#state = { ...this.#state, ...change };
+    if (sameSetting(before, this.#state)) {
+      this.#ofValues.notifyChanged(before.draft, this.#state.draft);
+    } else {
+      this.#ofValues.notifyAll();
+      this.#ofSetting.notify();
+    }
+    this.#ofAnything.notify();
   }
 }

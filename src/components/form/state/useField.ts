@@ -4,7 +4,7 @@ import { holdsEntries } from '#core/form/shape.ts';
 import { isError, type Issue } from '#core/issue.ts';
 import { equal, type Json } from '#core/json.ts';
 import { getAt, isWithin, type Pointer } from '#core/pointer.ts';
-import { useDocumentForm, useFormList, useFormPart } from './context.ts';
+import { useDocumentForm, useSetting, useValuePart } from './context.ts';
 
 /** What ties an input to its label, help and errors. */
 export interface ControlProps {
@@ -46,10 +46,10 @@ export function useFieldShell(field: Field, reach: 'own' | 'within' = 'own'): Fi
   const form = useDocumentForm();
   const id = useId();
   const { path } = field;
-  const issues = useFormList((state) =>
-    state.issues.filter((issue) => (reach === 'own' ? issue.path === path : isWithin(issue.path, path))),
+  const issues = useSetting((setting) =>
+    setting.issues.filter((issue) => (reach === 'own' ? issue.path === path : isWithin(issue.path, path))),
   );
-  const lock = useFormPart(({ stored }) => lockReason(field, stored));
+  const lock = useSetting(({ stored }) => lockReason(field, stored));
   const kept = (value: Json | undefined): Json | undefined =>
     value === undefined && isEntry(field) ? '' : value;
 
@@ -76,7 +76,7 @@ export function useFieldShell(field: Field, reach: 'own' | 'within' = 'own'): Fi
 }
 
 export function useField(field: Field): FieldState {
-  const value = useFormPart(({ draft }) => getAt(draft, field.path));
+  const value = useValuePart(field.path, (current) => current);
   return { ...useFieldShell(field, 'within'), value };
 }
 
@@ -87,8 +87,8 @@ export interface Reading {
 }
 
 /**
- * Text for a value that does not spell itself: "1." on the way to 1.5, or half-typed YAML. What was typed stays
- * until the value changes by another road, such as an undo.
+ * Text for a value that does not spell itself, such as half-typed YAML. What was typed stays until the value changes
+ * by another road, such as an undo.
  */
 export function useTypedText(
   { field, value, type }: FieldState,

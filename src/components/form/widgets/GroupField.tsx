@@ -6,11 +6,10 @@ import { isBlock } from '#core/form/shape.ts';
 import { emptyValue } from '#core/form/variants.ts';
 import { weightOf } from '#core/form/weight.ts';
 import { equal } from '#core/json.ts';
-import { getAt } from '#core/pointer.ts';
 import { Members } from '../FieldList.tsx';
 import { AddButton } from '../parts/RowButtons.tsx';
 import { GroupFrame } from '../parts/GroupFrame.tsx';
-import { useDocumentForm, useFormPart } from '../state/context.ts';
+import { useDocumentForm, useSetting, useValuePart } from '../state/context.ts';
 import { isEntry, useFieldShell } from '../state/useField.ts';
 import type { WidgetProps } from './widget.tsx';
 
@@ -25,11 +24,10 @@ function Group({ field, object, bare }: WidgetProps & { object: Field }): ReactN
   const form = useDocumentForm();
   const shell = useFieldShell(field);
   const optional = field.parent !== undefined && !isEntry(field) && (!field.required || isRecurrence(object));
-  const presence = useFormPart(({ draft }) => {
-    const value = getAt(draft, object.path) ?? undefined;
-    return value === undefined ? 'absent' : equal(value, {}) ? 'empty' : 'filled';
-  });
-  const sought = useFormPart(({ target }) => target?.path.startsWith(`${field.path}/`) === true);
+  const presence = useValuePart(object.path, (value = null) =>
+    value === null ? 'absent' : equal(value, {}) ? 'empty' : 'filled',
+  );
+  const sought = useSetting(({ target }) => target?.path.startsWith(`${field.path}/`) === true);
   const byHand = optional && waitsToBeAdded(object);
   const removable =
     optional && shell.lock === undefined && (byHand ? presence !== 'absent' : presence === 'empty');

@@ -11,7 +11,7 @@ import { HEIGHT_PER_INPUT } from '../FieldList.tsx';
 import { GroupFrame } from '../parts/GroupFrame.tsx';
 import { LazyMount } from '../parts/LazyMount.tsx';
 import { AddButton, RowButton } from '../parts/RowButtons.tsx';
-import { useDocumentForm, useFormPart } from '../state/context.ts';
+import { useDocumentForm, useValuePart } from '../state/context.ts';
 import { useFieldShell, type FieldShell } from '../state/useField.ts';
 import { FieldSlot, type WidgetProps } from './widget.tsx';
 import classes from './widgets.module.css';
@@ -39,7 +39,7 @@ interface RowsProps {
 export function ListRows({ shell, except = [], onEnter }: RowsProps): ReactNode {
   const { field, control, current, set, emptied } = shell;
   const form = useDocumentForm();
-  const length = useFormPart(({ draft }) => asList(getAt(draft, field.path)).length);
+  const length = useValuePart(field.path, (value) => asList(value).length);
   // Keys travel with their items, so that a moved row keeps its focus and its half-typed text.
   const [keys, setKeys] = useState<number[]>([]);
   const keyOf = (index: number): number => keys[index] ?? Math.max(-1, ...keys) + 1 + index - keys.length;

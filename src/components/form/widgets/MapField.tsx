@@ -8,7 +8,7 @@ import { getAt } from '#core/pointer.ts';
 import { GroupFrame } from '../parts/GroupFrame.tsx';
 import { AddButton, RowButton } from '../parts/RowButtons.tsx';
 import { TextInput } from '../parts/TextInput.tsx';
-import { useDocumentForm, useFormList } from '../state/context.ts';
+import { useDocumentForm, useValuePart } from '../state/context.ts';
 import { useFieldShell, useUnreadable } from '../state/useField.ts';
 import { isCompound } from './ListField.tsx';
 import { FieldSlot, type WidgetProps } from './widget.tsx';
@@ -34,7 +34,7 @@ function rowsFor(keys: string[], known: Row[]): Row[] {
 export function MapField({ field, bare }: WidgetProps): ReactNode {
   const form = useDocumentForm();
   const shell = useFieldShell(field);
-  const keys = useFormList(({ draft }) => Object.keys(asMap(getAt(draft, field.path))));
+  const keys = useValuePart(field.path, (value) => Object.keys(asMap(value)));
   const [known, setKnown] = useState<Row[]>([]);
   const [added, setAdded] = useState<number>();
   const rows = rowsFor(keys, known);

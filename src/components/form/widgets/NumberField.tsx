@@ -2,9 +2,10 @@ import type { ReactNode } from 'react';
 import { unitOf } from '#core/form/words.ts';
 import type { Json } from '#core/json.ts';
 import type { Schema } from '#core/schema/types.ts';
+import { DraftInput } from '../parts/DraftInput.tsx';
 import { Frame } from '../parts/Frame.tsx';
-import { TextInput } from '../parts/TextInput.tsx';
-import { useField, useTypedText } from '../state/useField.ts';
+import { useValuePart } from '../state/context.ts';
+import { useFieldShell, type FieldShell } from '../state/useField.ts';
 import type { WidgetProps } from './widget.tsx';
 import classes from './widgets.module.css';
 
@@ -18,42 +19,44 @@ export function readNumber(schema: Schema, text: string): Json | undefined {
   return isNumber && Math.abs(Number(text)) <= Number.MAX_SAFE_INTEGER ? Number(text) + 0 : text;
 }
 
+const asText = (value: Json | undefined): string =>
+  typeof value === 'number' || typeof value === 'string' ? String(value) : '';
+
 export function NumberField({ field, bare }: WidgetProps): ReactNode {
-  const state = useField(field);
-  const { value, control, labelId, type } = state;
-  const [text, onText] = useTypedText(
-    state,
-    (current) => (typeof current === 'number' || typeof current === 'string' ? String(current) : ''),
-    (typed) => ({ value: readNumber(field.schema, typed) }),
-  );
+  const shell = useFieldShell(field, 'within');
   const unit = unitOf(field.schema);
   return (
-    <Frame state={state} bare={bare}>
+    <Frame state={shell} bare={bare}>
       <div className={classes.number}>
-        <TextInput
-          {...control}
+        <DraftInput
+          shell={shell}
+          write={asText}
+          read={(text) => readNumber(field.schema, text)}
           inputMode={field.schema['x-kubernetes-int-or-string'] ? 'text' : 'decimal'}
-          value={text}
           placeholder={field.ui.placeholder}
           rightSection={unit && <span className={classes.unit}>{unit}</span>}
           rightSectionWidth={unit && unit.length * 7.2 + 20}
-          onChange={({ target }) => onText(target.value)}
         />
-        {field.ui.widget === 'percent' && (
-          <input
-            type="range"
-            className={classes.slider}
-            aria-label="Slider"
-            aria-describedby={labelId}
-            min={field.schema.minimum ?? 0}
-            max={field.schema.maximum ?? 100}
-            value={typeof value === 'number' ? value : 0}
-            data-unset={typeof value !== 'number'}
-            disabled={control.disabled}
-            onChange={({ target }) => type(target.valueAsNumber)}
-          />
-        )}
+        {field.ui.widget === 'percent' && <Slider shell={shell} />}
       </div>
     </Frame>
+  );
+}
+
+function Slider({ shell: { field, control, labelId, type } }: { shell: FieldShell }): ReactNode {
+  const value = useValuePart(field.path, (current) => (typeof current === 'number' ? current : undefined));
+  return (
+    <input
+      type="range"
+      className={classes.slider}
+      aria-label="Slider"
+      aria-describedby={labelId}
+      min={field.schema.minimum ?? 0}
+      max={field.schema.maximum ?? 100}
+      value={value ?? 0}
+      data-unset={value === undefined}
+      disabled={control.disabled}
+      onChange={({ target }) => type(target.valueAsNumber)}
+    />
   );
 }

@@ -7,7 +7,7 @@ import { FieldList } from '../FieldList.tsx';
 import { GroupFrame } from '../parts/GroupFrame.tsx';
 import { IssueLine } from '../parts/Messages.tsx';
 import { MultiPicker } from '../picker/MultiPicker.tsx';
-import { useDocumentForm, useFormList, useFormPart } from '../state/context.ts';
+import { useDocumentForm, useFormPart, useSetting } from '../state/context.ts';
 import { useFieldShell, type FieldShell } from '../state/useField.ts';
 import { asList, ListRows } from './ListField.tsx';
 import type { WidgetProps } from './widget.tsx';
@@ -85,11 +85,11 @@ function AllowedValues({
   const row = childField(shell.field, String(index));
   const item = items[index] as JsonObject | undefined;
   const removed = useRef<JsonObject>(undefined);
-  const notes = useFormPart(({ optionNotes }) => own(optionNotes, `${shell.field.path}#${key}`));
+  const notes = useSetting(({ optionNotes }) => own(optionNotes, `${shell.field.path}#${key}`));
   const extras = allChildren(row, item).filter(
     (child) => !OWN_KEYS.includes(child.key) && own(item, child.key) !== undefined,
   );
-  const issues = useFormList((state) =>
+  const issues = useSetting((state) =>
     state.issues.filter(
       ({ path }) => isWithin(path, row.path) && !extras.some((extra) => isWithin(path, extra.path)),
     ),

@@ -4,7 +4,7 @@ import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { own } from '#core/json.ts';
 import { Frame } from '../parts/Frame.tsx';
 import { TextInput } from '../parts/TextInput.tsx';
-import { useDocumentForm, useFormPart } from '../state/context.ts';
+import { useDocumentForm, useSetting } from '../state/context.ts';
 import { useField, type FieldState } from '../state/useField.ts';
 import type { WidgetProps } from './widget.tsx';
 import classes from './widgets.module.css';
@@ -14,7 +14,7 @@ export function SecretField({ field, bare }: WidgetProps): ReactNode {
   const form = useDocumentForm();
   const state = useField(field);
   const { value, control, labelId, set } = state;
-  const isStored = useFormPart(({ secrets }) => own(secrets, field.path) === true);
+  const isStored = useSetting(({ secrets }) => own(secrets, field.path) === true);
   const [replacing, setReplacing] = useState(false);
   const typing = !isStored || replacing || typeof value === 'string';
 

@@ -7,7 +7,7 @@ import type { Schema } from '#core/schema/types.ts';
 import { Frame } from '../parts/Frame.tsx';
 import { MultiPicker } from '../picker/MultiPicker.tsx';
 import { SinglePicker } from '../picker/SinglePicker.tsx';
-import { useFormPart } from '../state/context.ts';
+import { useSetting } from '../state/context.ts';
 import { useField } from '../state/useField.ts';
 import { asList } from './ListField.tsx';
 import { readNumber } from './NumberField.tsx';
@@ -41,7 +41,7 @@ export function SelectField({ field, bare }: WidgetProps): ReactNode {
 export function MultiSelectField({ field, bare }: WidgetProps): ReactNode {
   const state = useField(field);
   const item = childField(field, '0').schema;
-  const notes = useFormPart(({ optionNotes }) => own(optionNotes, field.path));
+  const notes = useSetting(({ optionNotes }) => own(optionNotes, field.path));
   return (
     <Frame state={state} bare={bare} wide ownActions={asList(state.value).length > 0}>
       <MultiPicker

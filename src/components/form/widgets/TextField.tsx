@@ -1,30 +1,35 @@
 import { useState, type ReactNode } from 'react';
+import type { Json } from '#core/json.ts';
+import { DraftInput } from '../parts/DraftInput.tsx';
 import { Frame } from '../parts/Frame.tsx';
-import { TextInput } from '../parts/TextInput.tsx';
-import { useField, type FieldState } from '../state/useField.ts';
+import { useValuePart } from '../state/context.ts';
+import { useFieldShell, type FieldShell } from '../state/useField.ts';
 import type { WidgetProps } from './widget.tsx';
 
 /** Longer text, such as an ARN, gets a whole row. */
 const FITS_HALF_A_ROW = 34;
 
-export function PlainText({ state, className }: { state: FieldState; className?: string }): ReactNode {
-  const { field, value, control, type, emptied } = state;
+const asText = (value: Json | undefined): string => (typeof value === 'string' ? value : '');
+
+export function PlainText({ state, className }: { state: FieldShell; className?: string }): ReactNode {
+  const { field, emptied } = state;
+  const empty = useValuePart(field.path, (value) => value === '');
   return (
-    <TextInput
-      {...control}
+    <DraftInput
+      shell={state}
+      write={asText}
+      read={(text) => (text === '' ? emptied('') : text)}
       classNames={{ input: className }}
-      value={typeof value === 'string' ? value : ''}
-      placeholder={value === '' && !field.required ? 'Empty text' : field.ui.placeholder}
-      onChange={({ target }) => type(target.value === '' ? emptied('') : target.value)}
+      placeholder={empty && !field.required ? 'Empty text' : field.ui.placeholder}
     />
   );
 }
 
 export function TextField({ field, bare }: WidgetProps): ReactNode {
-  const state = useField(field);
+  const state = useFieldShell(field, 'within');
   // Decided once: a field that grew while being typed into would move under the cursor.
   const [wide] = useState(() =>
-    [field.ui.placeholder, state.value].some(
+    [field.ui.placeholder, state.current()].some(
       (text) => typeof text === 'string' && text.length > FITS_HALF_A_ROW,
     ),
   );

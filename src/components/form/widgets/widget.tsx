@@ -2,7 +2,7 @@ import { createContext, memo, use, type ComponentType, type ReactNode } from 're
 import { isShown, type Field } from '#core/form/field.ts';
 import type { Json } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
-import { useFormPart } from '../state/context.ts';
+import { useDocumentForm, useValuePart } from '../state/context.ts';
 
 export interface WidgetProps {
   field: Field;
@@ -32,7 +32,10 @@ function bestWidget(widgets: Widget[], field: Field, values: (Json | undefined)[
 /** Draws a field with the widget that suits it best. */
 export const FieldSlot = memo(function FieldSlot({ field, bare }: WidgetProps): ReactNode {
   const widgets = use(WidgetsContext);
-  const widget = useFormPart(({ base, draft, target }) => {
+  const form = useDocumentForm();
+  // A condition may read any other field.
+  const widget = useValuePart(field.ui.showWhen ? '' : field.path, (_, { base, target }) => {
+    const { draft } = form.state;
     if (!isShown(field, draft) && target?.path !== field.path) return undefined;
     // It must suit the stored value too, so that a field does not change its widget under the user's hands.
     const values = [getAt(draft, field.path), field.inList ? undefined : getAt(base, field.path)];
