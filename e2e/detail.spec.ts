@@ -7,7 +7,7 @@ test('a fleet reads as a summary in the form’s words, with its secret as "Set"
   api,
 }) => {
   await page.goto(detailPath(await api.find('fleet', 'general')));
-  await expect(valueOf(definition(page), 'API token')).toHaveText('Set');
+  await expect(valueOf(definition(page), 'API key')).toHaveText('Set');
   await expect(valueOf(definition(page), 'Scaling profile')).toHaveText('Stability');
   await expect(valueOf(definition(page), 'Regions')).toContainText('Frankfurt eu-central-1');
   await expect(valueOf(definition(page), 'Taints')).toBeHidden();
@@ -111,7 +111,7 @@ test('two fleets are compared side by side', async ({ page, api }) => {
     '128 vCPU',
     '24 vCPU',
   ]);
-  await expect(page.getByRole('row', { name: /API token/ })).toContainText('Hidden values are not compared');
+  await expect(page.getByRole('row', { name: /API key/ })).toContainText('Hidden values are not compared');
   await expect(page.getByRole('row', { name: /Hetzner › Enabled/ })).toBeHidden();
   await page.getByText('Show equal fields').click();
   await expect(page.getByRole('row', { name: /Hetzner › Enabled/ })).toBeVisible();

@@ -128,7 +128,8 @@ test('a draft survives a closed tab, and is merged onto the current version', as
 
 test('undo and redo go across fields', async ({ page, api }) => {
   await page.goto(editPath(await api.find('fleet', 'general')));
-  await cpuLimit(page).pressSequentially('00');
+  await cpuLimit(page).press('End');
+  await page.keyboard.type('00');
   await page.getByRole('radio', { name: 'Cost' }).check();
 
   await page.keyboard.press('ControlOrMeta+z');

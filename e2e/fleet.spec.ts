@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib';
+import { setAt } from '#core/pointer.ts';
 import { apply, confirmDelete, field, review, save } from './support/editor.ts';
 import { createPath, detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
 import { cpuLimit, title } from './support/pages.ts';
@@ -193,10 +194,7 @@ test('fields and values that the form does not know are shown, and survive a sav
   await expect(page.getByText('The schema does not know this field').first()).toBeVisible();
   await cpuLimit(page).fill('999');
   await save(page);
-  expect((await api.read(fleet)).document).toEqual({
-    ...fleet.document,
-    limits: { ...fleet.document.limits, cpu: 999 },
-  });
+  expect((await api.read(fleet)).document).toEqual(setAt(fleet.document, '/limits/cpu', 999));
 });
 
 test('an untouched form sends no write, and unsaved edits are not left without a question', async ({
@@ -223,7 +221,8 @@ test('an untouched form sends no write, and unsaved edits are not left without a
 test('a duplicate starts from the original, and asks for its key again', async ({ page, api }) => {
   const fleet = await api.find('fleet', 'general');
   await page.goto(detailPath(fleet));
-  await page.getByRole('link', { name: 'Duplicate' }).click();
+  await button(page, 'More for general').click();
+  await page.getByRole('menuitem', { name: 'Duplicate' }).click();
   await expect(field(page, '/id').getByRole('textbox')).toHaveValue('general-copy');
   await expect(field(page, '/hetzner/apiKey')).toContainText('not copied');
   await field(page, '/hetzner/apiKey').locator('input').fill(KEY);

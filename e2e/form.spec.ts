@@ -1,3 +1,4 @@
+import { setAt } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { field, goToField, review, save } from './support/editor.ts';
 import { expect, expectAccessible, test as base } from './support/fixtures.ts';
@@ -112,7 +113,7 @@ test('blocks, unions and references are drawn, and a shape without a widget is e
 }) => {
   const freeForm = { 'x-kubernetes-preserve-unknown-fields': true };
   const schema = object({
-    endpoint: { $ref: '#/components/schemas/Endpoint' },
+    endpoint: { type: 'object', ...freeForm },
     source: {
       type: 'object',
       ...freeForm,
@@ -130,11 +131,20 @@ test('blocks, unions and references are drawn, and a shape without a widget is e
     },
     extra: { type: 'object', ...freeForm },
   });
-  const Endpoint = object({ host: text, port: { type: 'integer' } }, { required: ['host'] });
-  const { spec } = await open(schema, { source: { type: 'git', url: 'u' }, size: 1 }, { Endpoint });
+  // A CRD cannot hold a reference, so this one is put into the schema on its way to the page.
+  const reference = { $ref: '#/$defs/Endpoint' };
+  await page.route('**/api/v1/kinds/**', async (route) => {
+    const kind = await (await route.fetch()).json();
+    kind.schema.$defs = { Endpoint: object({ host: text, fallback: reference }, { required: ['host'] }) };
+    kind.schema.properties.spec.properties.endpoint = reference;
+    await route.fulfill({ json: kind });
+  });
+  const { spec } = await open(schema, { source: { type: 'git', url: 'u' }, size: 1 });
 
   await button(page, 'Add endpoint').click();
   await page.getByLabel('Host').fill('h');
+  await button(page, 'Add fallback').click();
+  await field(page, '/spec/endpoint/fallback').getByLabel('Host').fill('f');
 
   const source = field(page, '/spec/source');
   await source.getByRole('radio', { name: 'Image' }).check();
@@ -155,7 +165,7 @@ test('blocks, unions and references are drawn, and a shape without a widget is e
   await save(page);
 
   expect(spec()).toEqual({
-    endpoint: { host: 'h' },
+    endpoint: { host: 'h', fallback: { host: 'f' } },
     source: { type: 'image', tag: 't' },
     size: [2],
     extra: { a: [1, 'no'] },
@@ -196,7 +206,7 @@ test('a form of 3,000 fields mounts what is in view, and reaches the rest by sea
   );
   await page.getByRole('checkbox', { name: /^I understand/ }).check();
   await button(page, 'Apply').click();
-  await expect.poll(spec).toEqual({ ...data, s0: { ...data.s0, g0: { ...data.s0.g0, s0g0f0: 'edited' } } });
+  await expect.poll(spec).toEqual(setAt(data, first, 'edited'));
 });
 
 test('an error in a field that was never mounted is in the summary, which leads to it', async ({

@@ -11,7 +11,7 @@ test('the timeline shows a change, and reverts it through the review', async ({ 
   await page.getByRole('link', { name: 'Revert to before this' }).click();
   await save(page);
   await expect(valueOf(definition(page), 'CPU limit')).toHaveText('128 vCPU');
-  await expect(valueOf(definition(page), 'API token')).toHaveText('Set');
+  await expect(valueOf(definition(page), 'API key')).toHaveText('Set');
 });
 
 test('a deleted resource keeps its page and its history, and is restored from there', async ({

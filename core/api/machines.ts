@@ -108,6 +108,8 @@ export interface MachineReport extends MachineSummary {
 
 export interface MachinePage extends MachineReport {
   nextCursor: string | null;
+  /** The places in the draft that this answer depends on. */
+  reads: string[];
 }
 
 export interface MachineChange {

@@ -26,13 +26,14 @@ function mergePatch(target: Json | undefined, patch: Json): Json {
  * A gateway on a cluster that has one resource of a kind with any schema. The cluster checks nothing: it is for
  * trying the form on shapes and sizes that no real kind has.
  */
-export async function serveSchema(schema: Schema, spec: JsonObject, components: Record<string, Schema> = {}) {
+export async function serveSchema(schema: Schema, spec: JsonObject) {
   const metadata = { name: 'sample', uid: 'sample', resourceVersion: '1' };
   const cluster = {
     schema,
     object: { apiVersion: `${GROUP}/v1`, kind: TYPE.kind, metadata, spec } as JsonObject,
   };
   const table = () => ({
+    apiVersion: 'meta.k8s.io/v1',
     kind: 'Table',
     metadata,
     columnDefinitions: [],
@@ -54,7 +55,7 @@ export async function serveSchema(schema: Schema, spec: JsonObject, components: 
         properties: { spec: cluster.schema },
         'x-kubernetes-group-version-kind': [TYPE],
       };
-      return c.json({ components: { schemas: { ...components, Widget } } });
+      return c.json({ components: { schemas: { Widget } } });
     })
     .post('/apis/authorization.k8s.io/*', (c) => c.json({ status: { allowed: true } }, 201))
     .get(`${API}/widgets`, (c) => (c.req.query('watch') ? c.body(new ReadableStream()) : c.json(table())))

@@ -12,8 +12,8 @@ export function watchForLeaks(page: Page, gateway: Gateway) {
   const browserStorage = () =>
     page.evaluate(() =>
       JSON.stringify([
-        { ...localStorage },
-        { ...sessionStorage },
+        Object.entries(localStorage),
+        Object.entries(sessionStorage),
         document.cookie,
         history.state,
         location.href,

@@ -4,6 +4,7 @@ import type { MachineChange, MachinePage, NodeCost } from '#core/api/machines.ts
 import type { JsonObject } from '#core/json.ts';
 import { costOfNodes } from '#core/machines/cost.ts';
 import type { Outcome } from '#core/machines/outcome.ts';
+import { watchReads } from '#core/machines/reads.ts';
 import { compare, report } from '#core/machines/report.ts';
 import { countNodes } from '../catalog/census.ts';
 import { estateCost } from '../catalog/estate-cost.ts';
@@ -75,9 +76,14 @@ export const machineRoutes: Route[] = [
     responses: { 200: '{total, items, nextCursor, reasons, fixes, savings, warnings, options, prices, …}' },
     async handle({ services, params, query, body }): Promise<MachinePage> {
       const slice = { offset: offsetOf(query.cursor), limit: Math.min(query.limit, MAX_PAGE_SIZE) };
-      const page = report(await outcomeOf(services, params, body.draft, body.region), slice);
+      const { document, reads } = watchReads(body.draft);
+      const page = report(await outcomeOf(services, params, document, body.region), slice);
       const next = slice.offset + slice.limit;
-      return { ...page, nextCursor: next < page.total ? encodeCursor(ORDER, [String(next)]) : null };
+      return {
+        ...page,
+        reads: reads(),
+        nextCursor: next < page.total ? encodeCursor(ORDER, [String(next)]) : null,
+      };
     },
   }),
   route({

@@ -1,6 +1,8 @@
-import { useCallback, useMemo, type ReactNode } from 'react';
+import { useCallback, useEffect, useMemo, useState, type ReactNode } from 'react';
 import type { Place } from '#core/address.ts';
 import type { JsonObject } from '#core/json.ts';
+import { agreeAt } from '#core/machines/reads.ts';
+import type { Pointer } from '#core/pointer.ts';
 import { hide } from '#core/secrets.ts';
 import { useDocumentForm, useFormPart, useSetting } from '#src/components/form/state/context.ts';
 import { MachinePanel } from '#src/components/machines/MachinePanel.tsx';
@@ -8,26 +10,41 @@ import { MachineComparison } from '#src/components/machines/MachineComparison.ts
 import type { MachineNotes } from '#src/components/machines/notes.ts';
 
 /** Matching needs no secret, so none is sent along at every pause in typing. */
-function useVisible(side: 'draft' | 'base'): JsonObject {
+function useVisible(document: JsonObject): JsonObject {
   const schema = useSetting((state) => state.schema);
-  const document = useFormPart((state) => state[side]);
   return useMemo(() => hide(schema, document, 'sensitive').document, [schema, document]);
+}
+
+/** The draft, renewed only by edits to the places that decide which machines match. */
+function useDraftAt(reads: Pointer[]): JsonObject {
+  const form = useDocumentForm();
+  const [draft, setDraft] = useState(form.state.draft);
+  useEffect(() => {
+    function follow(): void {
+      if (!agreeAt(reads, draft, form.state.draft)) setDraft(form.state.draft);
+    }
+    follow();
+    return form.subscribe(follow);
+  }, [form, reads, draft]);
+  return draft;
 }
 
 /** The machines that the draft allows, with the panel's findings marked in the form. */
 export function LiveMachines({ place }: { place: Place }): ReactNode {
   const form = useDocumentForm();
+  const [reads, setReads] = useState<Pointer[]>(['']);
   const onNotes = useCallback(
-    ({ options, clashes }: MachineNotes) => {
-      form.setOptionNotes(options);
-      form.remark('machines', clashes);
+    (notes: MachineNotes) => {
+      form.setOptionNotes(notes.options);
+      form.remark('machines', notes.clashes);
+      setReads(notes.reads);
     },
     [form],
   );
   return (
     <MachinePanel
       place={place}
-      draft={useVisible('draft')}
+      draft={useVisible(useDraftAt(reads))}
       onApply={(edits) => form.edit(edits)}
       onNotes={onNotes}
     />
@@ -36,8 +53,7 @@ export function LiveMachines({ place }: { place: Place }): ReactNode {
 
 export function ReviewedMachines({ place }: { place: Place }): ReactNode {
   const creating = useSetting(({ stored }) => stored === undefined);
-  const before = useVisible('base');
-  return (
-    <MachineComparison place={place} before={creating ? undefined : before} after={useVisible('draft')} />
-  );
+  const before = useVisible(useSetting(({ base }) => base));
+  const after = useVisible(useFormPart(({ draft }) => draft));
+  return <MachineComparison place={place} before={creating ? undefined : before} after={after} />;
 }

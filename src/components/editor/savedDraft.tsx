@@ -11,7 +11,8 @@ import { Notice } from '#src/components/ui/Notice.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
 import { draftKey, readDraft, toStored, writeDraft, type StoredDraft } from './draftStorage.ts';
 
-const PAUSE_MS = 400;
+/** The most typing that a crash can lose. A reload or a closed tab loses none. */
+const STORE_WITHIN_MS = 3000;
 
 export interface SavedDraft {
   /** Edits from an earlier visit that have been neither resumed nor discarded. */
@@ -37,6 +38,8 @@ export function useSavedDraft(form: DocumentForm, address: Place): SavedDraft {
     let timer: ReturnType<typeof setTimeout> | undefined;
     let wrote = settled;
     function store(): void {
+      clearTimeout(timer);
+      timer = undefined;
       const { schema, base, draft } = form.state;
       const untouched = equal(base, draft);
       // An untouched form leaves alone a draft that it did not write, such as another tab's.
@@ -45,15 +48,16 @@ export function useSavedDraft(form: DocumentForm, address: Place): SavedDraft {
       writeDraft(key ?? '', untouched ? offer : toStored(schema, base, draft));
     }
     store();
-    const unsubscribe = form.subscribe(() => {
-      clearTimeout(timer);
-      timer = setTimeout(store, PAUSE_MS);
-    });
-    addEventListener('pagehide', store);
+    const unsubscribe = form.subscribe(() => (timer ??= setTimeout(store, STORE_WITHIN_MS)));
+    const storePending = (): void => (timer === undefined ? undefined : store());
+    addEventListener('pagehide', storePending);
+    // A phone may discard a tab in the background without a `pagehide`.
+    document.addEventListener('visibilitychange', storePending);
     return () => {
       unsubscribe();
-      clearTimeout(timer);
-      removeEventListener('pagehide', store);
+      storePending();
+      removeEventListener('pagehide', storePending);
+      document.removeEventListener('visibilitychange', storePending);
     };
   }, [form, key, offer, settled]);
 

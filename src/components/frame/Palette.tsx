@@ -7,7 +7,7 @@ import { useCommands, type Command } from './useCommands.ts';
 
 const PROMPT = 'Find a resource, a page or a command';
 
-const keepInView = (option: HTMLElement | null): void => void option?.scrollIntoView({ block: 'nearest' });
+const keepInView = (option: HTMLElement | null): void => option?.scrollIntoView({ block: 'nearest' });
 
 export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const id = useId();

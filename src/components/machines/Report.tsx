@@ -11,7 +11,7 @@ import {
   type ReactNode,
 } from 'react';
 import type { Place } from '#core/address.ts';
-import type { MachineReport } from '#core/api/machines.ts';
+import type { MachinePage } from '#core/api/machines.ts';
 import type { JsonObject } from '#core/json.ts';
 import type { Edit } from '#core/machines/query.ts';
 import { hasCode, messageOf } from '#src/api/error.ts';
@@ -43,7 +43,7 @@ export const Report = memo(function Report({ place, draft, isBehind, onApply, on
   const panel = useRef<HTMLElement>(null);
   const isStale = isBehind || isPlaceholderData;
 
-  const tell = useEffectEvent((latest: MachineReport | undefined) => onNotes?.(notesOf(latest)));
+  const tell = useEffectEvent((latest: MachinePage | undefined) => onNotes?.(notesOf(latest)));
   useEffect(() => tell(report), [report]);
 
   function apply(edits: Edit[]): void {

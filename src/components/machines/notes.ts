@@ -1,20 +1,23 @@
-import type { MachineReport } from '#core/api/machines.ts';
+import type { MachinePage } from '#core/api/machines.ts';
 import type { Issue } from '#core/issue.ts';
 
 /** What the form shows at its own fields. */
 export interface MachineNotes {
-  options: MachineReport['options'];
+  options: MachinePage['options'];
   clashes: Issue[];
+  /** The places in the draft that these notes depend on. */
+  reads: MachinePage['reads'];
 }
 
 /** Everything here only warns, since a catalogue can be out of date. */
-export function notesOf(report: MachineReport | undefined): MachineNotes {
-  if (!report) return { options: {}, clashes: [] };
+export function notesOf(report: MachinePage | undefined): MachineNotes {
+  if (!report) return { options: {}, clashes: [], reads: [''] };
   const clashes = report.reasons.flatMap(({ paths, message }) =>
     paths.map((path): Issue => ({ path, message, severity: 'warning' })),
   );
   return {
     options: report.options,
+    reads: report.reads,
     clashes: [...clashes, ...report.warnings.filter(({ path }) => path !== '')],
   };
 }

@@ -5,7 +5,6 @@ import { emptyValue } from '#core/form/variants.ts';
 import { weightOf } from '#core/form/weight.ts';
 import { inSentence } from '#core/form/words.ts';
 import type { Json } from '#core/json.ts';
-import { getAt } from '#core/pointer.ts';
 import { typeOf } from '#core/schema/resolve.ts';
 import { HEIGHT_PER_INPUT } from '../FieldList.tsx';
 import { GroupFrame } from '../parts/GroupFrame.tsx';

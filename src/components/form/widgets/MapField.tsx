@@ -4,7 +4,6 @@ import { childField, type Field } from '#core/form/field.ts';
 import { emptyValue } from '#core/form/variants.ts';
 import { capitalise } from '#core/form/words.ts';
 import { isObject, withKey, type Json, type JsonObject } from '#core/json.ts';
-import { getAt } from '#core/pointer.ts';
 import { GroupFrame } from '../parts/GroupFrame.tsx';
 import { AddButton, RowButton } from '../parts/RowButtons.tsx';
 import { TextInput } from '../parts/TextInput.tsx';
