@@ -1,22 +1,23 @@
 import react from '@vitejs/plugin-react';
-import { defineConfig, type BuildEnvironmentOptions, type Plugin } from 'vite';
+import { defineConfig, type BuildEnvironmentOptions } from 'vite';
+import { cssIntoEntry } from './scripts/vite/css-into-entry.ts';
+import { editorPage } from './scripts/vite/editor-page.ts';
+import { requireMantineStyles } from './scripts/vite/mantine-styles.ts';
 
-/** Moves the build's CSS into its entry as `PANEL_CSS`, for a shadow root to adopt. */
-function cssIntoEntry(): Plugin {
-  return {
-    name: 'css-into-entry',
-    enforce: 'post',
-    generateBundle(_, bundle) {
-      const files = Object.values(bundle);
-      const entry = files.find((file) => file.type === 'chunk' && file.isEntry);
-      const css = files.find((file) => file.fileName.endsWith('.css'));
-      if (entry?.type !== 'chunk' || css?.type !== 'asset')
-        throw new Error('The panel has no entry or no CSS.');
-      entry.code = `const PANEL_CSS=${JSON.stringify(Buffer.from(css.source).toString())};${entry.code}`;
-      delete bundle[css.fileName];
-    },
-  };
-}
+/** Small things that most pages use. Left alone they become dozens of files, which a browser fetches six at a time. */
+const SHARED = [
+  /lucide-react|@floating-ui|@mantine\/hooks/,
+  /@mantine\/core\/esm\/(core|utils|components\/(Input|InputBase|CloseButton|ActionIcon|Popover|Portal))\//,
+  /\/src\/(api|app|components\/ui)\//,
+  /\/core\/([\w-]+|schema\/\w+|form\/(field|layout|shape|words))\.ts$/,
+];
+
+const codeSplitting = {
+  groups: [
+    { name: 'frame', tags: ['$initial' as const] },
+    { name: 'shared', minShareCount: 3, test: (id: string) => SHARED.some((pattern) => pattern.test(id)) },
+  ],
+};
 
 const app: BuildEnvironmentOptions = {
   outDir: 'dist/app',
@@ -24,6 +25,7 @@ const app: BuildEnvironmentOptions = {
   assetsInlineLimit: 0,
   modulePreload: { polyfill: false },
   reportCompressedSize: false,
+  rolldownOptions: { output: { codeSplitting } },
 };
 
 /** The same pages as embed.js, built so that they add no <link> to the page that hosts them. */
@@ -41,6 +43,6 @@ const panel: BuildEnvironmentOptions = {
 export default defineConfig(({ mode }) => ({
   // Relative, so that the gateway can serve the app under any prefix through <base>.
   base: './',
-  plugins: [react(), mode === 'panel' && cssIntoEntry()],
+  plugins: [react(), requireMantineStyles(), mode === 'panel' ? cssIntoEntry() : editorPage()],
   build: mode === 'panel' ? panel : app,
 }));

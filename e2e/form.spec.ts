@@ -231,7 +231,7 @@ test('an error in a field that was never mounted is in the summary, which leads 
 
 test('Tab and Shift+Tab reach every field of a long form, in order', async ({ page, open }) => {
   const { schema, data, first, last } = largeForm(3);
-  await open(schema, data);
+  const { editUrl } = await open(schema, data);
   const all = Object.entries(data).flatMap(([section, groups]) =>
     Object.entries(groups).flatMap(([group, fields]) =>
       Object.keys(fields).map((key) => `/spec/${section}/${group}/${key}`),
@@ -244,7 +244,7 @@ test('Tab and Shift+Tab reach every field of a long form, in order', async ({ pa
     [first, last, 'Tab', all],
     [last, first, 'Shift+Tab', all.toReversed()],
   ]) {
-    await page.reload();
+    await page.goto(editUrl);
     await page.evaluate(() => {
       window.reached = new Set();
       addEventListener('focusin', ({ target }) =>

@@ -58,7 +58,7 @@ async function scriptTimeWhenIdle(page: Page, cdp: CDPSession): Promise<number> 
     const { metrics } = await cdp.send('Performance.getMetrics');
     return Object.fromEntries(metrics.map(({ name, value }) => [name, value * 1000]));
   }
-  for (let before = await read(); ; ) {
+  for (let before = await read(); ;) {
     await page.waitForTimeout(100);
     const after = await read();
     if (after.TaskDuration! - before.TaskDuration! < 30) return after.ScriptDuration!;
@@ -67,7 +67,12 @@ async function scriptTimeWhenIdle(page: Page, cdp: CDPSession): Promise<number> 
 }
 
 /** One cold load, single keystrokes into one input, then a jump to the last. The first keystroke is left out. */
-export async function measure(browser: Browser, target: Target, keys: number, throttle: number): Promise<Run> {
+export async function measure(
+  browser: Browser,
+  target: Target,
+  keys: number,
+  throttle: number,
+): Promise<Run> {
   const context = await browser.newContext({ viewport: { width: 1280, height: 900 } });
   try {
     const page = await context.newPage();
@@ -103,7 +108,8 @@ export async function measure(browser: Browser, target: Target, keys: number, th
       strokes.push({ paintMs, scriptMs: after - before });
       before = after;
     }
-    if ((await input.inputValue()) !== initial + 'a'.repeat(keys + 1)) throw new Error('Keystrokes were lost.');
+    if ((await input.inputValue()) !== initial + 'a'.repeat(keys + 1))
+      throw new Error('Keystrokes were lost.');
 
     const jumpMs = await page.evaluate<number>(jump(target));
     const bodies = await Promise.all(

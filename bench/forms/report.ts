@@ -40,7 +40,10 @@ export function report(results: Results): string {
     results.S ? pairedRatio(fleetform!, results.S.fleetform!, script).toFixed(2) : '',
   ]);
   return [
-    table(['Form', 'App', 'JS, kB', 'Usable, ms', 'Script per key, ms', 'Key to paint, ms', 'Jump, ms'], figures),
+    table(
+      ['Form', 'App', 'JS, kB', 'Usable, ms', 'Script per key, ms', 'Key to paint, ms', 'Jump, ms'],
+      figures,
+    ),
     table(['Form', 'Usable ÷ better peer', 'Script ÷ better peer', 'Script ÷ ours in S'], ratios),
   ].join('\n\n');
 }

@@ -20,12 +20,16 @@ const { values: options } = parseArgs({
 });
 const [rounds, keys, throttle] = [Number(options.rounds), Number(options.keys), Number(options.throttle)];
 
-const browser = await chromium.launch({ executablePath: findChromium(), args: [...QUIET_FLAGS, '--disable-gpu'] });
+const browser = await chromium.launch({
+  executablePath: findChromium(),
+  args: [...QUIET_FLAGS, '--disable-gpu'],
+});
 const served: (Served & { form: string })[] = [];
 try {
   for (const form of options.forms.split(',')) {
     served.push({ form, ...(await serveEditor(form)) });
-    for (const peer of options.peers.split(',').filter(Boolean)) served.push({ form, ...(await servePeer(peer, form)) });
+    for (const peer of options.peers.split(',').filter(Boolean))
+      served.push({ form, ...(await servePeer(peer, form)) });
   }
   // A browser's first page is slow, whatever it is.
   await measure(browser, served[0]!.target, 0, throttle);
@@ -38,7 +42,9 @@ try {
       ((results[form] ??= {})[target.name] ??= []).push(await measure(browser, target, keys, throttle));
     }
   }
-  console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0]?.model}, throttled ${throttle} times.\n`);
+  console.log(
+    `Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0]?.model}, throttled ${throttle} times.\n`,
+  );
   console.log(report(results));
 } finally {
   await browser.close();

@@ -12,6 +12,7 @@ function start(config = {}) {
   const appDirectory = join(folder, 'app');
   mkdirSync(join(appDirectory, 'assets'), { recursive: true });
   const files = {
+    'editor.html': 'editor base={{base}} nonce={{nonce}} origins={{embedOrigins}}',
     'index.html': 'base={{base}} nonce={{nonce}} origins={{embedOrigins}}',
     'embed.js': 'panel',
     'assets/main-1a2b.js': 'plain',

@@ -15,6 +15,9 @@ export const APP_DIRECTORY = join(
   import.meta.url.endsWith('.ts') ? '../../dist/app' : 'app',
 );
 
+/** These addresses get a page that asks for the editor's files at once. */
+const OPENS_EDITOR = /\/edit$|\/new\/./;
+
 const REVALIDATED_HEADERS = ['access-control-allow-origin', 'cache-control', 'etag', 'vary'];
 
 /** Sets a page's content security policy, and gives the nonce that its styles need. */
@@ -50,7 +53,8 @@ function files(root: string, cacheControl: string): MiddlewareHandler {
 /** The browser app: its files, and its one page at every other address. None of it holds any data. */
 export function pages(config: Config, root: string): Hono {
   async function page(http: Context, frameAncestors: string[]): Promise<Response> {
-    const template = await readFile(join(root, 'index.html'), 'utf8').catch(() => {
+    const file = OPENS_EDITOR.test(http.req.path) ? 'editor.html' : 'index.html';
+    const template = await readFile(join(root, file), 'utf8').catch(() => {
       throw new ProblemError(503, 'app-not-built', 'The browser app is not built. Run "npm run build".');
     });
     // The configuration admits no character in these that HTML would need escaped.

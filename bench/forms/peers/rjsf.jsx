@@ -6,6 +6,12 @@ import { boot } from './boot.js';
 
 void boot(({ schema, data }) => (
   <MantineProvider>
-    <Form schema={schema} initialFormData={data} validator={validator} showErrorList={false} liveValidate="onChange" />
+    <Form
+      schema={schema}
+      initialFormData={data}
+      validator={validator}
+      showErrorList={false}
+      liveValidate="onChange"
+    />
   </MantineProvider>
 ));
