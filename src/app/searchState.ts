@@ -16,7 +16,8 @@ export function useSearchState<Key extends string>(
         if (value) next.set(key, value);
         else next.delete(key);
       }
-      setQuery(next, { replace: true, preventScrollReset: true });
+      // Drawn at once, or a second change that follows quickly would start from the query before this one.
+      setQuery(next, { replace: true, preventScrollReset: true, flushSync: true });
     },
     [query, setQuery],
   );

@@ -6,7 +6,7 @@ import { own, type Json } from '#core/json.ts';
 import { getAt, isWithin } from '#core/pointer.ts';
 import { UnsetNote } from '../parts/Messages.tsx';
 import { Segmented } from '../parts/Segmented.tsx';
-import { useDocumentForm, useFormList, useFormPart } from '../state/context.ts';
+import { useDocumentForm, useFormPart, useSetting } from '../state/context.ts';
 import { FieldSlot } from './widget.tsx';
 import frame from '../parts/Frame.module.css';
 import classes from './widgets.module.css';
@@ -18,16 +18,15 @@ export function ChoiceField({ choice, sides }: { choice: Choice; sides: Field[] 
   const setAside = useRef(new Map<string, Json | undefined>());
   const [picked, setPicked] = useState<string>();
   const keysWhere = (test: (side: Field) => boolean): string[] => sides.filter(test).map(({ key }) => key);
-  const filled = useFormList(({ draft }) =>
+  const filled = useFormPart(({ draft }) =>
     keysWhere(({ path }) => (getAt(draft, path) ?? undefined) !== undefined),
   );
-  const wanted = useFormList(({ target, issues }) =>
+  const wanted = useSetting(({ target, issues }) =>
     keysWhere(({ path }) => [...issues, target ?? { path: '' }].some((at) => isWithin(at.path, path))),
   );
-  const locked = useFormPart(({ stored }) => sides.some((side) => lockReason(side, stored) !== undefined));
-  const standIn = useFormPart(
-    ({ hints }) => sides.find(({ path }) => own(hints, path)) ?? sides.find(({ ui }) => ui.whenUnset),
-  );
+  const locked = useSetting(({ stored }) => sides.some((side) => lockReason(side, stored) !== undefined));
+  const hinted = useSetting(({ hints }) => sides.findIndex(({ path }) => own(hints, path)));
+  const standIn = sides[hinted] ?? sides.find(({ ui }) => ui.whenUnset);
   const chosen = filled[0] ?? picked ?? wanted[0];
 
   function choose(key: string | undefined): void {

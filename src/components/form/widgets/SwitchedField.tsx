@@ -7,7 +7,7 @@ import { Members } from '../FieldList.tsx';
 import { ChangeMark } from '../parts/ChangeMark.tsx';
 import { Help } from '../parts/Help.tsx';
 import { FieldMessages, UnsetNote } from '../parts/Messages.tsx';
-import { useDocumentForm, useFormPart } from '../state/context.ts';
+import { useDocumentForm, useSetting } from '../state/context.ts';
 import { useField, useFieldShell } from '../state/useField.ts';
 import type { WidgetProps } from './widget.tsx';
 import frame from '../parts/Frame.module.css';
@@ -19,9 +19,9 @@ export function SwitchedField({ field }: WidgetProps): ReactNode {
   const block = useFieldShell(field);
   const toggle = useField(childField(field, field.ui.switch ?? 'enabled'));
   const setAside = useRef<JsonObject>({});
-  const inherited = useFormPart(({ hints }) => own(hints, toggle.field.path)?.value === true);
+  const inherited = useSetting(({ hints }) => own(hints, toggle.field.path)?.value === true);
   const on = (toggle.value ?? inherited) === true;
-  const wanted = useFormPart(({ issues, target }) =>
+  const wanted = useSetting(({ issues, target }) =>
     [...issues, target ?? { path: '' }].some(
       ({ path }) => isWithin(path, field.path) && path !== field.path && path !== toggle.field.path,
     ),
@@ -70,8 +70,6 @@ export function SwitchedField({ field }: WidgetProps): ReactNode {
           checked={on}
           disabled={toggle.control.disabled}
           withThumbIndicator={false}
-          // Above its track, so that a pointer aimed at the control by its role reaches it.
-          styles={{ input: { zIndex: 1, cursor: 'pointer' } }}
           onChange={onToggle}
         />
       </div>
