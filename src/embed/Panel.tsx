@@ -1,6 +1,7 @@
 import type { MantineColorSchemeManager } from '@mantine/core';
 import { useEffect, useState, type ReactNode } from 'react';
-import { createMemoryRouter, createPath, RouterProvider, type DataRouter } from 'react-router';
+import { createMemoryRouter, createPath, type DataRouter } from 'react-router';
+import { RouterProvider } from 'react-router/dom';
 import { createGateway } from '#src/api/client.ts';
 import { createQueryClient } from '#src/api/context.ts';
 import { parseAddressPath } from '#src/app/address.ts';
