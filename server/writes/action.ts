@@ -1,9 +1,7 @@
 import type { Address } from '#core/address.ts';
 import type { Action, Activity } from '#core/api/kinds.ts';
 import type { ActionBody, ActionResult } from '#core/api/writes.ts';
-import type { Issue } from '#core/issue.ts';
 import { hide } from '#core/secrets.ts';
-import { ProviderError } from '#providers/kit/errors.ts';
 import { changesBetween } from '../history/notice.ts';
 import { notFound, ProblemError } from '../http/problem.ts';
 import { checkSettings, contextOf, readAfresh, type WriteCall } from './context.ts';
@@ -24,13 +22,7 @@ export async function act(call: WriteCall<Address & { name: string }, ActionBody
     async propose() {
       const current = await readAfresh(context, address.id);
       // Some actions, such as stopping a roll, exist only while the resource offers them.
-      const issues: Issue[] = [];
-      const activity = await kind.activity?.(current).catch((error: unknown) => {
-        if (!declared || !(error instanceof ProviderError)) throw error;
-        const message = `What is under way could not be checked. ${discretion.strike(error.message)}`;
-        issues.push({ path: '', message, severity: 'warning' });
-      });
-      const offered = activity?.actions ?? [];
+      const offered = (await kind.activity?.(current))?.actions ?? [];
       const action: Activity['actions'][number] | undefined = offered.find(isWanted) ?? declared;
       const prepareAction = kind.prepareAction?.bind(kind);
       if (!action || !prepareAction) {
@@ -42,7 +34,7 @@ export async function act(call: WriteCall<Address & { name: string }, ActionBody
       return {
         current,
         settings,
-        issues,
+        issues: [],
         changes: () => [],
         causes: [],
         presumed: action.impact,

@@ -144,15 +144,6 @@ describe('an action', () => {
     expect(toy.writes()).toEqual([]);
   });
 
-  it('is left to the provider to refuse, with a warning, when what is under way cannot be read', async () => {
-    const { request, toy } = await workbench();
-    toy.kind.activity = () => Promise.reject(new ProviderError('forbidden', 'No access to rolls.'));
-    expect((await request('POST', `${ROLL}?dryRun=true`)).body.issues).toMatchObject([
-      { severity: 'warning', message: expect.stringContaining('No access to rolls.') },
-    ]);
-    expect((await request('POST', ROLL)).status).toBe(200);
-  });
-
   it.each([lost(), new ProviderError('bad-reply', 'Not JSON.'), new TypeError('id is undefined')])(
     'is not retried after %s, and its outcome is unknown',
     async (error) => {
