@@ -1,44 +1,22 @@
-// The built gateway, holding 1,000 and 10,000 fleets of an imitation Cloudfleet that takes 100 ms a call.
+// The built gateway, holding 1,000 and 10,000 resources of an imitation provider that takes 100 ms a call.
 import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { addressPath } from '#core/address.ts';
 import { setAt } from '#core/pointer.ts';
-import { cloudfleet } from '#providers/cloudfleet/index.ts';
-import type { State } from '#providers/cloudfleet/sandbox/state.ts';
 import { serveSandbox } from '#server/testing/served-sandbox.ts';
 import { apiAt } from '../e2e/support/api.ts';
 import { startGateway } from '../e2e/support/gateway.ts';
+import { fleets, TEAMS, virtualNodeGroups, type Model } from './estates.ts';
 
 const CALL_MS = 100;
-const FLEETS_PER_CLUSTER = 50;
 const SAMPLES = 300;
 const READING_SECONDS = 60;
-const TEAMS = ['web', 'batch', 'search', 'billing', 'ingest'];
 
-function estateOf(size: number): State {
-  const seeded = cloudfleet.sandbox.seed() as State;
-  const models = seeded.clusters.flatMap(({ fleets }) => fleets);
-  const fleet = (number: number) => ({
-    ...models[number % models.length]!,
-    id: `${TEAMS[number % TEAMS.length]}-${number}`,
-    nodes: [],
-  });
-  const cluster = (number: number) => ({
-    ...seeded.clusters[0]!,
-    id: `00000000-0000-4000-8000-${String(number).padStart(12, '0')}`,
-    name: `cluster-${number}`,
-    fleets: Array.from({ length: FLEETS_PER_CLUSTER }, (_, index) =>
-      fleet(number * FLEETS_PER_CLUSTER + index),
-    ),
-  });
-  return { clusters: Array.from({ length: size / FLEETS_PER_CLUSTER }, (_, number) => cluster(number)) };
-}
-
-async function start(size: number) {
-  const state = estateOf(size);
+async function start(size: number, model = fleets) {
+  const state = model.stateOf(size);
   const calls = { made: 0, inFlight: 0, mostInFlight: 0 };
-  const provider = await serveSandbox(cloudfleet, {
+  const provider = await serveSandbox(model.provider, {
     store: { state: () => state, save() {} },
     async around(_, imitate) {
       calls.made++;
@@ -100,8 +78,8 @@ async function cursorsOf({ list }: Estate): Promise<string[]> {
 }
 
 /** The provider's calls during a minute in which each reader asks for a page and the overview every five seconds. */
-async function callsWhileReading(readers: number) {
-  const { api, list, calls, weigh, stop } = await start(10_000);
+async function callsWhileReading(readers: number, model: Model) {
+  const { api, list, calls, weigh, stop } = await start(10_000, model);
   const before = calls.made;
   const read = async (reader: number) => {
     await sleep((reader / readers) * 5000);
@@ -114,7 +92,12 @@ async function callsWhileReading(readers: number) {
   for (let second = 0; second < READING_SECONDS; second += 5) {
     await Promise.all([sleep(5000), ...Array.from({ length: readers }, (_, reader) => read(reader))]);
   }
-  const result = { readers, 'provider calls': calls.made - before, 'peak memory (MB)': weigh() };
+  const result = {
+    provider: model.provider.id,
+    readers,
+    'provider calls': calls.made - before,
+    'peak memory (MB)': weigh(),
+  };
   await stop();
   return result;
 }
@@ -156,4 +139,7 @@ for (const { size, api, list, calls, fillSeconds, weigh, stop } of estates) {
   await stop();
 }
 
-console.table([await callsWhileReading(1), await callsWhileReading(100)]);
+const readings = [];
+for (const model of [fleets, virtualNodeGroups])
+  for (const readers of [1, 100]) readings.push(await callsWhileReading(readers, model));
+console.table(readings);

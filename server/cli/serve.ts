@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { environmentConfig, loadConfig, sandboxConfig } from '../config/load.ts';
 import { DEFAULT_DATA_DIRECTORY, type Config } from '../config/schema.ts';
 import { messageOf } from '../errors.ts';
@@ -36,6 +37,9 @@ export async function run(options: ServeOptions): Promise<void> {
         'Set auth.mode to token or oidc in a configuration file.',
     );
   }
+
+  // Each refresh leaves a copy of the estate behind, and V8 would let the heap grow fourfold before collecting.
+  setFlagsFromString('--heap-growing-percent=30');
 
   // A person at a terminal needs the address and what goes wrong, not a line for each request.
   const { isTTY } = process.stdout;
