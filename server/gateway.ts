@@ -37,7 +37,7 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
   );
   const connections = openConnections(config, dataDirectory);
   const log = createLog(options.log, () => [...secretsOf(config), ...connections.credentials()]);
-  const store = await openStore({ url: config.database, dataDirectory, log });
+  const store = await openStore({ url: config.database, source: config.source, dataDirectory, log });
   const history = new History(
     store,
     connections.all.filter(({ sandbox }) => sandbox).map(({ id }) => id),

@@ -9,6 +9,8 @@ import type { Database } from './tables.ts';
 export interface StoreOptions {
   /** A PostgreSQL address. Without it, SQLite in the data folder. */
   url?: string;
+  /** Where the address was configured, for messages. */
+  source: string;
   dataDirectory: string;
   log: Logger;
 }
@@ -22,7 +24,7 @@ export interface Store {
   close(): Promise<void>;
 }
 
-export async function openStore({ url, dataDirectory, log }: StoreOptions): Promise<Store> {
+export async function openStore({ url, source, dataDirectory, log }: StoreOptions): Promise<Store> {
   const closers: (() => Promise<void>)[] = [];
   const close = async (): Promise<void> => {
     await Promise.all(closers.map((closer) => closer()));
@@ -53,7 +55,7 @@ export async function openStore({ url, dataDirectory, log }: StoreOptions): Prom
   const { openAdvisoryLocks, openPostgres } = await import('./postgres.ts');
   const database = await migrated(
     () => openPostgres(url, log),
-    'database: PostgreSQL cannot be used. Check the address, and that the user may create tables',
+    `${source}: database: PostgreSQL cannot be used. Check the address, and that the user may create tables`,
   );
   const shared = openAdvisoryLocks(url, log);
   closers.push(() => shared.close());

@@ -9,7 +9,7 @@ import { folderForTest } from '../../testing/gateway.ts';
 import { openStore } from '../store.ts';
 
 export async function storeForTest(url?: string, dataDirectory = folderForTest()) {
-  const store = await openStore({ url, dataDirectory, log: pino({ level: 'silent' }) });
+  const store = await openStore({ url, source: 'test', dataDirectory, log: pino({ level: 'silent' }) });
   onTestFinished(() => store.close());
   return store;
 }
