@@ -20,6 +20,8 @@ export interface Field {
   required: boolean;
   /** A list's item, or something inside one. */
   inList: boolean;
+  /** A union's branch, or something inside one. */
+  inBranch: boolean;
 }
 
 const UNKNOWN: Schema = {};
@@ -41,6 +43,7 @@ export function rootField(root: Schema): Field {
     label: schema.title ?? 'Definition',
     required: true,
     inList: false,
+    inBranch: false,
   };
   roots.set(root, field);
   return field;
@@ -70,6 +73,7 @@ function describeChild(parent: Field, key: string): Field {
     label: isItem ? itemLabel(parent, key) : propertyLabel(parent, key, schema),
     required: isItem || ui.required === true || (parent.schema.required ?? []).includes(key),
     inList: parent.inList || (isItem && parent.ui.widget !== 'single'),
+    inBranch: parent.inBranch,
   };
 }
 
@@ -103,7 +107,7 @@ export function variantsOf(field: Field): Field[] {
     oneOf.map((branch, index): Field => {
       const schema = shapeOf(field.root, resolve(field.root, { allOf: [common, branch] }));
       const label = branch.title ?? nameOfVariant(branch) ?? `Option ${index + 1}`;
-      return { ...field, schema, ui: schema['x-ui'] ?? {}, label, required: true };
+      return { ...field, schema, ui: schema['x-ui'] ?? {}, label, required: true, inBranch: true };
     });
   variants.set(field, branches);
   return branches;

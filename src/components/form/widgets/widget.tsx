@@ -38,7 +38,11 @@ export const FieldSlot = memo(function FieldSlot({ field, bare }: WidgetProps): 
     const { draft } = form.state;
     if (!isShown(field, draft) && target?.path !== field.path) return undefined;
     // It must suit the stored value too, so that a field does not change its widget under the user's hands.
-    const values = [getAt(draft, field.path), field.inList ? undefined : getAt(base, field.path)];
+    // In a list or a union, what is stored at this path may belong to another item or branch.
+    const values = [
+      getAt(draft, field.path),
+      field.inList || field.inBranch ? undefined : getAt(base, field.path),
+    ];
     return bestWidget(
       widgets,
       field,
