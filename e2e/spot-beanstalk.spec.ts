@@ -12,6 +12,7 @@ import {
 } from './support/controls.ts';
 import { apply, confirmDelete, field, goToField, review, save } from './support/editor.ts';
 import { createPath, detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
+import { definition } from './support/pages.ts';
 
 const KIND = 'beanstalk-group';
 const UPDATES = '/thirdPartiesIntegration/elasticBeanstalk/managedActions/platformUpdate';
@@ -70,6 +71,7 @@ test("a task shows only its type's fields, and its schedule in words", async ({ 
       [`${UPDATES}/timeWindow`]: 'Sat:23:50-Sun:04:00',
     }),
   );
+  await expect(definition(page)).toContainText('At 03:30, only on Sunday (UTC)');
 });
 
 test('maintenance is started and finished, and says which step replaces instances', async ({ page, api }) => {

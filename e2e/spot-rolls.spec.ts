@@ -14,6 +14,8 @@ test('a roll is scoped to its group, followed by batch, and stopped', async ({ p
   await page.goto(detailPath(group));
   const dialog = await openAction(page, 'Roll nodes');
   await dialog.getByRole('textbox', { name: 'Batch size' }).fill('10');
+  const budgets = dialog.getByRole('radiogroup', { name: 'Respect pod disruption budgets' });
+  await expect(budgets.getByRole('radio', { name: 'On' })).toBeChecked();
   await expectAccessible(page);
   await dialog.getByRole('button', { name: 'Continue' }).click();
   await expect(dialog).toContainText('Replaces 10 of 10 nodes');
@@ -29,6 +31,7 @@ test('a roll is scoped to its group, followed by batch, and stopped', async ({ p
 
   await expect(roll(page)).toContainText(/Batch [2-9] of 10/, { timeout: 60_000 });
   await expect(roll(page).getByRole('progressbar')).toHaveAttribute('aria-valuenow', /^[1-9]0$/);
+  await expect(roll(page)).toContainText('In progress 1');
   await expectAccessible(page);
   await roll(page).getByRole('button', { name: 'Stop roll' }).click();
   await confirmAction(page.getByRole('dialog', { name: 'Stop roll' }), 'Stop roll');

@@ -84,6 +84,8 @@ export type WidgetName =
   | 'single'
   /** A list's item of a key and a value, drawn on one line. */
   | 'pair'
+  /** A boolean for which unset is the same as its `default`, so that it has only two states. */
+  | 'on-off'
   /** An integer from 0 to 100, with a slider. */
   | 'percent'
   /** Several lines of text; see `language` and `encoding`. */

@@ -1,9 +1,13 @@
 // The options of a write that Spot takes as query parameters.
 import type { Json, JsonObject } from '#core/json.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { block, flag, integer } from '../kit/schema.ts';
+import { block, flag, integer, type More } from '../kit/schema.ts';
 import type { Prepared } from '../provider.ts';
 import { declaredPart } from './wire.ts';
+
+/** An option or a parameter that is on or off. It is never stored, so it has no third state. */
+export const onOff = (title: string, description: string, usual: boolean, ui?: More['ui']): Schema =>
+  flag(title, description, { default: usual, ui: { widget: 'on-off', ...ui } });
 
 export const initialNodeOptions = block('Create', '', {
   initialNodes: integer('Nodes to start now', '', {
@@ -13,16 +17,15 @@ export const initialNodeOptions = block('Create', '', {
 });
 
 export const tagOptions = block('Update', '', {
-  autoApplyTags: flag('Apply tag changes to running nodes', 'Otherwise only new nodes get them.', {
-    default: false,
-  }),
+  autoApplyTags: onOff('Apply tag changes to running nodes', 'Otherwise only new nodes get them.', false),
 });
 
-export const terminateNodes = flag('Drain and terminate its nodes', '', { default: false });
+export const terminateNodes = onOff('Drain and terminate its nodes', '', false);
 
-export const forceDelete = flag(
+export const forceDelete = onOff(
   'Delete even if it is the last group',
   'A cluster whose own settings are only a template can then start no nodes.',
+  false,
 );
 
 export function queryOf(schema: Schema | undefined, options: JsonObject): Record<string, string> {

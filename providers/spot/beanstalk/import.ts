@@ -19,9 +19,9 @@ export const FROM_ENVIRONMENT: Starter = {
     'Environment',
     '',
     {
-      region: awsRegion,
+      region: { ...awsRegion, 'x-ui': { ...awsRegion['x-ui'], wide: true } },
       environmentName: text('Environment name', '', { minLength: 1 }),
-      environmentId: text('Environment id', 'In place of the name.', {
+      environmentId: text('Environment ID', 'In place of the name.', {
         minLength: 1,
         ui: { placeholder: 'e-…' },
       }),

@@ -6,13 +6,13 @@ import { isObject, type JsonObject } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
 import { ProviderError } from '../../kit/errors.ts';
 import { readableNodes } from '../../kit/nodes.ts';
-import { block, flag } from '../../kit/schema.ts';
+import { block } from '../../kit/schema.ts';
 import type { Kind, Stored } from '../../provider.ts';
 import { changesBetween, lateAdditions } from '../changes.ts';
 import type { SpotClient } from '../client.ts';
 import { beanstalkMachines } from '../machines/beanstalk.ts';
 import { nodeOf } from '../nodes.ts';
-import { queryOf, retagging, tagOptions } from '../options.ts';
+import { onOff, queryOf, retagging, tagOptions } from '../options.ts';
 import { beanstalkSchema as schema } from '../schemas/beanstalk/index.ts';
 import { textAt } from '../wire.ts';
 import { ACTIONS, beanstalkActions } from './actions.ts';
@@ -22,18 +22,19 @@ import { storedGroup } from './stored.ts';
 
 export const beanstalkSummary: KindSummary = {
   id: 'beanstalk-group',
-  title: 'Beanstalk group',
-  pluralTitle: 'Beanstalk groups',
+  title: 'AWS Beanstalk group',
+  pluralTitle: 'AWS Beanstalk groups',
   description: 'An Elastigroup that runs the instances of an Elastic Beanstalk environment.',
 };
 
 const STATUS_CALLS_IN_FLIGHT = 3;
 
 const deleteOptions = block('Delete', '', {
-  rollbackToAsg: flag(
+  rollbackToAsg: onOff(
     'Hand back to the Auto Scaling group',
     'Restores the environment to how it ran before Spot. Turn it off if the environment is gone.',
-    { default: true, ui: { notes: [{ value: false, note: 'Nothing takes the place of the instances.' }] } },
+    true,
+    { wide: true, notes: [{ value: false, note: 'Nothing takes the place of the instances.' }] },
   ),
 });
 

@@ -6,6 +6,7 @@ import { strings } from '../../kit/facts.ts';
 import { block, flag, text } from '../../kit/schema.ts';
 import type { Kind, Stored } from '../../provider.ts';
 import type { SpotClient } from '../client.ts';
+import { onOff } from '../options.ts';
 import {
   BATCH_SIZE,
   batchSizePercentage,
@@ -25,11 +26,10 @@ import type { Flavour } from './flavour.ts';
 import { nodesOf } from './nodes.ts';
 
 const SETTINGS: Record<Flavour['rollSettings'][number], Schema> = {
-  respectPdb: flag('Respect pod disruption budgets', '', {
-    default: true,
-    ui: { notes: [{ value: false, note: 'Pods are evicted even when that takes a service down.' }] },
+  respectPdb: onOff('Respect pod disruption budgets', '', true, {
+    notes: [{ value: false, note: 'Pods are evicted even when that takes a service down.' }],
   }),
-  respectRestrictScaleDown: flag('Skip nodes that restrict scale-down', '', { default: false }),
+  respectRestrictScaleDown: onOff('Skip nodes that restrict scale-down', '', false),
   disableLaunchSpecAutoScaling: flag("Pause the group's scaling meanwhile"),
 };
 
@@ -52,7 +52,7 @@ function rollAction({ rollSettings }: Flavour): Action & { parameters: Schema } 
         },
       ),
       ...Object.fromEntries(rollSettings.map((name) => [name, SETTINGS[name]])),
-      comment: text('Comment', "Shown in Spot's own console.", { maxLength: 256 }),
+      comment: text('Comment', "Shown in Spot's own console.", { maxLength: 256, ui: { wide: true } }),
     }),
   };
 }

@@ -50,15 +50,31 @@ export function OperationCard({ operation, subject, children }: Props): ReactNod
       {running && percent !== undefined && (
         <Progress size={6} value={percent} aria-label={`Progress of ${title}`} />
       )}
-      {steps.length > 0 && state !== 'succeeded' && (
-        <ol className={classes.steps}>
-          {steps.map((step, index) => (
-            <li key={index}>
-              {step.name} <span className="ff-caps">{step.state}</span>
-            </li>
-          ))}
-        </ol>
-      )}
+      {steps.length > 0 && state !== 'succeeded' && <Steps steps={steps} />}
+    </div>
+  );
+}
+
+/** Counted by state, since a roll may have hundreds. */
+function Steps({ steps }: { steps: NonNullable<Operation['steps']> }): ReactNode {
+  const states = [...new Set(steps.map(({ state }) => state))];
+  return (
+    <div className={classes.steps}>
+      {states.map((state) => {
+        const names = steps.filter((step) => step.state === state).map(({ name }) => name);
+        return (
+          <details key={state}>
+            <summary>
+              {state} <strong>{names.length}</strong>
+            </summary>
+            <ul className="ff-mono">
+              {names.map((name, index) => (
+                <li key={index}>{name}</li>
+              ))}
+            </ul>
+          </details>
+        );
+      })}
     </div>
   );
 }

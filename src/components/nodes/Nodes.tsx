@@ -82,7 +82,7 @@ export function Nodes({ nodes }: { nodes: UseQueryResult<NodeList> }): ReactNode
 function NodeMix({ items, vcpuLimit }: NodeList): ReactNode {
   const mixes = [
     { label: 'By type', shares: mixOf(items, ({ type }) => type) },
-    { label: 'By zone', shares: mixOf(items, ({ zone }) => zone) },
+    { label: 'By zone', shares: mixOf(items, ({ zone }) => zone?.replace(/^\d$/, 'Zone $&')) },
     { label: 'By capacity', shares: mixOf(items, capacityOf) },
   ].filter(({ shares }) => shares.length > 0);
   const vcpus = vcpusOf(items);

@@ -28,7 +28,7 @@ export function Entries({ entries, hints }: Props): ReactNode {
         >
           <dt title={entry.field.schema.description}>
             {labelOf(entry.field)}
-            {hints && !entry.field.known && entry.field.parent?.known && (
+            {hints && !entry.field.known && entry.field.parent?.schema.properties && (
               <span className={classes.unknown}>Not in the schema</span>
             )}
           </dt>

@@ -1,10 +1,12 @@
-import { useState, type ReactNode } from 'react';
+import { lazy, Suspense, useState, type ReactNode } from 'react';
 import { decodeText } from '#core/form/encoding.ts';
 import type { Field } from '#core/form/field.ts';
 import { counted, describeValue, optionsOf, unitOf } from '#core/form/words.ts';
 import { equal, isObject, type Json } from '#core/json.ts';
 import type { Schema } from '#core/schema/types.ts';
 import classes from './Value.module.css';
+
+const CronWords = lazy(() => import('#src/components/form/widgets/CronWords.tsx'));
 
 const MOST_CHIPS = 16;
 
@@ -35,6 +37,16 @@ export function Value({ field, value }: { field: Field; value: Json }): ReactNod
     (ui.widget === 'code' || schema['x-sensitive'] || value.includes('\n'))
   ) {
     return <LongText text={(ui.encoding && decodeText(value)) ?? value} sensitive={schema['x-sensitive']} />;
+  }
+  if (ui.widget === 'cron' && typeof value === 'string') {
+    return (
+      <div>
+        <span className="ff-mono">{value}</span>
+        <Suspense>
+          <CronWords expression={value} />
+        </Suspense>
+      </div>
+    );
   }
   const note = ui.notes?.find((each) => equal(each.value, value))?.note;
   return (

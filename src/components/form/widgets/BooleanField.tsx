@@ -8,14 +8,16 @@ import type { WidgetProps } from './widget.tsx';
 /** An optional boolean has three states, since unset is not the same as off. */
 export function BooleanField({ field, bare }: WidgetProps): ReactNode {
   const state = useField(field);
-  const states = field.required ? [true, false] : [undefined, true, false];
+  const isOnOff = field.ui.widget === 'on-off';
+  const shown = state.value ?? (isOnOff ? field.schema.default : undefined);
+  const states = field.required || isOnOff ? [true, false] : [undefined, true, false];
   return (
     <Frame state={state} bare={bare} grouped ownActions>
       <Segmented
         labelledBy={state.labelId}
         describedBy={state.control['aria-describedby']}
         segments={states.map((value) => ({ value, label: describeValue(field.schema, value) }))}
-        value={typeof state.value === 'boolean' ? state.value : undefined}
+        value={typeof shown === 'boolean' ? shown : undefined}
         disabled={state.control.disabled}
         onChange={state.set}
       />
