@@ -7,6 +7,8 @@ export interface Issue {
   severity: 'error' | 'warning';
   /** A rule that only the provider can evaluate: it is checked at review. Always a warning. */
   deferred?: boolean;
+  /** A warning that is also listed above the form, since nobody would know to look at its field. */
+  listed?: boolean;
 }
 
 export const isError = (issue: Issue): boolean => issue.severity === 'error';

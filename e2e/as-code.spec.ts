@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { goToField, review, save } from './support/editor.ts';
+import { setAt } from '#core/pointer.ts';
+import { field, goToField, review, save } from './support/editor.ts';
 import { detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
 
 const program = (oceanId: string) => `import * as spotinst from "@pulumi/spotinst";
@@ -17,6 +18,9 @@ export const batch = new spotinst.azure.OceanNpVirtualNodeGroup("batch", {
 });
 `;
 
+const source = (page) => page.getByRole('textbox', { name: 'Code to import' });
+const selectedIn = (box) => box.evaluate((area) => area.value.slice(area.selectionStart, area.selectionEnd));
+
 const firstOf = async (api, kind: string) => {
   const list = async () => (await api.call('GET', `resources?kind=${kind}&state=ready`)).items;
   await expect.poll(list).not.toEqual([]);
@@ -25,16 +29,23 @@ const firstOf = async (api, kind: string) => {
 
 test('imports a Pulumi program, fixes its flagged field and creates the group', async ({ page, api }) => {
   const { parent } = await firstOf(api, 'aks-vng');
-  await page.goto('/import');
-  await page.getByRole('textbox', { name: 'Code to import' }).fill(program(parent));
+  await page.goto('/');
+  await page.getByRole('link', { name: 'Import', exact: true }).click();
+  await source(page).fill(program(parent));
   await expect(page.getByRole('radio', { name: 'imported-batch' })).toBeChecked();
   await expect(page.getByRole('region', { name: 'To check' })).toContainText(
-    'Line 10 Needs a value: sizeFor("batch")',
+    'Line 10 Needs a value in place of sizeFor("batch")',
   );
+  await page.getByRole('button', { name: 'Line 10' }).click();
+  expect(await selectedIn(source(page))).toBe('    maxCount: sizeFor("batch"),');
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Open as a draft' }).click();
 
-  await expect(await goToField(page, '/nodeCountLimits/maxCount')).toContainText('Needs a value');
+  const toCheck = page.getByRole('status').filter({ hasText: 'Worth checking' });
+  await toCheck.getByRole('button', { name: /Maximum nodes/ }).click();
+  await expect(field(page, '/nodeCountLimits/maxCount')).toContainText('sizeFor("batch"). (Line 10)');
+  await page.keyboard.type('12');
+  await expect(toCheck).toBeHidden();
   const disk = await goToField(page, '/nodePoolProperties/osDiskSizeGB');
   await expect(disk).toContainText('32');
   await disk.getByRole('textbox').or(disk.getByRole('spinbutton')).fill('64');
@@ -46,6 +57,7 @@ test('imports a Pulumi program, fixes its flagged field and creates the group', 
     {
       name: 'imported-batch',
       availabilityZones: ['1', '2'],
+      nodeCountLimits: { maxCount: 12 },
       nodePoolProperties: { osDiskSizeGB: 64 },
       vmSizes: { filters: { architectures: ['ARM64'] } },
     },
@@ -75,12 +87,52 @@ test('a downloaded file, edited and saved as UTF-16, changes only what was edite
   await expect(await review(page)).toContainText('777');
 });
 
-test('a broken file gets its line, and the text stays', async ({ page }) => {
+test('a broken file gets its line and can be mended in place; an unreadable one loses nothing', async ({
+  page,
+}) => {
   await page.goto('/import');
-  const box = page.getByRole('textbox', { name: 'Code to import' });
-  await box.fill('name: a\nname: b');
-  await expect(page.getByRole('alert')).toContainText('Line 2: "name" is already set on line 1.');
-  await expect(box).toHaveValue('name: a\nname: b');
+  await source(page).fill('name: a\nname: b');
+  await expect(page.getByRole('alert')).toContainText('Line 2 "name" is already set on line 1.');
+  await page.getByRole('button', { name: 'Line 2' }).click();
+  await page.keyboard.insertText('vmSizes: { filters: { minVCpu: 2 } }');
+  await expect(page.getByRole('radio', { name: 'a', exact: true })).toBeChecked();
+
+  for (const [buffer, cause] of [
+    [Buffer.from('name: a\nlabels: { city: Zürich }', 'latin1'), 'line 2 is not UTF-8 or UTF-16 text'],
+    [Buffer.alloc(6 * 2 ** 20, 'a'), 'larger than 5 MB'],
+  ] as const) {
+    await page.getByLabel('File to import').setInputFiles({ name: 'a.yaml', mimeType: 'text/plain', buffer });
+    await expect(page.getByRole('alert')).toContainText(cause);
+    await expect(source(page)).toHaveValue(/minVCpu/);
+  }
+});
+
+test('a dropped list of manifests offers a choice, and opens over the one of that name', async ({
+  page,
+  api,
+}) => {
+  const pools = await Promise.all(
+    ['general', 'checkout'].map(async (name) => api.read(await api.find('nodepools.karpenter.sh', name))),
+  );
+  const items = pools.map(({ document }) => ({
+    ...setAt(document, '/spec/weight', 77),
+    status: { nodes: 1 },
+  }));
+  await page.goto('/import');
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], 'pools.json'));
+      return transfer;
+    },
+    JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
+  );
+  await source(page).dispatchEvent('drop', { dataTransfer });
+  await page.getByRole('radio', { name: 'checkout' }).check();
+  await expect(page.getByLabel('Open as').first()).toHaveValue('A change to checkout');
+  await page.getByRole('button', { name: 'Open as a draft' }).click();
+  await save(page);
+  expect((await api.read(pools[1])).document).toEqual(setAt(pools[1].document, '/spec/weight', 77));
 });
 
 test('an unsaved draft exports with its edits', async ({ page, api }) => {

@@ -10,18 +10,18 @@ export async function estateCost(services: Services, caller: Caller): Promise<Pr
   const { connections, estate, census, catalog } = services;
   await lookAtEstate(services, caller);
   const { entries } = estate.listing.page({ limit: Infinity }, (address) => canRead(caller, address));
-  const byConnection = [...groupBy(entries, ({ address }) => address.connection)].map(
-    async ([id, listed]) => {
-      const { adapter, provider } = connections.get(id);
-      // A connection that is down has no kinds to ask; the overview already says that it is down.
-      const kinds = await adapter.kinds().catch(() => []);
-      return listed.flatMap((entry) => {
-        const kind = kinds.find(({ summary }) => summary.id === entry.address.kind);
-        // A node class or configuration shares its nodes with the kind that chooses machines: count them once.
-        return kind?.machines && kind.nodes ? [{ entry, kind, provider }] : [];
-      });
-    },
-  );
+  const entriesOf = groupBy(entries, ({ address }) => address.connection);
+  const byConnection = connections.all.map(async ({ id, adapter, provider }) => {
+    const listed = entriesOf.get(id);
+    if (!listed) return [];
+    // A connection that is down has no kinds to ask; the overview already says that it is down.
+    const kinds = await adapter.kinds().catch(() => []);
+    return listed.flatMap((entry) => {
+      const kind = kinds.find(({ summary }) => summary.id === entry.address.kind);
+      // A node class or configuration shares its nodes with the kind that chooses machines: count them once.
+      return kind?.machines && kind.nodes ? [{ entry, kind, provider }] : [];
+    });
+  });
   const resources = (await Promise.all(byConnection)).flat();
   const [counts, findOffer] = await Promise.all([census.of(resources), catalog.offerFinder()]);
   const counted = resources.map(({ provider }, index) => ({ provider, count: counts[index] }));

@@ -1,11 +1,15 @@
 import { FileCode } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
+import type { Note } from '#core/api/code.ts';
+import { ApiError } from '#src/api/error.ts';
 import { parseAddress } from '#src/app/address.ts';
 import { useSearchState } from '#src/app/searchState.ts';
 import { Findings } from '#src/components/code/Findings.tsx';
 import classes from '#src/components/code/Import.module.css';
+import { LineLink } from '#src/components/code/LineLink.tsx';
+import type { Lines } from '#src/components/code/NumberedText.tsx';
 import { SourceInput } from '#src/components/code/SourceInput.tsx';
-import { useImport, type Source } from '#src/components/code/useImport.ts';
+import { useImport } from '#src/components/code/useImport.ts';
 import { EmptyState } from '#src/components/ui/EmptyState.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
@@ -13,16 +17,20 @@ import { PageHeader } from '#src/components/ui/PageHeader.tsx';
 
 export function ImportPage(): ReactNode {
   const [{ over }] = useSearchState(['over']);
-  const [source, setSource] = useState<Source>('');
-  const { query, isBehind } = useImport(source);
+  const [text, setText] = useState('');
+  const { query, isBehind } = useImport(text);
+  const lines = useRef<Lines>(null);
+  const showLine = (line: number): void => lines.current?.show(line);
 
   function outcome(): ReactNode {
     if (isBehind || query.isLoading) return <Loading rows={3} />;
-    if (query.data) return <Findings result={query.data} over={parseAddress(over ?? '')} />;
+    if (query.data)
+      return <Findings result={query.data} over={parseAddress(over ?? '')} onShowLine={showLine} />;
     if (query.error) {
+      const [fault]: Note[] = (query.error instanceof ApiError && query.error.problem.issues) || [];
       return (
         <Notice tone="danger" role="alert" title="This cannot be imported">
-          {query.error.message}
+          <LineLink line={fault?.line} onShow={showLine} /> {(fault ?? query.error).message}
         </Notice>
       );
     }
@@ -40,7 +48,7 @@ export function ImportPage(): ReactNode {
         description="Bring in a definition from code. It opens as a draft, and nothing changes until you have reviewed it."
       />
       <div className={classes.columns}>
-        <SourceInput source={source} onChange={setSource} />
+        <SourceInput ref={lines} text={text} onChange={setText} />
         <div className={classes.outcome}>{outcome()}</div>
       </div>
     </>

@@ -121,10 +121,9 @@ function ResourceStep({
   const denied = id === NEW ? createDenied : resources.find((resource) => resource.id === id)?.denied?.update;
 
   function open(): void {
-    const notes = definition.notes.map(({ line, ...note }) => ({
-      ...note,
-      message: `Line ${line} of the file: ${note.message}`,
-    }));
+    const notes = definition.notes
+      .filter(({ isAboutParent }) => !isAboutParent)
+      .map(({ line, ...note }) => ({ ...note, message: `${note.message} (Line ${line})`, listed: true }));
     const imported: Imported = { document: definition.document, notes };
     void navigate(id === NEW ? links.create(place) : links.edit({ ...place, id }), { state: { imported } });
   }

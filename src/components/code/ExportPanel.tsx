@@ -81,7 +81,7 @@ export function ExportPanel({
         </div>
       </div>
       {file.notes.length > 0 && (
-        <NoteList notes={file.notes} nameField={(field) => labelsAlong(schema, field).join(' › ')} />
+        <NoteList notes={file.notes} place={(note) => labelsAlong(schema, note.path).join(' › ')} />
       )}
       <CodeText key={format} text={file.text} label={file.fileName} />
     </div>

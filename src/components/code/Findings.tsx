@@ -6,16 +6,17 @@ import { Notice } from '#src/components/ui/Notice.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
 import { Destination } from './Destination.tsx';
 import classes from './Import.module.css';
+import { LineLink } from './LineLink.tsx';
 import { NoteList } from './NoteList.tsx';
 
-/** `over` is the resource that the user came from, to lay the file over. */
-export function Findings({
-  result: { items, notes },
-  over,
-}: {
+interface Props {
   result: ImportResult;
+  /** The resource that the user came from, to lay the file over. */
   over?: Address;
-}): ReactNode {
+  onShowLine: (line: number) => void;
+}
+
+export function Findings({ result: { items, notes }, over, onShowLine }: Props): ReactNode {
   const [index, setIndex] = useState(() => {
     const fitting = items.findIndex(({ targets }) => targets.some(({ kind }) => !over || kind === over.kind));
     return Math.max(fitting, 0);
@@ -39,17 +40,17 @@ export function Findings({
           </div>
         </Radio.Group>
       </Section>
-      {allNotes.length > 0 && (
-        <Section title="To check">
-          <NoteList notes={allNotes} />
-        </Section>
-      )}
       {chosen.targets.length === 0 ? (
         <Notice tone="warning" title="Nowhere to open it">
           No connection within your access has the kind {chosen.kindTitle}.
         </Notice>
       ) : (
         <Destination key={index} definition={chosen} over={over} />
+      )}
+      {allNotes.length > 0 && (
+        <Section title="To check">
+          <NoteList notes={allNotes} place={({ line }) => <LineLink line={line} onShow={onShowLine} />} />
+        </Section>
       )}
     </>
   );

@@ -1,18 +1,37 @@
 import { Button, FileButton } from '@mantine/core';
-import { FileCode, Upload } from 'lucide-react';
-import { useRef, useState, type DragEvent, type ReactNode } from 'react';
+import { Upload } from 'lucide-react';
+import { useRef, useState, type DragEvent, type ReactNode, type Ref } from 'react';
+import { messageOf } from '#src/api/error.ts';
 import classes from './Import.module.css';
-import type { Source } from './useImport.ts';
+import { NumberedText, type Lines } from './NumberedText.tsx';
+import { textOfFile } from './useImport.ts';
 
-export function SourceInput({
-  source,
-  onChange,
-}: {
-  source: Source;
-  onChange: (source: Source) => void;
-}): ReactNode {
+interface Props {
+  text: string;
+  onChange: (text: string) => void;
+  ref: Ref<Lines>;
+}
+
+/** The code to import. A file is opened into the same box as pasted text, so that a fault can be mended there. */
+export function SourceInput({ text, onChange, ref }: Props): ReactNode {
   const [isDropping, setIsDropping] = useState(false);
+  const [refusal, setRefusal] = useState<string>();
   const forgetChoice = useRef<() => void>(null);
+
+  function change(next: string): void {
+    setRefusal(undefined);
+    onChange(next);
+  }
+
+  function open(file: File | null | undefined): void {
+    if (!file) return;
+    textOfFile(file).then(
+      (content) => (content.trim() === '' ? setRefusal(`${file.name} is empty.`) : change(content)),
+      (error: unknown) => setRefusal(`${file.name} was not opened: ${messageOf(error)}.`),
+    );
+    // Otherwise the browser would not report the same file again once it is mended.
+    forgetChoice.current?.();
+  }
 
   function hover(event: DragEvent): void {
     if (!event.dataTransfer.types.includes('Files')) return;
@@ -22,14 +41,9 @@ export function SourceInput({
 
   function drop(event: DragEvent): void {
     hover(event);
-    const [file] = event.dataTransfer.files;
-    if (file) onChange(file);
-  }
-
-  function choose(file: File | null): void {
-    if (file) onChange(file);
-    // Otherwise the browser would not report the same file again once it is mended.
-    forgetChoice.current?.();
+    const { files } = event.dataTransfer;
+    if (files.length > 1) setRefusal('Drop one file at a time.');
+    else open(files[0]);
   }
 
   return (
@@ -41,35 +55,28 @@ export function SourceInput({
       onDragLeave={hover}
       onDrop={drop}
     >
-      {typeof source === 'string' ? (
-        <textarea
-          aria-label="Code to import"
-          placeholder="Paste Terraform, a Pulumi program, YAML or JSON"
-          spellCheck={false}
-          autoCapitalize="off"
-          autoComplete="off"
-          wrap="off"
-          value={source}
-          onChange={({ currentTarget }) => onChange(currentTarget.value)}
-        />
-      ) : (
-        <div className={classes.file}>
-          <FileCode size={22} />
-          <p className="ff-mono">{source.name}</p>
-          <Button variant="subtle" onClick={() => onChange('')}>
-            Paste text instead
-          </Button>
-        </div>
-      )}
+      <NumberedText
+        ref={ref}
+        aria-label="Code to import"
+        placeholder="Paste Terraform, Pulumi, YAML or JSON"
+        value={text}
+        onChange={({ currentTarget }) => change(currentTarget.value)}
+      />
       <div className={classes.sourceBar}>
-        <FileButton onChange={choose} resetRef={forgetChoice} inputProps={{ 'aria-label': 'File to import' }}>
+        <FileButton onChange={open} resetRef={forgetChoice} inputProps={{ 'aria-label': 'File to import' }}>
           {(props) => (
             <Button {...props} variant="default" leftSection={<Upload size={14} />}>
               Choose a file
             </Button>
           )}
         </FileButton>
-        <span>or drop one here, up to 5 MB</span>
+        {refusal === undefined ? (
+          <span>or drop one here, up to 5 MB</span>
+        ) : (
+          <span role="alert" data-tone="danger">
+            {refusal}
+          </span>
+        )}
       </div>
     </div>
   );

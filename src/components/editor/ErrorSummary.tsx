@@ -9,7 +9,7 @@ export function ErrorSummary({ ref }: { ref: Ref<HTMLDivElement> }): ReactNode {
   const form = useDocumentForm();
   const errors = useSetting(({ issues, submitted }) => (submitted ? issues.filter(isError) : []));
   const general = useSetting(({ issues }) =>
-    issues.filter((issue) => issue.path === '' && !isError(issue) && !issue.deferred),
+    issues.filter((issue) => (issue.path === '' || issue.listed) && !isError(issue) && !issue.deferred),
   );
   const { schema } = form.state;
   return (
@@ -21,7 +21,12 @@ export function ErrorSummary({ ref }: { ref: Ref<HTMLDivElement> }): ReactNode {
         issues={errors}
         onReveal={(path) => form.reveal(path)}
       />
-      <IssueList title="Worth checking" schema={schema} issues={general} />
+      <IssueList
+        title="Worth checking"
+        schema={schema}
+        issues={general}
+        onReveal={(path) => form.reveal(path)}
+      />
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { Button } from '@mantine/core';
-import { ArrowDown, ArrowUp } from 'lucide-react';
+import { ArrowDown, ArrowUp, ChevronsUpDown } from 'lucide-react';
 import { memo, useState, type ReactNode } from 'react';
 import type { MachineItem } from '#core/api/machines.ts';
 import tables from '#src/components/ui/table.module.css';
@@ -40,7 +40,7 @@ export const MachineTable = memo(function MachineTable({ items }: { items: Machi
                       onClick={() => setOrder({ column, descending: isSorted && !order.descending })}
                     >
                       {column.title}
-                      {isSorted && <Arrow size={12} />}
+                      {isSorted ? <Arrow size={12} /> : <ChevronsUpDown size={12} opacity={0.5} />}
                     </button>
                   </th>
                 );

@@ -35,8 +35,8 @@ export function PricePlots({ items, children }: { items: MachineItem[]; children
       <div className={classes.controls}>
         {children}
         <ul className={classes.legend} aria-label="Legend">
-          <li>amd64</li>
-          <li data-arm>arm64</li>
+          {items.some(({ architecture }) => architecture !== 'arm64') && <li>amd64</li>}
+          {items.some(({ architecture }) => architecture === 'arm64') && <li data-arm>arm64</li>}
         </ul>
         {priced.length > 1 && (
           <Segments

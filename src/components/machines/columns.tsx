@@ -54,7 +54,10 @@ function regionsCell({ regions, unconfirmedRegions: unconfirmed }: MachineItem):
   return (
     <span title={[regions.join(', '), doubt].filter(Boolean).join('\n')}>
       {brief(regions)}
-      {doubt && dim(regions.length > 0 ? ` + ${unconfirmed.length} unknown` : 'Unknown')}
+      {doubt &&
+        dim(
+          regions.length > 0 ? ` + ${unconfirmed.length} unconfirmed` : `${brief(unconfirmed)}, unconfirmed`,
+        )}
     </span>
   );
 }
