@@ -48,5 +48,7 @@ it("frees a replica's locks when its connection dies, and that replica carries o
 
 it('says so when the server cannot be reached, without the password', async () => {
   const opening = storeForTest(`postgres://fleetform:hunter2@127.0.0.1:${await freePort()}/postgres`);
-  await expect(opening).rejects.toThrow(/^database: PostgreSQL cannot be used(?!.*hunter2).*ECONNREFUSED/);
+  await expect(opening).rejects.toThrow(
+    /^test: database: PostgreSQL cannot be used(?!.*hunter2).*ECONNREFUSED/,
+  );
 });
