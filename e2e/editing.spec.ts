@@ -179,3 +179,36 @@ test('YAML and the form edit one draft, and half-typed YAML breaks nothing', asy
     taints: [{ key: 'release', value: '1.30', effect: 'NoExecute' }],
   });
 });
+
+test('a part of the console that cannot be loaded loses no edit, and loads when asked for again', async ({
+  page,
+  api,
+  gateway,
+}) => {
+  await page.goto(editPath(await api.find('fleet', 'general')));
+  await cpuLimit(page).fill('200');
+  await gateway.halt();
+  await button(page, 'Export').click();
+  await expect(page.getByText('Part of the console could not be loaded')).toBeVisible();
+  await expect(cpuLimit(page)).toHaveValue('200');
+
+  await gateway.resume();
+  await button(page, 'Dismiss').click();
+  await button(page, 'Export').click();
+  await expect(page.getByRole('dialog')).toContainText('200');
+});
+
+test('the action bar neither covers the focused field nor scrolls the form', async ({ page, api }) => {
+  await page.goto(editPath(await api.find('fleet', 'general')));
+  await cpuLimit(page).focus();
+  await button(page, 'Review changes').focus();
+  expect(await page.evaluate(() => scrollY)).toBe(0);
+
+  await cpuLimit(page).focus();
+  const barTop = (await button(page, 'Review changes').boundingBox())!.y;
+  while (!(await button(page, 'Add taint').evaluate((element) => element.matches(':focus')))) {
+    await page.keyboard.press('Tab');
+    const { y, height } = (await page.locator(':focus').boundingBox())!;
+    expect(y + height).toBeLessThan(barTop);
+  }
+});

@@ -26,7 +26,7 @@ export function ToastProvider({ children }: { children: ReactNode }): ReactNode 
   const lastId = useRef(0);
   const show = useCallback<ShowToast>((message, tone = 'success') => {
     const toast = { id: ++lastId.current, message, tone };
-    setToasts((shown) => [...shown, toast].slice(-MOST_SHOWN));
+    setToasts((shown) => [...shown.filter((other) => other.message !== message), toast].slice(-MOST_SHOWN));
   }, []);
   const dismiss = useCallback((id: number) => setToasts((shown) => shown.filter((t) => t.id !== id)), []);
 

@@ -1,11 +1,12 @@
-import { lazy, Suspense, useEffect, type ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import type { Resource } from '#core/api/resources.ts';
 import { useKind } from '#src/api/queries.ts';
 import { useToast } from '#src/app/toasts.tsx';
+import { onDemand } from '#src/components/ui/onDemand.tsx';
 
-const DeleteDialog = lazy(async () => ({
-  default: (await import('#src/components/review/DeleteDialog.tsx')).DeleteDialog,
-}));
+const DeleteDialog = onDemand(
+  async () => (await import('#src/components/review/DeleteDialog.tsx')).DeleteDialog,
+);
 
 interface Props {
   resource: Resource;
@@ -24,9 +25,5 @@ export function DeleteResource({ resource, onClose, onDeleted = onClose }: Props
     onClose();
   }, [failure, resource.name, toast, onClose]);
 
-  return (
-    <Suspense>
-      {kind && <DeleteDialog resource={resource} kind={kind} onClose={onClose} onDeleted={onDeleted} />}
-    </Suspense>
-  );
+  return kind && <DeleteDialog resource={resource} kind={kind} onClose={onClose} onDeleted={onDeleted} />;
 }

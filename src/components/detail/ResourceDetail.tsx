@@ -1,5 +1,5 @@
 import { Pencil } from 'lucide-react';
-import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import type { KindDescription } from '#core/api/kinds.ts';
 import type { Resource } from '#core/api/resources.ts';
@@ -12,15 +12,16 @@ import { Notice } from '#src/components/ui/Notice.tsx';
 import { PageHeader } from '#src/components/ui/PageHeader.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
 import { StatusBadge } from '#src/components/ui/StatusBadge.tsx';
+import { onDemand } from '#src/components/ui/onDemand.tsx';
 import { DeleteResource } from './DeleteResource.tsx';
 import classes from './ResourceDetail.module.css';
 import { ResourceMenu } from './ResourceMenu.tsx';
 import { ResourceViews } from './ResourceViews.tsx';
 import { SaveReport } from './SaveReport.tsx';
 
-const ActionDialog = lazy(async () => ({
-  default: (await import('#src/components/actions/ActionDialog.tsx')).ActionDialog,
-}));
+const ActionDialog = onDemand(
+  async () => (await import('#src/components/actions/ActionDialog.tsx')).ActionDialog,
+);
 
 interface Props {
   resource: Resource;
@@ -92,9 +93,7 @@ export function ResourceDetail({ resource, kind, freshness }: Props): ReactNode 
         <Operations operations={shownOperations} actions={actions} onRequest={setRequest} />
       </div>
       <ResourceViews resource={resource} kind={kind} aside={freshness} />
-      <Suspense>
-        {request && <ActionDialog resource={resource} {...request} onClose={() => setRequest(undefined)} />}
-      </Suspense>
+      {request && <ActionDialog resource={resource} {...request} onClose={() => setRequest(undefined)} />}
       {deleting && (
         <DeleteResource
           resource={resource}

@@ -1,4 +1,4 @@
-import { lazy, Suspense, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { KindDescription } from '#core/api/kinds.ts';
 import type { NodeList, Resource } from '#core/api/resources.ts';
 import { resourcePath } from '#src/api/client.ts';
@@ -9,9 +9,10 @@ import { ResourceHistory } from '#src/components/history/ResourceHistory.tsx';
 import { Nodes } from '#src/components/nodes/Nodes.tsx';
 import { Summary } from '#src/components/summary/Summary.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
+import { onDemand } from '#src/components/ui/onDemand.tsx';
 import { Tabs } from './Tabs.tsx';
 
-const CodeTab = lazy(async () => ({ default: (await import('#src/components/code/CodeTab.tsx')).CodeTab }));
+const CodeTab = onDemand(async () => (await import('#src/components/code/CodeTab.tsx')).CodeTab, <Loading />);
 
 interface Props {
   resource: Resource;
@@ -53,7 +54,7 @@ export function ResourceViews({ resource, kind, aside }: Props): ReactNode {
           current: view === current,
         }))}
       />
-      <Suspense fallback={<Loading />}>{current.content}</Suspense>
+      {current.content}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { lazy, Suspense, useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router';
 import type { Address, Place } from '#core/address.ts';
 import type { KindDescription } from '#core/api/kinds.ts';
@@ -20,16 +20,15 @@ import { LeaveGuard } from './LeaveGuard.tsx';
 import { Outline } from './Outline.tsx';
 import { SavedDraftNotice, useSavedDraft } from './savedDraft.tsx';
 import { useSettled } from '#src/components/form/useSettled.ts';
+import { onDemand } from '#src/components/ui/onDemand.tsx';
 import { SchemaNotice } from './SchemaNotice.tsx';
 import classes from './Editor.module.css';
 
-const ReviewDialog = lazy(async () => ({
-  default: (await import('../review/ReviewDialog.tsx')).ReviewDialog,
-}));
-const LiveMachines = lazy(async () => ({ default: (await import('./Machines.tsx')).LiveMachines }));
-const ReviewedMachines = lazy(async () => ({ default: (await import('./Machines.tsx')).ReviewedMachines }));
-const ExportDialog = lazy(async () => ({ default: (await import('../code/ExportDialog.tsx')).ExportDialog }));
-const YamlPane = lazy(() => import('./YamlPane.tsx'));
+const ReviewDialog = onDemand(async () => (await import('../review/ReviewDialog.tsx')).ReviewDialog);
+const LiveMachines = onDemand(async () => (await import('./Machines.tsx')).LiveMachines);
+const ReviewedMachines = onDemand(async () => (await import('./Machines.tsx')).ReviewedMachines);
+const ExportDialog = onDemand(async () => (await import('../code/ExportDialog.tsx')).ExportDialog);
+const YamlPane = onDemand(async () => (await import('./YamlPane.tsx')).YamlPane);
 
 interface Props {
   form: DocumentForm;
@@ -71,6 +70,7 @@ export function Editor({
   const place = useMemo(() => ({ connection, kind: kind.id, parent }), [connection, kind.id, parent]);
   const settled = useSettled();
   useFieldInAddress(form);
+  useEffect(() => (settled ? ReviewDialog.preload() : undefined), [settled]);
 
   function startReview(): void {
     void form.submit(
@@ -108,10 +108,8 @@ export function Editor({
         yaml={yaml === 'open'}
         aside={
           <>
-            <Suspense>{yaml !== 'unopened' && <YamlPane open={yaml === 'open'} />}</Suspense>
-            <div hidden={yaml === 'open'}>
-              <Suspense>{settled && <LiveMachines place={place} />}</Suspense>
-            </div>
+            {yaml !== 'unopened' && <YamlPane open={yaml === 'open'} />}
+            <div hidden={yaml === 'open'}>{settled && <LiveMachines place={place} />}</div>
           </>
         }
       >
@@ -133,31 +131,25 @@ export function Editor({
       />
       <LeaveGuard address={address} released={saved} onDiscard={savedDraft.end} />
       {exporting && (
-        <Suspense>
-          <ExportDialog
-            place={place}
-            id={'id' in address ? address.id : undefined}
-            document={form.state.draft}
-            onClose={() => setExporting(false)}
-          />
-        </Suspense>
+        <ExportDialog
+          place={place}
+          id={'id' in address ? address.id : undefined}
+          document={form.state.draft}
+          onClose={() => setExporting(false)}
+        />
       )}
       {review && (
-        <Suspense>
-          <ReviewDialog
-            title={creating ? `Review ${name}` : `Review changes to ${name}`}
-            form={form}
-            write={review}
-            options={kind.options[creating ? 'create' : 'update']}
-            onClose={() => setReview(undefined)}
-            onSaved={onSaved}
-            onFailed={onReviewFailed}
-          >
-            <Suspense>
-              <ReviewedMachines place={place} />
-            </Suspense>
-          </ReviewDialog>
-        </Suspense>
+        <ReviewDialog
+          title={creating ? `Review ${name}` : `Review changes to ${name}`}
+          form={form}
+          write={review}
+          options={kind.options[creating ? 'create' : 'update']}
+          onClose={() => setReview(undefined)}
+          onSaved={onSaved}
+          onFailed={onReviewFailed}
+        >
+          <ReviewedMachines place={place} />
+        </ReviewDialog>
       )}
     </FormScope>
   );

@@ -3,20 +3,14 @@ import type { ReactNode } from 'react';
 import { useReturnFocus } from '#src/components/ui/useReturnFocus.ts';
 import classes from '#src/components/review/Review.module.css';
 
-export default function LeaveDialog({
-  onStay,
-  onLeave,
-}: {
-  onStay: () => void;
-  onLeave: () => void;
-}): ReactNode {
+export function LeaveDialog({ onClose, onLeave }: { onClose: () => void; onLeave: () => void }): ReactNode {
   useReturnFocus();
   return (
-    <Modal opened title="Leave without saving?" onClose={onStay}>
+    <Modal opened title="Leave without saving?" onClose={onClose}>
       <div className={classes.stack}>
         <p>Your unsaved changes have not been sent to the provider. Leaving discards them.</p>
         <div className={classes.buttons}>
-          <Button variant="default" data-autofocus onClick={onStay}>
+          <Button variant="default" data-autofocus onClick={onClose}>
             Keep editing
           </Button>
           <Button color="red" onClick={onLeave}>

@@ -1,11 +1,12 @@
-import { lazy, Suspense, useEffect, useEffectEvent, type ReactNode, type RefObject } from 'react';
+import { useEffect, useEffectEvent, type ReactNode, type RefObject } from 'react';
 import { useBlocker } from 'react-router';
 import type { Place } from '#core/address.ts';
 import { useHostEvents } from '#src/app/host.ts';
 import { changesOf } from '#src/components/form/state/changes.ts';
 import { useFormPart } from '#src/components/form/state/context.ts';
+import { onDemand } from '#src/components/ui/onDemand.tsx';
 
-const LeaveDialog = lazy(() => import('./LeaveDialog.tsx'));
+const LeaveDialog = onDemand(async () => (await import('./LeaveDialog.tsx')).LeaveDialog);
 
 interface Props {
   address: Place;
@@ -28,6 +29,7 @@ export function LeaveGuard({ address, released, onDiscard }: Props): ReactNode {
     if (!dirty) return undefined;
     const ask = (event: BeforeUnloadEvent): void => event.preventDefault();
     addEventListener('beforeunload', ask);
+    LeaveDialog.preload();
     announce(true);
     return () => {
       removeEventListener('beforeunload', ask);
@@ -37,14 +39,12 @@ export function LeaveGuard({ address, released, onDiscard }: Props): ReactNode {
 
   if (blocker.state !== 'blocked') return null;
   return (
-    <Suspense>
-      <LeaveDialog
-        onStay={blocker.reset}
-        onLeave={() => {
-          onDiscard();
-          blocker.proceed();
-        }}
-      />
-    </Suspense>
+    <LeaveDialog
+      onClose={blocker.reset}
+      onLeave={() => {
+        onDiscard();
+        blocker.proceed();
+      }}
+    />
   );
 }

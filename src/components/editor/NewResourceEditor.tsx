@@ -1,5 +1,5 @@
 import { Button } from '@mantine/core';
-import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { Place } from '#core/address.ts';
 import type { KindDescription, Starter } from '#core/api/kinds.ts';
 import { layOver } from '#core/form/drafts.ts';
@@ -8,10 +8,11 @@ import type { JsonObject } from '#core/json.ts';
 import { useParents } from '#src/api/queries.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { PageHeader } from '#src/components/ui/PageHeader.tsx';
+import { onDemand } from '#src/components/ui/onDemand.tsx';
 import { Editor } from './Editor.tsx';
 import { openForm, type Start } from './start.ts';
 
-const StarterPanel = lazy(() => import('./StarterPanel.tsx'));
+const StarterPanel = onDemand(async () => (await import('./StarterPanel.tsx')).StarterPanel);
 
 interface Props {
   place: Place;
@@ -51,14 +52,12 @@ export function NewResourceEditor({ place, kind, start }: Props): ReactNode {
     />
   );
   const panel = starter && (
-    <Suspense>
-      <StarterPanel
-        place={place}
-        starter={starter}
-        onDraft={begin}
-        onClose={first ? undefined : () => setStarter(undefined)}
-      />
-    </Suspense>
+    <StarterPanel
+      place={place}
+      starter={starter}
+      onDraft={begin}
+      onClose={first ? undefined : () => setStarter(undefined)}
+    />
   );
 
   return (

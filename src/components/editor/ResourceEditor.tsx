@@ -1,6 +1,6 @@
 import { Button } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
-import { lazy, Suspense, useMemo, useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import type { Address } from '#core/address.ts';
 import type { KindDescription } from '#core/api/kinds.ts';
 import type { Resource } from '#core/api/resources.ts';
@@ -14,12 +14,13 @@ import { useSetting } from '#src/components/form/state/context.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { PageHeader } from '#src/components/ui/PageHeader.tsx';
 import { merge } from '#core/merge.ts';
+import { onDemand } from '#src/components/ui/onDemand.tsx';
 import { Editor } from './Editor.tsx';
 import { openForm, type Start } from './start.ts';
 import classes from './Editor.module.css';
 
-const ChangeList = lazy(async () => ({ default: (await import('../review/ChangeList.tsx')).ChangeList }));
-const ClashDialog = lazy(async () => ({ default: (await import('../review/ClashDialog.tsx')).ClashDialog }));
+const ChangeList = onDemand(async () => (await import('../review/ChangeList.tsx')).ChangeList);
+const ClashDialog = onDemand(async () => (await import('../review/ClashDialog.tsx')).ClashDialog);
 
 interface Props {
   address: Address;
@@ -134,14 +135,12 @@ export function ResourceEditor({ address, kind, opened, latest, start }: Props):
         onFailed={recreating ? undefined : onFailed}
       />
       {clash && (
-        <Suspense>
-          <ClashDialog
-            schema={form.state.schema}
-            conflicts={clash.conflicts}
-            onClose={() => setClash(undefined)}
-            onSettled={(yielded) => settle(clash, yielded)}
-          />
-        </Suspense>
+        <ClashDialog
+          schema={form.state.schema}
+          conflicts={clash.conflicts}
+          onClose={() => setClash(undefined)}
+          onSettled={(yielded) => settle(clash, yielded)}
+        />
       )}
     </>
   );
@@ -170,9 +169,7 @@ function MovedNotice({ latest, onCatchUp }: { latest: Resource; onCatchUp: () =>
     >
       <p>Your edits are untouched. Changes to different fields merge by themselves when you save.</p>
       <div className={classes.moved}>
-        <Suspense>
-          <ChangeList schema={schema} changes={changes} />
-        </Suspense>
+        <ChangeList schema={schema} changes={changes} />
       </div>
     </Notice>
   );

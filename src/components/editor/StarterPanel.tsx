@@ -18,7 +18,7 @@ interface Props {
 }
 
 /** Asks what to start from, and fetches the draft. Nothing is created yet. */
-export default function StarterPanel({ place, starter, onDraft, onClose }: Props): ReactNode {
+export function StarterPanel({ place, starter, onDraft, onClose }: Props): ReactNode {
   const gateway = useGateway();
   const { mutate, isPending, error } = useMutation({
     mutationFn: (parameters: JsonObject) =>

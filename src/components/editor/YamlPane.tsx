@@ -35,7 +35,7 @@ const withoutSecrets = (schema: Schema, document: JsonObject): JsonObject =>
   hide(schema, document, 'secrets').document;
 
 /** The draft as YAML, both ways. It stays mounted while closed, so that half-typed text is not lost. */
-export default function YamlPane({ open }: { open: boolean }): ReactNode {
+export function YamlPane({ open }: { open: boolean }): ReactNode {
   const form = useDocumentForm();
   const schema = useSetting((state) => state.schema);
   const draft = useFormPart((state) => (open ? state.draft : state.base));

@@ -1,16 +1,17 @@
 import { useHotkeys } from '@mantine/hooks';
-import { lazy, Suspense, useRef, useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import { Outlet, ScrollRestoration, useLocation } from 'react-router';
 import { useSession } from '#src/api/queries.ts';
+import { onDemand } from '#src/components/ui/onDemand.tsx';
 import classes from './Frame.module.css';
 import { RouteAnnouncer } from './RouteAnnouncer.tsx';
 import { Sidebar } from './Sidebar.tsx';
 import { TopBar } from './TopBar.tsx';
 import { useRefusal } from './useRefusal.ts';
 
-const Palette = lazy(async () => ({ default: (await import('./Palette.tsx')).Palette }));
-const SignIn = lazy(async () => ({ default: (await import('./SignIn.tsx')).SignIn }));
-const SignInAgain = lazy(async () => ({ default: (await import('./SignIn.tsx')).SignInAgain }));
+const Palette = onDemand(async () => (await import('./Palette.tsx')).Palette);
+const SignIn = onDemand(async () => (await import('./SignIn.tsx')).SignIn);
+const SignInAgain = onDemand(async () => (await import('./SignIn.tsx')).SignInAgain);
 
 export function Frame(): ReactNode {
   const main = useRef<HTMLElement>(null);
@@ -25,11 +26,7 @@ export function Frame(): ReactNode {
   const sheetOpen = sheetOpenAt === key;
 
   if (refusal && !session.data) {
-    return (
-      <Suspense>
-        <SignIn refusal={refusal} />
-      </Suspense>
-    );
+    return <SignIn refusal={refusal} />;
   }
   return (
     <div className={classes.frame} data-sheet-open={sheetOpen || undefined}>
@@ -54,10 +51,10 @@ export function Frame(): ReactNode {
       </div>
       <main id="main" ref={main} tabIndex={-1} className={classes.main}>
         {/* A sign-in that expires leaves the page mounted, so that nothing typed is lost. */}
-        <Suspense>{refusal && <SignInAgain refusal={refusal} />}</Suspense>
+        {refusal && <SignInAgain refusal={refusal} />}
         <Outlet />
       </main>
-      <Suspense>{paletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}</Suspense>
+      {paletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}
       <RouteAnnouncer main={main} />
       <ScrollRestoration />
     </div>

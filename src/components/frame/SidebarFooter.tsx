@@ -1,7 +1,7 @@
 import { useMantineColorScheme } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { LogOut, Monitor, Moon, RotateCcw, Sun } from 'lucide-react';
-import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { Session } from '#core/api/connections.ts';
 import { useGateway } from '#src/api/context.ts';
 import { messageOf } from '#src/api/error.ts';
@@ -10,9 +10,10 @@ import { signOut } from '#src/api/signIn.ts';
 import { useToast } from '#src/app/toasts.tsx';
 import { isViewingAsViewer, setViewingAsViewer } from '#src/app/viewAs.ts';
 import { Segments } from '#src/components/ui/Segments.tsx';
+import { onDemand } from '#src/components/ui/onDemand.tsx';
 import classes from './SidebarFooter.module.css';
 
-const ResetDialog = lazy(async () => ({ default: (await import('./ResetDialog.tsx')).ResetDialog }));
+const ResetDialog = onDemand(async () => (await import('./ResetDialog.tsx')).ResetDialog);
 
 export function SidebarFooter(): ReactNode {
   const session = useSession().data;
@@ -75,7 +76,7 @@ function SandboxControls(): ReactNode {
           ]}
         />
       </div>
-      <Suspense>{resetting && <ResetDialog onClose={() => setResetting(false)} />}</Suspense>
+      {resetting && <ResetDialog onClose={() => setResetting(false)} />}
     </>
   );
 }

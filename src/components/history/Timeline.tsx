@@ -2,6 +2,7 @@ import { Button } from '@mantine/core';
 import { ChevronRight, Eye, Pencil, Play, Plus, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { HistoryEntry, HistoryPage } from '#core/api/history.ts';
+import { labelsAlong } from '#core/form/field.ts';
 import { counted } from '#core/form/words.ts';
 import { own } from '#core/json.ts';
 import { itemsOf, type Paged } from '#src/api/lists.ts';
@@ -87,12 +88,20 @@ function Item({
           <button type="button" className={classes.fold} aria-expanded={open} onClick={() => setOpen(!open)}>
             <ChevronRight size={13} />
             {counted(changes.length, 'change')}
+            {!open && <ChangedFields entry={entry} />}
           </button>
         )}
         {open && changes.length > 0 && <Changes entry={entry} />}
       </div>
     </li>
   );
+}
+
+function ChangedFields({ entry }: { entry: HistoryEntry }): ReactNode {
+  const kind = useKind(entry.resource);
+  if (kind.isPending) return null;
+  const labels = entry.changes.map(({ path }) => labelsAlong(kind.data?.schema ?? NO_SCHEMA, path).at(-1));
+  return <span className="ff-dim ff-truncate">{[...new Set(labels)].join(', ')}</span>;
 }
 
 function Changes({ entry }: { entry: HistoryEntry }): ReactNode {

@@ -1,21 +1,12 @@
 import { Button } from '@mantine/core';
-import {
-  lazy,
-  memo,
-  Suspense,
-  useEffect,
-  useEffectEvent,
-  useId,
-  useRef,
-  useState,
-  type ReactNode,
-} from 'react';
+import { memo, useEffect, useEffectEvent, useId, useRef, useState, type ReactNode } from 'react';
 import type { Place } from '#core/address.ts';
 import type { MachinePage } from '#core/api/machines.ts';
 import type { JsonObject } from '#core/json.ts';
 import type { Edit } from '#core/machines/query.ts';
 import { hasCode, messageOf } from '#src/api/error.ts';
 import { Loading } from '#src/components/ui/Loading.tsx';
+import { onDemand } from '#src/components/ui/onDemand.tsx';
 import { Clashes, Savings, Warnings } from './Advice.tsx';
 import { Basis } from './Basis.tsx';
 import { Figures } from './Figures.tsx';
@@ -25,7 +16,7 @@ import classes from './Panel.module.css';
 import { useReport } from './queries.ts';
 import shared from './shared.module.css';
 
-const MachineDrawer = lazy(async () => ({ default: (await import('./MachineDrawer.tsx')).MachineDrawer }));
+const MachineDrawer = onDemand(async () => (await import('./MachineDrawer.tsx')).MachineDrawer);
 
 interface Props {
   place: Place;
@@ -93,9 +84,7 @@ export const Report = memo(function Report({ place, draft, isBehind, onApply, on
       )}
       {!report && !error && <Loading rows={2} />}
       {isBrowsing && report && (
-        <Suspense>
-          <MachineDrawer place={place} draft={draft} report={report} onClose={() => setBrowsing(false)} />
-        </Suspense>
+        <MachineDrawer place={place} draft={draft} report={report} onClose={() => setBrowsing(false)} />
       )}
     </section>
   );

@@ -209,8 +209,7 @@ export class DocumentForm {
       (issue) => next.submitted || isDue(issue, next.draft, next.edits),
     );
     const remarks = standing([...this.#remarks.values()].flat(), next.draft);
-    const unreadable = [...this.#unreadable.values()].filter((issue) => issue.path === '');
-    const issues = withoutRepeats([...unreadable, ...remarks, ...own]);
+    const issues = withoutRepeats([...this.#unreadable.values(), ...remarks, ...own]);
     this.#publish(JSON.stringify(issues) === JSON.stringify(next.issues) ? change : { ...change, issues });
   }
 

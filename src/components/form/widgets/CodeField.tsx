@@ -1,22 +1,20 @@
-import { lazy, Suspense, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { onDemand } from '#src/components/ui/onDemand.tsx';
 import { Frame } from '../parts/Frame.tsx';
 import { useField } from '../state/useField.ts';
 import type { WidgetProps } from './widget.tsx';
 import classes from './widgets.module.css';
 
-const TextCode = lazy(async () => ({ default: (await import('../code/controls.tsx')).TextCode }));
-const DataCode = lazy(async () => ({ default: (await import('../code/controls.tsx')).DataCode }));
-
 const loading = <div className={classes.codePlaceholder} />;
+const TextCode = onDemand(async () => (await import('../code/controls.tsx')).TextCode, loading);
+const DataCode = onDemand(async () => (await import('../code/controls.tsx')).DataCode, loading);
 
 /** Several lines of text: a script, or JSON kept in a string. */
 export function CodeField({ field, bare }: WidgetProps): ReactNode {
   const state = useField(field);
   return (
     <Frame state={state} bare={bare} wide grouped>
-      <Suspense fallback={loading}>
-        <TextCode state={state} />
-      </Suspense>
+      <TextCode state={state} />
     </Frame>
   );
 }
@@ -26,9 +24,7 @@ export function YamlField({ field, bare }: WidgetProps): ReactNode {
   const state = useField(field);
   return (
     <Frame state={state} bare={bare} wide grouped>
-      <Suspense fallback={loading}>
-        <DataCode state={state} />
-      </Suspense>
+      <DataCode state={state} />
     </Frame>
   );
 }

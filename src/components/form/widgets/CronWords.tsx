@@ -23,7 +23,7 @@ function explain(expression: string): { words: string; next: Date[] } | undefine
   }
 }
 
-export default function CronWords({ expression }: { expression: string }): ReactNode {
+export function CronWords({ expression }: { expression: string }): ReactNode {
   const schedule = explain(expression);
   if (!schedule)
     return <p className={classes.aside}>Five fields: minute, hour, day of month, month, day of week.</p>;
