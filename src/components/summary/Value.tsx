@@ -1,12 +1,15 @@
-import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { decodeText } from '#core/form/encoding.ts';
 import type { Field } from '#core/form/field.ts';
 import { counted, describeValue, optionsOf, unitOf } from '#core/form/words.ts';
 import { equal, isObject, type Json } from '#core/json.ts';
 import type { Schema } from '#core/schema/types.ts';
+import { onDemand } from '#src/components/ui/onDemand.tsx';
 import classes from './Value.module.css';
 
-const CronWords = lazy(() => import('#src/components/form/widgets/CronWords.tsx'));
+const CronWords = onDemand(
+  async () => (await import('#src/components/form/widgets/CronWords.tsx')).CronWords,
+);
 
 const MOST_CHIPS = 16;
 
@@ -42,9 +45,7 @@ export function Value({ field, value }: { field: Field; value: Json }): ReactNod
     return (
       <div>
         <span className="ff-mono">{value}</span>
-        <Suspense>
-          <CronWords expression={value} />
-        </Suspense>
+        <CronWords expression={value} />
       </div>
     );
   }
