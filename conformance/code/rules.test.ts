@@ -4,7 +4,9 @@ import { setAt } from '#core/pointer.ts';
 import { celRules } from '#core/validation/cel/rules.ts';
 import { sample, sampleSchema, trueRules } from '#core/validation/testing/rule-cases.ts';
 import { createValidator } from '#core/validation/validate.ts';
-import { startKubeServer, type KubeServer } from '../kube/server.ts';
+import { run } from '#server/cli/validate.ts';
+import { fileOf, outcomeOf } from '#server/code/testing/commands.ts';
+import { CRDS, startKubeServer, type KubeServer } from '../kube/server.ts';
 
 let kube: KubeServer;
 beforeAll(async () => (kube = await startKubeServer({ crds: [] })));
@@ -193,3 +195,45 @@ test('creates and updates get the verdict of an API server', async () => {
   }
   expect(disagreements).toEqual([]);
 }, 240_000);
+
+test('the command agrees on metadata, on a status, and on objects that are older than their rules', async () => {
+  const integer = { type: 'integer' };
+  const pair = { type: 'object', properties: { a: integer, b: integer } };
+  const list = { type: 'array', items: text() };
+  const { path, manifest } = await install('Aged', { type: 'object', properties: { list, pair } });
+  const stored = await kube.call('POST', path, manifest({ list: ['a', 'a'], pair: { a: 9 } }));
+
+  const properties = {
+    list: { ...list, 'x-kubernetes-list-type': 'set' },
+    pair: { ...pair, allOf: [{ properties: { a: { maximum: 1 } } }] },
+  };
+  const openAPIV3Schema = {
+    type: 'object',
+    properties: { spec: { type: 'object', properties }, status: pair },
+    'x-kubernetes-validations': [{ rule: 'size(self.metadata.name) < 8' }],
+  };
+  const versions = [
+    { name: 'v1', served: true, storage: true, subresources: { status: {} }, schema: { openAPIV3Schema } },
+  ];
+  const crd = await kube.call('PATCH', `${CRDS}/ageds.example.com`, { spec: { versions } });
+  const isAccepted = async (draft) => {
+    const [method, url] = draft.metadata.uid ? ['PUT', `${path}/a`] : ['POST', path];
+    return (await kube.request(method, `${url}?dryRun=All&fieldValidation=Strict`, draft)).status < 300;
+  };
+  await expect.poll(() => isAccepted(manifest({}, { name: 'too-long' })), { timeout: 60_000 }).toBe(false);
+
+  const fresh = manifest({}, { name: 'b' });
+  for (const [draft, valid] of [
+    [manifest({}, { generateName: 'a-' }), true],
+    [manifest({}, { generateName: 'abc-' }), false],
+    [setAt(fresh, '/metadata/finalizers', ['a b']), false],
+    [{ ...fresh, status: { a: 'wrong' } }, true],
+    [{ ...fresh, status: { c: 1 } }, false],
+    [setAt(stored, '/spec/list/2', 'b'), true],
+    [setAt(stored, '/spec/pair/b', 1), false],
+  ]) {
+    const [file, crdFile, old] = [draft, crd, stored].map((content) => fileOf(JSON.stringify(content)));
+    const { status } = await outcomeOf(() => run(file, { crd: crdFile, old: draft.metadata.uid && old }));
+    expect([await isAccepted(draft), status === 0], JSON.stringify(draft)).toEqual([valid, valid]);
+  }
+});

@@ -22,7 +22,7 @@ const isUnsure = (faults: readonly Fault[]): boolean =>
 export function branchFaults(checker: Checker, schema: Schema, value: Json, old: Json | undefined): Fault[] {
   const follow = (part: Schema | undefined): readonly Fault[] =>
     part ? checker.check(part, value, old) : NO_FAULTS;
-  // An API server forgives an unchanged value, which must not make a branch that it breaks look like a match.
+  // An API server forgives an unchanged value, but not within a branch.
   const probe = (part: Schema): readonly Fault[] =>
     checker.check(part, value, checker.kubernetes ? undefined : old);
   const attempt = (branch: Schema): Attempt => ({
@@ -30,7 +30,7 @@ export function branchFaults(checker: Checker, schema: Schema, value: Json, old:
     faults: probe(branch),
   });
 
-  const groups = (schema.allOf ?? []).map(follow);
+  const groups = (schema.allOf ?? []).map(probe);
   if (schema.$ref !== undefined) groups.push(follow(referent(checker.root, schema.$ref)));
   if (schema.anyOf) groups.push(alternatives(schema.anyOf.map(attempt), false));
   if (schema.oneOf) groups.push(alternatives(schema.oneOf.map(attempt), true));

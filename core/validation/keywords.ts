@@ -46,6 +46,12 @@ function valueChecks(schema: Schema, { kubernetes }: Dialect): Check<Json>[] {
     const fits = (value: Json): boolean => typeof value !== 'number' || Math.abs(value) <= 2 ** 63;
     checks.push(must('type', 'Is too large for a whole number.', fits));
   }
+  const { multipleOf } = schema;
+  if (kubernetes && multipleOf !== undefined) {
+    const divides = (value: Json): boolean =>
+      typeof value !== 'number' || Math.abs(value / multipleOf) < 2 ** 53;
+    checks.push(must('bound', 'Is too large.', divides));
+  }
   for (const options of [schema.enum, schema.const === undefined ? undefined : [schema.const]]) {
     if (!options) continue;
     checks.push(

@@ -60,7 +60,20 @@ function crdStandard(versions: CrdVersion[]): Standard {
         ];
       }
       const stored = old && admit(version.schema, version.submitted(old.document)).document;
-      return check(version.schema, version.submitted(document), reading, stored);
+      const submitted = version.submitted(document);
+      // The server ignores a status, but only after it has read it strictly.
+      const ignored = submitted.status === undefined ? admit(version.schema, document).unknown : [];
+      return [
+        ...check(version.schema, submitted, reading, stored),
+        ...ignored
+          .filter((path) => path.startsWith('/status/'))
+          .map((path): Note => ({
+            path,
+            line: reading.lineOf(path),
+            severity: 'error',
+            message: 'Unknown field.',
+          })),
+      ];
     },
   };
 }

@@ -10,7 +10,7 @@ import {
   type CelList,
   type CelValue,
 } from '@bufbuild/cel';
-import { BOOL, DYN, fail, INT, LIST, MAP, UNSUPPORTED } from './kit.ts';
+import { BOOL, DYN, fail, INT, LIST, MAP, STRING, UNSUPPORTED } from './kit.ts';
 import { unorderedLists } from './values.ts';
 
 const standard = celEnv().funcs;
@@ -69,6 +69,8 @@ export const listFunctions: CelFunc[] = [
   celFunc('_!=_', [DYN, DYN], BOOL, (left, right) => !equals(left, right)),
   celFunc('_+_', [LIST, LIST], LIST, concatenate),
   celFunc('@in', [DYN, LIST], BOOL, (wanted, list) => [...list].some((item) => equals(wanted, item))),
+  // The stock one overlooks a key whose value is null.
+  celFunc('@in', [STRING, MAP], BOOL, (key, map) => map.get(key) !== undefined),
   celFunc('sets.contains', [LIST, LIST], BOOL, containsAll),
   celFunc('sets.equivalent', [LIST, LIST], BOOL, (a, b) => containsAll(a, b) && containsAll(b, a)),
   celFunc('sets.intersects', [LIST, LIST], BOOL, (a, b) => [...a].some((item) => indexIn([...b], item) >= 0)),

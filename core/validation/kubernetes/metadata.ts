@@ -7,6 +7,7 @@ import { byPattern, dnsLabel, dnsSubdomain, labelValue, qualifiedName, type Form
 import { REQUIRED } from '../wording.ts';
 
 const text: Schema = { type: 'string' };
+const time: Schema = { ...text, format: 'date-time' };
 const textMap: Schema = { type: 'object', additionalProperties: text };
 const records: Schema = {
   type: 'array',
@@ -31,8 +32,8 @@ export const objectMeta: Schema = {
     uid: text,
     resourceVersion: text,
     selfLink: text,
-    creationTimestamp: text,
-    deletionTimestamp: text,
+    creationTimestamp: time,
+    deletionTimestamp: time,
     generation: { type: 'integer' },
     deletionGracePeriodSeconds: { type: 'integer' },
   },
@@ -76,7 +77,7 @@ export function metadataFaults(manifest: JsonObject, namesFaults = nameFaults): 
   const metadata = own(manifest, 'metadata') ?? {};
   const faults = [...shapeFaults(metadata, undefined)];
   if (isObject(metadata)) {
-    const { namespace, labels, annotations } = metadata;
+    const { namespace, labels, annotations, finalizers } = metadata;
     const labelFaults = mapFaults(labels, (key, value) => [
       ...syntaxFaults(qualifiedName, key).map(aboutKey),
       ...syntaxFaults(labelValue, value),
@@ -84,6 +85,12 @@ export function metadataFaults(manifest: JsonObject, namesFaults = nameFaults): 
     faults.push(
       ...namesFaults(metadata),
       ...under('namespace', syntaxFaults(dnsLabel, namespace || undefined)),
+      ...under(
+        'finalizers',
+        Array.isArray(finalizers)
+          ? finalizers.flatMap((name, index) => under(index, syntaxFaults(qualifiedName, name)))
+          : [],
+      ),
       ...under('labels', labelFaults),
       ...under('annotations', annotationFaults(annotations)),
     );
