@@ -1,6 +1,6 @@
 import { setAt } from '#core/pointer.ts';
 import { apply, field, review, save } from './support/editor.ts';
-import { editPath, expect, expectAccessible, test } from './support/fixtures.ts';
+import { createPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
 import { cpuLimit, title, withCpuLimit } from './support/pages.ts';
 
 const button = (within, name: string) => within.getByRole('button', { name, exact: true });
@@ -211,4 +211,22 @@ test('the action bar neither covers the focused field nor scrolls the form', asy
     const { y, height } = (await page.locator(':focus').boundingBox())!;
     expect(y + height).toBeLessThan(barTop);
   }
+});
+
+test('a create whose reply was lost is not made twice, even from a second review', async ({ page, api }) => {
+  const group = await api.find('aks-vng', 'storefront');
+  const named = async () => (await api.call('GET', 'resources?kind=aks-vng&q=fault-lost-reply')).total;
+  await api.find('aks-vng', 'fault-lost-reply');
+  await page.goto(createPath(group));
+  await field(page, '/name').getByRole('textbox').fill('fault-lost-reply');
+  const dialog = await review(page);
+  await apply(page);
+  await expect(dialog.getByRole('alert')).toContainText('The outcome is unknown');
+  await button(page, 'Keep editing').click();
+
+  await save(page);
+  await expect(title(page, 'fault-lost-reply')).toBeVisible();
+  expect(await named()).toBe(2);
+  const { items } = await api.call('GET', 'history?action=create');
+  expect(items).toMatchObject([{ outcome: 'succeeded' }]);
 });

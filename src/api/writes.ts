@@ -9,6 +9,8 @@ export interface Write {
   method: 'POST' | 'PUT' | 'DELETE';
   path: string;
   body: { base?: JsonObject; draft?: JsonObject; parameters?: JsonObject };
+  /** Under one key, a create or an action is sent only once, however often it is asked for. Default: one per dialog. */
+  key?: string;
 }
 
 export interface PlannedWrite {
@@ -24,7 +26,7 @@ export interface PlannedWrite {
   send: (note: string) => void;
 }
 
-function randomKey(): string {
+export function randomKey(): string {
   // Not randomUUID: a gateway on a private network may be served without https.
   return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join('-');
 }
@@ -36,7 +38,7 @@ export function usePlannedWrite<Answer>(
   onDone: (answer: Answer) => void,
 ): PlannedWrite {
   const gateway = useGateway();
-  const [key] = useState(randomKey);
+  const [key] = useState(() => write.key ?? randomKey());
   const [attempt, setAttempt] = useState(0);
   const [newer, setNewer] = useState<{ of: Plan | undefined; plan: Plan }>();
   const body = { ...write.body, ...(Object.keys(options).length > 0 && { options }) };
@@ -57,7 +59,7 @@ export function usePlannedWrite<Answer>(
     mutationFn: (note: string) =>
       gateway.request<Answer>(write.method, write.path, {
         body: { ...body, digest: plan?.digest, note: note.trim() || undefined },
-        headers: write.method === 'POST' ? { 'Idempotency-Key': `${key}-${attempt}-${plan?.digest}` } : {},
+        headers: write.method === 'POST' ? { 'Idempotency-Key': `${key}-${plan?.digest}` } : {},
       }),
     onSuccess: onDone,
     onError(error) {

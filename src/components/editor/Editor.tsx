@@ -7,7 +7,7 @@ import { withClears } from '#core/form/drafts.ts';
 import { resourcePath } from '#src/api/client.ts';
 import type { ApiError } from '#src/api/error.ts';
 import { useRefreshAll } from '#src/api/queries.ts';
-import type { Write } from '#src/api/writes.ts';
+import { randomKey, type Write } from '#src/api/writes.ts';
 import { useHostEvents } from '#src/app/host.ts';
 import { links } from '#src/app/links.ts';
 import { useToast } from '#src/app/toasts.tsx';
@@ -62,6 +62,7 @@ export function Editor({
   const savedDraft = useSavedDraft(form, address);
   const summary = useRef<HTMLDivElement>(null);
   const saved = useRef(false);
+  const [key] = useState(randomKey);
   const [review, setReview] = useState<Write>();
   const [yaml, setYaml] = useState<'unopened' | 'open' | 'closed'>('unopened');
   const [exporting, setExporting] = useState(false);
@@ -79,7 +80,7 @@ export function Editor({
         const path = resourcePath(address);
         setReview(
           creating
-            ? { method: 'POST', path, body: { draft } }
+            ? { method: 'POST', path, body: { draft }, key }
             : { method: 'PUT', path, body: { base, draft: withClears(schema, base, draft) } },
         );
       },
