@@ -129,6 +129,8 @@ test('dropdowns and dialogs work inside a panel, and a delete is told to the hos
   await menu.click();
   await panel.getByRole('menuitem', { name: 'Delete' }).click();
   await expect(panel.getByRole('textbox', { name: /to confirm/ })).toBeFocused();
+  const { x, width } = (await panel.getByRole('dialog').boundingBox())!;
+  expect(x + width / 2).toBeCloseTo(page.viewportSize()!.width / 2, 0);
   await page.keyboard.press('Escape');
   await expect(menu).toBeFocused();
 
@@ -182,6 +184,25 @@ test('a short iframe makes room for a menu, and a fleet is created in it', async
   await expect(panel.getByRole('button', { name: 'Review changes' })).toBeInViewport();
   await saveHarmless(panel);
   await expect(events(page).filter({ hasText: /^iframe: saved .*\/framed$/ })).toHaveCount(1);
+});
+
+test('the iframe takes a token from its host, and from no other window', async ({ page }) => {
+  const sent = new Set<string | undefined>();
+  page.on('request', (request) => sent.add(request.headers().authorization));
+  await page.goto('/');
+  const panel = PANELS.iframe(page);
+  await expect(title(panel, 'Fleets')).toBeVisible();
+  await panel
+    .locator('body')
+    .evaluate(() => postMessage({ type: 'fleetform-token', token: 'stranger' }, '*'));
+  await panel.getByRole('link', { name: 'general' }).click();
+  await expect(definition(panel)).toBeVisible();
+
+  await page.locator('#iframe').evaluate((frame: HTMLIFrameElement) => {
+    frame.contentWindow!.postMessage({ type: 'fleetform-token', token: 'host' }, '*');
+  });
+  await expect.poll(() => [...sent]).toContain('Bearer host');
+  expect([...sent]).not.toContain('Bearer stranger');
 });
 
 test('a refused token gives one message and no loop, and loses no edit', async ({ page }) => {
