@@ -114,7 +114,7 @@ export interface MachinePage extends MachineReport {
 
 export interface MachineChange {
   before?: MachineSummary;
-  after: MachineSummary & Pick<MachineReport, 'reasons' | 'notApplied' | 'answeredBy'>;
+  after: MachineSummary & Pick<MachineReport, 'reasons' | 'notApplied' | 'answeredBy' | 'location'>;
   gained: string[];
   lost: string[];
 }

@@ -74,7 +74,7 @@ function explain(machines: Machine[], clash: Constraint[], member: Constraint): 
   if (!isList(member)) {
     const bound = nearestBound(member, select(machines, others));
     if (bound === undefined) return { paths };
-    const text = `${given}the ${member.side === 'min' ? 'most' : 'least'} on offer is ${amountOf(member, bound)}`;
+    const text = `${given}${member.title} can be ${member.side === 'min' ? 'at most' : 'no less than'} ${amountOf(member, bound)}`;
     return { paths, detail: { rank: 2, text } };
   }
 
@@ -86,7 +86,12 @@ function explain(machines: Machine[], clash: Constraint[], member: Constraint): 
     const detail = isOneSwitch ? { rank: 0, text: switchedOff(member, possible) } : undefined;
     return { paths: marked.map(member.switchPath), detail };
   }
-  if (member.phrase || possible.length === 0 || possible.length > FEW_VALUES) return { paths };
+  if (others.length === 0 && !member.phrase && !member.excludes && possible.length > FEW_VALUES) {
+    return { paths, detail: { rank: 0, text: `the catalogue knows no such ${member.title}` } };
+  }
+  const isAgainstItself = others.some(({ title }) => title === member.title);
+  if (member.phrase || isAgainstItself || possible.length === 0 || possible.length > FEW_VALUES)
+    return { paths };
   const values = listed(
     possible.map((value) => labelOf(member, value)),
     'or',
@@ -99,7 +104,11 @@ export function reasonFor(machines: Machine[], clash: Constraint[]): Reason {
   const explanations = clash.map((member) => explain(machines, clash, member));
   const [detail] = explanations.flatMap((each) => each.detail ?? []).toSorted((a, b) => a.rank - b.rank);
   const [first, ...rest] = clash.map(describe);
-  const summary = `No machine fits ${first}${rest.length > 0 ? ` with ${listed(rest, 'and', 8)}` : ''}.`;
+  // A switch or a phrase alone is a circumstance, not a thing to fit: "with every cloud turned off".
+  const isCircumstance =
+    rest.length === 0 && clash.some((each) => isList(each) && (each.switchPath ?? each.phrase));
+  const subject = isCircumstance ? `with ${first}` : first;
+  const summary = `No machine fits ${subject}${rest.length > 0 ? ` with ${listed(rest, 'and', 8)}` : ''}.`;
   return {
     paths: unique(explanations.flatMap(({ paths }) => paths)),
     message: detail ? `${summary} ${capitalise(detail.text)}.` : summary,

@@ -12,6 +12,13 @@ export const isActive = (constraint: Constraint): boolean =>
 export const without = (constraints: Constraint[], ...dropped: Constraint[]): Constraint[] =>
   constraints.filter((constraint) => !dropped.includes(constraint));
 
+/** A region that no field of the definition sets. */
+export const inRegion = (region: string): ListConstraint => ({
+  facet: 'region',
+  title: 'region',
+  values: [region],
+});
+
 export function offerFacet({ facet }: Constraint): 'region' | 'capacity' | undefined {
   return facet === 'region' || facet === 'capacity' ? facet : undefined;
 }

@@ -2,7 +2,7 @@ import type { MachineSummary, Reason } from '../api/machines.ts';
 import { isWithin, type Pointer } from '../pointer.ts';
 import type { Machine, PriceSource } from './catalog.ts';
 import { clashesOf, reasonFor } from './clash.ts';
-import { isActive, isList, offerFacet, typeTest } from './constraints.ts';
+import { inRegion, isActive, isList, offerFacet, typeTest } from './constraints.ts';
 import { select } from './match.ts';
 import { summarisePrices } from './prices.ts';
 import type { AnsweredType, Constraint, MachineQuery, UnappliedFilter } from './query.ts';
@@ -29,9 +29,7 @@ export function evaluate(catalog: Machine[], query: MachineQuery): Outcome {
     ({ cloud, family }) => clouds.includes(cloud) && (families?.has(family) ?? true),
   );
   const constraints = [...query.constraints];
-  if (location?.region !== undefined) {
-    constraints.push({ facet: 'region', title: 'region', values: [location.region] });
-  }
+  if (location?.region !== undefined) constraints.push(inRegion(location.region));
   const basis = { query, machines, constraints };
   if (!answer || !('types' in answer)) {
     return { ...basis, matches: select(machines, constraints), strangers: [], notApplied: query.notApplied };

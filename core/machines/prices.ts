@@ -29,9 +29,9 @@ export interface Quote {
   offer: PricedOffer;
 }
 
-export function quotesOf(machines: Machine[]): Quote[] {
+export function quotesOf(machines: Machine[], counts: (offer: Offer) => boolean = isPriced): Quote[] {
   return machines.flatMap((machine) => {
-    const [offer] = machine.offers;
+    const offer = machine.offers.find(counts);
     return isPriced(offer) ? [{ machine, offer }] : [];
   });
 }

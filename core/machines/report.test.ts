@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { evaluate } from './outcome.ts';
 import { compare, report } from './report.ts';
-import { EUROS, machine, offer } from './testing/machines.ts';
+import { DOLLARS, EUROS, machine, offer } from './testing/machines.ts';
 
 const CATALOG = [
   machine({
@@ -97,6 +97,26 @@ describe('advice', () => {
       { path: '/family', value: ['m5', 'm6g'] },
     ]);
     expect(savings[1].catch).toContain('arm64 build');
+  });
+
+  it.each([
+    [false, ['Allow m6']],
+    [true, []],
+  ])('with estimate %s, a gap in spot prices alone suggests %j', (estimate, labels) => {
+    const source = { ...DOLLARS, estimate };
+    const priced = (generation, spot, onDemand) =>
+      machine({
+        type: `m${generation}.large`,
+        family: `m${generation}`,
+        generation,
+        offers: [offer({ capacity: 'spot', hourly: spot, source }), offer({ hourly: onDemand, source })],
+      });
+    const query = { clouds: ['aws'], constraints: [field('family', ['m5'])], notApplied: [] };
+    const { savings } = report(evaluate([priced(5, 0.04, 0.1), priced(6, 0.036, 0.11)], query), {
+      offset: 0,
+      limit: 1,
+    });
+    expect(savings.map(({ label }) => label)).toEqual(labels);
   });
 
   it('suggests nothing that is dearer than what is allowed already', () => {

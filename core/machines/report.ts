@@ -134,6 +134,7 @@ export function compare(before: Outcome | undefined, after: Outcome): MachineCha
       reasons: reasonsFor(after, clashesIn(after)),
       notApplied: after.notApplied,
       answeredBy: after.answeredBy,
+      location: locationOf(after),
     },
     gained: [...has].filter((type) => !had.has(type)),
     lost: [...had].filter((type) => !has.has(type)),

@@ -1,9 +1,9 @@
 import type { Saving } from '../api/machines.ts';
-import type { Machine } from './catalog.ts';
+import type { Machine, Offer } from './catalog.ts';
 import { groupBy, unique } from './collections.ts';
 import { isActive, isList, valuesOf, without } from './constraints.ts';
 import { matchesAny, select } from './match.ts';
-import { quotesOf, typePrice, type Quote } from './prices.ts';
+import { isPriced, quotesOf, typePrice, type Quote } from './prices.ts';
 import type { Constraint, ListConstraint } from './query.ts';
 import { allowing, labelFor, widened, type Widening } from './widen.ts';
 
@@ -14,6 +14,11 @@ const CATCHES = {
   spot: 'The cloud can take a spot node back at two minutes’ notice or less.',
   newer: 'Reservations and commitments for the present family do not carry over.',
 };
+
+type OfferTest = (offer: Offer) => boolean;
+
+/** An estimated spot price is often further off than one family is from another. */
+const isSteady: OfferTest = ({ capacity, source }) => capacity === 'on-demand' || !source.estimate;
 
 interface Swap {
   from: Quote;
@@ -29,8 +34,8 @@ function sizeOf({ machine, offer }: Quote): string {
   return `${cloud} ${offer.source.currency} ${vcpus} ${memory} ${gpus} ${accelerator} ${category}`;
 }
 
-function cheapestBySize(machines: Machine[]): Map<string, Quote> {
-  const sizes = [...groupBy(quotesOf(machines), sizeOf)];
+function cheapestBySize(machines: Machine[], counts: OfferTest): Map<string, Quote> {
+  const sizes = [...groupBy(quotesOf(machines, counts), sizeOf)];
   return new Map(
     sizes.map(([size, quotes]) => [size, quotes.reduce((a, b) => (b.offer.hourly < a.offer.hourly ? b : a))]),
   );
@@ -41,12 +46,14 @@ interface Baseline {
   machines: Machine[];
   constraints: Constraint[];
   matches: Machine[];
+  /** The offers that are compared. */
+  counts: OfferTest;
   cheapest: Map<string, Quote>;
 }
 
 /** Each size that matches now against its cheapest equivalent among `newcomers`, least saved first. */
-function swapsTo({ cheapest }: Baseline, newcomers: Machine[]): Swap[] {
-  return [...cheapestBySize(newcomers)]
+function swapsTo({ cheapest, counts }: Baseline, newcomers: Machine[]): Swap[] {
+  return [...cheapestBySize(newcomers, counts)]
     .flatMap(([size, to]) => {
       const from = cheapest.get(size);
       return from ? [{ from, to, saved: 1 - to.offer.hourly / from.offer.hourly }] : [];
@@ -115,7 +122,7 @@ function spotSaving(baseline: Baseline): Saving | undefined {
   if (!widening) return undefined;
   const onlySpot: Constraint = { facet: 'capacity', title: field.title, values: ['spot'] };
   const spot = select(baseline.machines, [...widened(baseline.constraints, [widening]), onlySpot]);
-  return savingOf([widening], swapsTo(baseline, spot), CATCHES.spot);
+  return savingOf([widening], swapsTo({ ...baseline, counts: isPriced }, spot), CATCHES.spot);
 }
 
 function newerFamilySaving(baseline: Baseline): Saving | undefined {
@@ -137,7 +144,8 @@ function newerFamilySaving(baseline: Baseline): Saving | undefined {
 
 /** Edits that let in cheaper equivalents of what matches now, the greatest saving first. */
 export function savingsFor(machines: Machine[], constraints: Constraint[], matches: Machine[]): Saving[] {
-  const baseline = { machines, constraints, matches, cheapest: cheapestBySize(matches) };
+  const counts = matches.some(({ offers }) => offers.some(isSteady)) ? isSteady : isPriced;
+  const baseline = { machines, constraints, matches, counts, cheapest: cheapestBySize(matches, counts) };
   return [armSaving(baseline), spotSaving(baseline), newerFamilySaving(baseline)]
     .filter((saving) => saving !== undefined)
     .toSorted((a, b) => b.percent - a.percent);

@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import type { Logger } from 'pino';
 import { CLOUDS, type Cloud, type Machine } from '#core/machines/catalog.ts';
+import { inRegion, isActive } from '#core/machines/constraints.ts';
 import type { OfferFinder } from '#core/machines/cost.ts';
 import { evaluate, type Outcome } from '#core/machines/outcome.ts';
 import type { MachineQuery } from '#core/machines/query.ts';
@@ -36,7 +37,11 @@ export class Catalog {
       // In a region that we know nothing of, every type may be on offer.
       return region === undefined || regions.has(region) ? machines : buildCatalog(cloud, prices, [region]);
     });
-    return evaluate((await Promise.all(clouds)).flat(), { ...query, location });
+    const constraints = [...query.constraints];
+    // A fleet has no one location: until it names regions, it spans them all.
+    const spansAll = !location && !constraints.some((each) => each.facet === 'region' && isActive(each));
+    if (spansAll && picked !== undefined) constraints.push(inRegion(picked));
+    return evaluate((await Promise.all(clouds)).flat(), { ...query, constraints, location });
   }
 
   /** Looks up what a running node costs. Azure's APIs disagree on the case of a size. */

@@ -79,6 +79,18 @@ describe('matching machines', () => {
     expect(body.items[0]).toMatchObject({ regions: [], unconfirmedRegions: ['eu-south-9'] });
   });
 
+  it("narrows a fleet to the caller's region, unless it names its own", async () => {
+    const families = async (constraints) => {
+      const draft = { hetzner: { enabled: true }, aws: { enabled: true }, constraints };
+      const { body } = await match(named('fleet'), { draft, region: 'ash' });
+      return new Set(body.items.map(({ family }) => family));
+    };
+    expect(await families({})).toEqual(new Set(['cpx', 'ccx']));
+    expect(await families({ 'topology.kubernetes.io/region': ['fsn1'] })).toEqual(
+      new Set(['cx', 'cpx', 'ccx']),
+    );
+  });
+
   it('compares a document with its draft', async () => {
     const fleet = (family) => ({
       hetzner: { enabled: true },

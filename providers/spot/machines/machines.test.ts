@@ -40,10 +40,17 @@ describe('an AKS group', () => {
       filtered({ series: ['Dv3'] }, { vmSizes: { filters: { minVCpu: 96 } } }),
     );
     expect(reasons[0].message).toBe(
-      'No machine fits series Dv3 with minimum vCPUs 96 (from the cluster). With series Dv3, the most on offer is 64.',
+      'No machine fits series Dv3 with minimum vCPUs 96 (from the cluster). With series Dv3, minimum vCPUs can be at most 64.',
     );
     expect(fixes[0].edits).toEqual([{ path: '/vmSizes/filters/minVCpu', value: 64 }]);
   });
+
+  it.each([
+    [{ series: ['Zz9'] }, 'No machine fits series Zz9. The catalogue knows no such series.'],
+    [{ series: ['D v3'], excludeSeries: ['Dv3'] }, 'No machine fits series D v3 with series other than Dv3.'],
+  ])('explains %j', (filters, message) =>
+    expect(reportOn(filtered(filters)).reasons[0].message).toBe(message),
+  );
 
   it('names the filters that it cannot apply', () => {
     expect(filtered({ minNICs: 2, diskPerformance: null }).notApplied).toEqual([

@@ -42,11 +42,7 @@ const remark = (path: Pointer, message: string, comment?: string): Remark => ({
 });
 
 const hiddenRemark = (path: Pointer): Remark =>
-  remark(
-    path,
-    'May hold a secret, so it is left out.',
-    `Left out, as it may hold a secret: ${fieldName(path)}`,
-  );
+  remark(path, 'May hold a secret, so left out.', `Left out, as it may hold a secret: ${fieldName(path)}`);
 
 /** Declared fields in the schema's order, then the others by name. */
 function ordered(root: Schema, schema: Schema | undefined, value: Json): Json {
@@ -92,11 +88,11 @@ function programRemarks(
 ): Remark[] {
   const title = FORMAT_TITLES[dialect];
   const lost = lossesBetween(original, reread).map(({ path, how }) => {
-    if (how === 'blank') return remark(path, 'Is empty or switched off, so it is left out.');
-    if (how === 'changed') return remark(path, `${title} spells this value differently.`);
+    if (how === 'blank') return remark(path, 'Empty or switched off, so left out.');
+    if (how === 'changed') return remark(path, `Spelt differently in ${title}.`);
     return remark(
       path,
-      `${title} cannot express this, so it is left out.`,
+      `Left out: more than ${title} can express.`,
       `${title} cannot express ${fieldName(path)}`,
     );
   });
@@ -105,7 +101,7 @@ function programRemarks(
     ...variables.map(({ name, path }) =>
       path === undefined
         ? remark('', `The cluster is not known, so it is the variable ${name}.`)
-        : remark(path, 'May hold a secret, so it is a variable. Give it a value when you apply.'),
+        : remark(path, 'May hold a secret, so made a variable. Give a value when you apply.'),
     ),
     ...secrets.filter((secret) => !variables.some(({ path }) => path === secret)).map(hiddenRemark),
   ];

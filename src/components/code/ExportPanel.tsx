@@ -6,7 +6,10 @@ import { useState, type ReactNode } from 'react';
 import { addressPath, type Place } from '#core/address.ts';
 import { FORMAT_TITLES, type ExportedFile, type Format } from '#core/api/code.ts';
 import { labelsAlong } from '#core/form/field.ts';
+import type { Issue } from '#core/issue.ts';
 import type { JsonObject } from '#core/json.ts';
+import { groupBy } from '#core/machines/collections.ts';
+import type { Schema } from '#core/schema/types.ts';
 import { useGateway } from '#src/api/context.ts';
 import { useKind } from '#src/api/queries.ts';
 import { download } from '#src/components/ui/download.ts';
@@ -80,10 +83,19 @@ export function ExportPanel({
           </Button>
         </div>
       </div>
-      {file.notes.length > 0 && (
-        <NoteList notes={file.notes} place={(note) => labelsAlong(schema, note.path).join(' › ')} />
-      )}
+      {file.notes.length > 0 && <FieldNotes notes={file.notes} schema={schema} />}
       <CodeText key={format} text={file.text} label={file.fileName} />
     </div>
   );
+}
+
+/** Each thing that there is to say, once, after all the fields that it applies to. */
+function FieldNotes({ notes, schema }: { notes: Issue[]; schema: Schema }): ReactNode {
+  const groups = groupBy(notes, ({ message }) => message);
+  const fieldsOf = ({ message }: Issue): string | undefined =>
+    groups
+      .get(message)
+      ?.map(({ path }) => labelsAlong(schema, path).join(' › '))
+      .join(', ');
+  return <NoteList notes={[...groups.values()].map(([first]) => first)} place={fieldsOf} />;
 }

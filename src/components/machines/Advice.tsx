@@ -93,7 +93,7 @@ export function Savings({ savings, ...applying }: Applying & { savings: Saving[]
               <strong>about {percent}% less</strong>
             </div>
             <p>
-              <span className="ff-mono">{to.type}</span> {to.capacity !== from.capacity && `${to.capacity} `}
+              <span className="ff-mono">{to.type}</span> {to.capacity === 'spot' && 'spot '}
               at <Hourly price={to} /> an hour, against <Hourly price={from} />
               {from.type !== to.type && (
                 <>

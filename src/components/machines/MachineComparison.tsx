@@ -111,6 +111,7 @@ function Change(change: MachineChange): ReactNode {
       {before && <Types verb="gained" tone="success" types={gained} />}
       <Types verb="lost" tone="danger" types={lost} />
       <div>
+        {after.location?.region && <p className={shared.note}>In {after.location.region}.</p>}
         {after.answeredBy && <p className={shared.note}>Matched by {after.answeredBy} itself.</p>}
         <NotApplied filters={after.notApplied} />
         <Sources sources={sides.flatMap(({ sources }) => sources)} />
