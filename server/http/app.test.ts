@@ -142,6 +142,7 @@ describe('bad requests', () => {
     ['too deep', nested(MAX_DEPTH + 1), 413, /64 levels/],
     ['far too deep', nested(500_000), 413, /64 levels/],
     ['too long', long(MAX_LIST_LENGTH + 1), 413, /10000 entries/],
+    ['too many values', within(JSON.stringify(Array(100).fill(Array(1000).fill(0)))), 413, /100000 values/],
     ['too large', within(`"${'x'.repeat(MAX_BODY_BYTES)}"`), 413, /4 MiB/],
     ['out of range', within('1e999'), 400, /out of range/],
     ['not JSON', '{"apiKey": hunter2', 400, /^(?!.*hunter2).*not valid JSON/],

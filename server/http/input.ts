@@ -7,6 +7,7 @@ import { badRequest, ProblemError } from './problem.ts';
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;
 export const MAX_DEPTH = 64;
 export const MAX_LIST_LENGTH = 10_000;
+export const MAX_VALUES = 100_000;
 
 const tooLarge = (detail: string): ProblemError => new ProblemError(413, 'too-large', detail);
 
@@ -29,7 +30,8 @@ async function readText(request: Request, maxBytes: number): Promise<string> {
 }
 
 /** Refuses what would overflow the stack or hold up the gateway in the code that walks documents. */
-export function checkShape(value: unknown, depth = 1): void {
+function checkShape(value: unknown, depth = 1, seen = { values: 0 }): void {
+  if (++seen.values > MAX_VALUES) throw tooLarge(`A body may hold at most ${MAX_VALUES} values.`);
   // JSON has no infinity, yet 1e999 parses as one, and would go to the provider as null.
   if (value === Infinity || value === -Infinity) throw badRequest('A number in the body is out of range.');
   if (typeof value !== 'object' || value === null) return;
@@ -37,7 +39,7 @@ export function checkShape(value: unknown, depth = 1): void {
   const children = Object.values(value);
   if (children.length > MAX_LIST_LENGTH)
     throw tooLarge(`A list or map may have at most ${MAX_LIST_LENGTH} entries.`);
-  for (const child of children) checkShape(child, depth + 1);
+  for (const child of children) checkShape(child, depth + 1, seen);
 }
 
 function parseJson(text: string): unknown {
