@@ -87,6 +87,7 @@ async function callsWhileReading(readers: number, model: Model) {
       list(`q=${TEAMS[reader % TEAMS.length]}`),
       api.call('GET', 'connections'),
       api.call('GET', 'operations'),
+      api.call('GET', 'costs'),
     ]);
   };
   for (let second = 0; second < READING_SECONDS; second += 5) {
