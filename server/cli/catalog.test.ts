@@ -129,6 +129,12 @@ describe('catalog update --from', () => {
     expect(stored(cloud)).toBe(before);
   });
 
+  it('refuses a configuration file that does not exist', async () => {
+    await expect(loadFiles(madeUpFeeds(), { config: join(root, 'absent.yaml') })).rejects.toMatchObject({
+      exitCode: 2,
+    });
+  });
+
   it('stores the other clouds when one fails', async () => {
     await expect(loadFiles({ ...madeUpFeeds(), 'aws/spot.json': '' })).rejects.toThrow('Not updated: AWS.');
     expect(readdirSync(join(data, 'catalog'))).toEqual(['azure.json', 'gcp.json', 'hetzner.json']);

@@ -66,6 +66,9 @@ function summaryOf({ types, lists }: CloudPrices): string {
 
 export async function run({ config, data, from, cloud: wanted }: CatalogOptions): Promise<void> {
   const dataDirectory = resolve(data ?? DEFAULT_DATA_DIRECTORY);
+  // Files need no configuration, but one that is named must at least exist.
+  if (from !== undefined && config !== undefined && !existsSync(config))
+    throw wrongUsage(`--config ${config}: there is no such file.`);
   const origin = from === undefined ? fromNetwork(config) : fromFolder(from);
   const failed: string[] = [];
   for (const cloud of wanted ?? CLOUDS) {

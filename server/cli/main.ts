@@ -83,6 +83,11 @@ program
   .addOption(new Option('--cloud <name...>', 'only these clouds').choices(CLOUDS))
   .action(lazily(() => import('./catalog.ts')));
 
+// A reader such as `head` may stop listening, which is no fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
 try {
   await program.parseAsync();
 } catch (error) {

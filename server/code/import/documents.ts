@@ -4,7 +4,7 @@ import { childSchema, resolve } from '#core/schema/resolve.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { CodeKind } from '../kinds.ts';
 import { camel } from '../names.ts';
-import { childNode, InputError, textOf, type Node, type ObjectNode } from '../tree.ts';
+import { childNode, InputError, listNode, objectNode, textOf, type Node, type ObjectNode } from '../tree.ts';
 import { readArguments } from './attributes.ts';
 import type { Definition } from './definition.ts';
 import { manifestScalars, Reading, wireScalars } from './reading.ts';
@@ -66,14 +66,13 @@ function fit(root: Schema, schema: Schema | undefined, value: Json): number {
   );
 }
 
-function wireDefinition(outer: ObjectNode, format: Format, kind: CodeKind): Definition & { fit: number } {
+function wireDefinition(outer: ObjectNode, format: Format, kind: CodeKind): Definition {
   const { mapping, schema } = kind;
   const wrapped = childNode(outer, mapping.wrapper ?? '');
   const node = wrapped?.kind === 'object' ? wrapped : outer;
   const reading = new Reading(schema, wireScalars, node.line);
   const object = readObject(node, reading);
   const document = mapping.fromWire(object);
-  const missing = (schema.required ?? []).filter((key) => !Object.hasOwn(document, key));
   return {
     kind,
     format,
@@ -82,8 +81,31 @@ function wireDefinition(outer: ObjectNode, format: Format, kind: CodeKind): Defi
     parent: textOf(childNode(node, camel(mapping.parentAttribute ?? ''))),
     id: Object.hasOwn(document, 'id') ? undefined : textOf(childNode(node, 'id')),
     reading,
-    fit: fit(schema, schema, document) - 1 - missing.length / 10,
   };
+}
+
+const SAMPLE_WIDTH = 100;
+
+/** The start of every long map and list: enough to tell the kind without reading a large file once for each. */
+function sampleOf({ entries, line }: ObjectNode): ObjectNode {
+  const shorten = (node: Node): Node => {
+    if (node.kind === 'list') return listNode(node.items.slice(0, SAMPLE_WIDTH).map(shorten), node.line);
+    return node.kind === 'object' ? sampleOf(node) : node;
+  };
+  const kept = [...entries].slice(0, SAMPLE_WIDTH).map(([key, child]) => [key, shorten(child)] as const);
+  return objectNode(new Map(kept), line);
+}
+
+function bestKinds(node: ObjectNode, format: Format, kinds: CodeKind[]): CodeKind[] {
+  const sample = sampleOf(node);
+  const scores = kinds.map((kind) => {
+    const { schema } = kind;
+    const { document } = wireDefinition(sample, format, kind);
+    const missing = (schema.required ?? []).filter((key) => !Object.hasOwn(document, key));
+    return fit(schema, schema, document) - 1 - missing.length / 10;
+  });
+  const best = Math.max(...scores);
+  return best > 0 ? kinds.filter((_, index) => scores[index] === best) : [];
 }
 
 /** What one object of a YAML or JSON file defines: a manifest, or a document of the kinds that it fits best. */
@@ -96,8 +118,5 @@ export function documentDefinitions(
   if (node.entries.has('apiVersion') || (node.entries.has('kind') && node.entries.has('spec'))) {
     return manifestDefinitions(node, format, kinds);
   }
-  if (given) return [wireDefinition(node, format, given)];
-  const readings = kinds.map((kind) => wireDefinition(node, format, kind));
-  const best = Math.max(...readings.map((reading) => reading.fit));
-  return best > 0 ? readings.filter((reading) => reading.fit === best) : [];
+  return (given ? [given] : bestKinds(node, format, kinds)).map((kind) => wireDefinition(node, format, kind));
 }

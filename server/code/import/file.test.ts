@@ -118,3 +118,10 @@ test('takes exactly 64 levels', async () => {
     expect(await refusalOf(make(65))).toMatch(/64 levels/);
   }
 });
+
+test('a long document is told by its start, and read whole', async () => {
+  const labels = Object.fromEntries(Array.from({ length: 500 }, (_, index) => [`k${index}`, 'v']));
+  const document = { name: 'a', labels, nodeCountLimits: { maxCount: 3 } };
+  const { definitions } = await read(JSON.stringify(document));
+  expect(definitions).toMatchObject([{ kind: { path: 'spot/aks-vng' }, document }]);
+});
