@@ -55,7 +55,7 @@ test('unset, zero, false, empty text and the empty list stay apart, and no defau
   await page.getByLabel('Owner').clear();
   await page.getByLabel('Note').clear();
   await button(field(page, '/spec/note'), 'Set to empty').click();
-  await button(page, 'Remove item 1').click();
+  await button(page, 'Remove zone 1').click();
   await button(field(page, '/spec/zones'), 'Set to empty').click();
   await page.getByLabel('Port').fill('10%');
   await expectAccessible(page);
@@ -80,14 +80,14 @@ test('lists are added to, reordered and shortened, and a map takes any key', asy
   });
 
   const hosts = field(page, '/spec/hosts');
-  await button(hosts, 'Add item').click();
+  await button(hosts, 'Add host').click();
   await expect(field(page, '/spec/hosts/2').getByRole('textbox')).toBeFocused();
   await page.keyboard.type('c');
-  await button(hosts, 'Move item 3 up').click();
+  await button(hosts, 'Move host 3 up').click();
   await page.keyboard.press('Enter');
 
   await field(page, '/spec/rules/1/weight').getByRole('textbox').fill('5');
-  await button(field(page, '/spec/rules'), 'Remove item 1').click();
+  await button(field(page, '/spec/rules'), 'Remove rule 1').click();
 
   const env = field(page, '/spec/env');
   for (const key of ['__proto__', '8080', 'constructor', 'a[0]']) {

@@ -43,6 +43,7 @@ export function createClient({ url = DEFAULT_URL, credentials }: Settings, netwo
     fetch: network,
     timeoutMs: TIMEOUT_MS,
     explain,
+    jsonOnly: true,
     headers: () => ({
       'X-API-Key': credentials.apiKey,
       ...(credentials.organizationId && { 'X-CastAI-Organization-Id': credentials.organizationId }),

@@ -50,7 +50,10 @@ test('nodes are unavailable, not fewer, when a later page fails', async () => {
       ? response.writeHead(403).end()
       : { items: [{ id: 'first' }], nextCursor: 'next' },
   );
-  expect(await configurations.nodes(current)).toEqual({ items: [], unavailable: 'CAST AI answered 403.' });
+  expect(await configurations.nodes(current)).toEqual({
+    items: [],
+    unavailable: "CAST AI answered 403. The connection's credentials may lack the permission.",
+  });
 });
 
 test('a form opens without suggestions', async () => {

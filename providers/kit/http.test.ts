@@ -59,10 +59,13 @@ describe('a refusal', () => {
   });
 
   test.each([
-    ['<html><title>Blocked</title><script>x()</script></html>', 'Acme answered 403: Blocked'],
-    ['<html><body>no title</body></html>', 'Acme answered 403.'],
-    [' not for you\n', 'Acme answered 403: not for you'],
-    ['x'.repeat(1001), 'Acme answered 403.'],
+    ['<html><title>Blocked</title><script>x()</script></html>', 'Acme answered 403: Blocked.'],
+    [
+      '<html><body>no title</body></html>',
+      "Acme answered 403. The connection's credentials may lack the permission.",
+    ],
+    [' not for you\n', 'Acme answered 403: not for you.'],
+    ['x'.repeat(1001), "Acme answered 403. The connection's credentials may lack the permission."],
   ])('quotes only a short text or a title (%#)', async (body, message) => {
     const { failure } = await serving(answering(403, body));
     expect((await failure('GET')).message).toBe(message);

@@ -16,6 +16,8 @@ export interface HttpOptions {
   /** Where the provider says how long to wait, if not in `Retry-After`. */
   waitHeader?: string;
   timeoutMs?: number;
+  /** Its replies are JSON, so any other text in answer to a write is a proxy's and proves nothing. */
+  jsonOnly?: boolean;
 }
 
 export interface CallOptions {
@@ -84,7 +86,7 @@ export function createHttp(options: HttpOptions): Http {
       } catch (error) {
         return retryOr(error, isFailure(error, 'unreachable'));
       }
-      if (reply.status >= 200 && reply.status < 300) return reply;
+      if (reply.status >= 200 && reply.status < 300) return safe ? reply : believable(options, reply);
 
       const wait = secondsToWait(reply, options.waitHeader);
       if (wait !== undefined) blockedUntil.set(route, Date.now() + wait * 1000);
@@ -93,6 +95,12 @@ export function createHttp(options: HttpOptions): Http {
     }
     return attempt(safe ? READ_RETRY_DELAYS_MS : []);
   };
+}
+
+function believable({ service, jsonOnly }: HttpOptions, reply: Reply): Reply {
+  if (!jsonOnly || reply.json !== undefined || reply.text.trim() === '') return reply;
+  const message = `The answer is not JSON, so it may come from a proxy and not from ${service}.`;
+  throw new ProviderError('bad-reply', message, { outcomeUnknown: true });
 }
 
 /** Undefined when the reply does not ask for a wait. */
@@ -149,7 +157,9 @@ function errorOf(
       ? `${service} did not accept the connection's credentials (401)`
       : `${service} answered ${status}`;
   const said = explained?.message ?? quotable(reply.text);
-  return new ProviderError(failureOfStatus(status), said ? `${opening}: ${said}` : `${opening}.`, {
+  const guess = status === 403 ? " The connection's credentials may lack the permission." : '';
+  const message = said ? `${opening}: ${said.replace(/[^.!?]$/, '$&.')}` : `${opening}.${guess}`;
+  return new ProviderError(failureOfStatus(status), message, {
     outcomeUnknown: !safe && status >= 500,
     retryAfterSeconds: wait,
   });

@@ -38,6 +38,11 @@ describe('the client', () => {
     await expect(client.list(['x'])).rejects.toMatchObject({ failure: 'bad-reply' });
   });
 
+  it("does not take a page of HTML for a write's success", async () => {
+    const { write } = answering(() => new Response('<html>Sign in</html>'));
+    await expect(write()).rejects.toMatchObject({ failure: 'bad-reply', outcomeUnknown: true });
+  });
+
   it('calls the outcome unknown when a create names nothing', async () => {
     const { client } = giving();
     await expect(client.create(client.request('POST', ['x']))).rejects.toMatchObject({

@@ -51,6 +51,7 @@ export function createClient(
     fetch,
     headers: () => ({ Authorization: `Bearer ${token}` }),
     explain,
+    jsonOnly: true,
     waitHeader: 'X-RateLimit-Reset',
   });
 

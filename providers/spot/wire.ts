@@ -1,7 +1,9 @@
 import { isObject, omit, own, withoutNulls, type Json, type JsonObject } from '#core/json.ts';
-import { getAt, type Pointer } from '#core/pointer.ts';
+import { getAt, setAt, type Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
+import { strings } from '../kit/facts.ts';
 
+const ARCHITECTURES = '/vmSizes/filters/architectures';
 const SERVER_OWNED = ['id', 'oceanId', 'createdAt', 'updatedAt'];
 
 export function textAt(item: Json | undefined, pointer: Pointer): string | undefined {
@@ -20,7 +22,16 @@ export function objectsAt(item: Json | undefined, pointer: Pointer): JsonObject[
 }
 
 /** The editable part of what Spot holds. A null is unset, and so is a block that holds only nulls. */
-export const documentOf = (item: JsonObject): JsonObject => withoutNulls(withoutCleared(writable(item)));
+export const documentOf = (item: JsonObject): JsonObject => withUpperCaseArchitectures(setPart(item));
+
+export const setPart = (item: JsonObject): JsonObject => withoutNulls(withoutCleared(writable(item)));
+
+/** Spot's manual writes an AKS group's architectures in lower case, and its API wants them in upper case. */
+function withUpperCaseArchitectures(document: JsonObject): JsonObject {
+  const stated = strings(getAt(document, ARCHITECTURES));
+  if (stated.length === 0) return document;
+  return setAt(document, ARCHITECTURES, [...new Set(stated.map((name) => name.toUpperCase()))]);
+}
 
 export const writable = (document: JsonObject): JsonObject => omit(document, SERVER_OWNED);
 

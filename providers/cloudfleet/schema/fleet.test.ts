@@ -30,6 +30,7 @@ describe('rules', () => {
     [{ '/limits/cpu': -1 }, ['error /limits/cpu']],
     [{ '/id': 'other' }, ['error /id']],
     [{ '/hetzner/enabled': false }, ['error /hetzner']],
+    [{ '/hetzner/enabled': false, '/upcloud/enabled': true }, []],
     [{ '/aws/enabled': false, '/gcp/enabled': false }, []],
     [{ '/aws/enabled': true }, ['error /aws/controllerRoleArn']],
     [{ '/aws': { ...aws, controllerRoleArn: 'admin' } }, ['warning /aws/controllerRoleArn']],

@@ -9,6 +9,9 @@ const IS_ARM = "f.matches('^(cax|a1|c4a|t2a|[a-z]+[0-9]g[a-z]*)$')";
 const isOn = (cloud: Cloud): string => `self.?${cloud}.?enabled.orValue(false)`;
 const chosen = (key: string, unset = '[]'): string => `self.?constraints[?'${key}'].orValue(${unset})`;
 
+/** Any block counts, since Cloudfleet has clouds in preview that our schema lacks. */
+const ANY_CLOUD_IS_ON = 'self.exists(key, self[?key].?enabled.orValue(false) == true)';
+
 /** Cloudfleet may accept a combination that yields no machine, and simply start nothing. So these only warn. */
 const warning = (key: string, rule: string, message: string): Rule => ({
   rule,
@@ -18,7 +21,7 @@ const warning = (key: string, rule: string, message: string): Rule => ({
 });
 
 export const fleetRules: Rule[] = [
-  { rule: CLOUDS.map(isOn).join(' || '), message: 'Turn on at least one cloud.', fieldPath: '.hetzner' },
+  { rule: ANY_CLOUD_IS_ON, message: 'Turn on at least one cloud.', fieldPath: '.hetzner' },
   ...CLOUDS.map((cloud) =>
     warning(
       REGION,

@@ -21,7 +21,13 @@ export interface Api {
 const PAGE_SIZE = '250';
 
 export function createApi(transport: Transport): Api {
-  const http = createHttp({ service: SERVICE, fetch: transport.fetch, headers: () => ({}), explain });
+  const http = createHttp({
+    service: SERVICE,
+    fetch: transport.fetch,
+    headers: () => ({}),
+    explain,
+    jsonOnly: true,
+  });
   const url: Api['url'] = (path, query) => urlOf(transport.server, path, query);
 
   const get: Api['get'] = async (path, query, accept = 'application/json') => {

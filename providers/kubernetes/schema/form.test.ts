@@ -54,3 +54,23 @@ it('leaves a rule that reads the status to the server', () => {
     { message: 'own', rule: 'has(self.spec)' },
   ]);
 });
+
+it('counts the fields inside blocks towards a large spec', () => {
+  const template = object(
+    Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`f${index}`, string])),
+  );
+  expect(layout(object({ spec: object({ template }) }))).toContain('Template template');
+});
+
+it.each([
+  ['startupTaints', 'startup taint'],
+  ['policies', 'policy'],
+  ['addresses', 'address'],
+  ['prefixes', 'prefix'],
+  ['ingress', undefined],
+  ['tls', undefined],
+  ['env', undefined],
+])('calls an entry of %s: %s', (key, itemName) => {
+  const schema = formSchema(object({ spec: object({ [key]: { type: 'array', items: string } }) }), type);
+  expect(schemaAt(schema, `/spec/${key}`)['x-ui']?.itemName).toBe(itemName);
+});

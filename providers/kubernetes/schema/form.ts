@@ -1,4 +1,4 @@
-import { sentenceCase } from 'change-case';
+import { noCase, sentenceCase } from 'change-case';
 import { childPointer } from '#core/pointer.ts';
 import type { Rule, Section } from '#core/schema/annotations.ts';
 import { schemaAt } from '#core/schema/resolve.ts';
@@ -7,7 +7,7 @@ import type { ResourceType } from '../client/discovery.ts';
 import { annotate, type Overlay } from '../overlays/overlay.ts';
 import { envelope, LABELS_SECTION, nameFields } from './envelope.ts';
 
-/** Up to this many fields read well as one section. */
+/** Up to this many fields, with a few more inside each, read well as one section. */
 const SMALL_SPEC = 8;
 const NOT_CONTENT = ['apiVersion', 'kind', 'metadata', 'status'];
 
@@ -49,7 +49,9 @@ function adapt(node: Schema): Schema {
     return { type: 'object', description: node.description, 'x-kubernetes-preserve-unknown-fields': true };
   }
   const { properties, items, additionalProperties, required, 'x-kubernetes-validations': rules } = node;
-  const children = Object.entries(properties ?? {}).map(([name, child]) => [name, adapt(child)] as const);
+  const children = Object.entries(properties ?? {}).map(
+    ([name, child]) => [name, withItemName(name, adapt(child))] as const,
+  );
   return {
     ...node,
     ...(properties && { properties: Object.fromEntries(children) }),
@@ -63,6 +65,17 @@ function adapt(node: Schema): Schema {
     ...(node.format === 'password' && { 'x-sensitive': true }),
   };
 }
+
+/** An entry of `startupTaints` is a "startup taint". */
+function withItemName(key: string, node: Schema): Schema {
+  const words = noCase(key);
+  if (!(node.items ?? node.additionalProperties) || !/[a-z]{2}[^siu]s$/.test(words)) return node;
+  const itemName = words.replace(/ies$/, 'y').replace(/(?<=ss|x|sh|tch|alias|status)es$|(?<!s)s$/, '');
+  return { ...node, 'x-ui': { ...node['x-ui'], itemName } };
+}
+
+const fieldCount = ({ properties = {} }: Schema): number =>
+  Object.values(properties).reduce((sum, child) => sum + 1 + fieldCount(child), 0);
 
 const forbidsChange = ({ rule }: Rule): boolean =>
   /^(self==oldSelf|oldSelf==self)$/.test(rule.replaceAll(/\s/g, ''));
@@ -80,7 +93,8 @@ function generalSections(schema: Schema): Section[] {
       needed: holder.required?.includes(key),
     }))
     .toSorted((a, b) => Number(b.needed ?? false) - Number(a.needed ?? false));
-  const blocks = fields.filter(({ field }) => fields.length > SMALL_SPEC && field.properties);
+  const isLarge = fields.length > SMALL_SPEC || fieldCount(holder) > 3 * SMALL_SPEC;
+  const blocks = fields.filter(({ field }) => isLarge && field.properties);
   return [
     { title: 'General', fields: [] },
     { title: 'Settings', fields: fields.filter((field) => !blocks.includes(field)).map(({ path }) => path) },

@@ -8,7 +8,7 @@ import { Fields, GPUS, imposed, MEMORY_GIB, VCPUS } from '../../catalog/fields.t
 import { strings } from '../../kit/facts.ts';
 import { FROM_CLUSTER, inRegion, spotShare } from './shared.ts';
 
-const CATEGORIES: Record<Category, string> = {
+export const CATEGORIES: Record<Category, string> = {
   general: 'General_purpose',
   burstable: 'General_purpose',
   compute: 'Compute_optimized',

@@ -13,6 +13,13 @@ describe('a virtual node group', () => {
     expect((await kind.read(parent, (await write.send()).id)).document).toEqual({ name: 'new' });
   });
 
+  it('reads architectures in the case that Spot wants them sent in', async () => {
+    const { sandbox, read } = await open(STOREFRONT);
+    const { item } = sandbox.store.state().groups.find((group) => group.item.id === STOREFRONT[2]);
+    item.vmSizes.filters.architectures = ['x86_64'];
+    expect((await read()).document.vmSizes.filters.architectures).toEqual(['X86_64']);
+  });
+
   it('cannot be reached through another cluster', async () => {
     const { kind } = await open(STOREFRONT);
     await expect(kind.read('o-a1c5e002', STOREFRONT[2])).rejects.toMatchObject({ failure: 'not-found' });

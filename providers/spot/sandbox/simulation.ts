@@ -1,22 +1,12 @@
 import type { RequestHandler } from 'msw';
 import type { JsonObject } from '#core/json.ts';
-import type { Category, MachineType } from '#core/machines/catalog.ts';
+import type { MachineType } from '#core/machines/catalog.ts';
 import { BUILT_IN_TYPES } from '../../catalog/types.ts';
 import { strings } from '../../kit/facts.ts';
+import { CATEGORIES } from '../machines/launch-spec.ts';
 import { numberAt } from '../wire.ts';
 import { bodyUnder, type Route } from './api.ts';
 import { findCluster } from './ocean.ts';
-
-const CATEGORIES: Record<Category, string> = {
-  general: 'General_purpose',
-  burstable: 'General_purpose',
-  compute: 'Compute_optimized',
-  hpc: 'Compute_optimized',
-  memory: 'Memory_optimized',
-  storage: 'Storage_optimized',
-  gpu: 'Accelerated_computing',
-  accelerator: 'Accelerated_computing',
-};
 
 function fits(value: string, pattern: string): boolean {
   const [actual, wanted] = [value.toLowerCase(), pattern.toLowerCase()];

@@ -5,7 +5,7 @@ import { keysOf } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { celRules } from '#core/validation/cel/rules.ts';
 import { createValidator } from '#core/validation/validate.ts';
-import { documentOf } from '../wire.ts';
+import { setPart } from '../wire.ts';
 import { invalid, Refusal, refusal, refuse, type SpotError } from './api.ts';
 import type { Group } from './state.ts';
 import type { Vault } from './vault.ts';
@@ -68,7 +68,7 @@ export function writerFor(schema: Schema, wrapper: string, vault: Vault): Writer
 
   function check(sent: JsonObject, result: JsonObject, updating: boolean): void {
     validate ??= createValidator(schema, celRules);
-    const broken = validate(documentOf(result))
+    const broken = validate(setPart(result))
       .filter(isError)
       .map(({ path, message }) => invalid([wrapper, ...keysOf(path)].join('.'), message));
     const errors = [...forbiddenKeys(schema, sent, wrapper, updating), ...broken];
