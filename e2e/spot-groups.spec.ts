@@ -114,10 +114,10 @@ test('a field that is fixed at creation is locked even where it was left unset',
   await expect((await goToField(page, '/nodePoolProperties/osType')).locator('input')).toBeDisabled();
 });
 
-test('an AKS group starts from a node pool, and a pool that is not there is named', async ({ page, api }) => {
+test('an AKS group starts from a node pool, and says when there is no such pool', async ({ page, api }) => {
   await page.goto(createPath(await api.find('aks-vng', 'storefront')));
   const dialog = await startFromNodePool(page, 'nopool');
-  await expect(dialog.getByRole('alert')).toContainText('nopool');
+  await expect(dialog.getByRole('alert')).toContainText('No such node pool');
   await dialog.getByRole('button', { name: 'Cancel' }).click();
 
   await startFromNodePool(page, 'userpool');
