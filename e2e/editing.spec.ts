@@ -27,6 +27,10 @@ test('two people change different fields at once, and both changes stay', async 
   await expect(notice).toContainText(/Scaling profile.*Stability.*Cost/s, { timeout: 40_000 });
   await expect(page.getByRole('radio', { name: 'Stability' })).toBeChecked();
   await expect(cpuLimit(page)).toHaveValue('200');
+  await button(page, 'Add taint').scrollIntoViewIfNeeded();
+  await expect(notice).not.toBeInViewport();
+  await button(page, 'Newer version').click();
+  await expect(notice).toBeInViewport();
   await expectAccessible(page);
   await save(page);
   expect((await api.read(fleet)).document).toMatchObject({
@@ -89,8 +93,10 @@ test('a resource that was deleted meanwhile can be created again, with the edits
   await page.goto(`${editPath(group)}#/nodeCountLimits/maxCount`);
   await field(page, '/nodeCountLimits/maxCount').getByRole('textbox').fill('77');
   await api.remove(group);
+  await page.getByRole('heading', { level: 2 }).last().scrollIntoViewIfNeeded();
 
   await button(page, 'Review changes').click();
+  await expect(button(page, 'Create it again')).toBeInViewport();
   await button(page, 'Create it again').click();
   await save(page);
   const again = await api.find('aks-vng', 'search');

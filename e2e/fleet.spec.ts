@@ -298,6 +298,8 @@ test('the editor and its review fit a phone, in the dark', async ({ page, api })
   await field(page, '/taints/0/effect').getByRole('combobox').click();
   await page.getByRole('option', { name: /NoExecute/ }).click();
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(400);
+  await button(page, 'YAML').click();
+  await expect(page.getByRole('textbox', { name: 'YAML' })).toBeInViewport();
   await expectAccessible(page);
   await review(page);
   await expect(button(page, 'Apply')).toBeInViewport();

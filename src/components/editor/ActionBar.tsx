@@ -11,17 +11,18 @@ import classes from './Editor.module.css';
 
 interface Props {
   cancelTo: string;
+  alert: ReactNode;
   yamlOpen: boolean;
   onToggleYaml: () => void;
   onExport: () => void;
   onReview: () => void;
 }
 
-export function ActionBar({ cancelTo, yamlOpen, onToggleYaml, onExport, onReview }: Props): ReactNode {
+export function ActionBar({ cancelTo, alert, yamlOpen, onToggleYaml, onExport, onReview }: Props): ReactNode {
   return (
     <div className={classes.bar}>
       <History />
-      <Tally />
+      <Tally>{alert}</Tally>
       <div className={classes.barButtons}>
         <Button
           variant={yamlOpen ? 'light' : 'subtle'}
@@ -57,7 +58,7 @@ function History(): ReactNode {
   );
 }
 
-function Tally(): ReactNode {
+function Tally({ children }: { children: ReactNode }): ReactNode {
   const form = useDocumentForm();
   const changes = useFormPart((state) => changesOf(state).length);
   const errors = useSetting(({ issues }) => issues.filter(isError).length);
@@ -76,11 +77,12 @@ function Tally(): ReactNode {
         {changes === 0 ? 'Nothing edited yet' : counted(changes, 'unsaved change')}
       </span>
       {errors > 0 && (
-        <button type="button" onClick={showNextError}>
+        <button type="button" data-tone="danger" onClick={showNextError}>
           <CircleAlert size={14} />
           {counted(errors, 'problem')}
         </button>
       )}
+      {children}
     </p>
   );
 }

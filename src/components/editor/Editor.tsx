@@ -38,6 +38,8 @@ interface Props {
   name: string;
   header: ReactNode;
   notices?: ReactNode;
+  /** Drawn in the action bar, which is always in view. */
+  alert?: ReactNode;
   /** A saved draft was laid on the base that it was made from, which may be out of date. */
   onResumed?: () => void;
   /** Returns true if it takes over from the review, which then closes. */
@@ -52,6 +54,7 @@ export function Editor({
   name,
   header,
   notices,
+  alert,
   onResumed,
   onFailed,
 }: Props): ReactNode {
@@ -125,6 +128,7 @@ export function Editor({
             ? links.detail(address)
             : links.list({ connection: address.connection, kind: address.kind })
         }
+        alert={alert}
         yamlOpen={yaml === 'open'}
         onToggleYaml={() => setYaml(yaml === 'open' ? 'closed' : 'open')}
         onExport={() => setExporting(true)}

@@ -1,25 +1,21 @@
-import { Button } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import type { Address } from '#core/address.ts';
 import type { KindDescription } from '#core/api/kinds.ts';
 import type { Resource } from '#core/api/resources.ts';
 import type { Conflict } from '#core/api/writes.ts';
-import { diff } from '#core/diff.ts';
 import { askForHidden, withClears } from '#core/form/drafts.ts';
 import type { JsonObject } from '#core/json.ts';
 import { setAt } from '#core/pointer.ts';
 import { hasCode, type ApiError } from '#src/api/error.ts';
-import { useSetting } from '#src/components/form/state/context.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { PageHeader } from '#src/components/ui/PageHeader.tsx';
 import { merge } from '#core/merge.ts';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
 import { Editor } from './Editor.tsx';
+import { MeanwhileLink, MeanwhileNotice, showNotice } from './Meanwhile.tsx';
 import { openForm, type Start } from './start.ts';
-import classes from './Editor.module.css';
 
-const ChangeList = onDemand(async () => (await import('../review/ChangeList.tsx')).ChangeList);
 const ClashDialog = onDemand(async () => (await import('../review/ClashDialog.tsx')).ClashDialog);
 
 interface Props {
@@ -49,7 +45,8 @@ export function ResourceEditor({ address, kind, opened, latest, start }: Props):
   const [clash, setClash] = useState<Clash>();
   const [recreating, setRecreating] = useState(false);
   const current = latest.data ?? opened;
-  const gone = hasCode(latest.error, 'not-found') && !recreating;
+  const notice = useRef<HTMLDivElement>(null);
+  const meanwhile = { latest: current, gone: hasCode(latest.error, 'not-found'), notice };
 
   function rebase({ document, secrets }: Resource, draft: JsonObject): void {
     form.rebase({ schema: form.state.schema, hints: form.state.hints, base: document, secrets }, draft);
@@ -78,7 +75,10 @@ export function ResourceEditor({ address, kind, opened, latest, start }: Props):
   function onFailed({ problem }: ApiError): boolean {
     const clashed = problem.conflicts !== undefined && problem.conflicts.length > 0;
     if (!clashed && problem.code !== 'not-found') return false;
-    void latest.refetch().then(({ data, isError }) => clashed && data && !isError && catchUp(data));
+    void latest.refetch().then(({ data, isError }) => {
+      if (clashed && data && !isError) catchUp(data);
+      else requestAnimationFrame(() => showNotice(notice));
+    });
     return true;
   }
 
@@ -97,17 +97,9 @@ export function ResourceEditor({ address, kind, opened, latest, start }: Props):
   const { connection, kind: kindId, parent } = address;
   const notices = (
     <>
-      {gone && (
-        <Notice
-          tone="danger"
-          role="alert"
-          title={`${opened.name} has been deleted`}
-          actions={<NoticeButton onClick={recreate}>Create it again</NoticeButton>}
-        >
-          Your edits are still here, and can become a new resource.
-        </Notice>
+      {!recreating && (
+        <MeanwhileNotice {...meanwhile} onCatchUp={() => catchUp(current)} onRecreate={recreate} />
       )}
-      {!gone && !recreating && <MovedNotice latest={current} onCatchUp={() => catchUp(current)} />}
       {start && <Notice title={start.title}>{start.message}</Notice>}
       {current.notices.map(({ severity, title, message }) => (
         <Notice key={title} tone={severity} title={title}>
@@ -131,6 +123,7 @@ export function ResourceEditor({ address, kind, opened, latest, start }: Props):
           />
         }
         notices={notices}
+        alert={!recreating && <MeanwhileLink {...meanwhile} />}
         onResumed={() => catchUp(current)}
         onFailed={recreating ? undefined : onFailed}
       />
@@ -143,34 +136,5 @@ export function ResourceEditor({ address, kind, opened, latest, start }: Props):
         />
       )}
     </>
-  );
-}
-
-function NoticeButton({ onClick, children }: { onClick: () => void; children: ReactNode }): ReactNode {
-  return (
-    <Button size="xs" variant="default" onClick={onClick}>
-      {children}
-    </Button>
-  );
-}
-
-/** A background refresh never touches the form. It only says what has changed. */
-function MovedNotice({ latest, onCatchUp }: { latest: Resource; onCatchUp: () => void }): ReactNode {
-  const schema = useSetting((state) => state.schema);
-  const base = useSetting((state) => state.base);
-  const changes = useMemo(() => diff(schema, base, latest.document), [schema, base, latest.document]);
-  if (changes.length === 0) return null;
-  return (
-    <Notice
-      tone="warning"
-      role="status"
-      title={`${latest.name} has changed since you opened it`}
-      actions={<NoticeButton onClick={onCatchUp}>Bring in their changes</NoticeButton>}
-    >
-      <p>Your edits are untouched. Changes to different fields merge by themselves when you save.</p>
-      <div className={classes.moved}>
-        <ChangeList schema={schema} changes={changes} />
-      </div>
-    </Notice>
   );
 }

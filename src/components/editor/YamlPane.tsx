@@ -1,6 +1,6 @@
 import type { Diagnostic } from '@codemirror/lint';
 import { Button } from '@mantine/core';
-import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
+import { useDeferredValue, useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { rootField } from '#core/form/field.ts';
 import { readYaml, writeYaml, type YamlFault } from '#core/form/yaml.ts';
 import { equal, isObject, type JsonObject } from '#core/json.ts';
@@ -51,6 +51,12 @@ export function YamlPane({ open }: { open: boolean }): ReactNode {
     open && fault ? `The YAML cannot be read at line ${fault.line}. Mend it or discard it.` : undefined,
   );
 
+  // On a narrow screen it opens above the form, which may be far out of sight.
+  const pane = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (open && pane.current && pane.current.getBoundingClientRect().top < 0) pane.current.scrollIntoView();
+  }, [open]);
+
   function onChange(text: string): void {
     const reading = readYaml(text, rootField(schema));
     const current = form.state.draft;
@@ -71,7 +77,7 @@ export function YamlPane({ open }: { open: boolean }): ReactNode {
   const text = standing?.text ?? written;
   const marks = useMarks(schema, text, fault);
   return (
-    <div className={classes.yaml} hidden={!open}>
+    <div ref={pane} className={classes.yaml} hidden={!open}>
       <CodeEditor
         fill
         text={text}

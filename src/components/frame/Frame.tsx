@@ -1,5 +1,5 @@
 import { useHotkeys } from '@mantine/hooks';
-import { useRef, useState, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { Outlet, ScrollRestoration, useLocation } from 'react-router';
 import { useSession } from '#src/api/queries.ts';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
@@ -13,12 +13,19 @@ const Palette = onDemand(async () => (await import('./Palette.tsx')).Palette);
 const SignIn = onDemand(async () => (await import('./SignIn.tsx')).SignIn);
 const SignInAgain = onDemand(async () => (await import('./SignIn.tsx')).SignInAgain);
 
+const PRELOAD_AFTER_MS = 2000;
+
 export function Frame(): ReactNode {
   const main = useRef<HTMLElement>(null);
   const session = useSession();
   const refusal = useRefusal(session);
   const [paletteOpen, setPaletteOpen] = useState(false);
   useHotkeys([['mod+K', () => setPaletteOpen(true)]], [], true);
+  // Ready before it is asked for, or the first letters meant for it would be typed into the page.
+  useEffect(() => {
+    const timer = setTimeout(Palette.preload, PRELOAD_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, []);
 
   // On a narrow screen the sidebar is a sheet, which any navigation closes.
   const { key } = useLocation();

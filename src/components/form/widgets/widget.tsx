@@ -1,7 +1,7 @@
 import { createContext, memo, use, type ComponentType, type ReactNode } from 'react';
 import { isShown, type Field } from '#core/form/field.ts';
 import type { Json } from '#core/json.ts';
-import { getAt } from '#core/pointer.ts';
+import { getAt, isWithin } from '#core/pointer.ts';
 import { useDocumentForm, useValuePart } from '../state/context.ts';
 
 export interface WidgetProps {
@@ -36,7 +36,7 @@ export const FieldSlot = memo(function FieldSlot({ field, bare }: WidgetProps): 
   // A condition may read any other field.
   const widget = useValuePart(field.ui.showWhen ? '' : field.path, (_, { base, target }) => {
     const { draft } = form.state;
-    if (!isShown(field, draft) && target?.path !== field.path) return undefined;
+    if (!isShown(field, draft) && !(target && isWithin(target.path, field.path))) return undefined;
     // It must suit the stored value too, so that a field does not change its widget under the user's hands.
     // In a list or a union, what is stored at this path may belong to another item or branch.
     const values = [

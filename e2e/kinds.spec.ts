@@ -1,0 +1,59 @@
+import { allChildren, isShown, rootField, type Field } from '#core/form/field.ts';
+import { isRecurrence } from '#core/form/search.ts';
+import { isGroup } from '#core/form/shape.ts';
+import { review } from './support/editor.ts';
+import { editPath, expect, test } from './support/fixtures.ts';
+
+const leavesOf = (field: Field, document): string[] =>
+  isGroup(field.schema) && !isRecurrence(field) && field.ui.widget !== 'code' && field.ui.widget !== 'yaml'
+    ? allChildren(field, undefined)
+        .filter((child) => isShown(child, document))
+        .flatMap((child) => leavesOf(child, document))
+    : [field.path];
+
+/** Follows the link to each field in turn, and gives those that did not come into view. */
+async function unreached(paths: string[]) {
+  const missed = [];
+  for (const path of paths) {
+    location.hash = path;
+    const isInView = () => {
+      const box = document.querySelector(`[data-field=${JSON.stringify(path)}]`)?.getBoundingClientRect();
+      return box && box.height > 0 && box.bottom > 0 && box.top < innerHeight;
+    };
+    for (let frame = 0; frame < 120 && !isInView(); frame++) await new Promise(requestAnimationFrame);
+    if (!isInView()) missed.push(path);
+  }
+  return missed;
+}
+
+for (const connection of ['cloudfleet', 'spot', 'castai', 'kubernetes']) {
+  test(`in each kind of ${connection} a link reaches every field, and looking at them all changes nothing`, async ({
+    page,
+    api,
+  }) => {
+    test.slow();
+    const health = async () => (await api.call('GET', 'connections')).items.map((item) => item.health.state);
+    await expect.poll(health).not.toContain('loading');
+    const { items } = await api.call('GET', `resources?connection=${connection}`);
+    const samples = new Map(
+      items
+        .filter(({ denied }) => !denied.update)
+        .toReversed()
+        .map((item) => [item.kind, item]),
+    );
+    expect(samples.size).toBeGreaterThan(0);
+
+    for (const resource of samples.values()) {
+      const { schema } = await api.call(
+        'GET',
+        `kinds/${connection}/${resource.kind}?parent=${resource.parent}`,
+      );
+      await page.goto(editPath(resource));
+      await expect(page.getByText('Nothing edited yet')).toBeVisible();
+      expect
+        .soft(await page.evaluate(unreached, leavesOf(rootField(schema), resource.document)), resource.kind)
+        .toEqual([]);
+      await expect(await review(page), resource.kind).toContainText('No changes');
+    }
+  });
+}
