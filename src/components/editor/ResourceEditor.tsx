@@ -1,5 +1,5 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import { useRef, useState, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { Address } from '#core/address.ts';
 import type { KindDescription } from '#core/api/kinds.ts';
 import type { Resource } from '#core/api/resources.ts';
@@ -46,7 +46,11 @@ export function ResourceEditor({ address, kind, opened, latest, start }: Props):
   const [recreating, setRecreating] = useState(false);
   const current = latest.data ?? opened;
   const notice = useRef<HTMLDivElement>(null);
-  const meanwhile = { latest: current, gone: hasCode(latest.error, 'not-found'), notice };
+  const gone = hasCode(latest.error, 'not-found');
+  const meanwhile = { latest: current, gone, notice };
+  // A review that finds the resource deleted closes, and leads to the notice that says so.
+  const [misses, setMisses] = useState(0);
+  useEffect(() => (gone && misses > 0 ? showNotice(notice) : undefined), [gone, misses]);
 
   function rebase({ document, secrets }: Resource, draft: JsonObject): void {
     form.rebase({ schema: form.state.schema, hints: form.state.hints, base: document, secrets }, draft);
@@ -75,10 +79,8 @@ export function ResourceEditor({ address, kind, opened, latest, start }: Props):
   function onFailed({ problem }: ApiError): boolean {
     const clashed = problem.conflicts !== undefined && problem.conflicts.length > 0;
     if (!clashed && problem.code !== 'not-found') return false;
-    void latest.refetch().then(({ data, isError }) => {
-      if (clashed && data && !isError) catchUp(data);
-      else requestAnimationFrame(() => showNotice(notice));
-    });
+    if (!clashed) setMisses(misses + 1);
+    void latest.refetch().then(({ data, isError }) => clashed && data && !isError && catchUp(data));
     return true;
   }
 
