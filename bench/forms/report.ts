@@ -11,6 +11,8 @@ function median(values: number[]): number {
 
 const usable = (run: Run): number => run.usableMs;
 const script = (run: Run): number => median(run.keys.map((key) => key.scriptMs));
+const meanScript = (run: Run): number =>
+  run.keys.reduce((sum, key) => sum + key.scriptMs, 0) / run.keys.length;
 const paint = (run: Run): number => median(run.keys.map((key) => key.paintMs));
 
 const pairedRatio = (runs: Run[], others: Run[], figure: (run: Run) => number): number =>
@@ -27,6 +29,7 @@ export function report(results: Results): string {
       Math.round(runs[0]!.gzippedBytes / 1000),
       Math.round(median(runs.map(usable))),
       median(runs.map(script)).toFixed(1),
+      median(runs.map(meanScript)).toFixed(1),
       Math.round(median(runs.map(paint))),
       Math.round(median(runs.map((run) => run.jumpMs))),
     ]),
@@ -41,7 +44,16 @@ export function report(results: Results): string {
   ]);
   return [
     table(
-      ['Form', 'App', 'JS, kB', 'Usable, ms', 'Script per key, ms', 'Key to paint, ms', 'Jump, ms'],
+      [
+        'Form',
+        'App',
+        'JS, kB',
+        'Usable, ms',
+        'Script per key, ms',
+        'Its mean',
+        'Key to paint, ms',
+        'Jump, ms',
+      ],
       figures,
     ),
     table(['Form', 'Usable ÷ better peer', 'Script ÷ better peer', 'Script ÷ ours in S'], ratios),
