@@ -7,8 +7,8 @@ test('the timeline shows a change, and reverts it through the review', async ({ 
   const fleet = await api.update(await api.find('fleet', 'general'), withCpuLimit(200));
   await page.goto(`${detailPath(fleet)}?tab=history`);
   await expect(page.getByRole('list', { name: 'Changes' })).toContainText(/CPU limit.*128.*200/);
-  await expect(page.getByRole('link', { name: 'Revert to after this' })).toBeHidden();
-  await page.getByRole('link', { name: 'Revert to before this' }).click();
+  await expect(page.getByRole('link', { name: 'Revert to this version' })).toBeHidden();
+  await page.getByRole('link', { name: 'Revert to the version before' }).click();
   await save(page);
   await expect(valueOf(definition(page), 'CPU limit')).toHaveText('128 vCPU');
   await expect(valueOf(definition(page), 'API key')).toHaveText('Set');

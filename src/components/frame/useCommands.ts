@@ -97,7 +97,8 @@ export function useCommands(query: string): Command[] {
 
   return [
     ...going('This page', resource ? aroundResource(resource) : []).filter(matches),
-    ...going('Resources', resources),
+    // While the search is under way, Enter must not open a result of the one before.
+    ...going('Resources', resources).filter((command) => !found.isPlaceholderData || matches(command)),
     ...[
       ...going('Create', creatable),
       ...going('Go to', [

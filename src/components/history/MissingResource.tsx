@@ -15,7 +15,7 @@ import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { PageHeader } from '#src/components/ui/PageHeader.tsx';
 import { Timeline } from './Timeline.tsx';
-import { lastVersionOf } from './words.ts';
+import { lastVersionOf, VERSIONS } from './words.ts';
 
 /** The page of a resource that the provider does not have: its history, if it ever had one. */
 export function MissingResource({ address, reason }: { address: Address; reason: string }): ReactNode {
@@ -46,7 +46,7 @@ export function MissingResource({ address, reason }: { address: Address; reason:
     action !== 'delete' &&
     versions.map((side) => (
       <GuardedButton key={side} variant="default" size="xs" {...restoring(`${id}/${side}`)}>
-        Restore as {side} this
+        Restore {VERSIONS[side]}
       </GuardedButton>
     ));
 

@@ -9,7 +9,7 @@ import { links } from '#src/app/links.ts';
 import { EmptyState } from '#src/components/ui/EmptyState.tsx';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { Timeline } from './Timeline.tsx';
-import { lastVersionOf } from './words.ts';
+import { lastVersionOf, VERSIONS } from './words.ts';
 
 export function ResourceHistory({ resource }: { resource: Resource }): ReactNode {
   const history = useHistory(`${resourcePath(resource)}/history`);
@@ -27,7 +27,7 @@ export function ResourceHistory({ resource }: { resource: Resource }): ReactNode
           denied={resource.denied.update}
           to={links.edit(resource, { version: `${id}/${side}` })}
         >
-          Revert to {side} this
+          Revert to {VERSIONS[side]}
         </GuardedButton>
       ));
 

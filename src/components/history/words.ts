@@ -11,6 +11,9 @@ export const OUTCOMES: Record<Outcome, { label: string; tone: Tone }> = {
   unknown: { label: 'Outcome unknown', tone: 'warning' },
 };
 
+/** An entry holds two versions of its resource. */
+export const VERSIONS = { before: 'the version before', after: 'this version' };
+
 const DONE = { create: 'Created', update: 'Changed', delete: 'Deleted' };
 
 export const actionTitle = (action: string): string => humanise(action.replaceAll('-', '_'));
