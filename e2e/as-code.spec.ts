@@ -87,6 +87,25 @@ test('a downloaded file, edited and saved as UTF-16, changes only what was edite
   await expect(await review(page)).toContainText('777');
 });
 
+test("over a resource, Terraform's -1 clears a field, and one that is not mentioned stays", async ({
+  page,
+  api,
+}) => {
+  const group = await api.update(await api.find('aks-vng', 'search'), (document) =>
+    setAt(document, '/nodeCountLimits', { minCount: 1, maxCount: 9 }),
+  );
+  await page.goto('/import');
+  await source(page).fill(
+    `resource "spotinst_ocean_aks_np_virtual_node_group" "a" {\n ocean_id = "${group.parent}"\n name = "search"\n max_count = -1\n max_pods_per_node = null\n}`,
+  );
+  await expect(page.getByLabel('Open as').first()).toHaveValue('A change to search');
+  await page.getByRole('button', { name: 'Open as a draft' }).click();
+  await save(page);
+  expect((await api.read(group)).document).toEqual(
+    setAt(group.document, '/nodeCountLimits/maxCount', undefined),
+  );
+});
+
 test('a broken file gets its line and can be mended in place; an unreadable one loses nothing', async ({
   page,
 }) => {

@@ -1,5 +1,6 @@
 import type { Issue } from '../issue.ts';
 import type { JsonObject } from '../json.ts';
+import type { Pointer } from '../pointer.ts';
 
 export const FORMAT_TITLES = {
   yaml: 'YAML',
@@ -43,6 +44,8 @@ export interface ImportedDefinition {
   line: number;
   /** Without `writeOnly` values: those are asked for again. */
   document: JsonObject;
+  /** The fields that the file says are not set, as with Terraform's `-1`. Over a resource, they are cleared. */
+  unset: Pointer[];
   /** The cluster or namespace that the file names. */
   parent?: string;
   id?: string;

@@ -47,6 +47,36 @@ describe.each(cases)('$title', ({ kind, format }) => {
   });
 });
 
+// A Kubernetes kind has no table of names, so one generator of any shape stands for them all.
+test.each(['yaml', 'json'] as const)('any manifest comes back from %s', async (format) => {
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 4 },
+      fc.oneof(awkwardText, fc.integer(), fc.constantFrom(true, false, null, 0.5, 1e-7)),
+      fc.array(tie('value'), { maxLength: 3 }),
+      fc.array(fc.tuple(awkwardText, tie('value')), { maxLength: 3 }).map(Object.fromEntries),
+    ),
+  }));
+  await fc.assert(
+    fc.asyncProperty(value, async (spec) => {
+      const document = { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'a' }, spec };
+      const { text, notes } = exportFile({ schema: {}, name: 'a', document }, format);
+      const reread = await readOne(text);
+      expect([JSON.stringify(reread.document), notes, reread.notes]).toEqual([
+        JSON.stringify(document),
+        [],
+        [],
+      ]);
+    }),
+    { seed: 810, numRuns: 500 },
+  );
+});
+
+test.each(['yaml', 'terraform', 'pulumi'] as const)('an import asks for what %s withheld', async (format) => {
+  const { text } = exported(kindAt('spot/aws-vng'), { name: 'a', userData: btoa('hunter2') }, format);
+  expect((await readOne(text, 'spot/aws-vng')).reading.notes).toMatchObject([{ path: '/userData' }]);
+});
+
 // The notes could excuse anything, so what is left out of a full document is pinned here. Pulumi shares Terraform's table.
 test('what the formats cannot express', async () => {
   const lines = cases

@@ -124,9 +124,15 @@ export const codeRoutes: Route[] = [
         },
       );
       const items = definitions.map(async (definition): Promise<ImportedDefinition> => {
-        const { format, line, parent, id } = definition;
+        const {
+          format,
+          line,
+          parent,
+          id,
+          reading: { unset },
+        } = definition;
         const targets = await targetsOf(services, caller, definition);
-        return { name: nameOf(definition), format, line, parent, id, ...asDraft(definition), targets };
+        return { name: nameOf(definition), format, line, parent, id, unset, ...asDraft(definition), targets };
       });
       return { items: await Promise.all(items), notes };
     },

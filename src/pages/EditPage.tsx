@@ -4,6 +4,7 @@ import { addressPath, type Address } from '#core/address.ts';
 import type { PastVersion } from '#core/api/history.ts';
 import type { Resource } from '#core/api/resources.ts';
 import { asDraftOf, layOver } from '#core/form/drafts.ts';
+import { setAt } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { REFRESH_INTERVAL, useKind, useResource } from '#src/api/queries.ts';
 import { useAddress } from '#src/app/address.ts';
@@ -72,7 +73,8 @@ function startOf(
     };
   }
   if (!imported) return undefined;
-  const { draft, notes } = asDraftOf(schema, document, layOver(document, imported.document));
+  const cleared = imported.unset.reduce((rest, path) => setAt(rest, path, undefined), document);
+  const { draft, notes } = asDraftOf(schema, document, layOver(cleared, imported.document));
   return {
     draft,
     notes: [...imported.notes, ...notes],

@@ -8,6 +8,7 @@ import { Fields, GPUS, imposed, MEMORY_GIB, VCPUS } from '../../catalog/fields.t
 import { strings } from '../../kit/facts.ts';
 import { FROM_CLUSTER, inRegion, spotShare } from './shared.ts';
 
+/** Spot's names for the catalogue's categories. */
 export const CATEGORIES: Record<Category, string> = {
   general: 'General_purpose',
   burstable: 'General_purpose',

@@ -11,6 +11,7 @@ import type { CodeMapping } from '#providers/kit/code/mapping.ts';
 import { readArguments } from '../import/attributes.ts';
 import { fieldName, type Dialect } from '../names.ts';
 import { fromJson } from '../tree.ts';
+import { withheldComment } from '../withheld.ts';
 import { argumentsAsJson, argumentsOf, type Variable } from './arguments.ts';
 import { lossesBetween } from './losses.ts';
 import { pulumiText } from './pulumi.ts';
@@ -42,7 +43,7 @@ const remark = (path: Pointer, message: string, comment?: string): Remark => ({
 });
 
 const hiddenRemark = (path: Pointer): Remark =>
-  remark(path, 'May hold a secret, so left out.', `Left out, as it may hold a secret: ${fieldName(path)}`);
+  remark(path, 'May hold a secret, so left out.', withheldComment(path));
 
 /** Declared fields in the schema's order, then the others by name. */
 function ordered(root: Schema, schema: Schema | undefined, value: Json): Json {

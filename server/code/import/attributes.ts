@@ -48,8 +48,9 @@ class ArgumentReader {
     let filled = object;
     for (const [spelt, child] of node.entries) {
       const [name, entry] = known.get(spelt) ?? [];
-      if (child.kind === 'scalar' && child.value === null) continue;
+      const isNull = child.kind === 'scalar' && child.value === null;
       if (name === undefined || !entry || entry.sort === 'ignored') {
+        if (isNull) continue;
         const reason = entry?.sort === 'ignored' ? entry.reason : own(META_ARGUMENTS, spelt);
         this.#reading.note(
           pointer,
@@ -61,13 +62,15 @@ class ArgumentReader {
       const path = wirePath(name, entry);
       this.#reading.locate(pointer + path, child.line);
       const earlier = getAt(filled, path);
-      const value = this.#entry(entry, child, pointer + path, earlier);
+      const value = isNull ? undefined : this.#entry(entry, child, pointer + path, earlier);
       if (entry.sort === 'attribute' && earlier !== undefined && !equal(earlier, value ?? earlier)) {
         const message = `${quote(spelt)} is left out: an earlier attribute gives this field another value.`;
         this.#reading.note(pointer + path, child.line, message, 'error');
         continue;
       }
       if (value !== undefined) filled = setAt(filled, path, value);
+      else if (entry.sort === 'attribute' && child.kind === 'scalar')
+        this.#reading.unset.push(pointer + path);
     }
     return filled;
   }

@@ -7,6 +7,7 @@ import type { Program } from '../read/program.ts';
 import { decode, piecesOf, syntaxOf } from '../read/text.ts';
 import { parseYaml } from '../read/yaml.ts';
 import { InputError, tooDeep } from '../tree.ts';
+import { withheldIn } from '../withheld.ts';
 import { readArguments } from './attributes.ts';
 import type { Definition } from './definition.ts';
 import { documentDefinitions, unwrapped } from './documents.ts';
@@ -17,6 +18,8 @@ export interface ImportedFile {
   /** What concerns the file and no one definition. */
   notes: Note[];
 }
+
+const MOST_WITHHELD = 100;
 
 export const noteOf = ({ message, line }: InputError): Note => ({
   path: '',
@@ -79,6 +82,17 @@ async function readPiece(
   return file;
 }
 
+/** An export's comments stand above the definition that they are about. */
+function askForWithheld(text: string, definitions: Definition[]): void {
+  const message = 'Left out of this file, as it may hold a secret. A new resource needs it again.';
+  for (const { path, line } of withheldIn(text).slice(0, MOST_WITHHELD)) {
+    const start = definitions.find((definition) => definition.line > line)?.line;
+    for (const { document, reading } of definitions.filter((definition) => definition.line === start)) {
+      if (getAt(document, path) === undefined) reading.note(path, line, message);
+    }
+  }
+}
+
 /**
  * The one way in for files: bytes in any of our formats, to the definitions that they hold. `given` is the kind of
  * a provider's document, where the caller knows it. Throws an `InputError` when there is none.
@@ -89,7 +103,8 @@ export async function importFile(
   given?: CodeKind,
 ): Promise<ImportedFile> {
   const pieces: ImportedFile[] = [];
-  for (const piece of piecesOf(decode(bytes))) {
+  const text = decode(bytes);
+  for (const piece of piecesOf(text)) {
     try {
       pieces.push(await readPiece(piece, kinds, given));
     } catch (error) {
@@ -101,6 +116,7 @@ export async function importFile(
   }
   const definitions = pieces.flatMap((piece) => piece.definitions);
   const notes = pieces.flatMap((piece) => piece.notes);
+  askForWithheld(text, definitions);
   if (definitions.length > 0) return { definitions, notes };
 
   const cause = notes.find(({ severity }) => severity === 'error') ?? notes[0];

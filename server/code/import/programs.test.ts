@@ -79,7 +79,12 @@ describe('Terraform', () => {
   test("follows the provider's conventions", async () => {
     const body =
       'min_count = -1\nspot_percentage = "0"\nrestrict_scale_down = "false"\nos_sku = null\nfilters {\n architectures = ["arm64"]\n disk_performance = ""\n}\nkubernetes_version = 1.30\nlabels = { key = "env", value = "test" }';
-    const { document, notes } = await readOne(vng(body));
+    const { document, notes, reading } = await readOne(vng(body));
+    expect(reading.unset).toEqual([
+      '/nodeCountLimits/minCount',
+      '/nodePoolProperties/osSKU',
+      '/vmSizes/filters/diskPerformance',
+    ]);
     expect(document).toEqual({
       strategy: { spotPercentage: 0 },
       restrictScaleDown: false,

@@ -11,6 +11,8 @@ export class Reading {
   readonly notes: Note[] = [];
   /** Fields that the file sets to something that we cannot work out. */
   readonly unresolved: Pointer[] = [];
+  /** Fields that the file says are not set, which is more than not mentioning them. */
+  readonly unset: Pointer[] = [];
   readonly root: Schema;
   readonly #lines = new Map<Pointer, number>();
   readonly #scalars: ScalarRules;
@@ -58,6 +60,7 @@ export class Reading {
     for (const gap of node.gaps) this.needsValue(pointer, gap, false);
     const entries = [...node.entries].flatMap(([key, child]): [string, Json][] => {
       const value = this.value(child, childSchema(this.root, schema, key), childPointer(pointer, key));
+      if (child.kind === 'scalar' && child.value === null) this.unset.push(childPointer(pointer, key));
       return value === undefined ? [] : [[key, value]];
     });
     return Object.fromEntries(entries);

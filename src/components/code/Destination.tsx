@@ -124,7 +124,7 @@ function ResourceStep({
     const notes = definition.notes
       .filter(({ isAboutParent }) => !isAboutParent)
       .map(({ line, ...note }) => ({ ...note, message: `${note.message} (Line ${line})`, listed: true }));
-    const imported: Imported = { document: definition.document, notes };
+    const imported: Imported = { document: definition.document, unset: definition.unset, notes };
     void navigate(id === NEW ? links.create(place) : links.edit({ ...place, id }), { state: { imported } });
   }
 

@@ -4,6 +4,7 @@ import type { Address } from '#core/address.ts';
 import type { PastVersion } from '#core/api/history.ts';
 import type { Issue } from '#core/issue.ts';
 import type { JsonObject } from '#core/json.ts';
+import type { Pointer } from '#core/pointer.ts';
 import { resourcePath } from '#src/api/client.ts';
 import { useRead } from '#src/api/queries.ts';
 import { DocumentForm, type Ground } from '#src/components/form/state/DocumentForm.ts';
@@ -24,6 +25,7 @@ export function openForm(ground: Ground, start: Start | undefined): DocumentForm
 
 export interface Imported {
   document: JsonObject;
+  unset: Pointer[];
   notes: Issue[];
 }
 
