@@ -80,7 +80,13 @@ const rows = Object.entries(QUERIES).map(([query, value]) => {
         .toSorted((a, b) => a - b)
         [ROUNDS >> 1].toFixed(1),
     );
-  return { query, matches, cpuMs: median('cpu'), wallMs: median('wall') };
+  return {
+    query,
+    matches,
+    cpuMs: median('cpu'),
+    wallMs: median('wall'),
+    firstCpuMs: Math.round(rounds[0].cpu),
+  };
 });
 console.table(rows);
 // Processor time, since the wall clock also counts whatever else the machine is doing.

@@ -49,10 +49,10 @@ export function typeTest(constraint: Constraint): (machine: MachineType) => bool
 
 export function offerTest(constraint: ListConstraint): (market: Market) => boolean {
   const named = new Set(constraint.values);
-  const allows = !constraint.excludes;
-  return constraint.facet === 'region'
-    ? ({ region }) => named.has(region) === allows
-    : ({ capacity }) => named.has(capacity) === allows;
+  const allows = (value: string): boolean => named.has(value) !== Boolean(constraint.excludes);
+  if (constraint.facet === 'region') return ({ region }) => allows(region);
+  const [onDemand, spot] = [allows('on-demand'), allows('spot')];
+  return ({ capacity }) => (capacity === 'spot' ? spot : onDemand);
 }
 
 function isWithinBound({ side, bound }: BoundConstraint, value: number | undefined): boolean {

@@ -7,15 +7,26 @@ interface Shelf extends Market {
   positions: number[];
 }
 
-const indexes = new WeakMap<Machine[], Shelf[]>();
+/** By a list's first machine, since each request filters the catalogue into a new list of the same machines. */
+const indexes = new WeakMap<Machine, { machines: Machine[]; index: Shelf[] }>();
+
+const areSame = (a: Machine[], b: Machine[]): boolean =>
+  a === b || (a.length === b.length && a.every((machine, position) => machine === b[position]));
 
 /**
  * The machines by market. One report asks dozens of questions of the same hundred thousand offers; with this, each
  * tests a hundred markets and then only counts.
  */
 export function marketsOf(machines: Machine[]): Shelf[] {
-  const known = indexes.get(machines);
-  if (known) return known;
+  const [first] = machines;
+  if (!first) return [];
+  const known = indexes.get(first);
+  const index = known && areSame(known.machines, machines) ? known.index : shelve(machines);
+  indexes.set(first, { machines, index });
+  return index;
+}
+
+function shelve(machines: Machine[]): Shelf[] {
   const [onDemand, spot] = [new Map<string, Shelf>(), new Map<string, Shelf>()];
   machines.forEach(({ offers }, position) => {
     for (const { region, capacity } of offers) {
@@ -25,7 +36,5 @@ export function marketsOf(machines: Machine[]): Shelf[] {
       else shelves.set(region, { region, capacity, positions: [position] });
     }
   });
-  const index = [...onDemand.values(), ...spot.values()];
-  indexes.set(machines, index);
-  return index;
+  return [...onDemand.values(), ...spot.values()];
 }

@@ -41,6 +41,8 @@ function offeredIn(markets: { positions: number[] }[], machines: Machine[]): Uin
 /** As `select`, but far cheaper, since the offers are not narrowed. */
 function matching(machines: Machine[], constraints: Constraint[]): Machine[] {
   const { admitsType, admitsMarket } = compile(constraints);
+  if (admitsMarket === ANY)
+    return machines.filter((machine) => machine.offers.length > 0 && admitsType(machine));
   const offered = offeredIn(marketsOf(machines).filter(admitsMarket), machines);
   return machines.filter((machine, position) => offered[position] === 1 && admitsType(machine));
 }
@@ -66,14 +68,15 @@ export function tally(
     return counts;
   }
   const { admitsType, admitsMarket } = compile(constraints);
-  const admitted = machines.flatMap((machine, position) => (admitsType(machine) ? position : []));
+  const admitted = machines.map(admitsType);
   for (const [value, markets] of groupBy(
     marketsOf(machines).filter(admitsMarket),
     (market) => market[facet],
   )) {
     const offered = offeredIn(markets, machines);
     let count = 0;
-    for (const position of admitted) count += offered[position] ?? 0;
+    for (let position = 0; position < offered.length; position++)
+      if (offered[position] && admitted[position]) count++;
     if (count > 0) counts.set(value, count);
   }
   return counts;

@@ -83,8 +83,11 @@ export function reasonsFor(outcome: Outcome, clashes: Constraint[][]): Reason[] 
 
 export function summarise({ query, matches, strangers, answeredBy }: Outcome): MachineSummary {
   const sources = new Set<PriceSource>();
+  let last: PriceSource | undefined;
   for (const { offers } of matches) {
-    for (const { hourly, source } of offers) if (hourly !== undefined) sources.add(source);
+    // Neighbours mostly share a source, and a comparison costs far less than a set.
+    for (const { hourly, source } of offers)
+      if (hourly !== undefined && source !== last) sources.add((last = source));
   }
   const unconfirmed = matches.filter(({ offers }) => !offers.some(({ confirmed }) => confirmed));
   return {
