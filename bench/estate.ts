@@ -81,6 +81,7 @@ async function cursorsOf({ list }: Estate): Promise<string[]> {
 async function callsWhileReading(readers: number, model: Model) {
   const { api, list, calls, weigh, stop } = await start(10_000, model);
   const before = calls.made;
+  const startedAt = performance.now();
   const read = async (reader: number) => {
     await sleep((reader / readers) * 5000);
     await Promise.all([
@@ -93,10 +94,11 @@ async function callsWhileReading(readers: number, model: Model) {
   for (let second = 0; second < READING_SECONDS; second += 5) {
     await Promise.all([sleep(5000), ...Array.from({ length: readers }, (_, reader) => read(reader))]);
   }
+  const perSecond = (calls.made - before) / ((performance.now() - startedAt) / 1000);
   const result = {
     provider: model.provider.id,
     readers,
-    'provider calls': calls.made - before,
+    'provider calls a second': rounded(perSecond),
     'peak memory (MB)': weigh(),
   };
   await stop();
