@@ -5,8 +5,16 @@ import { canRead, type Caller } from '../auth/caller.ts';
 import { lookAtEstate } from '../resources/visible.ts';
 import type { Services } from '../services.ts';
 
+/** A sum goes through the whole estate, so callers with the same scopes share one for this long. */
+const SHARED_MS = 1000;
+
 /** What the nodes of everything that the caller may read cost, by provider. */
-export async function estateCost(services: Services, caller: Caller): Promise<ProviderCost[]> {
+export function estateCost(services: Services, caller: Caller): Promise<ProviderCost[]> {
+  const scopes = JSON.stringify(caller.grants.map(({ scope }) => scope));
+  return services.estate.shared.ask(scopes, 'costs', () => addUp(services, caller), SHARED_MS);
+}
+
+async function addUp(services: Services, caller: Caller): Promise<ProviderCost[]> {
   const { connections, estate, census, catalog } = services;
   await lookAtEstate(services, caller);
   const { entries } = estate.listing.page({ limit: Infinity }, (address) => canRead(caller, address));

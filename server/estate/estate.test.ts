@@ -168,6 +168,15 @@ test('100 readers cost what one does', async () => {
   expect(await callsFor(100)).toEqual(await callsFor(1));
 });
 
+test('an answer that is kept serves later callers of its own subject, for its time', async () => {
+  const { shared } = (await estateOf()).estate;
+  let made = 0;
+  const ask = (subject: string) => shared.ask(subject, 'sum', async () => ++made, 1000);
+  expect([await ask('a'), await ask('a'), await ask('b')]).toEqual([1, 1, 2]);
+  await pass(1000);
+  expect(await ask('a')).toBe(3);
+});
+
 test('with nobody looking it slows down, and a look brings it back at once', async () => {
   const toy = toyProvider([sized('a', 1)]);
   const { index } = await estateOf(toy);
