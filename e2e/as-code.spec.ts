@@ -111,7 +111,7 @@ test('a broken file gets its line and can be mended in place; an unreadable one 
 }) => {
   await page.goto('/import');
   await source(page).fill('name: a\nname: b');
-  await expect(page.getByRole('alert')).toContainText('Line 2 "name" is already set on line 1.');
+  await expect(page.getByRole('alert')).toContainText('Line 2: "name" is already set on line 1.');
   await page.getByRole('button', { name: 'Line 2' }).click();
   await page.keyboard.insertText('vmSizes: { filters: { minVCpu: 2 } }');
   await expect(page.getByRole('radio', { name: 'a', exact: true })).toBeChecked();

@@ -28,8 +28,10 @@ test('a clash is explained at its fields, fixed in one click, and compared in th
   api,
 }) => {
   const fleet = await api.find('fleet', 'databases');
+  await page.setViewportSize({ width: 1280, height: 720 });
   await page.goto(editPath(fleet));
   await expect(total(page)).toHaveText('6 types match');
+  await expect(total(page)).toBeInViewport();
 
   await clear(page, FAMILIES);
   await expect(total(page)).toHaveText('16 types match');

@@ -15,7 +15,7 @@ const CATEGORIES: Record<Cloud, Naming<Category>> = {
     [/^(inf|trn|dl|f|vt)\d/, 'accelerator'],
     [/^(g|gr|p)\d/, 'gpu'],
     [/^(i|im|is|d|h)\d/, 'storage'],
-    [/^[rxuz]/, 'memory'],
+    [/^[rxuz]|^m2$/, 'memory'],
     [/^c/, 'compute'],
     [/^t/, 'burstable'],
   ],

@@ -30,7 +30,9 @@ export function ImportPage(): ReactNode {
       const [fault]: Note[] = (query.error instanceof ApiError && query.error.problem.issues) || [];
       return (
         <Notice tone="danger" role="alert" title="This cannot be imported">
-          <LineLink line={fault?.line} onShow={showLine} /> {(fault ?? query.error).message}
+          <LineLink line={fault?.line} onShow={showLine} />
+          {fault?.line !== undefined && ': '}
+          {(fault ?? query.error).message}
         </Notice>
       );
     }

@@ -1,3 +1,4 @@
+import { humanise, inSentence } from '#core/form/words.ts';
 import type { JsonObject } from '#core/json.ts';
 import type { Category, MachineType } from '#core/machines/catalog.ts';
 import type { MachineQuery } from '#core/machines/query.ts';
@@ -54,6 +55,7 @@ export function aksMachines(group: JsonObject, cluster: JsonObject): MachineQuer
         facet: 'other',
         title: 'VM type',
         read: ({ category }) => [VM_TYPES[category]],
+        label: (name) => inSentence(humanise(name)),
       }),
       fields.list(at('gpuTypes'), { facet: 'other', title: 'GPU type', read: gpuTypesOf }),
       ...fields.bounds(VCPUS, at('minVCpu'), at('maxVCpu')),
