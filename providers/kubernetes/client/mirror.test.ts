@@ -71,3 +71,15 @@ it('holds nothing while the account may list but not watch', async () => {
   expect(mirrored.rows()).toBeUndefined();
   mirrored.stop();
 });
+
+it('ends a watch whose event has no end', async () => {
+  const cancel = vi.fn();
+  const endless = new ReadableStream({
+    pull: (stream) => stream.enqueue(Buffer.alloc(2 ** 20, ' ')),
+    cancel,
+  });
+  const mirrored = mirror(scripted(page(['a'], {}), new Response(endless)).api, ['things'], () => {});
+  await vi.waitFor(() => expect(cancel).toHaveBeenCalled(), 20_000);
+  expect(mirrored.rows()).toBeUndefined();
+  mirrored.stop();
+});

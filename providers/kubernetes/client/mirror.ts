@@ -18,6 +18,8 @@ const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 30_000;
 /** A watch that lasted this long was healthy, however it ended. */
 const HEALTHY_MS = 5000;
+/** In characters: several times the largest object that a server stores. */
+const LONGEST_EVENT = 8 * 1024 * 1024;
 
 const keyOf = ({ object }: Row): string =>
   `${textAt(object, '/metadata/namespace')}/${textAt(object, '/metadata/name')}`;
@@ -107,6 +109,7 @@ async function* linesOf(text: AsyncIterable<string>): AsyncIterable<string> {
   for await (const chunk of text) {
     const lines = (unfinished + chunk).split('\n');
     unfinished = lines.pop() ?? '';
+    if (unfinished.length > LONGEST_EVENT) throw new Error('The watch sent an event that is too large.');
     yield* lines.filter(Boolean);
   }
 }
