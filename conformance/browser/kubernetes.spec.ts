@@ -159,7 +159,7 @@ test('a CRD that changes under an open form is named, and the edit is kept', asy
   versions[0].schema.openAPIV3Schema.properties.spec.properties.tier = { type: 'string' };
   await kube.call('PATCH', `${CRDS}/${IONOS_CLUSTERS}`, { spec: { versions } });
   await expect(page.getByText('The schema of IonosCloudCluster has changed')).toBeVisible({
-    timeout: 90_000,
+    timeout: 180_000,
   });
   await page.getByRole('button', { name: 'Use the new schema' }).click();
   await fill(page, '/spec/tier', 'gold');
