@@ -9,7 +9,7 @@ const ARCHITECTURES = '/constraints/kubernetes.io~1arch';
 const REGIONS = '/constraints/topology.kubernetes.io~1region';
 
 const panel = (page) => page.getByRole('region', { name: 'Machines', exact: true });
-const total = (page) => panel(page).getByRole('status');
+const total = (page) => panel(page).getByRole('status').filter({ hasText: 'match' });
 const option = (page, name: string) => page.getByRole('option', { name: new RegExp(`^${name}\\b`) });
 
 async function clear(page, pointer: string) {
