@@ -123,3 +123,14 @@ test('on a narrow screen the sidebar opens over the page and closes on the way o
   await expect(title(page, 'Activity')).toBeVisible();
   await expect(page.getByRole('navigation', { name: 'Main' })).toBeHidden();
 });
+
+test('a page that is loaded afresh opens at its top, wherever the last one was scrolled to', async ({
+  page,
+}) => {
+  await page.goto('/');
+  await page.getByRole('heading', { name: 'Not ready' }).evaluate((heading) => heading.scrollIntoView());
+  expect(await page.evaluate(() => scrollY)).toBeGreaterThan(0);
+  await page.goto('/new');
+  await expect(page.getByRole('link', { name: 'NodePool' })).toBeVisible();
+  expect(await page.evaluate(() => scrollY)).toBe(0);
+});

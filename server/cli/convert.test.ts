@@ -51,6 +51,26 @@ test("cleans kubectl's output", async () => {
   expect(stderr).toMatch(/^file:1: warning: metadata.finalizers: Left out[^\n]*\n$/);
 });
 
+test.each([
+  ['karpenter.k8s.aws/v1', 'EC2NodeClass', { userData: 'hunter2' }],
+  [
+    'castai.upbound.io/v1alpha1',
+    'NodeConfiguration',
+    { forProvider: { initScript: 'hunter2' }, initProvider: { initScript: 'hunter2' } },
+  ],
+])(
+  'leaves the sensitive text out of a well-known manifest of %s, and says so',
+  async (apiVersion, kind, spec) => {
+    const { stdout, stderr } = await convert(
+      { apiVersion, kind, metadata: { name: 'a' }, spec },
+      { to: 'yaml' },
+    );
+    expect(parse(stdout).kind).toBe(kind);
+    expect(stdout + stderr).not.toContain('hunter2');
+    expect(stderr).toMatch(/(userData|initScript): May hold a secret, so left out/);
+  },
+);
+
 test("reads a Crossplane manifest as its provider's kind when asked to", async () => {
   expect((await convert(managed, { to: 'terraform' })).stdout).toContain('min_cpu = 2');
   expect(JSON.parse((await convert(managed, { to: 'json', kind: 'castai/node-template' })).stdout)).toEqual({

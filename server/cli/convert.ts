@@ -1,6 +1,7 @@
 import { FORMAT_TITLES, type Format, type Note } from '#core/api/code.ts';
+import { setAt } from '#core/pointer.ts';
 import { joinWords } from '#core/validation/wording.ts';
-import { groupOf, portable } from '#providers/kubernetes/code/manifest.ts';
+import { isManifestOf, portable, sensitiveIn } from '#providers/kubernetes/code/manifest.ts';
 import { check } from '../code/check.ts';
 import { exportFile, type Exportable } from '../code/export/file.ts';
 import type { Definition } from '../code/import/definition.ts';
@@ -15,11 +16,9 @@ interface Options {
   name?: string;
 }
 
-/** A plural cannot be told from a manifest, but it starts as the kind does. */
 function isOfKind({ kind, document }: Definition, path: string): boolean {
   if (kind) return kind.path === path;
-  const stem = typeof document.kind === 'string' ? document.kind.toLowerCase().slice(0, -1) : '';
-  return path.startsWith(`kubernetes/${stem}`) && path.endsWith(`.${groupOf(document)}`);
+  return isManifestKind(path) && isManifestOf(document, path.slice(path.indexOf('/') + 1));
 }
 
 function choose(file: string, definitions: Definition[], { to, kind, name }: Options): Definition {
@@ -61,8 +60,10 @@ function prepare(definition: Definition): { resource: Exportable; notes: Note[] 
   if (!kind) {
     const manifest = portable(document);
     const notes = manifest.notes.map((note) => ({ ...note, line: reading.lineOf(note.path) }));
+    const withheld = sensitiveIn(manifest.document);
+    const visible = withheld.reduce((rest, path) => setAt(rest, path, undefined), manifest.document);
     return {
-      resource: { schema: {}, name, document: manifest.document },
+      resource: { schema: {}, name, document: visible, withheld },
       notes: [...reading.notes, ...notes],
     };
   }

@@ -63,7 +63,8 @@ export function Frame(): ReactNode {
       </main>
       {paletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}
       <RouteAnnouncer main={main} />
-      <ScrollRestoration />
+      {/* Every full page load has the key "default", and would open where the last one was scrolled to. */}
+      <ScrollRestoration getKey={(at) => (at.key === 'default' ? at.pathname + at.search : at.key)} />
     </div>
   );
 }
