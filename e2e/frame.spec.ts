@@ -126,11 +126,14 @@ test('on a narrow screen the sidebar opens over the page and closes on the way o
 
 test('a page that is loaded afresh opens at its top, wherever the last one was scrolled to', async ({
   page,
+  api,
 }) => {
+  const editor = editPath(await api.find('fleet', 'general'));
+  await page.setViewportSize({ width: 1280, height: 300 });
   await page.goto('/');
   await page.getByRole('heading', { name: 'Not ready' }).evaluate((heading) => heading.scrollIntoView());
   expect(await page.evaluate(() => scrollY)).toBeGreaterThan(0);
-  await page.goto('/new');
-  await expect(page.getByRole('link', { name: 'NodePool' })).toBeVisible();
+  await page.goto(editor);
+  await expect(page.getByRole('button', { name: 'Browse types' })).toBeVisible();
   expect(await page.evaluate(() => scrollY)).toBe(0);
 });
