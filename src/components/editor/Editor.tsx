@@ -18,7 +18,7 @@ import { ActionBar } from './ActionBar.tsx';
 import { ErrorSummary } from './ErrorSummary.tsx';
 import { LeaveGuard } from './LeaveGuard.tsx';
 import { Outline } from './Outline.tsx';
-import { SavedDraftNotice, useSavedDraft } from './savedDraft.tsx';
+import { useSavedDraft } from './useSavedDraft.ts';
 import { useSettled } from '#src/components/form/useSettled.ts';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
 import { SchemaNotice } from './SchemaNotice.tsx';
@@ -28,6 +28,7 @@ const ReviewDialog = onDemand(async () => (await import('../review/ReviewDialog.
 const LiveMachines = onDemand(async () => (await import('./Machines.tsx')).LiveMachines);
 const ReviewedMachines = onDemand(async () => (await import('./Machines.tsx')).ReviewedMachines);
 const ExportDialog = onDemand(async () => (await import('../code/ExportDialog.tsx')).ExportDialog);
+const DraftOffer = onDemand(async () => (await import('./DraftOffer.tsx')).DraftOffer);
 const YamlPane = onDemand(async () => (await import('./YamlPane.tsx')).YamlPane);
 
 interface Props {
@@ -118,7 +119,14 @@ export function Editor({
         }
       >
         <ErrorSummary ref={summary} />
-        <SavedDraftNotice draft={savedDraft} onResumed={onResumed} />
+        {savedDraft.offer && (
+          <DraftOffer
+            offer={savedDraft.offer}
+            opening={savedDraft.opening}
+            onAnswered={savedDraft.settle}
+            onResumed={onResumed}
+          />
+        )}
         <SchemaNotice kind={kind} />
         {notices}
       </Columns>

@@ -1,5 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import { useLocation, useSearchParams } from 'react-router';
+import { useEffect } from 'react';
+import { useLocation, useNavigate, useSearchParams } from 'react-router';
 import type { Address } from '#core/address.ts';
 import type { PastVersion } from '#core/api/history.ts';
 import type { Issue } from '#core/issue.ts';
@@ -8,6 +9,7 @@ import type { Pointer } from '#core/pointer.ts';
 import { resourcePath } from '#src/api/client.ts';
 import { useRead } from '#src/api/queries.ts';
 import { DocumentForm, type Ground } from '#src/components/form/state/DocumentForm.ts';
+import { useOpened } from './useOpened.ts';
 
 /** A draft that an editor opens with, from an import, a copy or history. */
 export interface Start {
@@ -31,7 +33,14 @@ export interface Imported {
 
 /** What the import page handed over, if it sent us here. */
 export function useImported(): Imported | undefined {
-  return (useLocation().state as { imported?: Imported } | null)?.imported;
+  const { search, hash, state } = useLocation();
+  const navigate = useNavigate();
+  const handed = (state as { imported?: Imported } | null)?.imported;
+  // The browser writes a history entry's state to disk, and a file may hold secrets.
+  useEffect(() => {
+    if (handed) void navigate({ search, hash }, { replace: true });
+  }, [handed, navigate, search, hash]);
+  return useOpened(handed);
 }
 
 /** The earlier version that `?version=` names; undefined when the address names none. */
