@@ -57,3 +57,10 @@ test.each([
   const found = suggestYaml(root, before);
   expect([found.replaces, found.suggestions.map(({ label }) => label)]).toEqual([replaces, labels]);
 });
+
+test('a stored value of the wrong type comes back as it is, wherever its item has moved', () => {
+  const stored = { name: 5, labels: { on: true }, taints: [{ key: 'a' }, { key: 7 }], limits: { cpu: 1e21 } };
+  const moved = { ...stored, taints: stored.taints.toReversed() };
+  expect(readYaml(writeYaml(moved), root, stored).value).toEqual(moved);
+  expect(readYaml('name: 5.0', root, stored).value).toEqual({ name: '5.0' });
+});

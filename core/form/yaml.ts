@@ -10,9 +10,9 @@ import {
   type Document,
 } from 'yaml';
 import { equal, type Json } from '../json.ts';
-import { keysOf, type Pointer } from '../pointer.ts';
+import { childValue, keysOf, type Pointer } from '../pointer.ts';
 import { typeOf } from '../schema/resolve.ts';
-import { childField, type Field } from './field.ts';
+import { childField, lineage, type Field } from './field.ts';
 
 export interface TextRange {
   from: number;
@@ -39,8 +39,11 @@ export function writeYaml(value: Json | undefined): string {
   return faithful ? text : stringify(value, { ...STYLE, blockQuote: false, doubleQuotedAsJSON: true });
 }
 
-/** Reads YAML that stands for `field`. Where the schema wants text, `1.30` and `08` stay as they were typed. */
-export function readYaml(text: string, field: Field): YamlReading {
+/**
+ * Reads YAML that stands for `field`. Where the schema wants text, `1.30` and `08` stay as they were typed, unless
+ * the `stored` document itself holds that number there.
+ */
+export function readYaml(text: string, field: Field, stored?: Json): YamlReading {
   const lines = new LineCounter();
   const document = parseDocument(text, {
     lineCounter: lines,
@@ -54,7 +57,7 @@ export function readYaml(text: string, field: Field): YamlReading {
   const [error] = [...document.errors, ...document.warnings];
   if (error) return faultAt(...error.pos, `${error.message}.`);
 
-  keepAsText(document.contents, field);
+  keepAsText(document.contents, field, stored);
   try {
     // Through JSON, so that an alias becomes a copy, and one that refers to itself is refused.
     const value =
@@ -69,12 +72,25 @@ export function readYaml(text: string, field: Field): YamlReading {
   }
 }
 
-function keepAsText(node: unknown, field: Field): void {
-  if (isMap(node)) for (const { key, value } of node.items) keepAsText(value, childField(field, String(key)));
-  if (isSeq(node)) node.items.forEach((item, index) => keepAsText(item, childField(field, String(index))));
+function keepAsText(node: unknown, field: Field, stored: Json | undefined): void {
+  if (isMap(node))
+    for (const { key, value } of node.items) keepAsText(value, childField(field, String(key)), stored);
+  if (isSeq(node))
+    node.items.forEach((item, index) => keepAsText(item, childField(field, String(index)), stored));
   if (!isScalar(node) || node.value === null || typeof node.value === 'string') return;
   const inexact = typeof node.value === 'number' && !(Math.abs(node.value) <= Number.MAX_SAFE_INTEGER);
-  if (inexact || typeOf(field.schema) === 'string') node.value = node.source;
+  if (!inexact && typeOf(field.schema) !== 'string') return;
+  const untouched =
+    node.source === JSON.stringify(node.value) && valuesAt(field, stored).includes(node.value);
+  if (!untouched) node.value = node.source;
+}
+
+/** What a document holds at a field, in whichever item of the lists on the way: items move. */
+function valuesAt(field: Field, document: Json | undefined): unknown[] {
+  return lineage(field).reduce(
+    (values, { key }) => values.flatMap((value) => (Array.isArray(value) ? value : [childValue(value, key)])),
+    [document],
+  );
 }
 
 /** The key or item that a pointer names, or the nearest one above it that is there. */

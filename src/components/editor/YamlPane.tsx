@@ -6,6 +6,7 @@ import { readYaml, writeYaml, type YamlFault } from '#core/form/yaml.ts';
 import { equal, isObject, type JsonObject } from '#core/json.ts';
 import { keepHidden } from '#core/keep-hidden.ts';
 import { merge } from '#core/merge.ts';
+import { getAt, setAt, type Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { hide } from '#core/secrets.ts';
 import { withClears } from '#core/form/drafts.ts';
@@ -21,6 +22,8 @@ import classes from './Editor.module.css';
 interface Typed {
   text: string;
   document: JsonObject;
+  /** The secrets that it spelled out then. They go with their lines, while those typed into the form stay. */
+  secrets: Pointer[];
   fault?: YamlFault;
 }
 
@@ -58,11 +61,12 @@ export function YamlPane({ open }: { open: boolean }): ReactNode {
   }, [open]);
 
   function onChange(text: string): void {
-    const reading = readYaml(text, rootField(schema));
+    const reading = readYaml(text, rootField(schema), form.state.base);
     const current = form.state.draft;
+    const secrets = standing?.secrets ?? [];
     const before = standing?.document ?? withoutSecrets(schema, current);
     if (reading.fault || !isObject(reading.value))
-      return setTyped({ text, document: before, fault: reading.fault ?? NOT_A_MAPPING });
+      return setTyped({ text, document: before, secrets, fault: reading.fault ?? NOT_A_MAPPING });
 
     // The form may have been edited while the text was unreadable: both sets of edits stay.
     const formMoved = !equal(before, withoutSecrets(schema, current));
@@ -70,8 +74,11 @@ export function YamlPane({ open }: { open: boolean }): ReactNode {
       ? merge(schema, { base: before, theirs: current, mine: withClears(schema, before, reading.value) })
           .document
       : reading.value;
-    setTyped({ text, document: withoutSecrets(schema, reading.value) });
-    form.replace(keepHidden(schema, current, mine, 'secrets'), 'yaml');
+    const { document, hidden } = hide(schema, reading.value, 'secrets');
+    const spelled = Object.keys(hidden).filter((path) => getAt(reading.value, path) !== undefined);
+    setTyped({ text, document, secrets: spelled });
+    const unspelled = secrets.reduce((rest, path) => setAt(rest, path, undefined), current);
+    form.replace(keepHidden(schema, unspelled, mine, 'secrets'), 'yaml');
   }
 
   const text = standing?.text ?? written;

@@ -59,7 +59,7 @@ export function CodeEditor(props: Props): ReactNode {
         LANGUAGES[language ?? 'text']?.() ?? [],
         props.complete ? autocompletion({ override: [props.complete], icons: false }) : [],
         props.placeholder ? showPlaceholder(props.placeholder) : [],
-        text.includes('\r\n') ? EditorState.lineSeparator.of('\r\n') : [],
+        lineEndsOf(text),
         nonce === undefined ? [] : EditorView.cspNonce.of(nonce),
         EditorState.readOnly.of(disabled),
         EditorView.lineWrapping,
@@ -82,12 +82,11 @@ export function CodeEditor(props: Props): ReactNode {
   useEffect(() => {
     const editor = view.current;
     if (!editor || editor.state.sliceDoc() === text) return;
+    // How lines end is fixed when a state is created.
+    if (text.includes('\r') || editor.state.facet(EditorState.lineSeparator))
+      return editor.setState(createState());
     editor.dispatch({
-      changes: smallestChange(
-        editor.state.doc.toString(),
-        editor.state.toText(text).toString(),
-        editor.state.lineBreak,
-      ),
+      changes: smallestChange(editor.state.sliceDoc(), text),
       annotations: [fromOutside.of(true), Transaction.addToHistory.of(false)],
     });
   }, [text]);
@@ -107,6 +106,16 @@ export function CodeEditor(props: Props): ReactNode {
   return <div ref={host} className={classes.editor} data-invalid={invalid} data-fill={fill} />;
 }
 
+/** CodeMirror would turn every line end into a line feed, and so change lines that nobody touched. */
+function lineEndsOf(text: string): Extension {
+  if (!text.includes('\r')) return [];
+  const lineEnd = text.includes('\r\n') && !/(?<!\r)\n/.test(text) ? '\r\n' : '\n';
+  return [
+    EditorState.lineSeparator.of(lineEnd),
+    EditorView.clipboardInputFilter.of((pasted) => pasted.replace(/\r?\n/g, lineEnd)),
+  ];
+}
+
 /** Left to itself, Chrome writes a style attribute when it joins lines, which the security policy forbids. */
 function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
   if (inputType !== 'insertText' || data === null || view.state.selection.main.empty || view.state.readOnly)
@@ -116,11 +125,7 @@ function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): b
 }
 
 /** Replacing only what differs keeps the cursor and the scroll position. */
-function smallestChange(
-  before: string,
-  after: string,
-  lineBreak: string,
-): { from: number; to: number; insert: string } {
+function smallestChange(before: string, after: string): { from: number; to: number; insert: string } {
   const shared = Math.min(before.length, after.length);
   let head = 0;
   while (head < shared && before[head] === after[head]) head += 1;
@@ -129,6 +134,6 @@ function smallestChange(
   return {
     from: head,
     to: before.length - tail,
-    insert: after.slice(head, after.length - tail).replaceAll('\n', lineBreak),
+    insert: after.slice(head, after.length - tail),
   };
 }

@@ -1,10 +1,10 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { decodeText, encodeText } from '#core/form/encoding.ts';
 import { readYaml, writeYaml } from '#core/form/yaml.ts';
 import type { Json } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
 import { messageOf } from '#src/api/error.ts';
-import { useSetting } from '../state/context.ts';
+import { useDocumentForm, useSetting } from '../state/context.ts';
 import { useTypedText, type FieldState, type Reading } from '../state/useField.ts';
 import { CodeEditor } from './CodeEditor.tsx';
 import { completionFor } from './completion.ts';
@@ -39,16 +39,19 @@ function spreadOut(text: string): string {
 
 /** A string edited as text. Text that is back where it began gives the stored bytes again. */
 export function TextCode({ state }: { state: FieldState }): ReactNode {
-  const { field, emptied } = state;
+  const { field, value, emptied } = state;
   const { language, encoding } = field.ui;
   const stored = useSetting(({ base }) => getAt(base, field.path));
   // Compressed user data, for one, is base64 but not text: it is then edited as it is stored.
-  const opaque = encoding === 'base64' && typeof stored === 'string' && decodeText(stored) === undefined;
+  const [opaque, setOpaque] = useState(false);
+  // Once so, always so: the meaning of the text must not change while it is typed.
+  if (!opaque && encoding === 'base64' && typeof value === 'string' && decodeText(value) === undefined)
+    setOpaque(true);
   const encoded = encoding === 'base64' && !opaque;
 
-  function write(value: Json | undefined): string {
-    if (typeof value !== 'string') return '';
-    const plain = encoded ? (decodeText(value) ?? value) : value;
+  function write(held: Json | undefined): string {
+    if (typeof held !== 'string') return '';
+    const plain = encoded ? (decodeText(held) ?? held) : held;
     return language === 'json' ? spreadOut(plain) : plain;
   }
 
@@ -66,9 +69,7 @@ export function TextCode({ state }: { state: FieldState }): ReactNode {
     <>
       <CodeEditor {...wiring(state)} text={text} language={language} onChange={onText} />
       {opaque && (
-        <p className={classes.aside}>
-          The stored value does not decode to text, so it is shown and saved as it is.
-        </p>
+        <p className={classes.aside}>The value does not decode to text, so it is shown and saved as it is.</p>
       )}
     </>
   );
@@ -77,6 +78,7 @@ export function TextCode({ state }: { state: FieldState }): ReactNode {
 /** Any value, edited as YAML or JSON. While the text does not parse, the draft keeps the last value that did. */
 export function DataCode({ state }: { state: FieldState }): ReactNode {
   const { field, value } = state;
+  const form = useDocumentForm();
   const language = field.ui.language === 'json' ? 'json' : 'yaml';
 
   function write(current: Json | undefined): string {
@@ -92,7 +94,7 @@ export function DataCode({ state }: { state: FieldState }): ReactNode {
   }
 
   function parseYaml(typed: string): Reading {
-    const reading = readYaml(typed, field);
+    const reading = readYaml(typed, field, form.state.base);
     return reading.fault
       ? { value: undefined, fault: `Line ${reading.fault.line}: ${reading.fault.message}` }
       : { value: reading.value };
