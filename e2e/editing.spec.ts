@@ -1,5 +1,6 @@
+import { addressPath } from '#core/address.ts';
 import { setAt } from '#core/pointer.ts';
-import { apply, field, review, save } from './support/editor.ts';
+import { apply, field, goToField, review, save } from './support/editor.ts';
 import { createPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
 import { cpuLimit, title, withCpuLimit } from './support/pages.ts';
 
@@ -235,4 +236,134 @@ test('a create whose reply was lost is not made twice, even from a second review
   expect(await named()).toBe(2);
   const { items } = await api.call('GET', 'history?action=create');
   expect(items).toMatchObject([{ outcome: 'succeeded' }]);
+});
+
+const storage = (page) => page.evaluate(() => Object.values(localStorage).join());
+
+test('resuming a draft keeps what was edited before the offer was noticed', async ({ page, api }) => {
+  await page.goto(editPath(await api.find('fleet', 'general')));
+  await cpuLimit(page).fill('200');
+  await page.reload();
+  await page.getByRole('radio', { name: 'Cost' }).check();
+  await button(page, 'Resume draft').click();
+  await expect(cpuLimit(page)).toHaveValue('200');
+  await expect(page.getByRole('radio', { name: 'Cost' })).toBeChecked();
+});
+
+test('a save removes neither another tab’s draft nor one that was left unanswered', async ({
+  page,
+  context,
+  api,
+}) => {
+  const path = editPath(await api.find('fleet', 'general'));
+  await page.goto(path);
+  await page.getByRole('radio', { name: 'Cost' }).check();
+  await expect.poll(() => storage(page)).toContain('aggressive');
+  const other = await context.newPage();
+  await other.goto(path);
+  await cpuLimit(other).fill('200');
+  await review(page);
+  await other.goto('about:blank');
+  await apply(page);
+  await expect(title(page, 'general')).toBeVisible();
+  expect(await storage(page)).toContain('"cpu":200');
+
+  await page.goto(path);
+  await page.getByRole('radio', { name: 'Stability' }).check();
+  await save(page);
+  await page.goto(path);
+  await button(page, 'Discard draft').click();
+  expect(await storage(page)).not.toContain('"cpu":200');
+});
+
+test('a secret that is typed into the YAML and erased again is neither replaced nor cleared', async ({
+  page,
+  api,
+}) => {
+  await page.goto(editPath(await api.find('fleet', 'general')));
+  await button(page, 'YAML').click();
+  await page.getByRole('textbox', { name: 'YAML' }).getByText('hetzner:', { exact: true }).click();
+  await page.keyboard.press('End');
+  const line = '\n  apiKey: abc';
+  await page.keyboard.insertText(line);
+  await expect(page.getByText('1 unsaved change')).toBeVisible();
+  for (const _ of 'apiKey: abc') await page.keyboard.press('Backspace');
+  await expect(page.getByText('Nothing edited yet')).toBeVisible();
+});
+
+test('leaving with nothing but half-typed YAML asks first', async ({ page, api }) => {
+  await page.goto(editPath(await api.find('fleet', 'general')));
+  await button(page, 'YAML').click();
+  await page.getByRole('textbox', { name: 'YAML' }).press('ControlOrMeta+End');
+  await page.keyboard.insertText('taints: [{key: "release');
+  await page.getByRole('link', { name: 'Cancel' }).click();
+  await expect(button(page.getByRole('dialog'), 'Keep editing')).toBeVisible();
+});
+
+test('keys that erase a search leave the draft alone', async ({ page, api }) => {
+  await page.goto(editPath(await api.find('fleet', 'general')));
+  await cpuLimit(page).fill('200');
+  await page.getByRole('combobox', { name: 'Find a field' }).pressSequentially('taint');
+  await page.keyboard.press('ControlOrMeta+z');
+  await expect(cpuLimit(page)).toHaveValue('200');
+
+  const picker = page
+    .locator('[data-field]')
+    .filter({ has: page.getByTitle('Clear') })
+    .last();
+  await picker.getByRole('combobox').pressSequentially('x');
+  for (let held = 0; held < 4; held += 1) await page.keyboard.down('Backspace');
+  await page.keyboard.up('Backspace');
+  await expect(picker.getByRole('combobox')).toHaveValue('');
+  await expect(page.getByText('1 unsaved change')).toBeVisible();
+});
+
+test('an imported file is not left in the browser’s history', async ({ page, api }) => {
+  const { parent } = await api.find('aks-vng', 'search');
+  await page.goto('/import');
+  await page
+    .getByRole('textbox', { name: 'Code to import' })
+    .fill(
+      `resource "spotinst_ocean_aks_np_virtual_node_group" "a" {\n ocean_id = "${parent}"\n name = "from-a-file"\n}`,
+    );
+  await button(page, 'Open as a draft').click();
+  await expect(field(page, '/name').getByRole('textbox')).toHaveValue('from-a-file');
+  await expect.poll(() => page.evaluate(() => JSON.stringify(history.state))).not.toContain('from-a-file');
+  await page.reload();
+  await button(page, 'Resume draft').click();
+  await expect(field(page, '/name').getByRole('textbox')).toHaveValue('from-a-file');
+});
+
+test('user data that is not text is not encoded a second time in a copy', async ({ page, api }) => {
+  const gzip = 'H4sIAAAAAAAA';
+  const group = await api.update(await api.find('ecs-vng', 'order-queue'), (document) =>
+    setAt(document, '/userData', gzip),
+  );
+  await page.goto(`${createPath(group)}?from=${encodeURIComponent(addressPath(group))}`);
+  await (await goToField(page, '/userData')).getByRole('textbox').press('ControlOrMeta+End');
+  await page.keyboard.type('AAAA');
+  await save(page);
+  expect((await api.read(await api.find('ecs-vng', 'order-queue-copy'))).document.userData).toBe(
+    `${gzip}AAAA`,
+  );
+});
+
+test('a value that was typed into a list of suggestions is added on leaving it', async ({ page, api }) => {
+  await page.goto(editPath(await api.find('aks-vng', 'search')));
+  const series = await goToField(page, '/vmSizes/filters/series');
+  await series.getByRole('combobox').fill('Zzz_v9');
+  await expect(await review(page)).toContainText('Zzz_v9');
+});
+
+test('a clash whose other side cannot be read says that nothing was written', async ({ page, api }) => {
+  const fleet = await api.find('fleet', 'general');
+  await page.goto(editPath(fleet));
+  await cpuLimit(page).fill('200');
+  await api.update(fleet, withCpuLimit(300));
+  await page.route('**/api/v1/resources/**', (route) =>
+    route.request().method() === 'GET' ? route.abort() : route.continue(),
+  );
+  await button(page, 'Review changes').click();
+  await expect(page.getByText('Nothing was written.')).toBeVisible({ timeout: 30_000 });
+  await expect(cpuLimit(page)).toHaveValue('200');
 });

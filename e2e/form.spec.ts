@@ -258,3 +258,75 @@ test('Tab and Shift+Tab reach every field of a long form, in order', async ({ pa
     expect(await reached()).toEqual(expected);
   }
 });
+
+test('a map key that waits for another is taken once that is free, and a stored empty key does not block', async ({
+  page,
+  open,
+}) => {
+  const { spec } = await open(object({ env: { type: 'object', additionalProperties: text } }), {
+    env: { a: '1', b: '2', c: '3', d: '4', '': '5', '~': '6' },
+  });
+  await page.getByLabel('Entry 1 key').fill('b');
+  await page.getByLabel('Entry 2 key').fill('a');
+  await expect(field(page, '/spec/env')).toContainText('is there twice');
+  await page.getByLabel('Entry 2 key').fill('a/0');
+  await page.getByLabel('Entry 3 key').fill('d');
+  await button(page, 'Remove entry 4').click();
+  await save(page);
+  expect(spec()).toEqual({ env: { b: '1', 'a/0': '2', d: '3', '': '5', '~': '6' } });
+});
+
+test('inputs show what the draft holds after rows move or go, and after an undo', async ({ page, open }) => {
+  const items = object({ name: text, weight: { type: 'number' } });
+  const { spec } = await open(object({ rules: { type: 'array', items } }), {
+    rules: [{ name: 'a', weight: 1 }, { name: 'b' }, { name: 'c', weight: 3 }],
+  });
+  const inputs = field(page, '/spec/rules').getByRole('textbox');
+  const expectShown = (shown: string) =>
+    expect.poll(() => inputs.evaluateAll((all) => all.map(({ value }) => value).join())).toBe(shown);
+
+  await field(page, '/spec/rules/1/weight').getByRole('textbox').fill('2.5');
+  await button(page, 'Move rule 2 up').click();
+  await expectShown('b,2.5,a,1,c,3');
+  await button(page, 'Remove rule 2').click();
+  await expectShown('b,2.5,c,3');
+  for (const shown of ['b,2.5,a,1,c,3', 'a,1,b,2.5,c,3', 'a,1,b,,c,3']) {
+    await button(page, 'Undo').click();
+    await expectShown(shown);
+  }
+  await inputs.nth(2).fill('x');
+  await save(page);
+  expect(spec().rules).toEqual([{ name: 'a', weight: 1 }, { name: 'x' }, { name: 'c', weight: 3 }]);
+});
+
+test('text keeps the line ends that nobody touched, through an undo too', async ({ page, open }) => {
+  const texts = { windows: 'a\r\nb\r\n', mixed: 'a\r\nb\nc\n', lone: 'a\rb\n' };
+  const { spec } = await open(object({ windows: text, mixed: text, lone: text }), texts);
+  for (const name of Object.keys(texts)) {
+    const editor = field(page, `/spec/${name}`).getByRole('textbox');
+    await editor.press('ControlOrMeta+a');
+    await page.keyboard.type('gone');
+    await button(page, 'Undo').click();
+    await editor.press('ControlOrMeta+End');
+    await page.keyboard.type('z');
+  }
+  await save(page);
+  expect(spec()).toEqual({ windows: `${texts.windows}z`, mixed: `${texts.mixed}z`, lone: `${texts.lone}z` });
+});
+
+test('an edit in the YAML leaves stored values of the wrong type alone', async ({ page, open }) => {
+  const { spec } = await open(object({ version: text, owner: text }), { version: 5, owner: 'a' });
+  await button(page, 'YAML').click();
+  const yaml = page.getByRole('textbox', { name: 'YAML' });
+  await yaml.getByText('owner: a').click();
+  await page.keyboard.press('End');
+  await page.keyboard.type('b');
+  await save(page);
+  expect(spec()).toEqual({ version: 5, owner: 'ab' });
+});
+
+test('the review shows the one line that takes the place of several', async ({ page, open }) => {
+  await open(object({ note: text }), { note: 'first\nsecond' });
+  await field(page, '/spec/note').getByRole('textbox').fill('only');
+  await expect((await review(page)).getByRole('insertion')).toHaveText('+ only');
+});

@@ -91,3 +91,12 @@ test('the edits between two documents turn the one into the other', () => {
     { seed: 1, numRuns: 1000 },
   );
 });
+
+test('a block that came with a copy or a resumed draft stays when its last field is cleared', () => {
+  expect(edited({}, ['/endpoint', { host: 'a' }], ['/endpoint/host', undefined])).toEqual({ endpoint: {} });
+  expect(edited({}, ['/limits', { cpu: 1 }], ['/limits/cpu', undefined])).toEqual({});
+});
+
+test('a list that is null becomes a list when a field of its item is set', () => {
+  expect(edited({ taints: null }, ['/taints/0/key', 'a'])).toEqual({ taints: [{ key: 'a' }] });
+});

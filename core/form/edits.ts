@@ -30,7 +30,7 @@ export function applyEdits(schema: Schema, base: JsonObject, edits: Edits): Json
 function withLists(draft: JsonObject, field: Field): JsonObject {
   const lists = lineage(field).filter((above) => above !== field && above.schema.items);
   return lists.reduce(
-    (filled, { path }) => (getAt(filled, path) === undefined ? setAt(filled, path, []) : filled),
+    (filled, { path }) => ((getAt(filled, path) ?? null) === null ? setAt(filled, path, []) : filled),
     draft,
   );
 }
@@ -42,13 +42,20 @@ function prune(draft: JsonObject, object: Field | undefined, base: JsonObject, e
   const empty = field === object ? {} : [{}];
   const stored = getAt(base, field.path);
   const isEntry = field.parent !== undefined && holdsEntries(field.parent.schema);
-  const meant = isEntry || equal(stored, empty) || equal(edits.get(field.path), empty);
+  const laid = laidAt(edits, field.path);
+  const meant = isEntry || equal(stored, empty) || equal(laid, empty);
   // An object that looks empty may still hold a secret, which would go with it.
   const guarded =
     field.required || isBlock(object.schema) || holdsHidden(nodeAt(field.root, field.path), 'sensitive');
-  const needed = stored !== undefined && guarded;
+  const needed = stored === undefined ? laid !== undefined && isBlock(object.schema) : guarded;
   if (meant || needed || !equal(getAt(draft, field.path), empty)) return draft;
   return prune(setAt(draft, field.path, undefined), field.parent, base, edits);
+}
+
+/** What an edit at or above `pointer` put there, as a copy or a resumed draft does. */
+function laidAt(edits: Edits, pointer: Pointer): Json | undefined {
+  const nearest = [...edits].findLast(([path]) => isWithin(pointer, path));
+  return nearest && getAt(nearest[1], pointer.slice(nearest[0].length));
 }
 
 /** The edits that turn `base` into `draft`. */

@@ -35,6 +35,7 @@ export function FindField({ sections }: { sections: FormSection[] }): ReactNode 
           aria-label="Find a field"
           placeholder="Find a field"
           leftSection={<Search size={14} />}
+          data-searching
           value={query}
           onFocus={() => setFields(listFields(sections, form.state.draft))}
           onChange={({ target }) => {

@@ -3,7 +3,7 @@ import { useBlocker } from 'react-router';
 import type { Place } from '#core/address.ts';
 import { useHostEvents } from '#src/app/host.ts';
 import { changesOf } from '#src/components/form/state/changes.ts';
-import { useFormPart } from '#src/components/form/state/context.ts';
+import { useDocumentForm, useFormPart } from '#src/components/form/state/context.ts';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
 
 const LeaveDialog = onDemand(async () => (await import('./LeaveDialog.tsx')).LeaveDialog);
@@ -18,10 +18,11 @@ interface Props {
 /** Asks before unsaved edits are left behind, and tells a host page when there are any. */
 export function LeaveGuard({ address, released, onDiscard }: Props): ReactNode {
   const { emit } = useHostEvents();
-  const dirty = useFormPart((state) => changesOf(state).length > 0);
+  const form = useDocumentForm();
+  const dirty = useFormPart((state) => form.hasUnreadableText || changesOf(state).length > 0);
   const blocker = useBlocker(
-    ({ currentLocation, nextLocation }) =>
-      dirty && !released.current && currentLocation.pathname !== nextLocation.pathname,
+    ({ currentLocation: from, nextLocation: to }) =>
+      dirty && !released.current && from.pathname + from.search !== to.pathname + to.search,
   );
 
   const announce = useEffectEvent((isDirty: boolean) => emit('dirty', address, { dirty: isDirty }));

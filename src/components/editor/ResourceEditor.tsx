@@ -7,7 +7,8 @@ import type { Conflict } from '#core/api/writes.ts';
 import { askForHidden, withClears } from '#core/form/drafts.ts';
 import type { JsonObject } from '#core/json.ts';
 import { setAt } from '#core/pointer.ts';
-import { hasCode, type ApiError } from '#src/api/error.ts';
+import { hasCode, messageOf, type ApiError } from '#src/api/error.ts';
+import { useToast } from '#src/app/toasts.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { PageHeader } from '#src/components/ui/PageHeader.tsx';
 import { merge } from '#core/merge.ts';
@@ -42,6 +43,7 @@ export function ResourceEditor({ address, kind, opened, latest, start }: Props):
       start,
     ),
   );
+  const toast = useToast();
   const [clash, setClash] = useState<Clash>();
   const [recreating, setRecreating] = useState(false);
   const current = latest.data ?? opened;
@@ -76,11 +78,17 @@ export function ResourceEditor({ address, kind, opened, latest, start }: Props):
     );
   }
 
-  function onFailed({ problem }: ApiError): boolean {
+  function onFailed(failure: ApiError): boolean {
+    const { problem } = failure;
     const clashed = problem.conflicts !== undefined && problem.conflicts.length > 0;
     if (!clashed && problem.code !== 'not-found') return false;
     if (!clashed) setMisses(misses + 1);
-    void latest.refetch().then(({ data, isError }) => clashed && data && !isError && catchUp(data));
+    void latest.refetch().then(({ data, error }) => {
+      if (clashed && data && !error) catchUp(data);
+      // The review has closed, and no notice will say why.
+      else if (!hasCode(error, 'not-found'))
+        toast(`Nothing was written. ${messageOf(error ?? failure)}`, 'danger');
+    });
     return true;
   }
 

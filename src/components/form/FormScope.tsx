@@ -31,7 +31,7 @@ export function FormScope({ form, className, children }: Props): ReactNode {
     const inForm =
       event.target instanceof Element &&
       root.current?.contains(event.target) &&
-      !event.target.closest('.cm-editor');
+      !keepsOwnHistory(event.target);
     if (!inForm || !(event.ctrlKey || event.metaKey) || (key !== 'z' && key !== 'y')) return;
     event.preventDefault();
     if (key === 'y' || event.shiftKey) form.redo();
@@ -47,6 +47,11 @@ export function FormScope({ form, className, children }: Props): ReactNode {
       </WidgetsContext>
     </FormContext>
   );
+}
+
+/** A code editor or a search box, where an undo is meant for its text and not for some other field. */
+function keepsOwnHistory(element: Element): boolean {
+  return element.closest('.cm-editor, [data-searching="true"]') !== null;
 }
 
 function followTarget(form: DocumentForm, root: HTMLElement): () => void {

@@ -46,6 +46,10 @@ export function FieldName({ schema, path }: { schema: Schema; path: string }): R
   );
 }
 
+/** The short side of a change whose other side is long text. */
+const asLine = (value: Listed['before']): string =>
+  typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
+
 function Values({
   schema,
   change,
@@ -65,7 +69,7 @@ function Values({
     );
   }
   const [was, is] = [longText(field, before), longText(field, after)];
-  if (was !== is) return <TextDifference before={was ?? ''} after={is ?? ''} />;
+  if (was !== is) return <TextDifference before={was ?? asLine(before)} after={is ?? asLine(after)} />;
   if (creating)
     return (
       <div>

@@ -17,6 +17,7 @@ interface Props {
 /** A value in the form's words, with the wire's own spelling where a label stands for it. */
 export function Value({ field, value, against }: Props): ReactNode {
   if (value === undefined || value === null) return <span className="ff-dim">Not set</span>;
+  if (field.schema.writeOnly) return <span className="ff-dim">A new secret</span>;
   if (Array.isArray(value) && value.length > 0) {
     const others = Array.isArray(against) ? against : [];
     return (
@@ -48,8 +49,9 @@ export function Value({ field, value, against }: Props): ReactNode {
 }
 
 /** The text of a script or a JSON setting; undefined for a value that reads well on one line. */
-export function longText({ ui }: Field, value: Json | undefined): string | undefined {
-  if (typeof value !== 'string' || (ui.widget !== 'code' && !value.includes('\n'))) return undefined;
+export function longText({ ui, schema }: Field, value: Json | undefined): string | undefined {
+  if (schema.writeOnly || typeof value !== 'string' || (ui.widget !== 'code' && !value.includes('\n')))
+    return undefined;
   return ui.encoding === 'base64' ? (decodeText(value) ?? value) : value;
 }
 

@@ -35,9 +35,12 @@ export function MultiPicker({
   onChange,
 }: Props): ReactNode {
   const [search, setSearch] = useState('');
+  // The search was typed, and nothing has been picked from its matches.
+  const [typing, setTyping] = useState(false);
+  const unanswered = typing && search !== '';
   const [opening] = useState(values);
   const input = useRef<HTMLInputElement>(null);
-  const store = useCombobox({ onDropdownClose: () => setSearch('') });
+  const store = useCombobox();
   const known = useMemo(() => withForeign(options, [...opening, ...values]), [options, opening, values]);
   const listing = store.dropdownOpened ? listRows(known, search, freeEntry) : undefined;
   const pills = values.slice(0, store.dropdownOpened ? undefined : MOST_PILLS);
@@ -46,13 +49,26 @@ export function MultiPicker({
     const row = listing?.rows[Number(index)];
     if (!row) return;
     onChange(toggled(values, row.values));
+    setTyping(false);
     // The search stays for picking more of its matches, selected so that typing replaces it.
     if (row.kind === 'typed') setSearch('');
     else input.current?.select();
   }
 
-  function onKeyDown({ key }: KeyboardEvent): void {
-    if (key === 'Backspace' && search === '' && values.length > 0) onChange(values.slice(0, -1));
+  function onKeyDown({ key, repeat }: KeyboardEvent): void {
+    if (key === 'Escape') setSearch('');
+    // A key that is held to erase the search must not run on into the values.
+    if (key === 'Backspace' && !repeat && search === '' && values.length > 0) onChange(values.slice(0, -1));
+  }
+
+  /** Text that is no search for any option can only be meant as a value, so leaving the field adds it. */
+  function onBlur(): void {
+    store.closeDropdown();
+    // Only the window was left, perhaps to look up the rest.
+    if (!document.hasFocus()) return;
+    const [first] = unanswered ? listRows(known, search, freeEntry).rows : [];
+    if (first?.kind === 'typed') onChange([...new Set([...values, ...first.values])]);
+    setSearch('');
   }
 
   const clear = values.length > 0 && !control.disabled && (
@@ -105,13 +121,15 @@ export function MultiPicker({
                 autoComplete="off"
                 spellCheck={false}
                 placeholder={values.length === 0 ? (placeholder ?? 'Search or choose…') : undefined}
+                data-searching={unanswered}
                 value={search}
                 onChange={({ target }) => {
                   setSearch(target.value);
+                  setTyping(true);
                   store.openDropdown();
                 }}
                 onKeyDown={onKeyDown}
-                onBlur={() => store.closeDropdown()}
+                onBlur={onBlur}
               />
             </Combobox.EventsTarget>
           </Pill.Group>

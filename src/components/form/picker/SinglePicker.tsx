@@ -60,6 +60,7 @@ export function SinglePicker({
       <Combobox.Target withExpandedAttribute>
         <TextInput
           {...control}
+          data-searching={search !== undefined}
           value={search ?? label}
           placeholder={placeholder}
           rightSection={<ChevronsUpDown size={14} />}

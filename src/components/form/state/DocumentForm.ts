@@ -100,6 +100,11 @@ export class DocumentForm {
     return this.#state;
   }
 
+  /** Whether a widget holds text that has not reached the draft. */
+  get hasUnreadableText(): boolean {
+    return this.#unreadable.size > 0;
+  }
+
   readonly subscribe: Subscribe = this.#ofAnything.subscribe;
   readonly subscribeToSetting: Subscribe = this.#ofSetting.subscribe;
 

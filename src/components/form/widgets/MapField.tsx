@@ -4,10 +4,11 @@ import { childField, type Field } from '#core/form/field.ts';
 import { emptyValue } from '#core/form/variants.ts';
 import { capitalise } from '#core/form/words.ts';
 import { isObject, withKey, type Json, type JsonObject } from '#core/json.ts';
+import { getAt } from '#core/pointer.ts';
 import { GroupFrame } from '../parts/GroupFrame.tsx';
 import { AddButton, RowButton } from '../parts/RowButtons.tsx';
 import { TextInput } from '../parts/TextInput.tsx';
-import { useDocumentForm, useValuePart } from '../state/context.ts';
+import { useDocumentForm, useSetting, useValuePart } from '../state/context.ts';
 import { useFieldShell, useUnreadable } from '../state/useField.ts';
 import { isCompound } from './ListField.tsx';
 import { FieldSlot, type WidgetProps } from './widget.tsx';
@@ -39,15 +40,31 @@ export function MapField({ field, bare }: WidgetProps): ReactNode {
   const rows = rowsFor(keys, known);
   const noun = field.ui.itemName ?? 'entry';
 
+  /** Writes the map as these rows have it. A row takes the key that it spells as soon as that key is free. */
+  function write(wanted: Row[], commit: (value: Json | undefined) => void): void {
+    const names = new Map(wanted.map(({ key }) => [key, key]));
+    const waiting = wanted.filter(({ key, text }) => key !== text);
+    // Twice, since the row being typed into may free the key that an earlier row waits for.
+    for (const { key, text } of [...waiting, ...waiting])
+      if (![...names.values()].includes(text)) names.set(key, text);
+    setKnown(wanted.map((row) => ({ ...row, key: names.get(row.key) ?? row.key })));
+    const entries = Object.entries(asMap(shell.current())).filter(([key]) => names.has(key));
+    const renamed = Object.fromEntries(entries.map(([key, value]) => [names.get(key) ?? key, value]));
+    commit(entries.length === 0 ? shell.emptied({}) : renamed);
+  }
+
   function rename(row: Row, text: string): void {
-    const key = text !== row.key && keys.includes(text) ? row.key : text;
-    setKnown(rows.map((other) => (other === row ? { ...row, key, text } : other)));
-    const entries = Object.entries(asMap(shell.current()));
-    shell.type(Object.fromEntries(entries.map(([name, value]) => [name === row.key ? key : name, value])));
+    write(
+      rows.map((other) => (other === row ? { ...row, text } : other)),
+      shell.type,
+    );
   }
 
   function remove(row: Row): void {
-    shell.set(keys.length === 1 ? shell.emptied({}) : withKey(asMap(shell.current()), row.key, undefined));
+    write(
+      rows.filter((other) => other !== row),
+      shell.set,
+    );
     form.reveal(field.path);
   }
 
@@ -95,9 +112,10 @@ const focusOnMount = (input: HTMLInputElement | null): void => input?.focus();
 
 function Entry({ row, value, name, focused, disabled, onRename, onRemove }: EntryProps): ReactNode {
   const taken = row.text !== row.key;
+  const unnamed = useSetting(({ base }) => row.key === '' && getAt(base, value.path) === undefined);
   useUnreadable(
     taken ? (value.parent?.path ?? '') : value.path,
-    taken ? `The key "${row.text}" is there twice.` : row.key === '' ? 'Enter a key.' : undefined,
+    taken ? `The key "${row.text}" is there twice.` : unnamed ? 'Enter a key.' : undefined,
   );
 
   const key = (
