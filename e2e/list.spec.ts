@@ -84,6 +84,7 @@ test('10,000 rows are paged and only those in view are drawn, beside a connectio
   try {
     await page.goto(`${gateway.url}/resources`);
     await expect(page.getByText('10,000 resources')).toBeVisible();
+    await expect(page.getByRole('link', { name: 'large 10,000' })).toBeVisible();
     await expect(page.getByText('down could not be read')).toBeVisible();
     await expect(page.getByRole('link', { name: 'down Down' })).toBeVisible();
     await expect(page.getByRole('banner')).not.toContainText('Sandbox');

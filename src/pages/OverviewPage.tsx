@@ -70,7 +70,9 @@ export function OverviewPage(): ReactNode {
             </Link>
           </Tile>
           <Tile large label="Failing">
-            <Link to={links.list({ state: 'failing' })}>{countOf(kinds, 'failing')}</Link>
+            <Link to={links.list({ state: 'failing' })}>
+              {countOf(kinds, 'failing').toLocaleString('en')}
+            </Link>
           </Tile>
           <Tile large label="Under way">
             {underway?.length ?? '–'}

@@ -16,7 +16,7 @@ export function Tabs({ tabs, aside }: { tabs: Tab[]; aside: ReactNode }): ReactN
       <nav aria-label="Views of this resource">
         {tabs.map(({ label, to, current, count }) => (
           <Link key={label} to={to} preventScrollReset aria-current={current ? 'page' : undefined}>
-            {label} {count !== undefined && <span>{count}</span>}
+            {label} {count !== undefined && <span>{count.toLocaleString('en')}</span>}
           </Link>
         ))}
       </nav>

@@ -75,7 +75,7 @@ function ConnectionLinks({ id, health, kinds }: ConnectionSummary): ReactNode {
         <span className={classes.dot} data-tone={tone} />
         <span className="ff-truncate">{id}</span>
         <span className={classes.count} data-tone={health.state === 'ok' ? undefined : tone}>
-          {health.state === 'ok' ? countOf(kinds) : label}
+          {health.state === 'ok' ? countOf(kinds).toLocaleString('en') : label}
         </span>
       </Link>
       {open && (
@@ -89,7 +89,7 @@ function ConnectionLinks({ id, health, kinds }: ConnectionSummary): ReactNode {
                 aria-current={kind.id === subject.kind || undefined}
               >
                 <span className="ff-truncate">{kind.pluralTitle}</span>
-                <span className={classes.count}>{countOf([kind])}</span>
+                <span className={classes.count}>{countOf([kind]).toLocaleString('en')}</span>
               </Link>
             </li>
           ))}

@@ -58,12 +58,13 @@ function ConnectionCard({
         <div className={classes.kinds}>
           {shown.map((kind) => (
             <Link key={kind.id} to={links.list({ connection: id, kind: kind.id })}>
-              <span className="ff-truncate">{kind.pluralTitle}</span> <b>{countOf([kind])}</b>
+              <span className="ff-truncate">{kind.pluralTitle}</span>{' '}
+              <b>{countOf([kind]).toLocaleString('en')}</b>
             </Link>
           ))}
           {rest.length > 0 && (
             <Link to={links.list({ connection: id })}>
-              {rest.length} other kinds <b>{countOf(rest)}</b>
+              {rest.length} other kinds <b>{countOf(rest).toLocaleString('en')}</b>
             </Link>
           )}
         </div>
