@@ -367,3 +367,11 @@ test('a clash whose other side cannot be read says that nothing was written', as
   await expect(page.getByText('Nothing was written.')).toBeVisible({ timeout: 30_000 });
   await expect(cpuLimit(page)).toHaveValue('200');
 });
+
+test('a revert asks for sensitive text that has gone since', async ({ page, api }) => {
+  const group = await api.find('ecs-vng', 'order-queue');
+  await api.update(group, (document) => setAt(document, '/userData', null));
+  const { items } = await api.call('GET', `resources/${addressPath(group)}/history`);
+  await page.goto(`${editPath(group)}?version=${items[0].id}/before`);
+  await expect(await goToField(page, '/userData')).toContainText('Enter it again');
+});

@@ -3,8 +3,10 @@ import { useLocation } from 'react-router';
 import { addressPath, type Address } from '#core/address.ts';
 import type { PastVersion } from '#core/api/history.ts';
 import type { Resource } from '#core/api/resources.ts';
-import { asDraftOf, layOver } from '#core/form/drafts.ts';
+import { askForHidden, asDraftOf, layOver } from '#core/form/drafts.ts';
+import { own } from '#core/json.ts';
 import { setAt } from '#core/pointer.ts';
+import { nodeAt } from '#core/schema-node.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { REFRESH_INTERVAL, useKind, useResource } from '#src/api/queries.ts';
 import { useAddress } from '#src/app/address.ts';
@@ -60,13 +62,19 @@ function Edit({ address }: { address: Address }): ReactNode {
 
 function startOf(
   schema: Schema,
-  { document }: Resource,
+  { document, secrets }: Resource,
   past?: PastVersion,
   imported?: Imported,
 ): Start | undefined {
   if (past) {
+    const { draft, notes } = asDraftOf(schema, document, past.document);
+    // A hidden value that has gone since cannot be kept. Sensitive text that is still there is in the draft.
+    const wanted = past.omitted.filter(
+      (path) => !(own(secrets, path) && nodeAt(schema, path).schema?.writeOnly),
+    );
     return {
-      ...asDraftOf(schema, document, past.document),
+      draft,
+      notes: [...notes, ...askForHidden(wanted, draft)],
       title: 'Reverting to an earlier version',
       message:
         'Nothing changes until you review and apply it. History holds no secrets or sensitive text, so the current ones are kept.',
