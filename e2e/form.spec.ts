@@ -330,3 +330,64 @@ test('the review shows the one line that takes the place of several', async ({ p
   await field(page, '/spec/note').getByRole('textbox').fill('only');
   await expect((await review(page)).getByRole('insertion')).toHaveText('+ only');
 });
+
+test('text composed by an input method arrives once, in a field and in a map key', async ({ page, open }) => {
+  const schema = object({ owner: text, env: { type: 'object', additionalProperties: text } });
+  const { spec } = await open(schema, { owner: 'a', env: { k: 'v' } });
+  const devtools = await page.context().newCDPSession(page);
+  for (const label of ['Owner', 'Entry 1 key']) {
+    await page.getByLabel(label).press('End');
+    for (const composing of ['n', 'に', 'にほ'])
+      await devtools.send('Input.imeSetComposition', {
+        text: composing,
+        selectionStart: composing.length,
+        selectionEnd: composing.length,
+      });
+    await page.keyboard.insertText('日本');
+  }
+  await save(page);
+  expect(spec()).toEqual({ owner: 'a日本', env: { k日本: 'v' } });
+});
+
+test('a list of 1,000 items and a very long value change only where they are edited', async ({
+  page,
+  open,
+}) => {
+  const hosts = Array.from({ length: 1000 }, (_, index) => `h${index}`);
+  const note = 'x'.repeat(20_000);
+  const { spec } = await open(object({ note: text, hosts: { type: 'array', items: text } }), { note, hosts });
+  await (await goToField(page, '/spec/note')).getByRole('textbox').press('End');
+  await page.keyboard.type('y');
+  await (await goToField(page, '/spec/hosts/999')).getByRole('textbox').fill('last');
+  await button(page, 'Move host 1000 up').click();
+  await button(page, 'Remove host 1000').click();
+  await save(page);
+  expect(spec()).toEqual({ note: `${note}y`, hosts: [...hosts.slice(0, 998), 'last'] });
+});
+
+test('several clashes in a keyed list are settled one by one, by keyboard', async ({ page, open }) => {
+  const items = object({ name: text, weight: { type: 'integer' } }, { required: ['name'] });
+  const keyed = { 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['name'] };
+  const rules = (weights) => ({ rules: Object.entries(weights).map(([name, weight]) => ({ name, weight })) });
+  const { spec, editUrl } = await open(
+    object({ rules: { type: 'array', items, ...keyed } }),
+    rules({ a: 1, b: 2, c: 3 }),
+  );
+  for (const index of [1, 2])
+    await field(page, `/spec/rules/${index}/weight`).getByRole('textbox').fill('50');
+  const resource = editUrl.replace('/resources/', '/api/v1/resources/').replace(/\/edit$/, '');
+  const { document } = await (await page.request.get(resource)).json();
+  const draft = { ...document, spec: rules({ b: 20, c: 30, d: 40 }) };
+  await expect(await page.request.put(resource, { data: { base: document, draft } })).toBeOK();
+
+  await button(page, 'Review changes').press('Enter');
+  const clashes = page.getByRole('dialog').getByRole('radiogroup');
+  await clashes
+    .first()
+    .getByRole('radio', { name: /Theirs/ })
+    .press('Space');
+  for (const key of ['Tab', 'ArrowRight', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+  await expect(clashes).toHaveCount(0);
+  await save(page);
+  expect(spec()).toEqual(rules({ b: 20, c: 50, d: 40 }));
+});

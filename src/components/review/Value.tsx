@@ -7,6 +7,9 @@ import { equal, isObject, type Json } from '#core/json.ts';
 import { childValue } from '#core/pointer.ts';
 import classes from './ChangeList.module.css';
 
+/** Longer text gets a block of its own. Wrapped into a column, it would take the browser many seconds. */
+export const LONGEST_LINE = 500;
+
 interface Props {
   field: Field;
   value: Json | undefined;
@@ -50,8 +53,8 @@ export function Value({ field, value, against }: Props): ReactNode {
 
 /** The text of a script or a JSON setting; undefined for a value that reads well on one line. */
 export function longText({ ui, schema }: Field, value: Json | undefined): string | undefined {
-  if (schema.writeOnly || typeof value !== 'string' || (ui.widget !== 'code' && !value.includes('\n')))
-    return undefined;
+  if (schema.writeOnly || typeof value !== 'string') return undefined;
+  if (ui.widget !== 'code' && !value.includes('\n') && value.length <= LONGEST_LINE) return undefined;
   return ui.encoding === 'base64' ? (decodeText(value) ?? value) : value;
 }
 

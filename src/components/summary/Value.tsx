@@ -5,6 +5,7 @@ import { counted, describeValue, optionsOf, unitOf } from '#core/form/words.ts';
 import { equal, isObject, type Json } from '#core/json.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
+import { LONGEST_LINE } from '#src/components/review/Value.tsx';
 import classes from './Value.module.css';
 
 const CronWords = onDemand(
@@ -37,7 +38,7 @@ export function Value({ field, value }: { field: Field; value: Json }): ReactNod
   if (
     typeof value === 'string' &&
     value !== '' &&
-    (ui.widget === 'code' || schema['x-sensitive'] || value.includes('\n'))
+    (ui.widget === 'code' || schema['x-sensitive'] || value.includes('\n') || value.length > LONGEST_LINE)
   ) {
     return <LongText text={(ui.encoding && decodeText(value)) ?? value} sensitive={schema['x-sensitive']} />;
   }
