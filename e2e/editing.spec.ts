@@ -93,6 +93,7 @@ test('a resource that was deleted meanwhile can be created again, with the edits
   const group = await api.find('aks-vng', 'search');
   await page.goto(`${editPath(group)}#/nodeCountLimits/maxCount`);
   await field(page, '/nodeCountLimits/maxCount').getByRole('textbox').fill('77');
+  await expect.poll(() => page.evaluate(() => Object.values(localStorage).join())).toContain('77');
   await api.remove(group);
   await page.getByRole('heading', { level: 2 }).last().scrollIntoViewIfNeeded();
 
@@ -102,6 +103,7 @@ test('a resource that was deleted meanwhile can be created again, with the edits
   await save(page);
   const again = await api.find('aks-vng', 'search');
   expect(again.id).not.toBe(group.id);
+  expect(await page.evaluate(() => Object.keys(localStorage).join())).not.toContain('fleetform.draft');
   expect(again.document).toEqual(setAt(group.document, '/nodeCountLimits/maxCount', 77));
 });
 

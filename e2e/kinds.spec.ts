@@ -1,15 +1,18 @@
 import { allChildren, isShown, rootField, type Field } from '#core/form/field.ts';
 import { isRecurrence } from '#core/form/search.ts';
 import { isGroup } from '#core/form/shape.ts';
-import { review } from './support/editor.ts';
+import { field, review } from './support/editor.ts';
 import { editPath, expect, test } from './support/fixtures.ts';
 
-const leavesOf = (field: Field, document): string[] =>
-  isGroup(field.schema) && !isRecurrence(field) && field.ui.widget !== 'code' && field.ui.widget !== 'yaml'
-    ? allChildren(field, undefined)
+const leavesOf = (parent: Field, document): string[] =>
+  isGroup(parent.schema) &&
+  !isRecurrence(parent) &&
+  parent.ui.widget !== 'code' &&
+  parent.ui.widget !== 'yaml'
+    ? allChildren(parent, undefined)
         .filter((child) => isShown(child, document))
         .flatMap((child) => leavesOf(child, document))
-    : [field.path];
+    : [parent.path];
 
 /** Follows the link to each field in turn, and gives those that did not come into view. */
 async function unreached(paths: string[]) {
@@ -57,3 +60,13 @@ for (const connection of ['cloudfleet', 'spot', 'castai', 'kubernetes']) {
     }
   });
 }
+
+test('on a phone, a link to a field far down leaves it in view once the whole form is there', async ({
+  page,
+  api,
+}) => {
+  await page.setViewportSize({ width: 400, height: 800 });
+  await page.goto(`${editPath(await api.find('aws-vng', 'spark-workers'))}#/labels`);
+  await expect(page.getByRole('button', { name: 'Browse types' })).toBeAttached();
+  await expect(field(page, '/labels')).toBeInViewport();
+});

@@ -11,6 +11,9 @@ import type { Effect, Impact } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { CodeMapping } from './kit/code/mapping.ts';
 
+/** What a kind says of itself. The gateway adds the rest. */
+export type Description = Omit<KindDescription, keyof KindSummary | 'choosesMachines'>;
+
 /** All that the gateway knows of a provider. */
 export interface Provider<Settings = unknown> {
   id: string;
@@ -73,7 +76,7 @@ export interface Kind {
   summary: KindSummary;
   parents(): Promise<Parent[]>;
   /** Without a parent: the schema alone, free of one cluster's hints and suggestions. */
-  describe(parent?: string): Promise<Omit<KindDescription, keyof KindSummary>>;
+  describe(parent?: string): Promise<Description>;
   list(parent: string): Promise<Stored[]>;
   /** For a provider that lists every parent at once. The gateway then prefers it to `list`. */
   listAll?(): Promise<Stored[]>;

@@ -86,4 +86,6 @@ export interface KindDescription extends KindSummary {
   /** Schemas for each write's `options`. */
   options: Partial<Record<'create' | 'update' | 'delete', Schema>>;
   denied: Denials;
+  /** The machines route answers for it. */
+  choosesMachines: boolean;
 }

@@ -6,7 +6,7 @@ export const field = (page: Page, pointer: string) => page.locator(`[data-field=
 export async function goToField(page: Page, pointer: string) {
   await expect(page.getByRole('button', { name: 'Review changes' })).toBeVisible();
   await page.evaluate((hash) => (location.hash = hash), pointer);
-  await expect(field(page, pointer)).toBeInViewport();
+  await expect(field(page, pointer).and(page.locator(':focus-within'))).toBeInViewport();
   return field(page, pointer);
 }
 

@@ -1,15 +1,15 @@
-import type { KindDescription, KindSummary } from '#core/api/kinds.ts';
 import { own, type JsonObject } from '#core/json.ts';
 import { setAt } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { cached } from '../kit/cached.ts';
+import type { Description } from '../provider.ts';
 import { apiVersionOf, type ResourceType } from './client/discovery.ts';
 import type { Cluster } from './cluster.ts';
 import { annotate, type Overlay, type Suggestions } from './overlays/overlay.ts';
 import { OWNERS_MARKS } from './ownership.ts';
 import { formSchema } from './schema/form.ts';
 
-type Form = Omit<KindDescription, keyof KindSummary | 'denied'>;
+type Form = Omit<Description, 'denied'>;
 
 const SUGGESTIONS_MS = 15_000;
 

@@ -35,6 +35,7 @@ export const kindRoutes: Route[] = [
       return {
         ...kind.summary,
         ...description,
+        choosesMachines: kind.machines !== undefined,
         hints: maskHints(schema, hints, hiddenFrom(caller, place)),
         denied: { ...denied, ...denialsWithin(connections, caller, place) },
       };

@@ -104,7 +104,9 @@ describe('matching machines', () => {
 
   it('says which kinds choose no machines', async () => {
     const configuration = named('node-configuration');
-    expect((await gateway.request('GET', machinesOf(configuration))).body).toEqual({ supported: false });
+    const chooses = async ({ connection, kind }) =>
+      (await gateway.request('GET', `/api/v1/kinds/${connection}/${kind}`)).body.choosesMachines;
+    expect([await chooses(configuration), await chooses(named('fleet'))]).toEqual([false, true]);
     expect(await match(configuration)).toMatchObject({ status: 404, body: { code: 'no-machines' } });
   });
 

@@ -56,17 +56,6 @@ async function outcomeOf(
 
 export const machineRoutes: Route[] = [
   route({
-    method: 'GET',
-    path: MACHINES_PATH,
-    summary: 'Say whether a kind chooses machines',
-    access: 'browse',
-    responses: { 200: '{supported}' },
-    async handle({ services, params }) {
-      const kind = await services.connections.kind(params);
-      return { supported: kind.machines !== undefined };
-    },
-  }),
-  route({
     method: 'POST',
     path: MACHINES_PATH,
     summary: 'List the machines that a draft allows, cheapest first. Nothing is written',

@@ -14,13 +14,13 @@ import { useToast } from '#src/app/toasts.tsx';
 import { FormScope } from '#src/components/form/FormScope.tsx';
 import { Sections, useSections } from '#src/components/form/Sections.tsx';
 import type { DocumentForm } from '#src/components/form/state/DocumentForm.ts';
+import { useSettled } from '#src/components/form/useSettled.ts';
+import { onDemand } from '#src/components/ui/onDemand.tsx';
 import { ActionBar } from './ActionBar.tsx';
 import { ErrorSummary } from './ErrorSummary.tsx';
 import { LeaveGuard } from './LeaveGuard.tsx';
 import { Outline } from './Outline.tsx';
 import { useSavedDraft } from './useSavedDraft.ts';
-import { useSettled } from '#src/components/form/useSettled.ts';
-import { onDemand } from '#src/components/ui/onDemand.tsx';
 import { SchemaNotice } from './SchemaNotice.tsx';
 import classes from './Editor.module.css';
 
@@ -110,11 +110,13 @@ export function Editor({
     <FormScope form={form} className={classes.editor}>
       {header}
       <Columns
-        yaml={yaml === 'open'}
+        beside={yaml === 'open' ? 'yaml' : kind.choosesMachines ? 'machines' : 'nothing'}
         aside={
           <>
             {yaml !== 'unopened' && <YamlPane open={yaml === 'open'} />}
-            <div hidden={yaml === 'open'}>{settled && <LiveMachines place={place} />}</div>
+            <div hidden={yaml === 'open'}>
+              {settled && kind.choosesMachines && <LiveMachines place={place} />}
+            </div>
           </>
         }
       >
@@ -161,7 +163,7 @@ export function Editor({
           onSaved={onSaved}
           onFailed={onReviewFailed}
         >
-          <ReviewedMachines place={place} />
+          {kind.choosesMachines && <ReviewedMachines place={place} />}
         </ReviewDialog>
       )}
     </FormScope>
@@ -169,18 +171,18 @@ export function Editor({
 }
 
 function Columns({
-  yaml,
+  beside,
   aside,
   children,
 }: {
-  yaml: boolean;
+  beside: 'yaml' | 'machines' | 'nothing';
   aside: ReactNode;
   children: ReactNode;
 }): ReactNode {
   const sections = useSections();
   const main = useRef<HTMLDivElement>(null);
   return (
-    <div className={classes.columns} data-yaml={yaml}>
+    <div className={classes.columns} data-beside={beside}>
       <Outline sections={sections} main={main} />
       <div ref={main} className={classes.main}>
         <div className={classes.notices}>{children}</div>

@@ -8,7 +8,6 @@ import { useDocumentForm, useFormPart, useSetting } from '#src/components/form/s
 import { MachinePanel } from '#src/components/machines/MachinePanel.tsx';
 import { MachineComparison } from '#src/components/machines/MachineComparison.tsx';
 import type { MachineNotes } from '#src/components/machines/notes.ts';
-import { useHasMachines } from '#src/components/machines/queries.ts';
 
 /** Matching needs no secret, so none is sent along at every pause in typing. */
 function useVisible(document: JsonObject): JsonObject {
@@ -30,12 +29,8 @@ function useDraftAt(reads: Pointer[]): JsonObject {
   return draft;
 }
 
-export function LiveMachines({ place }: { place: Place }): ReactNode {
-  return useHasMachines(place) && <DraftMachines place={place} />;
-}
-
 /** The machines that the draft allows, with the panel's findings marked in the form. */
-function DraftMachines({ place }: { place: Place }): ReactNode {
+export function LiveMachines({ place }: { place: Place }): ReactNode {
   const form = useDocumentForm();
   const [reads, setReads] = useState<Pointer[]>(['']);
   const onNotes = useCallback(

@@ -29,9 +29,12 @@ export function useSavedDraft(form: DocumentForm, address: Place): SavedDraft {
   const [settled, setSettled] = useState(false);
   const [opening] = useState(form.state.draft);
   const ended = useRef(false);
+  // More than one when a deleted resource is created again, under another address.
+  const used = useRef(new Set<DraftSlot>());
 
   useEffect(() => {
     if (!slot) return undefined;
+    used.current.add(slot);
     let timer: ReturnType<typeof setTimeout> | undefined;
     const store = (): void => {
       clearTimeout(timer);
@@ -63,7 +66,7 @@ export function useSavedDraft(form: DocumentForm, address: Place): SavedDraft {
     },
     end() {
       ended.current = true;
-      slot?.release();
+      for (const each of used.current) each.release();
     },
   };
 }

@@ -72,8 +72,11 @@ function followTarget(form: DocumentForm, root: HTMLElement): () => void {
   function onChange(): void {
     if (form.state.target === followed) return;
     followed = form.state.target;
-    cancelAnimationFrame(frame);
-    frame = requestAnimationFrame(() => settle(SETTLING_FRAMES));
+    // As soon as React has mounted it: a frame later, the next keystroke could already have gone astray.
+    queueMicrotask(() => {
+      cancelAnimationFrame(frame);
+      settle(SETTLING_FRAMES);
+    });
   }
 
   onChange();

@@ -4,7 +4,6 @@ import type { Place } from '#core/address.ts';
 import type { JsonObject } from '#core/json.ts';
 import type { Edit } from '#core/machines/query.ts';
 import type { MachineNotes } from './notes.ts';
-import { useHasMachines } from './queries.ts';
 import { Report } from './Report.tsx';
 
 const PAUSE_MS = 200;
@@ -20,7 +19,6 @@ interface Props {
 /** Which machines a draft allows. A keystroke costs it one timer: the gateway is asked once typing pauses. */
 export function MachinePanel({ place, draft, onApply, onNotes }: Props): ReactNode {
   const [settled] = useDebouncedValue(draft, PAUSE_MS);
-  if (!useHasMachines(place)) return null;
   return (
     <Report place={place} draft={settled} isBehind={settled !== draft} onApply={onApply} onNotes={onNotes} />
   );

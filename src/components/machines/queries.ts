@@ -9,7 +9,6 @@ import { addressPath, type Place } from '#core/address.ts';
 import type { MachineChange, MachineItem, MachinePage } from '#core/api/machines.ts';
 import type { JsonObject } from '#core/json.ts';
 import { useGateway } from '#src/api/context.ts';
-import { useRead } from '#src/api/queries.ts';
 
 const PAGE_SIZE = 1000;
 
@@ -18,13 +17,6 @@ const ABOUT_A_DRAFT = { gcTime: 0, staleTime: 60_000, retry: false };
 
 const machinesPath = ({ connection, kind, parent }: Place): string =>
   `machines/${addressPath({ connection, kind, parent })}`;
-
-/** Whether the kind chooses machines at all. False until that is known. */
-export function useHasMachines(place: Place): boolean {
-  return (
-    useRead<{ supported: boolean }>(machinesPath(place), {}, { staleTime: Infinity }).data?.supported ?? false
-  );
-}
 
 /** The region picked for a place that names none. The panel and the review share it. */
 export function usePickedRegion(place: Place): [string | undefined, (region: string | undefined) => void] {
@@ -83,6 +75,5 @@ export function useChange(
     ...ABOUT_A_DRAFT,
     queryKey: [path, body],
     queryFn: ({ signal }) => gateway.request<MachineChange>('POST', path, { body, signal }),
-    enabled: useHasMachines(place),
   });
 }

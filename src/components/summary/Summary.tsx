@@ -51,7 +51,7 @@ export function Summary({ resource, kind }: Props): ReactNode {
       <div className={classes.side}>
         <About resource={resource} kind={kind} />
         <RunningCost address={resource} />
-        <MachinePanel place={resource} draft={resource.document} />
+        {kind.choosesMachines && <MachinePanel place={resource} draft={resource.document} />}
       </div>
     </div>
   );

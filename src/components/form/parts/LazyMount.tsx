@@ -36,7 +36,9 @@ export function LazyMount({ paths, height, eager = false, className, children }:
   const [measured, setMeasured] = useState(height);
   // Fields that someone has been in stay mounted: they may hold text that is not yet a value.
   const [visited, setVisited] = useState(false);
-  const mounted = useHoldsTarget(paths) || near || visited;
+  // A short form mounts whole as soon as any field is asked for, so that nothing arrives later and pushes it away.
+  const sought = useHoldsTarget(mounting === 'all' ? [''] : paths);
+  const mounted = sought || near || visited;
 
   useEffect(() => {
     if (mounting === 'all') return startTransition(() => setNear(true));
