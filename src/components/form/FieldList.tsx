@@ -13,7 +13,7 @@ import classes from './Form.module.css';
 const RUN = 12;
 export const HEIGHT_PER_INPUT = 52;
 
-/** The path of the form's first field: the runs that lead to it mount without waiting to be seen. */
+/** The path of the first field that can be edited: the runs that lead to it mount without waiting to be seen. */
 export const FirstFieldContext = createContext<string | undefined>(undefined);
 
 const pathsOf = (fields: Field[]): string[] => fields.flatMap(sidesOfChoice).map(({ path }) => path);

@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import { memo, useMemo, useState, type ReactNode } from 'react';
-import { choiceOf, isShown } from '#core/form/field.ts';
+import { choiceOf, isShown, lockReason } from '#core/form/field.ts';
 import { sectionsOf, type FormSection } from '#core/form/layout.ts';
 import { isGroup } from '#core/form/shape.ts';
 import { totalWeight } from '#core/form/weight.ts';
@@ -33,12 +33,19 @@ export function useSections(): FormSection[] {
 }
 
 export const Sections = memo(function Sections({ sections }: { sections: FormSection[] }): ReactNode {
-  const weight = totalWeight(sections.flatMap(({ fields }) => fields));
+  const fields = sections.flatMap((section) => section.fields);
+  const first = useSetting(({ stored }) => fields.find((field) => !lockReason(field, stored))?.path);
+  const opening = sections.findIndex((section) => section.fields.some(({ path }) => path === first));
   return (
-    <MountingContext value={weight > SHORT_FORM ? 'in-view' : 'all'}>
-      <FirstFieldContext value={sections[0]?.fields[0]?.path}>
+    <MountingContext value={totalWeight(fields) > SHORT_FORM ? 'in-view' : 'all'}>
+      <FirstFieldContext value={first}>
         {sections.map((section, index) => (
-          <Section key={section.fields[0]?.path} section={section} index={index} />
+          <Section
+            key={section.fields[0]?.path}
+            section={section}
+            index={index}
+            eager={index <= Math.max(opening, 0)}
+          />
         ))}
       </FirstFieldContext>
     </MountingContext>
@@ -48,9 +55,11 @@ export const Sections = memo(function Sections({ sections }: { sections: FormSec
 function Section({
   section: { title, description, folded, fields },
   index,
+  eager,
 }: {
   section: FormSection;
   index: number;
+  eager: boolean;
 }): ReactNode {
   const paths = fields.map(({ path }) => path);
   const [opened, setOpened] = useState(!folded);
@@ -87,7 +96,7 @@ function Section({
         <LazyMount
           paths={paths}
           height={totalWeight(fields) * HEIGHT_PER_INPUT}
-          eager={index === 0 || folded}
+          eager={eager || folded}
           className={classes.body}
         >
           {alone ? <FieldSlot field={only} bare /> : <FieldList fields={fields} />}
