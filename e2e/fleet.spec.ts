@@ -258,7 +258,7 @@ test('a gateway that is down, and a reply that is lost, lose no edit and repeat 
   await expect(page.getByRole('dialog')).toContainText('The provider already holds exactly this');
 });
 
-test('the editor is usable on 330 kB of gzipped JavaScript, before its rules load', async ({ page, api }) => {
+test('the editor is usable on 294 kB of gzipped JavaScript, before its rules load', async ({ page, api }) => {
   const fleet = await api.find('fleet', 'general');
   await page.addInitScript(() => {
     new MutationObserver(() => {
@@ -286,7 +286,7 @@ test('the editor is usable on 330 kB of gzipped JavaScript, before its rules loa
   console.log(
     `JavaScript before the fleet editor is usable: ${Math.round(total / 1000)} kB gzipped, in ${sizes.length} files`,
   );
-  expect(total).toBeLessThanOrEqual(330_000);
+  expect(total).toBeLessThanOrEqual(294_000);
 });
 
 test('the editor and its review fit a phone, in the dark', async ({ page, api }) => {

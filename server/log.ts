@@ -1,4 +1,4 @@
-import { pino, type DestinationStream, type Logger } from 'pino';
+import { destination as streamTo, pino, type DestinationStream, type Logger } from 'pino';
 import { strikeAll } from './strike-all.ts';
 
 export interface LogOptions {
@@ -26,6 +26,7 @@ export function createLog({ level = 'info', destination }: LogOptions, secrets: 
       serializers: { err: traceOf },
       hooks: { streamWrite: strikeLine },
     },
-    destination,
+    // Written at once: buffered lines are lost in a crash, and can overtake one another at exit.
+    destination ?? streamTo({ sync: true }),
   );
 }

@@ -68,5 +68,5 @@ export async function run(options: ServeOptions): Promise<void> {
   }
   log.info('Stopped');
   // A refresh may still be waiting on a provider, and nothing needs its answer.
-  log.flush(() => process.exit(0));
+  process.exit(0);
 }
