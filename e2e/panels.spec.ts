@@ -125,6 +125,8 @@ test('dropdowns and dialogs work inside a panel, and a delete is told to the hos
   await page.goto('/');
   const panel = PANELS.element(page);
   await setAttributes(page, { view: 'detail', resource: GENERAL });
+  // The list that it replaces has a menu of the same name.
+  await expect(title(panel, 'general')).toBeVisible();
   const menu = panel.getByRole('button', { name: 'More for general' });
   await menu.click();
   await panel.getByRole('menuitem', { name: 'Delete' }).click();
