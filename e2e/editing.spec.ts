@@ -1,10 +1,9 @@
 import { addressPath } from '#core/address.ts';
 import { setAt } from '#core/pointer.ts';
-import { apply, field, goToField, review, save } from './support/editor.ts';
+import { apply, button, field, goToField, review, save } from './support/editor.ts';
 import { createPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
 import { cpuLimit, title, withCpuLimit } from './support/pages.ts';
 
-const button = (within, name: string) => within.getByRole('button', { name, exact: true });
 const withProfile = (profile: string) => (document) => setAt(document, '/scalingProfile', profile);
 
 test('two people change different fields at once, and both changes stay', async ({

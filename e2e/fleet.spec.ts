@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { setAt } from '#core/pointer.ts';
-import { apply, confirmDelete, field, review, save } from './support/editor.ts';
+import { apply, button, confirmDelete, field, review, save } from './support/editor.ts';
 import { createPath, detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
 import { cpuLimit, title } from './support/pages.ts';
 import { watchForLeaks } from './support/secrets.ts';
@@ -9,8 +9,6 @@ const KEY = 'k3y'.repeat(21) + 'Z';
 const REGIONS = '/constraints/topology.kubernetes.io~1region';
 const FAMILIES = '/constraints/cfke.io~1instance-family';
 const ARCHITECTURES = '/constraints/kubernetes.io~1arch';
-
-const button = (within, name: string) => within.getByRole('button', { name, exact: true });
 
 async function exactRequest(dialog) {
   await dialog.getByText('The exact request').click();

@@ -1,6 +1,6 @@
 import { setAt } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { field, goToField, review, save } from './support/editor.ts';
+import { button, field, goToField, review, save } from './support/editor.ts';
 import { expect, expectAccessible, test as base } from './support/fixtures.ts';
 import { largeForm } from './support/large-form.ts';
 import { serveSchema } from './support/schema-cluster.ts';
@@ -27,7 +27,6 @@ const object = (properties: Record<string, Schema>, more: Schema = {}): Schema =
   properties,
   ...more,
 });
-const button = (within, name: string) => within.getByRole('button', { name, exact: true });
 
 test('unset, zero, false, empty text and the empty list stay apart, and no default is written', async ({
   page,

@@ -3,6 +3,8 @@ import { expect, type Page } from '@playwright/test';
 /** A field's wrapper. A long form mounts only what is in view: use `goToField` for one that may be far away. */
 export const field = (page: Page, pointer: string) => page.locator(`[data-field=${JSON.stringify(pointer)}]`);
 
+export const button = (within, name: string) => within.getByRole('button', { name, exact: true });
+
 export async function goToField(page: Page, pointer: string) {
   await expect(page.getByRole('button', { name: 'Review changes' })).toBeVisible();
   await page.evaluate((hash) => (location.hash = hash), pointer);
