@@ -2,6 +2,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
 import { apiAt } from './api.ts';
 import { startGateway, type Gateway } from './gateway.ts';
+import { addLag } from './lag.ts';
 
 export { expect };
 export { createPath, detailPath, editPath } from './api.ts';
@@ -21,6 +22,7 @@ export const test = base.extend<{ gateway: Gateway; api: ReturnType<typeof apiAt
     page.on('console', (message) => {
       if (message.text().includes('Content Security Policy')) faults.push(message.text());
     });
+    if (process.env.LAG_MS) await addLag(page, Number(process.env.LAG_MS));
     await use(page);
     expect(faults).toEqual([]);
   },
