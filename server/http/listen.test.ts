@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
+import { connect } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { expect, test, vi } from 'vitest';
 import { gatewayForTest } from '../testing/gateway.ts';
@@ -27,6 +28,16 @@ test('closing takes no new request, and finishes the one under way', async () =>
   release();
   expect(await (await reply).json()).toMatchObject({ id: 'a' });
   await closed;
+});
+
+test('closing does not wait for a connection that has asked for nothing', async () => {
+  const { origin, close } = await serving();
+  const spare = connect(Number(new URL(origin).port), '127.0.0.1');
+  await once(spare, 'connect');
+  // Connections are accepted in order, so this answer shows that the spare one is held.
+  await fetch(`${origin}/healthz`);
+  await Promise.all([close(3_600_000), once(spare, 'close')]);
+  expect(spare.destroyed).toBe(true);
 });
 
 test('a request that outlasts the grace is cut off', async () => {

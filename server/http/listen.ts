@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { isIPv6, type AddressInfo } from 'node:net';
+import { isIPv6, type AddressInfo, type Socket } from 'node:net';
 import { getRequestListener, RequestError } from '@hono/node-server';
 import type { App } from './app.ts';
 import { badRequest, problemOf } from './problem.ts';
@@ -30,13 +30,18 @@ export async function listen(app: App, host: string, port: number): Promise<List
     });
     void answer(request, response);
   });
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
   await once(server.listen(port, host), 'listening');
 
   return {
     origin: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
     close: async (graceMs) => {
       const deadline = setTimeout(() => server.closeAllConnections(), graceMs);
-      await once(server.close(), 'close');
+      const closed = once(server.close(), 'close');
+      // A browser opens connections ahead of need, and Node counts those as busy.
+      for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+      await closed;
       clearTimeout(deadline);
     },
   };
