@@ -35,8 +35,7 @@ for (const connection of ['cloudfleet', 'spot', 'castai', 'kubernetes']) {
     api,
   }) => {
     test.slow();
-    const health = async () => (await api.call('GET', 'connections')).items.map((item) => item.health.state);
-    await expect.poll(health).not.toContain('loading');
+    await api.indexed();
     const { items } = await api.call('GET', `resources?connection=${connection}`);
     const samples = new Map(
       items

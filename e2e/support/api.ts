@@ -17,12 +17,16 @@ export function apiAt(url: string) {
     return text ? JSON.parse(text) : undefined;
   }
   const read = (resource: Resource): Promise<Resource> => call('GET', `resources/${addressPath(resource)}`);
+  const health = async () => (await call('GET', 'connections')).items.map((item) => item.health.state);
+  const indexed = () => expect.poll(health).not.toContain('loading');
 
   return {
     call,
     read,
-    /** The first resource of this kind and name, once the index has it. */
+    indexed,
+    /** The first resource of this kind and name, once the index is full and has it. */
     async find(kind: string, name: string): Promise<Resource> {
+      await indexed();
       const query = new URLSearchParams({ kind, q: name });
       let found: Resource | undefined;
       const look = async () => {

@@ -2,7 +2,7 @@ import { expect, type Locator, type Page } from '@playwright/test';
 import type { Resource } from '#core/api/resources.ts';
 import type { Json } from '#core/json.ts';
 import { setAt } from '#core/pointer.ts';
-import { confirmDelete, goToField } from './editor.ts';
+import { acknowledge, confirmDelete, goToField } from './editor.ts';
 
 /** A resource's document with these values set, by pointer. Undefined removes one. */
 export const edited = ({ document }: Resource, values: Record<string, Json | undefined>) =>
@@ -56,9 +56,7 @@ export async function openAction(page: Page, title: string) {
 
 /** Runs the action whose plan is shown, acknowledging its effect if it asks. */
 export async function confirmAction(dialog: Locator, title: string) {
-  await expect(dialog.getByText('The exact request')).toBeVisible();
-  const acknowledgement = dialog.getByRole('checkbox', { name: /^I understand/ });
-  if (await acknowledgement.isVisible()) await acknowledgement.check();
+  await acknowledge(dialog);
   await dialog.getByRole('button', { name: title }).click();
   await expect(dialog).toBeHidden();
 }

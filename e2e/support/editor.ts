@@ -1,4 +1,4 @@
-import { expect, type Page } from '@playwright/test';
+import { expect, type Locator, type Page } from '@playwright/test';
 
 /** A field's wrapper. A long form mounts only what is in view: use `goToField` for one that may be far away. */
 export const field = (page: Page, pointer: string) => page.locator(`[data-field=${JSON.stringify(pointer)}]`);
@@ -20,11 +20,17 @@ export async function review(page: Page) {
   return dialog;
 }
 
+/** Waits for a dialog's plan, and acknowledges its effect if it asks. */
+export async function acknowledge(dialog: Locator) {
+  await expect(dialog.getByText('The exact request')).toBeVisible();
+  const acknowledgement = dialog.getByRole('checkbox', { name: /^I understand/ });
+  if (await acknowledgement.isVisible()) await acknowledgement.check();
+}
+
 /** Applies the open review, acknowledging its effect if it asks. */
 export async function apply(page: Page) {
   const dialog = page.getByRole('dialog', { name: /^Review/ });
-  const acknowledgement = dialog.getByRole('checkbox', { name: /^I understand/ });
-  if (await acknowledgement.isVisible()) await acknowledgement.check();
+  await acknowledge(dialog);
   await dialog.getByRole('button', { name: 'Apply' }).click();
 }
 
@@ -39,8 +45,7 @@ export async function save(page: Page) {
 export async function confirmDelete(page: Page, name: string) {
   const dialog = page.getByRole('dialog', { name: /^Delete/ });
   await dialog.getByRole('textbox', { name: /to confirm/ }).fill(name);
-  const acknowledgement = dialog.getByRole('checkbox', { name: /^I understand/ });
-  if (await acknowledgement.isVisible()) await acknowledgement.check();
+  await acknowledge(dialog);
   await dialog.getByRole('button', { name: /^Delete/ }).click();
   await expect(dialog).toBeHidden();
 }

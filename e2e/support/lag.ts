@@ -7,7 +7,7 @@ import type { Page } from '@playwright/test';
 export async function addLag(page: Page, milliseconds: number) {
   await page.addInitScript((lag) => {
     const later = window.setTimeout.bind(window);
-    const post = MessagePort.prototype.postMessage;
+    const post = Reflect.get(MessagePort.prototype, 'postMessage');
     Object.assign(window, {
       setTimeout: (run: TimerHandler, delay = 0, ...rest: unknown[]) => later(run, delay + lag, ...rest),
       requestAnimationFrame: (run: FrameRequestCallback) => later(() => run(performance.now()), lag / 3),
