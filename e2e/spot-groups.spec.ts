@@ -99,7 +99,7 @@ test('shutdown hours that come from the cluster show as on, and can be turned of
   await page.goto(createPath(await api.find('aks-vng', 'previews')));
   await fill(page, '/name', 'always-on');
   const hours = await goToField(page, '/scheduling/shutdownHours');
-  await expect(hours).toContainText('from the cluster: Sat:00:00-Mon:00:00');
+  await expect(hours).toContainText('from the cluster: Sat 00:00 to Mon 00:00 UTC');
   await expect(hours.getByRole('switch')).toBeChecked();
   await hours.getByRole('switch').uncheck();
   await save(page);

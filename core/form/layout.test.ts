@@ -79,7 +79,7 @@ test('names and values read as words, and a user’s own keys stay as typed', ()
   expect([undefined, 0, false, '', []].map((value) => describeValue({}, value))).toEqual([
     'Not set',
     '0',
-    'Off',
+    'No',
     'Empty text',
     'Empty list',
   ]);

@@ -1,6 +1,7 @@
 import { isObject, own, type Json, type Scalar } from '../json.ts';
 import type { Option } from '../schema/annotations.ts';
 import type { Schema } from '../schema/types.ts';
+import { describeWindow } from './time-window.ts';
 
 const ACRONYMS = new Set(
   'ami api arn aws cidr cpu dns gb gcp gpu http iam id ip kms mb os sku ssd ssh tls ttl uid url uuid vm vpc'.split(
@@ -27,8 +28,11 @@ export const capitalise = (text: string): string => text.charAt(0).toUpperCase()
 export const inSentence = (label: string): string =>
   label.replace(/^[A-Z](?=[a-z]*\b)/, (first) => first.toLowerCase());
 
-/** "1 change", "3 changes". */
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+export const formatCount = (count: number): string => count.toLocaleString('en');
+
+/** "1 change", "1,200 changes". */
+export const counted = (count: number, noun: string): string =>
+  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 const optionsBySchema = new WeakMap<Schema, Option[]>();
 
@@ -73,10 +77,21 @@ export function describeValue(schema: Schema | undefined, value: Json | undefine
   }
   const option = optionsOf(schema).find((candidate) => candidate.value === value);
   if (option?.label) return option.label;
-  if (typeof value === 'boolean') return value ? 'On' : 'Off';
-  if (typeof value === 'string') return value || 'Empty text';
+  if (typeof value === 'boolean') return describeBoolean(schema, value);
+  if (typeof value === 'string') return describeText(schema, value);
   const unit = unitOf(schema);
   return unit ? `${value}${unit === '%' ? '' : ' '}${unit}` : String(value);
+}
+
+/** A setting is on or off. A fact that no schema describes, such as "ready", is not. */
+function describeBoolean(schema: Schema | undefined, value: boolean): string {
+  if (schema?.type === undefined) return value ? 'Yes' : 'No';
+  return value ? 'On' : 'Off';
+}
+
+function describeText(schema: Schema | undefined, text: string): string {
+  const window = schema?.['x-ui']?.widget === 'time-window' ? describeWindow(text) : undefined;
+  return window ?? (text || 'Empty text');
 }
 
 export function unitOf(schema: Schema | undefined): string | undefined {

@@ -2,6 +2,7 @@ import { Button, Group, Stack } from '@mantine/core';
 import { Boxes, CloudOff, SearchX } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Resource } from '#core/api/resources.ts';
+import { counted } from '#core/form/words.ts';
 import { findKind, STATE_TITLES, STATES } from '#src/api/estate.ts';
 import { itemsOf, useResources } from '#src/api/lists.ts';
 import { useConnections } from '#src/api/queries.ts';
@@ -110,7 +111,7 @@ export function ListPage(): ReactNode {
         {page && (
           <Group justify="space-between" gap={8} fz="xs" mt={-4}>
             <p role="status" className="ff-dim">
-              {page.total.toLocaleString('en')} {page.total === 1 ? 'resource' : 'resources'}
+              {counted(page.total, 'resource')}
               {page.loading.length > 0 && `, still reading ${page.loading.join(', ')}`}
             </p>
             <Freshness at={page.refreshedAt} failed={list.isError} />

@@ -5,6 +5,7 @@ import { Link } from 'react-router';
 import { addressPath, type Address } from '#core/address.ts';
 import type { Operation } from '#core/api/kinds.ts';
 import type { State } from '#core/api/resources.ts';
+import { formatCount } from '#core/form/words.ts';
 import { countOf, kindsIn } from '#src/api/estate.ts';
 import { REFRESH_INTERVAL, useConnections, useRead } from '#src/api/queries.ts';
 import { links } from '#src/app/links.ts';
@@ -65,14 +66,12 @@ export function OverviewPage(): ReactNode {
         <Tiles>
           <Tile large label="Resources ready">
             <Link to={links.list()}>
-              {countOf(kinds, 'ready').toLocaleString('en')}{' '}
-              <span className="ff-dim">of {countOf(kinds).toLocaleString('en')}</span>
+              {formatCount(countOf(kinds, 'ready'))}{' '}
+              <span className="ff-dim">of {formatCount(countOf(kinds))}</span>
             </Link>
           </Tile>
           <Tile large label="Failing">
-            <Link to={links.list({ state: 'failing' })}>
-              {countOf(kinds, 'failing').toLocaleString('en')}
-            </Link>
+            <Link to={links.list({ state: 'failing' })}>{formatCount(countOf(kinds, 'failing'))}</Link>
           </Tile>
           <Tile large label="Under way">
             {underway?.length ?? '–'}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { formatCount } from '#core/form/words.ts';
 import classes from './Tabs.module.css';
 
 export interface Tab {
@@ -16,7 +17,7 @@ export function Tabs({ tabs, aside }: { tabs: Tab[]; aside: ReactNode }): ReactN
       <nav aria-label="Views of this resource">
         {tabs.map(({ label, to, current, count }) => (
           <Link key={label} to={to} preventScrollReset aria-current={current ? 'page' : undefined}>
-            {label} {count !== undefined && <span>{count.toLocaleString('en')}</span>}
+            {label} {count !== undefined && <span>{formatCount(count)}</span>}
           </Link>
         ))}
       </nav>

@@ -2,6 +2,7 @@ import { Boxes, History, LayoutDashboard, Upload, type LucideIcon } from 'lucide
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { ConnectionSummary } from '#core/api/connections.ts';
+import { formatCount } from '#core/form/words.ts';
 import { countOf } from '#src/api/estate.ts';
 import { useConnections } from '#src/api/queries.ts';
 import { links } from '#src/app/links.ts';
@@ -75,7 +76,7 @@ function ConnectionLinks({ id, health, kinds }: ConnectionSummary): ReactNode {
         <span className={classes.dot} data-tone={tone} />
         <span className="ff-truncate">{id}</span>
         <span className={classes.count} data-tone={health.state === 'ok' ? undefined : tone}>
-          {health.state === 'ok' ? countOf(kinds).toLocaleString('en') : label}
+          {health.state === 'ok' ? formatCount(countOf(kinds)) : label}
         </span>
       </Link>
       {open && (
@@ -89,7 +90,7 @@ function ConnectionLinks({ id, health, kinds }: ConnectionSummary): ReactNode {
                 aria-current={kind.id === subject.kind || undefined}
               >
                 <span className="ff-truncate">{kind.pluralTitle}</span>
-                <span className={classes.count}>{countOf([kind]).toLocaleString('en')}</span>
+                <span className={classes.count}>{formatCount(countOf([kind]))}</span>
               </Link>
             </li>
           ))}

@@ -2,10 +2,10 @@ import { Button } from '@mantine/core';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { MachineReport, Saving } from '#core/api/machines.ts';
+import { counted } from '#core/form/words.ts';
 import type { Issue } from '#core/issue.ts';
 import type { Edit } from '#core/machines/query.ts';
 import classes from './Advice.module.css';
-import { countOf } from './format.ts';
 import { Hourly } from './Hourly.tsx';
 import shared from './shared.module.css';
 
@@ -51,7 +51,7 @@ export function Clashes({
         <ul aria-label="Fixes">
           {fixes.map(({ label, count, edits }) => (
             <li key={label}>
-              <Proposal label={`${label}: ${countOf(count, 'type')}`} edits={edits} {...applying} />
+              <Proposal label={`${label}: ${counted(count, 'type')}`} edits={edits} {...applying} />
             </li>
           ))}
         </ul>

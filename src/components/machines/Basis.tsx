@@ -2,7 +2,7 @@ import { NativeSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Place } from '#core/address.ts';
 import type { MachineReport } from '#core/api/machines.ts';
-import { formatCount } from './format.ts';
+import { formatCount } from '#core/form/words.ts';
 import classes from './Panel.module.css';
 import { usePickedRegion } from './queries.ts';
 import shared from './shared.module.css';

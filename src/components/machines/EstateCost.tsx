@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { ProviderCost } from '#core/api/machines.ts';
+import { counted } from '#core/form/words.ts';
 import { messageOf } from '#src/api/error.ts';
 import { BUSY_REFRESH_INTERVAL, useRead } from '#src/api/queries.ts';
 import { Section } from '#src/components/ui/Section.tsx';
 import { Tile, Tiles } from '#src/components/ui/Tiles.tsx';
-import { countOf } from './format.ts';
 import { Monthly } from './Monthly.tsx';
 import shared from './shared.module.css';
 import { Sources } from './Sources.tsx';
@@ -13,10 +13,10 @@ const REFRESH_MS = 60_000;
 
 function coverage({ nodes, unpriced, unread, pending }: ProviderCost): string {
   const parts = [
-    countOf(nodes, 'node'),
+    counted(nodes, 'node'),
     unpriced > 0 && `${unpriced} without a price`,
-    unread > 0 && `${countOf(unread, 'resource')} not read`,
-    pending > 0 && `still reading ${countOf(pending, 'resource')}`,
+    unread > 0 && `${counted(unread, 'resource')} not read`,
+    pending > 0 && `still reading ${counted(pending, 'resource')}`,
   ];
   return parts.filter(Boolean).join(', ');
 }

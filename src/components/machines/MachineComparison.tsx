@@ -1,13 +1,14 @@
 import type { ReactNode } from 'react';
 import type { Place } from '#core/address.ts';
 import type { MachineChange, MachineSummary } from '#core/api/machines.ts';
+import { counted, formatCount } from '#core/form/words.ts';
 import type { JsonObject } from '#core/json.ts';
 import { messageOf } from '#src/api/error.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { Table } from '#src/components/ui/Table.tsx';
 import { NotApplied } from './Basis.tsx';
 import classes from './Comparison.module.css';
-import { countOf, formatCount, formatLimit, formatRange } from './format.ts';
+import { formatLimit, formatRange } from './format.ts';
 import { Hourly } from './Hourly.tsx';
 import { useChange } from './queries.ts';
 import shared from './shared.module.css';
@@ -83,7 +84,7 @@ function Change(change: MachineChange): ReactNode {
       <>
         {clashes || (
           <p className={classes.same}>
-            No change: the same {countOf(after.total, 'type')} at the same prices.
+            No change: the same {counted(after.total, 'type')} at the same prices.
           </p>
         )}
         <NotApplied filters={after.notApplied} />
@@ -122,7 +123,7 @@ function Change(change: MachineChange): ReactNode {
 
 function Types({ verb, tone, types }: { verb: string; tone: string; types: string[] }): ReactNode {
   if (types.length === 0) return null;
-  const count = <strong data-tone={tone}>{`${countOf(types.length, 'type')} ${verb}`}</strong>;
+  const count = <strong data-tone={tone}>{`${counted(types.length, 'type')} ${verb}`}</strong>;
   const names = <span className="ff-mono">{types.join(', ')}</span>;
   if (types.length <= NAMED_IN_BRIEF) {
     return (

@@ -2,10 +2,10 @@ import { Button } from '@mantine/core';
 import { ArrowDown, ArrowUp, ChevronsUpDown } from 'lucide-react';
 import { memo, useState, type ReactNode } from 'react';
 import type { MachineItem } from '#core/api/machines.ts';
+import { formatCount } from '#core/form/words.ts';
 import tables from '#src/components/ui/table.module.css';
 import { COLUMNS, sorted, type Column } from './columns.tsx';
 import classes from './Drawer.module.css';
-import { formatCount } from './format.ts';
 import shared from './shared.module.css';
 
 const ROWS_AT_A_TIME = 100;

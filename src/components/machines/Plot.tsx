@@ -1,7 +1,8 @@
 import { useElementSize } from '@mantine/hooks';
 import { memo, useMemo, useState, type PointerEvent, type ReactNode } from 'react';
 import type { MachineItem, Price } from '#core/api/machines.ts';
-import { countOf, formatCount, formatHourly } from './format.ts';
+import { counted, formatCount } from '#core/form/words.ts';
+import { formatHourly } from './format.ts';
 import { Hourly } from './Hourly.tsx';
 import classes from './Plot.module.css';
 import { logScale, type Scale } from './scale.ts';
@@ -70,7 +71,7 @@ export function Plot({ title, unit, points }: Props): ReactNode {
       <div ref={ref}>
         <svg
           role="img"
-          aria-label={`${title}, against ${unit}, for ${countOf(points.length, 'type')}. The table has the figures.`}
+          aria-label={`${title}, against ${unit}, for ${counted(points.length, 'type')}. The table has the figures.`}
           width="100%"
           height={HEIGHT}
           onPointerMove={pointAt}

@@ -1,11 +1,12 @@
 import { useId, type ReactNode } from 'react';
 import type { Address } from '#core/address.ts';
 import type { NodeCost } from '#core/api/machines.ts';
+import { counted } from '#core/form/words.ts';
 import { resourcePath } from '#src/api/client.ts';
 import { messageOf } from '#src/api/error.ts';
 import { useRead } from '#src/api/queries.ts';
 import classes from './Cost.module.css';
-import { countOf, formatMonthly } from './format.ts';
+import { formatMonthly } from './format.ts';
 import { Monthly } from './Monthly.tsx';
 import panel from './Panel.module.css';
 import shared from './shared.module.css';
@@ -37,7 +38,7 @@ export function RunningCost({ address }: { address: Address }): ReactNode {
               <Monthly cost={cost} />
             </strong>{' '}
             {cost.monthly.length > 0 && 'a month '}for{' '}
-            {countOf(cost.nodes - (cost.monthly.length > 0 ? cost.unpriced : 0), 'node')}
+            {counted(cost.nodes - (cost.monthly.length > 0 ? cost.unpriced : 0), 'node')}
           </p>
         </div>
       </div>
@@ -55,11 +56,11 @@ export function RunningCost({ address }: { address: Address }): ReactNode {
             </span>
           </li>
         ))}
-        {rest > 0 && <li className="ff-dim">and {countOf(rest, 'more node')}</li>}
+        {rest > 0 && <li className="ff-dim">and {counted(rest, 'more node')}</li>}
       </ul>
       <div className={panel.basis}>
         {cost.unpriced > 0 && (
-          <p className={shared.note}>Left out: {countOf(cost.unpriced, 'node')} without a price.</p>
+          <p className={shared.note}>Left out: {counted(cost.unpriced, 'node')} without a price.</p>
         )}
         <Sources sources={cost.sources} />
       </div>

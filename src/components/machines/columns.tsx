@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { MachineItem, PriceState } from '#core/api/machines.ts';
+import { formatCount } from '#core/form/words.ts';
 import { CLOUD_TITLES } from '#core/machines/catalog.ts';
-import { formatCount } from './format.ts';
 import { Hourly } from './Hourly.tsx';
 
 export interface Column {

@@ -1,4 +1,5 @@
 import type { Money } from '#core/api/machines.ts';
+import { counted, formatCount } from '#core/form/words.ts';
 import type { PriceSource } from '#core/machines/catalog.ts';
 import type { Limit } from '#core/machines/query.ts';
 
@@ -10,11 +11,6 @@ function inCurrency(amount: number, currency: string, digits: Intl.NumberFormatO
   formats.set(key, format);
   return format.format(amount);
 }
-
-export const formatCount = (count: number): string => count.toLocaleString('en');
-
-export const countOf = (count: number, noun: string): string =>
-  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** "$0.00416", "$0.096", "$12.24". In a column, `aligned` gives every price the same decimals. */
 export function formatHourly(amount: number, currency: string, aligned = false): string {
@@ -35,7 +31,7 @@ export function formatRange({ low, high }: { low: number; high: number }, curren
 }
 
 export const formatLimit = ({ amount, unit }: Limit): string =>
-  unit === 'nodes' ? countOf(amount, 'node') : `${formatCount(amount)} vCPU`;
+  unit === 'nodes' ? counted(amount, 'node') : `${formatCount(amount)} vCPU`;
 
 export function describeSource({ name, date, currency, estimate }: PriceSource): string {
   return `${estimate ? `Estimated from ${name}` : name}, ${date}, in ${currency}`;

@@ -3,7 +3,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { CloudOff, Server } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Node, NodeList } from '#core/api/resources.ts';
-import { capitalise } from '#core/form/words.ts';
+import { capitalise, formatCount } from '#core/form/words.ts';
 import { Badge } from '#src/components/ui/Badge.tsx';
 import { EmptyState } from '#src/components/ui/EmptyState.tsx';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
@@ -72,7 +72,7 @@ export function Nodes({ nodes }: { nodes: UseQueryResult<NodeList> }): ReactNode
       </Table>
       {items.length > shown && (
         <Button variant="default" mx="auto" onClick={() => setShown(shown + ROWS_AT_A_TIME)}>
-          Show more of {items.length.toLocaleString('en')}
+          Show more of {formatCount(items.length)}
         </Button>
       )}
     </Stack>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { ConnectionSummary } from '#core/api/connections.ts';
+import { formatCount } from '#core/form/words.ts';
 import { countOf, STATE_TITLES, STATES } from '#src/api/estate.ts';
 import { links } from '#src/app/links.ts';
 import { Badge } from '#src/components/ui/Badge.tsx';
@@ -58,13 +59,12 @@ function ConnectionCard({
         <div className={classes.kinds}>
           {shown.map((kind) => (
             <Link key={kind.id} to={links.list({ connection: id, kind: kind.id })}>
-              <span className="ff-truncate">{kind.pluralTitle}</span>{' '}
-              <b>{countOf([kind]).toLocaleString('en')}</b>
+              <span className="ff-truncate">{kind.pluralTitle}</span> <b>{formatCount(countOf([kind]))}</b>
             </Link>
           ))}
           {rest.length > 0 && (
             <Link to={links.list({ connection: id })}>
-              {rest.length} other kinds <b>{countOf(rest).toLocaleString('en')}</b>
+              {rest.length} other kinds <b>{formatCount(countOf(rest))}</b>
             </Link>
           )}
         </div>

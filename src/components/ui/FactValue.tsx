@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Fact } from '#core/api/resources.ts';
+import { formatCount } from '#core/form/words.ts';
 
 function factText({ value }: Fact): string {
   if (Array.isArray(value)) return value.join(', ') || 'None';
-  return typeof value === 'number' ? value.toLocaleString('en') : value;
+  return typeof value === 'number' ? formatCount(value) : value;
 }
 
 /** The value bright and its unit dimmer. A list longer than `most` is cut short, and says by how much. */

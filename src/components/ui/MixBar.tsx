@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { formatCount } from '#core/form/words.ts';
 import type { Tone } from './Badge.tsx';
 import classes from './MixBar.module.css';
 
@@ -33,7 +34,7 @@ export function MixBar({ shares, legend }: { shares: Share[]; legend: 'rows' | '
         {present.map((share, index) => (
           <li key={share.label}>
             <i data-tone={share.tone} style={{ background: colourOf(share, index) }} />
-            <span className="ff-truncate">{share.label}</span> <b>{share.count.toLocaleString('en')}</b>
+            <span className="ff-truncate">{share.label}</span> <b>{formatCount(share.count)}</b>
           </li>
         ))}
       </ul>

@@ -1,6 +1,7 @@
 import { Input } from '@mantine/core';
 import { ChevronsUpDown } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { abbreviate, DAYS, windowParts } from '#core/form/time-window.ts';
 import type { Json } from '#core/json.ts';
 import { Frame } from '../parts/Frame.tsx';
 import { TextInput } from '../parts/TextInput.tsx';
@@ -8,20 +9,17 @@ import { useField, useUnreadable } from '../state/useField.ts';
 import type { WidgetProps } from './widget.tsx';
 import classes from './widgets.module.css';
 
-const DAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
-const END = `(${DAYS.map((day) => day.slice(0, 3)).join('|')}|):(\\d\\d:\\d\\d|)`;
-/** Any of its four parts may still be blank. */
-const WINDOW = new RegExp(`^${END}-${END}$`);
-
 export function isTimeWindow(value: Json | undefined): boolean {
-  return value === undefined || value === '' || (typeof value === 'string' && WINDOW.test(value));
+  return (
+    value === undefined || value === '' || (typeof value === 'string' && windowParts(value) !== undefined)
+  );
 }
 
 /** A weekly window, such as `Sat:08:00-Sun:08:00`. */
 export function TimeWindowField({ field, bare }: WidgetProps): ReactNode {
   const state = useField(field);
   const { value, control, labelId, type } = state;
-  const parts = (typeof value === 'string' && WINDOW.exec(value)?.slice(1)) || ['', '', '', ''];
+  const parts = (typeof value === 'string' && windowParts(value)) || ['', '', '', ''];
   useUnreadable(
     field.path,
     value && parts.includes('') ? 'Choose a day and a time for both ends.' : undefined,
@@ -46,7 +44,7 @@ export function TimeWindowField({ field, bare }: WidgetProps): ReactNode {
       >
         <option value="">Day</option>
         {DAYS.map((day) => (
-          <option key={day} value={day.slice(0, 3)}>
+          <option key={day} value={abbreviate(day)}>
             {day}
           </option>
         ))}

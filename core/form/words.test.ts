@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { counted, describeValue } from './words.ts';
+
+const window = { type: 'string', 'x-ui': { widget: 'time-window' } };
+
+test.each([
+  [{ type: 'boolean' }, false, 'Off'],
+  [undefined, false, 'No'],
+  [{}, true, 'Yes'],
+  [window, 'Sat:08:00-Sun:20:30', 'Sat 08:00 to Sun 20:30 UTC'],
+  [window, 'Sat:08:00-:', 'Sat:08:00-:'],
+  [window, '', 'Empty text'],
+  [{ type: 'array', items: window }, ['Fri:20:00-Mon:06:00'], 'Fri 20:00 to Mon 06:00 UTC'],
+  [{ type: 'string' }, 'Sat:08:00-Sun:20:30', 'Sat:08:00-Sun:20:30'],
+])('by %j, %j reads as "%s"', (schema, value, words) => {
+  expect(describeValue(schema, value)).toBe(words);
+});
+
+test('a count agrees with its noun, and groups its digits', () => {
+  expect([0, 1, 1200].map((count) => counted(count, 'node'))).toEqual(['0 nodes', '1 node', '1,200 nodes']);
+});
