@@ -42,6 +42,37 @@ test('the keyboard skips to the content, and the palette finds resources and kno
   await expect(page).toHaveURL(editPath(fleet));
 });
 
+test('on a busy machine a dialog has the focus as soon as it shows, and does not take it again', async ({
+  page,
+  api,
+}) => {
+  await page.goto(detailPath(await api.find('fleet', 'general')));
+  await expect(title(page, 'general')).toBeVisible();
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await page.getByRole('button', { name: 'Reset sandbox' }).press('Enter');
+  const dialog = page.getByRole('dialog');
+  await expect(dialog.getByRole('button', { name: 'Close' })).toBeFocused();
+  await page.keyboard.press('Tab');
+  await page.clock.runFor(1000);
+  await expect(dialog.getByRole('button', { name: 'Cancel' })).toBeFocused();
+});
+
+test('the palette does not open a result of the search before', async ({ page, api }) => {
+  await api.indexed();
+  await page.goto('/');
+  await expect(valueOf(page, 'Connections up')).toBeVisible();
+  await page.keyboard.press('ControlOrMeta+k');
+  const palette = page.getByRole('dialog', { name: 'Command palette' });
+  await palette.getByLabel('Find a resource').fill('databases');
+  await expect(palette.getByRole('option', { selected: true })).toContainText('databases');
+
+  await page.route('**/api/v1/resources?*', () => {});
+  await palette.getByLabel('Find a resource').fill('activity');
+  await page.keyboard.press('Enter');
+  await expect(title(page, 'Activity')).toBeVisible();
+});
+
 test('the theme follows the system until one is chosen, and the choice is kept', async ({ page }) => {
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.goto('/');

@@ -1,4 +1,4 @@
-import { Button, Group, Modal, Stack } from '@mantine/core';
+import { Button, Group, Stack } from '@mantine/core';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { Action } from '#core/api/kinds.ts';
 import type { Resource } from '#core/api/resources.ts';
@@ -18,8 +18,8 @@ import {
   useConsent,
   WriteFailure,
 } from '#src/components/review/parts.tsx';
+import { Dialog } from '#src/components/ui/Dialog.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
-import { useReturnFocus } from '#src/components/ui/useReturnFocus.ts';
 import type { ActionRequest } from './Operations.tsx';
 
 const NO_OPTIONS = {};
@@ -34,10 +34,8 @@ interface Props extends ActionRequest {
 export function ActionDialog({ resource, action, parameters: given, onClose }: Props): ReactNode {
   const asks = !given && Object.keys(action.parameters?.properties ?? {}).length > 0;
   const [parameters, setParameters] = useState(asks ? undefined : (given ?? {}));
-  useReturnFocus();
   return (
-    <Modal
-      opened
+    <Dialog
       size={600}
       title={`${action.title}: ${resource.name}`}
       closeOnClickOutside={false}
@@ -66,7 +64,7 @@ export function ActionDialog({ resource, action, parameters: given, onClose }: P
           onClose={onClose}
         />
       )}
-    </Modal>
+    </Dialog>
   );
 }
 

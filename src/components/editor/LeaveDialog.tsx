@@ -1,12 +1,11 @@
-import { Button, Modal } from '@mantine/core';
+import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useReturnFocus } from '#src/components/ui/useReturnFocus.ts';
+import { Dialog } from '#src/components/ui/Dialog.tsx';
 import classes from '#src/components/review/Review.module.css';
 
 export function LeaveDialog({ onClose, onLeave }: { onClose: () => void; onLeave: () => void }): ReactNode {
-  useReturnFocus();
   return (
-    <Modal opened title="Leave without saving?" onClose={onClose}>
+    <Dialog title="Leave without saving?" onClose={onClose}>
       <div className={classes.stack}>
         <p>Your unsaved changes have not been sent to the provider. Leaving discards them.</p>
         <div className={classes.buttons}>
@@ -18,6 +17,6 @@ export function LeaveDialog({ onClose, onLeave }: { onClose: () => void; onLeave
           </Button>
         </div>
       </div>
-    </Modal>
+    </Dialog>
   );
 }

@@ -1,4 +1,3 @@
-import { Modal } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Place } from '#core/address.ts';
@@ -7,6 +6,7 @@ import type { JsonObject } from '#core/json.ts';
 import { useGateway } from '#src/api/context.ts';
 import { kindPath } from '#src/api/queries.ts';
 import { ParametersForm } from '#src/components/form/ParametersForm.tsx';
+import { Dialog } from '#src/components/ui/Dialog.tsx';
 import classes from './Editor.module.css';
 
 interface Props {
@@ -47,9 +47,9 @@ export function StarterPanel({ place, starter, onDraft, onClose }: Props): React
   );
   if (onClose) {
     return (
-      <Modal opened size={600} title={starter.title} onClose={onClose}>
+      <Dialog size={600} title={starter.title} onClose={onClose}>
         {content}
-      </Modal>
+      </Dialog>
     );
   }
   return (

@@ -1,7 +1,7 @@
 import { Modal } from '@mantine/core';
 import { Search } from 'lucide-react';
 import { useId, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { useReturnFocus } from '#src/components/ui/useReturnFocus.ts';
+import { useDialogFocus } from '#src/components/ui/useDialogFocus.ts';
 import classes from './Palette.module.css';
 import { useCommands, type Command } from './useCommands.ts';
 
@@ -15,7 +15,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const [position, setPosition] = useState(0);
   const commands = useCommands(query.trim());
   const active = Math.min(position, commands.length - 1);
-  useReturnFocus();
+  const focus = useDialogFocus();
 
   function run(command: Command | undefined): void {
     if (!command) return;
@@ -55,7 +55,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
     <Modal.Root opened onClose={onClose} size={600} yOffset="12vh" transitionProps={{ duration: 0 }}>
       <Modal.Overlay />
       <Modal.Content aria-label="Command palette">
-        <div className={classes.search}>
+        <div ref={focus} className={classes.search}>
           <Search size={16} />
           <input
             data-autofocus

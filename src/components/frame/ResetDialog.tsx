@@ -1,17 +1,16 @@
-import { Button, Group, Modal, Stack } from '@mantine/core';
+import { Button, Group, Stack } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useGateway } from '#src/api/context.ts';
 import { useRefreshAll } from '#src/api/queries.ts';
 import { useToast } from '#src/app/toasts.tsx';
+import { Dialog } from '#src/components/ui/Dialog.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
-import { useReturnFocus } from '#src/components/ui/useReturnFocus.ts';
 
 export function ResetDialog({ onClose }: { onClose: () => void }): ReactNode {
   const gateway = useGateway();
   const refreshAll = useRefreshAll();
   const toast = useToast();
-  useReturnFocus();
   const reset = useMutation({
     mutationFn: () => gateway.request('POST', 'sandbox/reset', { body: {} }),
     onSuccess: async () => {
@@ -22,7 +21,7 @@ export function ResetDialog({ onClose }: { onClose: () => void }): ReactNode {
   });
 
   return (
-    <Modal opened title="Reset the sandbox" onClose={onClose}>
+    <Dialog title="Reset the sandbox" onClose={onClose}>
       <Stack>
         <p>
           Every sandbox resource goes back to how it began, and those you created are removed. Real
@@ -42,6 +41,6 @@ export function ResetDialog({ onClose }: { onClose: () => void }): ReactNode {
           </Button>
         </Group>
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }

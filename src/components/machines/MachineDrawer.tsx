@@ -3,12 +3,12 @@ import { Search } from 'lucide-react';
 import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
 import type { Place } from '#core/address.ts';
 import type { MachineItem, MachineReport } from '#core/api/machines.ts';
+import { counted } from '#core/form/words.ts';
 import type { JsonObject } from '#core/json.ts';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
-import { useReturnFocus } from '#src/components/ui/useReturnFocus.ts';
+import { useDialogFocus } from '#src/components/ui/useDialogFocus.ts';
 import classes from './Drawer.module.css';
-import { countOf } from './format.ts';
 import { MachineTable } from './MachineTable.tsx';
 import { PricePlots } from './PricePlots.tsx';
 import { useAllMachines } from './queries.ts';
@@ -23,15 +23,16 @@ interface Props {
 
 export function MachineDrawer({ place, draft, report, onClose }: Props): ReactNode {
   const { data: items, error, refetch } = useAllMachines(place, draft);
-  useReturnFocus();
+  const focus = useDialogFocus();
   return (
     <Drawer
       opened
       position="right"
       size={1120}
-      title={countOf(report.total, 'matching type')}
+      title={counted(report.total, 'matching type')}
       onClose={onClose}
     >
+      <span ref={focus} hidden />
       {items && <Browser items={items} report={report} />}
       {!items && (error ? <ErrorState error={error} onRetry={refetch} /> : <Loading />)}
     </Drawer>

@@ -1,11 +1,11 @@
-import { Button, Modal } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { useId, useState, type ReactNode } from 'react';
 import type { Conflict } from '#core/api/writes.ts';
 import { fieldAt } from '#core/form/field.ts';
 import type { Schema } from '#core/schema/types.ts';
+import { Dialog } from '#src/components/ui/Dialog.tsx';
 import { FieldName } from './ChangeList.tsx';
 import { longText, Value } from './Value.tsx';
-import { useReturnFocus } from '#src/components/ui/useReturnFocus.ts';
 import classes from './Review.module.css';
 
 type Side = 'theirs' | 'mine';
@@ -20,10 +20,9 @@ interface Props {
 
 /** Fields that two people changed differently. Nothing is chosen beforehand: each is a decision. */
 export function ClashDialog({ schema, conflicts, onClose, onSettled }: Props): ReactNode {
-  useReturnFocus();
   const [chosen, setChosen] = useState(new Map<Conflict, Side>());
   return (
-    <Modal opened size={760} title="Someone else changed the same fields" onClose={onClose}>
+    <Dialog size={760} title="Someone else changed the same fields" onClose={onClose}>
       <div className={classes.stack}>
         <p>
           Choose which value stays for each. All other changes, yours and theirs, are kept. Nothing is saved
@@ -50,7 +49,7 @@ export function ClashDialog({ schema, conflicts, onClose, onSettled }: Props): R
           </Button>
         </div>
       </div>
-    </Modal>
+    </Dialog>
   );
 }
 

@@ -1,4 +1,4 @@
-import { Button, Modal, TextInput } from '@mantine/core';
+import { Button, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { KindDescription } from '#core/api/kinds.ts';
 import type { Resource } from '#core/api/resources.ts';
@@ -12,6 +12,7 @@ import { useHostEvents } from '#src/app/host.ts';
 import { useToast } from '#src/app/toasts.tsx';
 import { IssueList } from '#src/components/form/IssueList.tsx';
 import { SmallFields, useSmallForm } from '#src/components/form/ParametersForm.tsx';
+import { Dialog } from '#src/components/ui/Dialog.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import {
   ConsequencesNotice,
@@ -21,7 +22,6 @@ import {
   useOptions,
   WriteFailure,
 } from './parts.tsx';
-import { useReturnFocus } from '#src/components/ui/useReturnFocus.ts';
 import classes from './Review.module.css';
 
 interface Props {
@@ -33,7 +33,6 @@ interface Props {
 
 /** A delete gets the same review as any other write, and asks for the name as well. */
 export function DeleteDialog({ resource, kind, onClose, onDeleted }: Props): ReactNode {
-  useReturnFocus();
   const toast = useToast();
   const { emit } = useHostEvents();
   const refreshAll = useRefreshAll();
@@ -57,7 +56,7 @@ export function DeleteDialog({ resource, kind, onClose, onDeleted }: Props): Rea
     plan && !planning && !plan.issues.some(isError) && !isUnsettled(write) && !hasCode(error, 'not-found');
 
   return (
-    <Modal opened size={600} title={`Delete ${resource.name}`} onClose={sending ? () => {} : onClose}>
+    <Dialog size={600} title={`Delete ${resource.name}`} onClose={sending ? () => {} : onClose}>
       <div className={classes.stack}>
         {plan ? <ConsequencesNotice plan={plan} /> : !error && <Loading rows={2} />}
         {plan && <IssueList title="Before you delete it" schema={kind.schema} issues={plan.issues} />}
@@ -91,6 +90,6 @@ export function DeleteDialog({ resource, kind, onClose, onDeleted }: Props): Rea
           </Button>
         </div>
       </div>
-    </Modal>
+    </Dialog>
   );
 }

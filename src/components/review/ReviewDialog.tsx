@@ -1,4 +1,4 @@
-import { Button, Modal } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import type { SavedResource } from '#core/api/resources.ts';
 import { isError } from '#core/issue.ts';
@@ -9,6 +9,7 @@ import { usePlannedWrite, type Write } from '#src/api/writes.ts';
 import { IssueList } from '#src/components/form/IssueList.tsx';
 import { SmallFields, useSmallForm } from '#src/components/form/ParametersForm.tsx';
 import type { DocumentForm } from '#src/components/form/state/DocumentForm.ts';
+import { Dialog } from '#src/components/ui/Dialog.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { ChangeList } from './ChangeList.tsx';
@@ -20,7 +21,6 @@ import {
   useOptions,
   WriteFailure,
 } from './parts.tsx';
-import { useReturnFocus } from '#src/components/ui/useReturnFocus.ts';
 import classes from './Review.module.css';
 
 interface Props {
@@ -50,7 +50,6 @@ export function ReviewDialog({
   onSaved,
   onFailed,
 }: Props): ReactNode {
-  useReturnFocus();
   const { schema } = form.state;
   const optionsForm = useSmallForm(options);
   const write = usePlannedWrite(request, useOptions(optionsForm), onSaved);
@@ -80,7 +79,7 @@ export function ReviewDialog({
   );
 
   return (
-    <Modal opened size={760} title={title} onClose={sending ? () => {} : onClose}>
+    <Dialog size={760} title={title} onClose={sending ? () => {} : onClose}>
       <div className={classes.stack}>
         {(Boolean(error) || write.planChanged) && (
           <div ref={scrollTo} className={classes.failure}>
@@ -123,6 +122,6 @@ export function ReviewDialog({
           )}
         </div>
       </div>
-    </Modal>
+    </Dialog>
   );
 }
