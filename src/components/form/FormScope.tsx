@@ -8,6 +8,8 @@ import { WidgetsContext } from './widgets/widget.tsx';
 
 /** Fields that mount around a target move it, so it is centred again for this many frames. */
 const SETTLING_FRAMES = 6;
+/** After one of these, the view and the focus are the user's again. */
+const USER_MOVES = ['keydown', 'pointerdown', 'input', 'wheel'];
 
 interface Props {
   form: DocumentForm;
@@ -69,20 +71,24 @@ function followTarget(form: DocumentForm, root: HTMLElement): () => void {
     if (framesLeft > 0) frame = requestAnimationFrame(() => settle(framesLeft - 1, wrapper));
   }
 
+  const stop = (): void => cancelAnimationFrame(frame);
+
   function onChange(): void {
     if (form.state.target === followed) return;
     followed = form.state.target;
     // As soon as React has mounted it: a frame later, the next keystroke could already have gone astray.
     queueMicrotask(() => {
-      cancelAnimationFrame(frame);
+      stop();
       settle(SETTLING_FRAMES);
     });
   }
 
   onChange();
   const unsubscribe = form.subscribe(onChange);
+  for (const type of USER_MOVES) root.addEventListener(type, stop, { capture: true, passive: true });
   return () => {
     unsubscribe();
-    cancelAnimationFrame(frame);
+    for (const type of USER_MOVES) root.removeEventListener(type, stop, { capture: true });
+    stop();
   };
 }
