@@ -118,8 +118,14 @@ function lineEndsOf(text: string): Extension {
 
 /** Left to itself, Chrome writes a style attribute when it joins lines, which the security policy forbids. */
 function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
-  if (inputType !== 'insertText' || data === null || view.state.selection.main.empty || view.state.readOnly)
-    return false;
+  if (inputType !== 'insertText' || data === null || view.state.readOnly) return false;
+  if (view.state.selection.main.empty) {
+    // The editor hears of a new selection a moment after the browser has made it.
+    const { isCollapsed, anchorNode, anchorOffset, focusNode, focusOffset } = getSelection() ?? {};
+    if (isCollapsed || !anchorNode || !focusNode || !view.contentDOM.contains(anchorNode)) return false;
+    const [anchor, head] = [view.posAtDOM(anchorNode, anchorOffset), view.posAtDOM(focusNode, focusOffset)];
+    view.dispatch({ selection: { anchor, head } });
+  }
   view.dispatch(view.state.replaceSelection(data), { userEvent: 'input.type' });
   return true;
 }
