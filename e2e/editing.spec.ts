@@ -292,13 +292,23 @@ test('a secret that is typed into the YAML and erased again is neither replaced 
   await expect(page.getByText('Nothing edited yet')).toBeVisible();
 });
 
-test('leaving with nothing but half-typed YAML asks first', async ({ page, api }) => {
+test('leaving with nothing but half-typed YAML asks first, also once its pane is closed', async ({
+  page,
+  api,
+}) => {
   await page.goto(editPath(await api.find('fleet', 'general')));
   await button(page, 'YAML').click();
   await page.getByRole('textbox', { name: 'YAML' }).press('ControlOrMeta+End');
   await page.keyboard.insertText('taints: [{key: "release');
+  await expect(page.getByRole('status').filter({ hasText: /^Line \d+/ })).toBeVisible();
   await page.getByRole('link', { name: 'Cancel' }).click();
-  await expect(button(page.getByRole('dialog'), 'Keep editing')).toBeVisible();
+  await button(page.getByRole('dialog'), 'Keep editing').click();
+
+  await button(page, 'YAML').click();
+  await expect(page.getByText('What was typed there is not part of this draft.')).toBeVisible();
+  await page.getByRole('link', { name: 'Cancel' }).click();
+  await button(page.getByRole('dialog'), 'Keep editing').click();
+  await expect(await review(page)).toContainText('No changes');
 });
 
 test('keys that erase a search leave the draft alone', async ({ page, api }) => {

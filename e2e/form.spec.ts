@@ -298,6 +298,32 @@ test('inputs show what the draft holds after rows move or go, and after an undo'
   expect(spec().rules).toEqual([{ name: 'a', weight: 1 }, { name: 'x' }, { name: 'c', weight: 3 }]);
 });
 
+const LOGINS = object({
+  logins: { type: 'array', items: object({ name: text, token: { type: 'string', writeOnly: true } }) },
+});
+
+test('a clash never shows a secret that was typed', async ({ page, open }) => {
+  const { changeElsewhere } = await open(LOGINS, { logins: [{ name: 'a' }] });
+  await field(page, '/spec/logins/0/name').getByRole('textbox').fill('mine');
+  await field(page, '/spec/logins/0/token').locator('input').fill('typed-token');
+  changeElsewhere({ logins: [{ name: 'theirs' }] });
+
+  await button(page, 'Review changes').click();
+  await expect(page.getByRole('dialog', { name: /^Someone else/ })).toContainText('A new secret');
+  expect(await page.content()).not.toContain('typed-token');
+});
+
+test('a secret shows as set on its own item, wherever that has moved', async ({ page, open }) => {
+  const { spec } = await open(LOGINS, {
+    logins: [{ name: 'a', token: 'stored-token' }, { name: 'b' }],
+  });
+  await button(page, 'Move login 2 up').click();
+  await expect(field(page, '/spec/logins/0/token').locator('input')).toBeEditable();
+  await expect(field(page, '/spec/logins/1/token').getByText('Set', { exact: true })).toBeVisible();
+  await save(page);
+  expect(spec()).toEqual({ logins: [{ name: 'b' }, { name: 'a', token: 'stored-token' }] });
+});
+
 test('text keeps the line ends that nobody touched, through an undo too', async ({ page, open }) => {
   const texts = { windows: 'a\r\nb\r\n', mixed: 'a\r\nb\nc\n', lone: 'a\rb\n' };
   const { spec } = await open(object({ windows: text, mixed: text, lone: text }), texts);
@@ -368,16 +394,13 @@ test('several clashes in a keyed list are settled one by one, by keyboard', asyn
   const items = object({ name: text, weight: { type: 'integer' } }, { required: ['name'] });
   const keyed = { 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['name'] };
   const rules = (weights) => ({ rules: Object.entries(weights).map(([name, weight]) => ({ name, weight })) });
-  const { spec, editUrl } = await open(
+  const { spec, changeElsewhere } = await open(
     object({ rules: { type: 'array', items, ...keyed } }),
     rules({ a: 1, b: 2, c: 3 }),
   );
   for (const index of [1, 2])
     await field(page, `/spec/rules/${index}/weight`).getByRole('textbox').fill('50');
-  const resource = editUrl.replace('/resources/', '/api/v1/resources/').replace(/\/edit$/, '');
-  const { document } = await (await page.request.get(resource)).json();
-  const draft = { ...document, spec: rules({ b: 20, c: 30, d: 40 }) };
-  await expect(await page.request.put(resource, { data: { base: document, draft } })).toBeOK();
+  changeElsewhere(rules({ b: 20, c: 30, d: 40 }));
 
   await button(page, 'Review changes').press('Enter');
   const clashes = page.getByRole('dialog').getByRole('radiogroup');

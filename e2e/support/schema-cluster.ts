@@ -81,6 +81,9 @@ export async function serveSchema(schema: Schema, spec: JsonObject) {
   return {
     editUrl: `${gateway.url}/resources/test/widgets.${GROUP}/-/sample/edit`,
     spec: () => cluster.object.spec,
+    changeElsewhere: (newer: JsonObject) => {
+      cluster.object = { ...cluster.object, metadata: { ...metadata, resourceVersion: '2' }, spec: newer };
+    },
     async stop() {
       await gateway.stop();
       await stopServer(server);

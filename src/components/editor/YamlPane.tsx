@@ -49,9 +49,11 @@ export function YamlPane({ open }: { open: boolean }): ReactNode {
   const standing =
     typed && (typed.fault || equal(typed.document, withoutSecrets(schema, draft))) ? typed : undefined;
   const fault = standing?.fault;
+  const consequence = open ? 'Mend it or discard it.' : 'What was typed there is not part of this draft.';
   useUnreadable(
     '',
-    open && fault ? `The YAML cannot be read at line ${fault.line}. Mend it or discard it.` : undefined,
+    fault && `The YAML cannot be read at line ${fault.line}. ${consequence}`,
+    open ? 'error' : 'warning',
   );
 
   // On a narrow screen it opens above the form, which may be far out of sight.

@@ -107,13 +107,17 @@ export function useTypedText(
   return [typed ? typed.text : write(value), onText];
 }
 
-/** Blocks the review for as long as `message` is given. */
-export function useUnreadable(path: Pointer, message: string | undefined): void {
+/** Marks text that is no value yet, for as long as `message` is given. As an error, it blocks the review. */
+export function useUnreadable(
+  path: Pointer,
+  message: string | undefined,
+  severity: Issue['severity'] = 'error',
+): void {
   const form = useDocumentForm();
   const id = useId();
   useEffect(() => {
     if (message === undefined) return undefined;
-    form.setUnreadable(id, { path, message, severity: 'error' });
+    form.setUnreadable(id, { path, message, severity });
     return () => form.setUnreadable(id, undefined);
-  }, [form, id, path, message]);
+  }, [form, id, path, message, severity]);
 }

@@ -2,9 +2,10 @@ import { Button } from '@mantine/core';
 import { KeyRound } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { own } from '#core/json.ts';
+import { counterpartPointer } from '#core/validation/hidden.ts';
 import { Frame } from '../parts/Frame.tsx';
 import { TextInput } from '../parts/TextInput.tsx';
-import { useDocumentForm, useSetting } from '../state/context.ts';
+import { useDocumentForm, useFormPart } from '../state/context.ts';
 import { useField, type FieldState } from '../state/useField.ts';
 import type { WidgetProps } from './widget.tsx';
 import classes from './widgets.module.css';
@@ -14,7 +15,11 @@ export function SecretField({ field, bare }: WidgetProps): ReactNode {
   const form = useDocumentForm();
   const state = useField(field);
   const { value, control, labelId, set } = state;
-  const isStored = useSetting(({ secrets }) => own(secrets, field.path) === true);
+  // `secrets` points into the base, where an item of a list may have had another place.
+  const isStored = useFormPart(({ schema, base, draft, secrets }) => {
+    const storedAt = counterpartPointer(schema, draft, field.path, base);
+    return storedAt !== undefined && own(secrets, storedAt) === true;
+  });
   const [replacing, setReplacing] = useState(false);
   const typing = !isStored || replacing || typeof value === 'string';
 
