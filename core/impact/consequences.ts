@@ -1,5 +1,6 @@
 import type { NodeList } from '../api/resources.ts';
 import type { Consequences } from '../api/writes.ts';
+import { capitalise, counted, formatCount } from '../form/words.ts';
 import type { Impact } from '../schema/annotations.ts';
 import { reachOf, type Cause, type Reach } from './reach.ts';
 
@@ -38,7 +39,7 @@ export function consequencesOf(causes: Cause[], circumstances: Circumstances = {
   const [gravest] = felt;
   if (gravest) {
     const rest = isUnknown ? '; the effect of other changes is unknown' : '';
-    return { ...common, sentence: capitalised(clause(gravest) + rest), nodes: gravest.reach };
+    return { ...common, sentence: capitalise(clause(gravest) + rest), nodes: gravest.reach };
   }
   if (isUnknown) return { ...common, sentence: 'The effect on running nodes is unknown' };
   const spared = groups[0]?.reach;
@@ -48,19 +49,18 @@ export function consequencesOf(causes: Cause[], circumstances: Circumstances = {
 
 const evicts = ({ effect }: Cause): boolean => effect.evicts === true;
 const isAssumed = (causes: Cause[]): boolean => causes.every(({ effect }) => effect.likely);
-const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-const countOf = (count: number): string => `${count} ${count === 1 ? 'node' : 'nodes'}`;
+const countOf = (count: number): string => counted(count, 'node');
 
 function clause(group: { verb: string; causes: Cause[]; reach?: Reach; pace?: string }): string {
   const { causes, reach, pace } = group;
-  const verb = isAssumed(causes) ? `likely ${group.verb}` : group.verb;
+  const verb = isAssumed(causes) ? `likely ${group.verb.replace('can evict', 'evicts')}` : group.verb;
   const paced = pace === undefined ? '' : `, ${pace}`;
   if (!reach) return `${verb} an unknown number of nodes${paced}`;
 
   const { names, total, exact } = reach;
   if (total === 0) return `${verb} running nodes, of which there are none now`;
-  if (exact) return `${verb} ${names.length} of ${countOf(total)}${paced}`;
-  return `${verb} up to ${names.length === total ? '' : `${names.length} of `}${countOf(total)}${paced}`;
+  if (exact) return `${verb} ${formatCount(names.length)} of ${countOf(total)}${paced}`;
+  return `${verb} up to ${names.length === total ? '' : `${formatCount(names.length)} of `}${countOf(total)}${paced}`;
 }
 
 function sparingSentence({ total }: Reach): string {
@@ -74,5 +74,5 @@ function quietSentence(causes: Cause[], deleting = false): string {
   let sentence = forNewNodes.length > 0 ? 'applies to new nodes only' : 'does not affect any node';
   if (deleting) sentence = 'leaves running nodes as they are';
   // That nothing is replaced is certain only if it is certain of every change.
-  return capitalised(causes.some(({ effect }) => effect.likely) ? `likely ${sentence}` : sentence);
+  return capitalise(causes.some(({ effect }) => effect.likely) ? `likely ${sentence}` : sentence);
 }
