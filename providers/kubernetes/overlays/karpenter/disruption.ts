@@ -24,7 +24,10 @@ export const disruptionNotes: Notes = {
     'Consolidate after',
     'How long a node is left alone after its pods change: 30s, 5m, 1h or Never.',
     {
-      ui: { notes: [{ value: 'Never', note: 'Nodes are never consolidated, even when empty.' }] },
+      ui: {
+        patternHint: 'Write it like 30s, 5m or 1h30m, or Never.',
+        notes: [{ value: 'Never', note: 'Nodes are never consolidated, even when empty.' }],
+      },
     },
   ),
   '/budgets': entries(
@@ -36,6 +39,7 @@ export const disruptionNotes: Notes = {
   '/budgets/*': { ui: { order: ['nodes', 'reasons', 'schedule', 'duration'] } },
   '/budgets/*/nodes': note('Nodes at once', 'A number, or a share such as 10%.', {
     ui: {
+      patternHint: 'Write a whole number, or a share up to 100%.',
       notes: ['0', '0%'].map((value) => ({
         value,
         note: 'No node is disrupted while this budget is active.',
@@ -49,7 +53,13 @@ export const disruptionNotes: Notes = {
     { value: 'Drifted', description: 'Nodes that no longer match their definition' },
   ]),
   '/budgets/*/schedule': note('Starts', 'A cron schedule in UTC. It needs a duration.', {
-    ui: { widget: 'cron', whenUnset: 'always active' },
+    ui: {
+      widget: 'cron',
+      patternHint: 'Write five fields, such as 0 9 * * 1-5, or a name such as @daily.',
+      whenUnset: 'always active',
+    },
   }),
-  '/budgets/*/duration': note('Lasts', 'Hours and minutes from each start, such as 8h or 1h30m.'),
+  '/budgets/*/duration': note('Lasts', 'Hours and minutes from each start, such as 8h or 1h30m.', {
+    ui: { patternHint: 'Write it like 8h or 1h30m.' },
+  }),
 };

@@ -53,12 +53,13 @@ const fields: Notes = {
     '/expireAfter': note(
       'Node lifetime',
       'A node is replaced at this age. In hours, such as 720h, or Never.',
+      { ui: { patternHint: 'Write it like 720h, or Never. There is no unit for days.' } },
     ),
     '/terminationGracePeriod': note(
       'Longest drain',
       'Pods still on a node after this, such as 48h, are removed by force.',
       {
-        ui: { whenUnset: 'no limit' },
+        ui: { whenUnset: 'no limit', patternHint: 'Write it like 30m or 48h.' },
       },
     ),
   }),
