@@ -42,14 +42,20 @@ test('the keyboard skips to the content, and the palette finds resources and kno
   await expect(page).toHaveURL(editPath(fleet));
 });
 
-test('on a busy machine a dialog has the focus as soon as it shows, and does not take it again', async ({
+test('while timers are held up, a menu or a dialog has the focus at once, and does not take it again', async ({
   page,
   api,
 }) => {
+  await page.clock.install();
   await page.goto(detailPath(await api.find('fleet', 'general')));
   await expect(title(page, 'general')).toBeVisible();
-  await page.clock.install();
-  await page.clock.pauseAt(Date.now() + 60_000);
+  await page.clock.pauseAt(Date.now() + 3_600_000);
+
+  await page.getByRole('button', { name: 'More for general' }).press('Enter');
+  await expect(page.getByRole('menuitem').first()).toBeFocused();
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('button', { name: 'More for general' })).toBeFocused();
+
   await page.getByRole('button', { name: 'Reset sandbox' }).press('Enter');
   const dialog = page.getByRole('dialog');
   await expect(dialog.getByRole('button', { name: 'Close' })).toBeFocused();

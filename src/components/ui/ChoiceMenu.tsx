@@ -9,6 +9,7 @@ import {
   type ReactNode,
   type RefAttributes,
 } from 'react';
+import { takeFocus } from './takeFocus.ts';
 import classes from './ChoiceMenu.module.css';
 
 const FocusTargetContext = createContext(() => {});
@@ -31,11 +32,14 @@ export function ChoiceMenu({
       transitionProps={{ duration: 0 }}
     >
       <Menu.Target>{cloneElement(target, { ref: button })}</Menu.Target>
-      <Menu.Dropdown
-        className={classes.menu}
-        onKeyDownCapture={({ key }) => key === 'Escape' && focusTarget()}
-      >
-        <FocusTargetContext value={focusTarget}>{children}</FocusTargetContext>
+      <Menu.Dropdown className={classes.menu}>
+        <div
+          ref={takeFocus}
+          role="presentation"
+          onKeyDownCapture={({ key }) => key === 'Escape' && focusTarget()}
+        >
+          <FocusTargetContext value={focusTarget}>{children}</FocusTargetContext>
+        </div>
       </Menu.Dropdown>
     </Menu>
   );
