@@ -1,6 +1,6 @@
 import { addressPath } from '#core/address.ts';
 import { setAt } from '#core/pointer.ts';
-import { field, goToField, review, save } from './support/editor.ts';
+import { button, field, goToField, review, save } from './support/editor.ts';
 import { createPath, detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
 import { cpuLimit } from './support/pages.ts';
 
@@ -150,6 +150,25 @@ test('typing and saving do not wait for the panel', async ({ page, api }) => {
   await cpuLimit(page).pressSequentially('640');
   await save(page);
   expect((await api.read(fleet)).document.limits).toEqual({ cpu: 640 });
+});
+
+test('where the panel is out of sight, the action bar has its count and leads to it', async ({
+  page,
+  api,
+}) => {
+  await page.goto(editPath(await api.find('fleet', 'databases')));
+  await expect(total(page)).toHaveText('6 types match');
+  await expect(button(page, '6 machine types')).toBeHidden();
+  await button(page, 'YAML').click();
+  await button(page, '6 machine types').click();
+  await expect(panel(page)).toBeFocused();
+
+  await page.setViewportSize({ width: 400, height: 800 });
+  await clear(page, FAMILIES);
+  await page.keyboard.press('Escape');
+  await expect(total(page)).not.toBeInViewport();
+  await button(page, '16 machine types').click();
+  await expect(total(page)).toBeInViewport();
 });
 
 test('the panel says whose answer it is, and where it applies', async ({ page, api }) => {

@@ -1,4 +1,5 @@
 import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import { useLocation, useNavigate } from 'react-router';
 import type { Address, Place } from '#core/address.ts';
 import type { KindDescription } from '#core/api/kinds.ts';
@@ -12,14 +13,14 @@ import { useHostEvents } from '#src/app/host.ts';
 import { links } from '#src/app/links.ts';
 import { useToast } from '#src/app/toasts.tsx';
 import { FormScope } from '#src/components/form/FormScope.tsx';
-import { Sections, useSections } from '#src/components/form/Sections.tsx';
 import type { DocumentForm } from '#src/components/form/state/DocumentForm.ts';
 import { useSettled } from '#src/components/form/useSettled.ts';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
 import { ActionBar } from './ActionBar.tsx';
+import { Columns } from './Columns.tsx';
 import { ErrorSummary } from './ErrorSummary.tsx';
 import { LeaveGuard } from './LeaveGuard.tsx';
-import { Outline } from './Outline.tsx';
+import { MachinesLink } from './MachinesLink.tsx';
 import { useSavedDraft } from './useSavedDraft.ts';
 import { SchemaNotice } from './SchemaNotice.tsx';
 import classes from './Editor.module.css';
@@ -70,6 +71,8 @@ export function Editor({
   const [review, setReview] = useState<Write>();
   const [yaml, setYaml] = useState<'unopened' | 'open' | 'closed'>('unopened');
   const [exporting, setExporting] = useState(false);
+  const machines = useRef<HTMLDivElement>(null);
+  const [machineCount, setMachineCount] = useState<number>();
   const creating = !('id' in address);
   const { connection, parent } = address;
   const place = useMemo(() => ({ connection, kind: kind.id, parent }), [connection, kind.id, parent]);
@@ -101,6 +104,13 @@ export function Editor({
     void navigate(links.detail(resource), { state: { saved: resource.write } });
   }
 
+  function showMachines(): void {
+    if (yaml === 'open') flushSync(() => setYaml('closed'));
+    const panel = machines.current?.querySelector('section');
+    panel?.scrollIntoView({ block: 'center' });
+    panel?.focus();
+  }
+
   function onReviewFailed(error: ApiError): void {
     if (onFailed?.(error)) setReview(undefined);
     else emit('error', address, { message: error.message });
@@ -114,8 +124,8 @@ export function Editor({
         aside={
           <>
             {yaml !== 'unopened' && <YamlPane open={yaml === 'open'} />}
-            <div hidden={yaml === 'open'}>
-              {settled && kind.choosesMachines && <LiveMachines place={place} />}
+            <div ref={machines} hidden={yaml === 'open'}>
+              {settled && kind.choosesMachines && <LiveMachines place={place} onCount={setMachineCount} />}
             </div>
           </>
         }
@@ -138,7 +148,14 @@ export function Editor({
             ? links.detail(address)
             : links.list({ connection: address.connection, kind: address.kind })
         }
-        alert={alert}
+        alert={
+          <>
+            {alert}
+            {machineCount !== undefined && (
+              <MachinesLink count={machineCount} covered={yaml === 'open'} onClick={showMachines} />
+            )}
+          </>
+        }
         yamlOpen={yaml === 'open'}
         onToggleYaml={() => setYaml(yaml === 'open' ? 'closed' : 'open')}
         onExport={() => setExporting(true)}
@@ -167,29 +184,6 @@ export function Editor({
         </ReviewDialog>
       )}
     </FormScope>
-  );
-}
-
-function Columns({
-  beside,
-  aside,
-  children,
-}: {
-  beside: 'yaml' | 'machines' | 'nothing';
-  aside: ReactNode;
-  children: ReactNode;
-}): ReactNode {
-  const sections = useSections();
-  const main = useRef<HTMLDivElement>(null);
-  return (
-    <div className={classes.columns} data-beside={beside}>
-      <Outline sections={sections} main={main} />
-      <div ref={main} className={classes.main}>
-        <div className={classes.notices}>{children}</div>
-        <Sections sections={sections} />
-      </div>
-      <div className={classes.aside}>{aside}</div>
-    </div>
   );
 }
 

@@ -30,7 +30,13 @@ function useDraftAt(reads: Pointer[]): JsonObject {
 }
 
 /** The machines that the draft allows, with the panel's findings marked in the form. */
-export function LiveMachines({ place }: { place: Place }): ReactNode {
+export function LiveMachines({
+  place,
+  onCount,
+}: {
+  place: Place;
+  onCount: (count: number | undefined) => void;
+}): ReactNode {
   const form = useDocumentForm();
   const [reads, setReads] = useState<Pointer[]>(['']);
   const onNotes = useCallback(
@@ -38,8 +44,9 @@ export function LiveMachines({ place }: { place: Place }): ReactNode {
       form.setOptionNotes(notes.options);
       form.remark('machines', notes.clashes);
       setReads(notes.reads);
+      onCount(notes.total);
     },
-    [form],
+    [form, onCount],
   );
   return (
     <MachinePanel

@@ -5,6 +5,7 @@ import type { Issue } from '#core/issue.ts';
 export interface MachineNotes {
   options: MachinePage['options'];
   clashes: Issue[];
+  total?: number;
   /** The places in the draft that these notes depend on. */
   reads: MachinePage['reads'];
 }
@@ -17,6 +18,7 @@ export function notesOf(report: MachinePage | undefined): MachineNotes {
   );
   return {
     options: report.options,
+    total: report.total,
     reads: report.reads,
     clashes: [...clashes, ...report.warnings.filter(({ path }) => path !== '')],
   };
