@@ -350,6 +350,15 @@ test('an edit in the YAML leaves stored values of the wrong type alone', async (
   expect(spec()).toEqual({ version: 5, owner: 'ab' });
 });
 
+test('a fault in a stored value is shown unasked, and does not block', async ({ page, open }) => {
+  const schema = object({ replicas: { type: 'integer', maximum: 5 }, owner: text });
+  const { spec } = await open(schema, { replicas: 9 });
+  await expect(field(page, '/spec/replicas')).toContainText('Must be at most 5');
+  await page.getByLabel('Owner').fill('a');
+  await save(page);
+  expect(spec()).toEqual({ replicas: 9, owner: 'a' });
+});
+
 test('the review shows the one line that takes the place of several', async ({ page, open }) => {
   await open(object({ note: text }), { note: 'first\nsecond' });
   await field(page, '/spec/note').getByRole('textbox').fill('only');

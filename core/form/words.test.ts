@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { counted, describeValue } from './words.ts';
+import { counted, describeValue, formatCount } from './words.ts';
 
 const window = { type: 'string', 'x-ui': { widget: 'time-window' } };
 
@@ -18,4 +18,8 @@ test.each([
 
 test('a count agrees with its noun, and groups its digits', () => {
   expect([0, 1, 1200].map((count) => counted(count, 'node'))).toEqual(['0 nodes', '1 node', '1,200 nodes']);
+});
+
+test.each([0, 999, 1000, -1000, -100, 1_234_567, 1234.5, 0.25])('%d is written as Intl would', (count) => {
+  expect(formatCount(count)).toBe(count.toLocaleString('en'));
 });

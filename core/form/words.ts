@@ -28,7 +28,9 @@ export const capitalise = (text: string): string => text.charAt(0).toUpperCase()
 export const inSentence = (label: string): string =>
   label.replace(/^[A-Z](?=[a-z]*\b)/, (first) => first.toLowerCase());
 
-export const formatCount = (count: number): string => count.toLocaleString('en');
+/** "12,500". Whole numbers do without `Intl`, whose first use would add a twentieth to the editor's load. */
+export const formatCount = (count: number): string =>
+  Number.isInteger(count) ? String(count).replace(/\B(?=(\d{3})+$)/g, ',') : count.toLocaleString('en');
 
 /** "1 change", "1,200 changes". */
 export const counted = (count: number, noun: string): string =>

@@ -23,7 +23,7 @@ export function FormScope({ form, className, children }: Props): ReactNode {
 
   const settled = useSettled();
   useEffect(() => {
-    if (settled) void form.loadRules();
+    if (settled) void form.finishLoading();
   }, [form, settled]);
 
   useEffect(() => (root.current ? followTarget(form, root.current) : undefined), [form]);

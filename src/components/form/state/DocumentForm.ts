@@ -89,11 +89,12 @@ export class DocumentForm {
         this.#check({ edits, draft: applyEdits(this.#state.schema, this.#state.base, edits) }),
       onSubmitted: () => this.#check({ submitted: true }),
       findErrors: async () => {
-        await this.loadRules();
+        await this.#loadRules();
         return this.#ownIssues(this.#state).filter(isError);
       },
     });
-    this.#store.write(editsBetween(ground.base, draft));
+    // What is stored can only warn, so checking it waits for `finishLoading` or the first edit.
+    if (draft !== ground.base) this.#store.write(editsBetween(ground.base, draft));
   }
 
   get state(): FormState {
@@ -173,8 +174,18 @@ export class DocumentForm {
     this.#publish({ optionNotes });
   }
 
-  /** CEL is large, so it arrives after the form is usable. Without it the gateway still checks every rule. */
-  loadRules(): Promise<void> {
+  /** Does what the form could be used without. */
+  finishLoading(): Promise<void> {
+    this.#check({});
+    return this.#loadRules();
+  }
+
+  submit(onValid: (draft: JsonObject) => void, onInvalid: () => void): Promise<void> {
+    return this.#store.submit(() => onValid(this.#state.draft), onInvalid);
+  }
+
+  /** CEL is large, so it arrives late. Without it the gateway still checks every rule. */
+  #loadRules(): Promise<void> {
     if (!hasRules(this.#state.schema)) return Promise.resolve();
     this.#loadingRules ??= import('#core/validation/cel/rules.ts').then(
       ({ celRules }) => {
@@ -185,10 +196,6 @@ export class DocumentForm {
       () => (this.#loadingRules = undefined),
     );
     return this.#loadingRules;
-  }
-
-  submit(onValid: (draft: JsonObject) => void, onInvalid: () => void): Promise<void> {
-    return this.#store.submit(() => onValid(this.#state.draft), onInvalid);
   }
 
   #travel(travel: Travel<Edits> | undefined): void {
