@@ -11,6 +11,7 @@ export interface Target {
   first: string;
   typed: string;
   last: string;
+  key: string;
   /** The fragment that leads to the last field, in a form that may not have mounted it. */
   linkToLast?: string;
 }
@@ -101,14 +102,14 @@ export async function measure(
     const strokes: Keystroke[] = [];
     let before = await scriptTimeWhenIdle(page, cdp);
     while (strokes.length <= keys) {
-      await page.keyboard.press('a');
+      await page.keyboard.press(target.key);
       const paintMs = await page.evaluate<number>('probe.keyToPaint');
       await page.waitForTimeout(PAUSE_MS);
       const after = await scriptTimeWhenIdle(page, cdp);
       strokes.push({ paintMs, scriptMs: after - before });
       before = after;
     }
-    if ((await input.inputValue()) !== initial + 'a'.repeat(keys + 1))
+    if ((await input.inputValue()) !== initial + target.key.repeat(keys + 1))
       throw new Error('Keystrokes were lost.');
 
     const jumpMs = await page.evaluate<number>(jump(target));

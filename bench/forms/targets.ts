@@ -24,17 +24,18 @@ export const PEERS: Record<string, (key: string) => string> = {
   jsonforms: (key) => `input[id^="#/properties/${key}"]`,
 };
 
-function inputsOf({ first, typed, last }: Workload, select: (path: Pointer) => string) {
-  return { first: select(first), typed: select(typed), last: select(last) };
+function inputsOf({ first, typed, last, key }: Workload, select: (path: Pointer) => string) {
+  return { first: select(first), typed: select(typed), last: select(last), key };
 }
 
 /** The shipped editor: the sandbox's fleet for S, and a CRD on a loopback cluster for the others. */
 export async function serveEditor(name: string): Promise<Served> {
   const workload = workloads[name]!;
-  const prefix = name === 'S' ? '' : '/spec';
+  const isFleet = name.startsWith('S');
+  const prefix = isFleet ? '' : '/spec';
   const inputs = inputsOf(workload, (path) => `[data-field="${prefix}${path}"] input`);
   const target = { name: 'fleetform', ...inputs, linkToLast: prefix + workload.last };
-  if (name !== 'S') {
+  if (!isFleet) {
     const served = await serveSchema(workload.schema, workload.data);
     return { target: { ...target, url: served.editUrl }, stop: () => served.stop() };
   }

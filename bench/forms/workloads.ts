@@ -11,6 +11,8 @@ export interface Workload {
   first: Pointer;
   typed: Pointer;
   last: Pointer;
+  /** The character that is typed. */
+  key: string;
 }
 
 const object = (properties: Record<string, Schema>): Schema => ({ type: 'object', properties });
@@ -51,11 +53,18 @@ const fleet: Workload = {
   first: '/limits/cpu',
   typed: '/aws/controllerRoleArn',
   last: '/aws/controllerRoleArn',
+  key: 'a',
 };
 
 function large(sections: number): Workload {
   const form = largeForm(sections);
-  return { ...form, typed: form.first };
+  return { ...form, typed: form.first, key: 'a' };
 }
 
-export const workloads: Record<string, Workload> = { S: fleet, L: large(6), XL: large(60) };
+export const workloads: Record<string, Workload> = {
+  S: fleet,
+  // Each key here also has the machines matched and priced again.
+  'S-limit': { ...fleet, typed: '/limits/cpu', key: '1' },
+  L: large(6),
+  XL: large(60),
+};
