@@ -8,7 +8,8 @@ import { requireMantineStyles } from './scripts/vite/mantine-styles.ts';
 const SHARED = [
   /lucide-react|@floating-ui|@mantine\/hooks/,
   /@mantine\/core\/esm\/(core|utils|components\/(Input|InputBase|CloseButton|ActionIcon|Popover|Portal))\//,
-  /\/src\/(api|app|components\/ui)\//,
+  // Not the dialog, which would bring Mantine's modal into the editor's first load.
+  /\/src\/(api|app|components\/ui)\/(?!Dialog)/,
   /\/core\/([\w-]+|schema\/\w+|form\/(field|layout|shape|words))\.ts$/,
 ];
 

@@ -154,6 +154,7 @@ export class DocumentForm {
 
   /** Shows issues found elsewhere, in place of the last ones from that source. They never block. */
   remark(source: string, issues: Issue[]): void {
+    if (issues.length === 0 && !this.#remarks.get(source)?.length) return;
     this.#remarks.set(source, remarksOn(this.#state.draft, issues));
     this.#check({});
   }
@@ -171,7 +172,9 @@ export class DocumentForm {
   }
 
   setOptionNotes(optionNotes: OptionNotes): void {
-    this.#publish({ optionNotes });
+    // New notes reach every field, and most answers bring the same ones again.
+    if (JSON.stringify(optionNotes) !== JSON.stringify(this.#state.optionNotes))
+      this.#publish({ optionNotes });
   }
 
   /** Does what the form could be used without. */
