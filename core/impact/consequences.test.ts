@@ -62,6 +62,14 @@ describe('the opening sentence', () => {
     ['requirements', [], rule('arch', 'NotIn', 'amd64'), 'Replaces 2 of 3 nodes'],
     ['requirements', [], rule('zone', 'In', 'a', 'b'), 'Replaces up to 1 of 3 nodes'],
     ['requirements', [], rule('cpu', 'Lt', '64'), `${NEW_NODES}: all 3 running nodes still fit`],
+    [
+      'requirements',
+      [],
+      Array(101)
+        .fill(rule('cpu', 'Gt', '4'))
+        .flat(),
+      'Replaces 1 of 3 nodes',
+    ],
     ['taints', [{ key: 'a' }, { key: 'b' }], [{ key: 'b' }, { key: 'a' }], 'Does not affect any node'],
     ['taints', [{ key: 'a' }], [{ key: 'a', value: 'b' }], 'Replaces 3 of 3 nodes'],
     ['image', undefined, 'b', NEW_NODES],

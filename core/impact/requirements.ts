@@ -2,16 +2,21 @@ import { isObject, own, type Json } from '../json.ts';
 
 /** One of Kubernetes' node selector requirements. */
 interface Requirement {
-  key: string;
   operator: string;
   values: Set<string>;
 }
 
-function parse(list: Json | undefined): Requirement[] {
-  return (Array.isArray(list) ? list : []).filter(isObject).flatMap(({ key, operator, values }) => {
-    if (typeof key !== 'string' || typeof operator !== 'string') return [];
-    return [{ key, operator, values: new Set(Array.isArray(values) ? values.map(String) : []) }];
-  });
+type ByKey = Map<string, Requirement[]>;
+
+function parse(list: Json | undefined): ByKey {
+  const byKey: ByKey = new Map();
+  for (const { key, operator, values } of (Array.isArray(list) ? list : []).filter(isObject)) {
+    if (typeof key !== 'string' || typeof operator !== 'string') continue;
+    const requirements = byKey.get(key) ?? [];
+    requirements.push({ operator, values: new Set(Array.isArray(values) ? values.map(String) : []) });
+    byKey.set(key, requirements);
+  }
+  return byKey;
 }
 
 function meets({ operator, values }: Requirement, label: string | undefined): boolean {
@@ -30,27 +35,34 @@ function meets({ operator, values }: Requirement, label: string | undefined): bo
   return own(verdicts, operator) ?? false;
 }
 
+const meetsAll = (requirements: Requirement[], label: string | undefined): boolean =>
+  requirements.every((requirement) => meets(requirement, label));
+
 /** Gives whether a node with some value of one label, or without the label, meets every requirement on it. */
 export function admission(list: Json | undefined): (key: string, label: string | undefined) => boolean {
-  const requirements = parse(list);
-  return (key, label) =>
-    requirements.every((requirement) => requirement.key !== key || meets(requirement, label));
+  const byKey = parse(list);
+  return (key, label) => meetsAll(byKey.get(key) ?? [], label);
+}
+
+/** Karpenter allows no more in all. Past it a label counts as narrowed, and the nodes' own labels decide the rest. */
+const MOST_COMPARED = 100;
+
+function narrows(was: Requirement[], is: Requirement[]): boolean {
+  if (Math.max(was.length, is.length) > MOST_COMPARED) return true;
+  const named = [...was, ...is].flatMap(({ values }) => [...values]);
+  // Verdicts change only at the values named, so those, their neighbours and one stranger stand for all.
+  const neighbours = named
+    .map(Number)
+    .filter(Number.isFinite)
+    .flatMap((bound) => [bound - 1, bound + 1]);
+  const samples = [...named, ...neighbours.map(String), '\0', undefined];
+  return samples.some((label) => meetsAll(was, label) && !meetsAll(is, label));
 }
 
 /** The labels of which `after` refuses a value that `before` admitted. */
 export function narrowedKeys(before: Json | undefined, after: Json | undefined): string[] {
-  const requirements = [...parse(before), ...parse(after)];
-  const [admitted, admits] = [admission(before), admission(after)];
-  return [...new Set(requirements.map(({ key }) => key))].filter((key) => {
-    const named = requirements.flatMap((requirement) =>
-      requirement.key === key ? [...requirement.values] : [],
-    );
-    // Verdicts change only at the values named, so those, their neighbours and one stranger stand for all.
-    const neighbours = named
-      .map(Number)
-      .filter(Number.isFinite)
-      .flatMap((bound) => [bound - 1, bound + 1]);
-    const samples = [...named, ...neighbours.map(String), '\0', undefined];
-    return samples.some((label) => admitted(key, label) && !admits(key, label));
-  });
+  const [was, is] = [parse(before), parse(after)];
+  return [...new Set([...was.keys(), ...is.keys()])].filter((key) =>
+    narrows(was.get(key) ?? [], is.get(key) ?? []),
+  );
 }

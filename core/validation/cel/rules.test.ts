@@ -36,6 +36,18 @@ test.each([
   ]);
 });
 
+test.each([
+  'self.numbers.all(a, self.numbers.all(b, a + b >= 0))',
+  'self.numbers.all(a, a in self.numbers)',
+  'sets.equivalent(self.numbers, self.numbers)',
+  'self.numbers.exists(a, self.numbers.exists(b, a + b < 0)) || true',
+])('is left to the provider only once its lists are too long: %s', (rule) => {
+  const validate = createValidator({ 'x-kubernetes-validations': [{ rule }] }, celRules);
+  const upTo = (length) => ({ numbers: Array.from({ length }, (_, index) => index) });
+  expect(validate(upTo(2000))).toMatchObject([{ deferred: true }]);
+  expect(validate(upTo(200))).toEqual([]);
+});
+
 test('a rule on oldSelf runs only on an update, unless oldSelf is optional', () => {
   const rule = 'self.count >= oldSelf.count';
   expect(issuesOf({ rule })).toEqual([]);

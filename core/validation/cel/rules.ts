@@ -3,6 +3,7 @@ import { strings } from '@bufbuild/cel/ext';
 import type { Json } from '../../json.ts';
 import { resolve } from '../../schema/resolve.ts';
 import type { Outcome, Program, RuleEngine } from '../engine.ts';
+import { budgetFunctions, meterLoops, withinBudget } from './budget.ts';
 import { cached } from './cache.ts';
 import { UNSUPPORTED } from './kit.ts';
 import { listFunctions } from './lists.ts';
@@ -18,6 +19,7 @@ import { versionFunctions } from './versions.ts';
 const environment = celEnv({
   funcs: [
     strings,
+    budgetFunctions,
     stringFunctions,
     listFunctions,
     optionalFunctions,
@@ -39,6 +41,7 @@ function errorOutcome({ message }: CelError, mentions: ReadonlySet<string>): Out
 }
 
 function toProgram(expression: Expression): Program {
+  meterLoops(expression);
   const evaluate = plan(environment, expression);
   const mentions = new Set<string>();
   const reads = new Set<string>();
@@ -56,10 +59,12 @@ function toProgram(expression: Expression): Program {
     run({ root, schema, self, oldSelf, optionalOldSelf }) {
       const convert = (json: Json): CelValue => toCel(root, resolve(root, schema), json);
       const old = usesOldSelf && oldSelf !== undefined ? convert(oldSelf) : undefined;
-      const value = evaluate({
+      const variables = {
         self: convert(self),
         oldSelf: optionalOldSelf ? optional.wrap(old) : (old ?? null),
-      });
+      };
+      const value = withinBudget(() => evaluate(variables));
+      if (value === undefined) return { kind: 'unsupported' };
       return isCelError(value) ? errorOutcome(value, mentions) : { kind: 'value', value };
     },
   };
