@@ -30,7 +30,7 @@ export interface Resource {
   /** Without hidden values. */
   document: JsonObject;
   /** The hidden values that are set. */
-  secrets: Pointer[];
+  secrets: Set<Pointer>;
   parent: string | undefined;
 }
 
@@ -41,11 +41,13 @@ export function argumentsOf(
 ): { list: Argument[]; variables: Variable[] } {
   const { schema, mapping, document, secrets, parent } = resource;
   const variables: Variable[] = [];
+  const usesOfStem = new Map<string, number>();
 
   function variableFor(name: string, stem: string, path?: Pointer): Argument | undefined {
     if (dialect === 'crossplane') return undefined;
-    const count = variables.filter((variable) => variable.name.replace(/_\d+$/, '') === stem).length;
-    const variable = { name: count === 0 ? stem : `${stem}_${count + 1}`, path };
+    const uses = (usesOfStem.get(stem) ?? 0) + 1;
+    usesOfStem.set(stem, uses);
+    const variable = { name: uses === 1 ? stem : `${stem}_${uses}`, path };
     variables.push(variable);
     return { name, sort: 'variable', variable };
   }
@@ -57,7 +59,7 @@ export function argumentsOf(
     pointer: Pointer,
   ): Argument | undefined {
     // A provider never returns a write-only value, yet the block that holds it cannot do without.
-    if (secrets.includes(pointer) || schemaAt(schema, pointer)?.writeOnly) {
+    if (secrets.has(pointer) || schemaAt(schema, pointer)?.writeOnly) {
       return variableFor(
         name,
         snakeCase(

@@ -84,10 +84,11 @@ function programRemarks(
   dialect: Dialect,
   original: JsonObject,
   reread: JsonObject,
-  secrets: Pointer[],
+  secrets: Set<Pointer>,
   variables: Variable[],
 ): Remark[] {
   const title = FORMAT_TITLES[dialect];
+  const madeVariables = new Set(variables.map(({ path }) => path));
   const lost = lossesBetween(original, reread).map(({ path, how }) => {
     if (how === 'blank') return remark(path, 'Empty or switched off, so left out.');
     if (how === 'changed') return remark(path, `Spelt differently in ${title}.`);
@@ -104,7 +105,7 @@ function programRemarks(
         ? remark('', `The cluster is not known, so it is the variable ${name}.`)
         : remark(path, 'May hold a secret, so made a variable. Give a value when you apply.'),
     ),
-    ...secrets.filter((secret) => !variables.some(({ path }) => path === secret)).map(hiddenRemark),
+    ...[...secrets].filter((secret) => !madeVariables.has(secret)).map(hiddenRemark),
   ];
 }
 
@@ -112,7 +113,7 @@ function program(
   resource: Exportable,
   mapping: CodeMapping,
   dialect: Dialect,
-  secrets: Pointer[],
+  secrets: Set<Pointer>,
 ): { text: string; remarks: Remark[] } {
   const { schema, name, document, parent, id } = resource;
   const { list, variables } = argumentsOf({ schema, mapping, document, secrets, parent }, dialect);
@@ -152,10 +153,10 @@ const EXTENSIONS: Record<Format, string> = {
 export function exportFile(resource: Exportable, format: Format): ExportedFile {
   const { schema, mapping, name, withheld = [] } = resource;
   const { document: visible, hidden } = hide(schema, resource.document, 'sensitive');
-  const secrets = [...new Set([...Object.keys(hidden).filter((path) => hidden[path]), ...withheld])];
+  const secrets = new Set([...Object.keys(hidden).filter((path) => hidden[path]), ...withheld]);
   const document = ordered(schema, resolve(schema, schema), visible) as JsonObject;
 
-  let written = { text: '', remarks: secrets.map(hiddenRemark) };
+  let written = { text: '', remarks: [...secrets].map(hiddenRemark) };
   if (format === 'json') written.text = `${JSON.stringify(document, undefined, 2)}\n`;
   else if (format === 'yaml' || !mapping) written.text = yamlText(document, written.remarks);
   else written = program({ ...resource, document }, mapping, format, secrets);
