@@ -46,6 +46,14 @@ async function expectToServeTheSandbox(folder: string) {
     return items.filter(({ kinds }) => kinds.some(({ counts }) => counts.ready > 0)).map(({ id }) => id);
   };
   await expect.poll(filled, { timeout: 30_000 }).toEqual(['cloudfleet', 'spot', 'castai', 'kubernetes']);
+
+  // Files are read by a second program in the package.
+  const imported = await fetch(`${url}/api/v1/code/import`, {
+    method: 'POST',
+    headers: { 'Content-Type': 'application/json' },
+    body: JSON.stringify({ text: 'id: general\nscalingProfile: aggressive' }),
+  });
+  expect(await imported.json()).toMatchObject({ items: [{ name: 'general' }] });
 }
 
 test(

@@ -67,11 +67,14 @@ async function buildAll(): Promise<void> {
     configFile: false,
     logLevel: 'warn',
     build: {
-      ssr: 'server/cli/main.ts',
+      ssr: true,
       outDir: 'dist',
       emptyOutDir: false,
       target: 'node20',
-      rolldownOptions: { output: { entryFileNames: 'cli.js', chunkFileNames: '[name]-[hash].js' } },
+      rolldownOptions: {
+        input: { cli: 'server/cli/main.ts', 'reader-process': 'server/code/import/reader-process.ts' },
+        output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+      },
     },
   });
   await chmod(executable, 0o755);

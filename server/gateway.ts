@@ -3,6 +3,7 @@ import { Oidc } from './auth/oidc.ts';
 import { SignIns } from './auth/sign-ins.ts';
 import { Catalog } from './catalog/catalog.ts';
 import { Census } from './catalog/census.ts';
+import { Importer } from './code/import/importer.ts';
 import { blamingConfig } from './errors.ts';
 import { secretsOf, type Config } from './config/schema.ts';
 import { openConnections } from './connections/open.ts';
@@ -45,6 +46,7 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
   const estate = new Estate(connections, log);
   const catalog = new Catalog(dataDirectory, log);
   const census = new Census();
+  const importer = new Importer();
   const services: Services = {
     config,
     dataDirectory,
@@ -53,6 +55,7 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
     estate,
     catalog,
     census,
+    importer,
     store,
     history,
     signIns: new SignIns(store.database),
@@ -66,6 +69,7 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
     async close() {
       keeper.stop();
       census.close();
+      importer.close();
       estate.close();
       connections.close();
       await store.close();

@@ -3,6 +3,7 @@ import type { Oidc } from './auth/oidc.ts';
 import type { SignIns } from './auth/sign-ins.ts';
 import type { Catalog } from './catalog/catalog.ts';
 import type { Census } from './catalog/census.ts';
+import type { Importer } from './code/import/importer.ts';
 import type { Config } from './config/schema.ts';
 import type { Connections } from './connections/connections.ts';
 import type { Estate } from './estate/estate.ts';
@@ -19,6 +20,7 @@ export interface Services {
   estate: Estate;
   catalog: Catalog;
   census: Census;
+  importer: Importer;
   store: Store;
   history: History;
   signIns: SignIns;

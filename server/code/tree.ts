@@ -13,6 +13,8 @@ export class InputError extends Error {
 }
 
 export const MAX_DEPTH = 64;
+/** 5 MB of real definitions hold about half as many. */
+const MAX_VALUES = 500_000;
 
 export const tooDeep = (line?: number): InputError =>
   new InputError(`Nested more than ${MAX_DEPTH} levels deep.`, line);
@@ -21,6 +23,8 @@ interface Measured {
   line: number;
   /** Roughly its bytes when written out. An alias or a constant counts each time that it is used. */
   size: number;
+  /** How many values it holds, counted in the same way. */
+  count: number;
   depth: number;
 }
 
@@ -52,25 +56,43 @@ export interface UnknownNode extends Measured {
 /** A value from a file of any format, with its line. */
 export type Node = ScalarNode | ListNode | ObjectNode | UnknownNode;
 
-export function withinLimits<Checked extends Measured>(node: Checked): Checked {
+export function withinLimits<Checked extends Omit<Measured, 'count'>>(node: Checked): Checked {
   if (node.depth > MAX_DEPTH) throw tooDeep(node.line);
   if (node.size > MAX_FILE_BYTES)
     throw new InputError('Its aliases or references expand to more than 5 MB.', node.line);
   return node;
 }
 
+export type Tally = (definition: Node) => Node;
+
+/** Holds the definitions of one file to the limits together, before each is read. */
+export function createTally(): Tally {
+  const total = { size: 0, count: 0, depth: 0 };
+  return (definition) => {
+    total.size += definition.size;
+    total.count += definition.count;
+    withinLimits({ ...total, line: definition.line });
+    if (total.count > MAX_VALUES)
+      throw new InputError(
+        'There are more than 500,000 values, with those that aliases or references repeat.',
+        definition.line,
+      );
+    return definition;
+  };
+}
+
 function measure(line: number, children: Node[], keys: string[] = []): Measured {
-  const size = children.reduce((sum, child) => sum + child.size, keys.join('').length + 1);
   return withinLimits({
     line,
-    size,
+    size: children.reduce((sum, child) => sum + child.size, keys.join('').length + 1),
+    count: children.reduce((sum, child) => sum + child.count, 1),
     depth: children.reduce((most, child) => Math.max(most, child.depth), 0) + 1,
   });
 }
 
 export function scalarNode(value: Scalar, line: number, spelling?: string): ScalarNode {
   const size = typeof value === 'string' ? value.length + 1 : 1;
-  return withinLimits({ kind: 'scalar', value, line, size, depth: 0, spelling });
+  return withinLimits({ kind: 'scalar', value, line, size, count: 1, depth: 0, spelling });
 }
 
 /** A number, with its spelling if writing it again would give other text. */
@@ -99,6 +121,7 @@ export function unknownNode(source: string, line: number): UnknownNode {
     source: short.length > 80 ? `${short.slice(0, 79)}…` : short,
     line,
     size: 80,
+    count: 1,
     depth: 0,
   };
 }

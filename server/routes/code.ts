@@ -1,25 +1,14 @@
 import { z } from 'zod';
 import { NO_PARENT, type Place } from '#core/address.ts';
-import {
-  MAX_FILE_BYTES,
-  type ExportedFile,
-  type ImportedDefinition,
-  type ImportResult,
-  type Note,
-} from '#core/api/code.ts';
+import { MAX_FILE_BYTES, type ExportedFile, type ImportResult } from '#core/api/code.ts';
 import type { JsonObject } from '#core/json.ts';
-import { getAt, parentPointer, setAt, type Pointer } from '#core/pointer.ts';
+import { getAt, parentPointer, type Pointer } from '#core/pointer.ts';
 import { hide } from '#core/secrets.ts';
 import { counterpartPointer } from '#core/validation/hidden.ts';
-import { portable } from '#providers/kubernetes/code/manifest.ts';
 import type { Stored } from '#providers/provider.ts';
-import { providers } from '#providers/registry.ts';
 import { exportFile } from '../code/export/file.ts';
-import type { Definition } from '../code/import/definition.ts';
-import { importFile, nameOf, noteOf } from '../code/import/file.ts';
-import { codeKindsOf, formatsOf } from '../code/kinds.ts';
-import { targetsOf } from '../code/targets.ts';
-import { InputError } from '../code/tree.ts';
+import { formatsOf } from '../code/kinds.ts';
+import { withTargets } from '../code/targets.ts';
 import { ProblemError } from '../http/problem.ts';
 import { jsonObject, route, type Route } from '../http/route.ts';
 import type { Services } from '../services.ts';
@@ -57,32 +46,6 @@ async function exportAll(
   return { items: formatsOf(mapping).map((format) => exportFile(resource, format)) };
 }
 
-/** A secret in the file stops here: it would otherwise come back in the reply and be kept by the browser. */
-function asDraft({
-  kind,
-  document,
-  reading,
-}: Definition): Pick<ImportedDefinition, 'kindTitle' | 'document' | 'notes'> {
-  const located = (note: Note): Note => ({ ...note, line: reading.lineOf(note.path) });
-  if (!kind) {
-    const manifest = portable(document);
-    return {
-      kindTitle: typeof document.kind === 'string' ? document.kind : 'Manifest',
-      // The namespace is the definition's `parent`, and may be changed on the way in.
-      document: setAt(manifest.document, '/metadata/namespace', undefined),
-      notes: [...reading.notes, ...manifest.notes.map(located)],
-    };
-  }
-  const { document: visible, hidden } = hide(kind.schema, document, 'secrets');
-  const message = 'A secret is not taken from a file. Enter it here.';
-  const secrets = Object.keys(hidden).filter((path) => hidden[path]);
-  return {
-    kindTitle: kind.title,
-    document: visible,
-    notes: [...reading.notes, ...secrets.map((path) => located({ path, message, severity: 'warning' }))],
-  };
-}
-
 export const codeRoutes: Route[] = [
   route({
     method: 'POST',
@@ -114,27 +77,19 @@ export const codeRoutes: Route[] = [
     body: z.union([z.strictObject({ text: z.string() }), z.strictObject({ base64: z.string() })]),
     maxBodyBytes: MAX_FILE_BYTES + 3 * 2 ** 20,
     responses: { 200: '{items, notes}' },
-    async handle({ services, caller, body }): Promise<ImportResult> {
+    async handle({ services, caller, body, http }): Promise<ImportResult> {
+      if (services.importer.isBusy) {
+        const detail = 'Other files are waiting to be read. Try again in a moment.';
+        throw new ProblemError(429, 'rate-limited', detail, { retryAfterSeconds: 10 });
+      }
       const bytes = 'text' in body ? Buffer.from(body.text) : Buffer.from(body.base64, 'base64');
-      const { definitions, notes } = await importFile(bytes, codeKindsOf(providers)).catch(
-        (error: unknown) => {
-          if (!(error instanceof InputError)) throw error;
-          const detail = error.line === undefined ? error.message : `Line ${error.line}: ${error.message}`;
-          throw new ProblemError(422, 'invalid', detail, { issues: [noteOf(error)] });
-        },
-      );
-      const items = definitions.map(async (definition): Promise<ImportedDefinition> => {
-        const {
-          format,
-          line,
-          parent,
-          id,
-          reading: { unset },
-        } = definition;
-        const targets = await targetsOf(services, caller, definition);
-        return { name: nameOf(definition), format, line, parent, id, unset, ...asDraft(definition), targets };
-      });
-      return { items: await Promise.all(items), notes };
+      const read = await services.importer.read(bytes, http.req.raw.signal);
+      if ('refusal' in read) {
+        const { line, message } = read.refusal;
+        const detail = line === undefined ? message : `Line ${line}: ${message}`;
+        throw new ProblemError(422, 'invalid', detail, { issues: [read.refusal] });
+      }
+      return { items: await withTargets(services, caller, read.drafts), notes: read.notes };
     },
   }),
 ];

@@ -21,14 +21,21 @@ const PAIR_NAMES = [
   ['tagKey', 'tagValue'],
 ] as const;
 
-function entriesByName(body: Body, dialect: Dialect): Map<string, [name: string, entry: Entry]> {
-  return new Map(
+type EntriesByName = Map<string, [name: string, entry: Entry]>;
+
+/** Remembered, since every block of a long list asks again. */
+const indexes = new WeakMap<Body, Partial<Record<Dialect, EntriesByName>>>();
+
+function entriesByName(body: Body, dialect: Dialect): EntriesByName {
+  const byDialect = indexes.get(body) ?? {};
+  indexes.set(body, byDialect);
+  return (byDialect[dialect] ??= new Map(
     Object.entries(body).flatMap(([name, entry]) =>
       [nameIn(dialect, name, entry), nameIn(dialect, entry.alias ?? name)].map(
         (spelt): [string, [string, Entry]] => [spelt, [name, entry]],
       ),
     ),
-  );
+  ));
 }
 
 /** Reads a resource's arguments into a wire document, by a kind's mapping. */

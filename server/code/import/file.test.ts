@@ -70,8 +70,8 @@ test('says so when YAML would change a value', async () => {
   expect(manifest.notes).toHaveLength(2);
 });
 
-const doubling = (line: (index: number) => string) =>
-  Array.from({ length: 40 }, (_, index) => line(index)).join('\n');
+const doubling = (line: (index: number) => string, length = 40) =>
+  Array.from({ length }, (_, index) => line(index)).join('\n');
 
 test.each([
   ['nothing', ' \n# only this\n', /undefined The file holds no definition/],
@@ -103,6 +103,21 @@ test.each([
     'constants that multiply',
     `const a0 = [1];\n${doubling((i) => `const a${i + 1} = [a${i}, a${i}];`)}\n${clean.pulumi.replace('"wéb"', 'a40')}`,
     /expand to more than 5 MB/,
+  ],
+  [
+    'aliases that repeat small values',
+    `a0: &a0 1\n${doubling((i) => `a${i + 1}: &a${i + 1} [*a${i}, *a${i}]`, 18)}`,
+    /more than 500,000 values/,
+  ],
+  [
+    'documents whose aliases are too large only together',
+    `apiVersion: a/v1\na: &a ${'x'.repeat(1000)}\nb: [${'*a,'.repeat(2000)}]\n---\n`.repeat(3),
+    /9 .*expand to more than 5 MB/,
+  ],
+  [
+    'resources whose locals are too large only together',
+    `locals {\na = "${'x'.repeat(2e6)}"\n}\n${clean.terraform.replace('"wéb"', 'local.a').repeat(3)}`,
+    /12 .*expand to more than 5 MB/,
   ],
 ])('refuses %s', async (_, content, cause) => {
   expect(await refusalOf(content)).toMatch(new RegExp(`^InputError .*${cause.source}`));

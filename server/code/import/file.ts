@@ -6,7 +6,7 @@ import { parseJson } from '../read/json.ts';
 import type { Program } from '../read/program.ts';
 import { decode, piecesOf, syntaxOf } from '../read/text.ts';
 import { parseYaml } from '../read/yaml.ts';
-import { InputError, tooDeep } from '../tree.ts';
+import { createTally, InputError, tooDeep, type Tally } from '../tree.ts';
 import { withheldIn } from '../withheld.ts';
 import { readArguments } from './attributes.ts';
 import type { Definition } from './definition.ts';
@@ -17,6 +17,12 @@ export interface ImportedFile {
   definitions: Definition[];
   /** What concerns the file and no one definition. */
   notes: Note[];
+}
+
+interface Context {
+  kinds: CodeKind[];
+  given: CodeKind | undefined;
+  tally: Tally;
 }
 
 const MOST_WITHHELD = 100;
@@ -38,7 +44,7 @@ export function nameOf({ document, kind, label }: Definition): string {
 function readProgram(
   { declarations, notes }: Program,
   dialect: 'terraform' | 'pulumi',
-  kinds: CodeKind[],
+  { kinds, tally }: Context,
 ): ImportedFile {
   const file: ImportedFile = { definitions: [], notes: [...notes] };
   for (const declaration of declarations) {
@@ -47,7 +53,7 @@ function readProgram(
       dialect === 'terraform' ? type === terraform : pulumi && `.${type}`.endsWith(`.${pulumi.class}`),
     );
     if (kind) {
-      const read = readArguments(kind, dialect, declaration.arguments(), line);
+      const read = readArguments(kind, dialect, tally(declaration.arguments()), line);
       if (optionsLine !== undefined)
         read.reading.note('', optionsLine, 'The resource options are left out: only Pulumi acts on them.');
       // An import id ends in the resource's own.
@@ -61,20 +67,18 @@ function readProgram(
   return file;
 }
 
-async function readPiece(
-  text: string,
-  kinds: CodeKind[],
-  given: CodeKind | undefined,
-): Promise<ImportedFile> {
+async function readPiece(text: string, context: Context): Promise<ImportedFile> {
+  const { kinds, given, tally } = context;
   const syntax = syntaxOf(text);
   // The parsers for programs are large, and most files need neither.
   if (syntax === 'terraform')
-    return readProgram((await import('../read/terraform.ts')).parseTerraform(text), syntax, kinds);
+    return readProgram((await import('../read/terraform.ts')).parseTerraform(text), syntax, context);
   if (syntax === 'pulumi')
-    return readProgram((await import('../read/pulumi.ts')).parsePulumi(text), syntax, kinds);
+    return readProgram((await import('../read/pulumi.ts')).parsePulumi(text), syntax, context);
 
   const file: ImportedFile = { definitions: [], notes: [] };
-  for (const node of (syntax === 'json' ? parseJson(text) : parseYaml(text)).flatMap(unwrapped)) {
+  const documents = (syntax === 'json' ? parseJson(text) : parseYaml(text)).map(tally);
+  for (const node of documents.flatMap(unwrapped)) {
     const found = documentDefinitions(node, syntax, kinds, given);
     file.definitions.push(...found);
     if (found.length === 0) file.notes.push(skipped(node.line, `Skipped: ${whyNoKind(node)}`));
@@ -104,9 +108,10 @@ export async function importFile(
 ): Promise<ImportedFile> {
   const pieces: ImportedFile[] = [];
   const text = decode(bytes);
+  const context = { kinds, given, tally: createTally() };
   for (const piece of piecesOf(text)) {
     try {
-      pieces.push(await readPiece(piece, kinds, given));
+      pieces.push(await readPiece(piece, context));
     } catch (error) {
       // A TypeScript program's nesting is known only once it is parsed, and by then it may have filled the stack.
       const fault = error instanceof RangeError ? tooDeep() : error;

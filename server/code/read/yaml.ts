@@ -100,7 +100,7 @@ function parseStrictly(text: string): Node[] {
   const lineAt = (offset: number): number => lines.linePos(offset).line;
   // Repeated keys are found by `addEntry`; the library's own check takes quadratic time.
   const composer = new Composer({ uniqueKeys: false, schema: 'core', merge: false });
-  return [...composer.compose(tokensOf(text, lines))].map((document) => {
+  return Array.from(composer.compose(tokensOf(text, lines)), (document) => {
     const fault = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
     // What follows a colon in the library's messages is a piece of the file.
     if (fault) throw new InputError(`Not valid YAML: ${fault.message.split(': ')[0]}.`, lineAt(fault.pos[0]));
