@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { http, type RequestHandler } from 'msw';
-import { equal, isObject, omit, own, withKey, type Json, type JsonObject } from '#core/json.ts';
+import { equal, isObject, omit, type Json, type JsonObject } from '#core/json.ts';
 import { setAt } from '#core/pointer.ts';
 import { idOf } from '../client/discovery.ts';
 import { objectAt, textAt } from '../read.ts';
@@ -113,9 +113,10 @@ export function writeHandlers(storage: Storage, definition: Definition): Request
 
 /** Applies an RFC 7386 merge patch. */
 export function patched(target: Json | undefined, patch: JsonObject): JsonObject {
-  return Object.entries(patch).reduce(
-    (result, [key, value]) =>
-      withKey(result, key, isObject(value) ? patched(own(result, key), value) : (value ?? undefined)),
-    isObject(target) ? target : {},
-  );
+  const entries = new Map(Object.entries(isObject(target) ? target : {}));
+  for (const [key, value] of Object.entries(patch)) {
+    if (value === null) entries.delete(key);
+    else entries.set(key, isObject(value) ? patched(entries.get(key), value) : value);
+  }
+  return Object.fromEntries(entries);
 }
