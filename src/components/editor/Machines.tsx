@@ -1,6 +1,7 @@
 import { useCallback, useEffect, useMemo, useState, type ReactNode } from 'react';
 import type { Place } from '#core/address.ts';
-import type { JsonObject } from '#core/json.ts';
+import { equal, type JsonObject } from '#core/json.ts';
+import type { Edit } from '#core/machines/query.ts';
 import { agreeAt } from '#core/machines/reads.ts';
 import type { Pointer } from '#core/pointer.ts';
 import { hide } from '#core/secrets.ts';
@@ -43,16 +44,17 @@ export function LiveMachines({
     (notes: MachineNotes) => {
       form.setOptionNotes(notes.options);
       form.remark('machines', notes.clashes);
-      setReads(notes.reads);
+      setReads((known) => (equal(known, notes.reads) ? known : notes.reads));
       onCount(notes.total);
     },
     [form, onCount],
   );
+  const onApply = useCallback((edits: Edit[]) => form.edit(edits), [form]);
   return (
     <MachinePanel
       place={place}
       draft={useVisible(useDraftAt(reads))}
-      onApply={(edits) => form.edit(edits)}
+      onApply={onApply}
       onNotes={onNotes}
     />
   );

@@ -1,5 +1,5 @@
 import { NativeSelect } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { Place } from '#core/address.ts';
 import type { MachineReport } from '#core/api/machines.ts';
 import { formatCount } from '#core/form/words.ts';
@@ -15,7 +15,13 @@ export function NotApplied({ filters }: { filters: MachineReport['notApplied'] }
 }
 
 /** What an answer rests on, and what it leaves out. */
-export function Basis({ place, report }: { place: Place; report: MachineReport }): ReactNode {
+export const Basis = memo(function Basis({
+  place,
+  report,
+}: {
+  place: Place;
+  report: MachineReport;
+}): ReactNode {
   const { location, answeredBy, answerFailure, unconfirmed, total } = report;
   const [picked, pick] = usePickedRegion(place);
   return (
@@ -46,4 +52,4 @@ export function Basis({ place, report }: { place: Place; report: MachineReport }
       <Sources sources={report.sources} />
     </div>
   );
-}
+});

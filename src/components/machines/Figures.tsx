@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { MachineSummary, TypePrice } from '#core/api/machines.ts';
 import { formatLimit, formatRange } from './format.ts';
 import { Hourly } from './Hourly.tsx';
@@ -6,7 +6,11 @@ import classes from './Panel.module.css';
 import shared from './shared.module.css';
 
 /** The cheapest rates and the cost at the limit, with a line for each currency. */
-export function Figures({ report: { total, prices, limit } }: { report: MachineSummary }): ReactNode {
+export const Figures = memo(function Figures({
+  report: { total, prices, limit },
+}: {
+  report: MachineSummary;
+}): ReactNode {
   if (total === 0) return null;
   if (prices.length === 0) return <p className={shared.note}>No price is known for these types.</p>;
   const ranges = prices.flatMap(({ monthly, currency }) => (monthly ? formatRange(monthly, currency) : []));
@@ -29,7 +33,7 @@ export function Figures({ report: { total, prices, limit } }: { report: MachineS
       )}
     </dl>
   );
-}
+});
 
 function Cheapest({ label, prices }: { label: string; prices: TypePrice[] }): ReactNode {
   return (
