@@ -399,6 +399,32 @@ test('a list of 1,000 items and a very long value change only where they are edi
   expect(spec()).toEqual({ note: `${note}y`, hosts: [...hosts.slice(0, 998), 'last'] });
 });
 
+test('a map of 1,000 entries mounts what is in view, and changes only where it is edited', async ({
+  page,
+  open,
+}) => {
+  const labels = Object.fromEntries(Array.from({ length: 1000 }, (_, index) => [`k${index}`, 'v']));
+  const { spec } = await open(object({ labels: { type: 'object', additionalProperties: text } }), { labels });
+  await (await goToField(page, '/spec/labels/k500')).getByRole('textbox').fill('middle');
+  expect(await page.getByRole('textbox').count()).toBeLessThan(200);
+
+  await field(page, '/spec/labels').getByRole('button', { name: /^Add / }).press('Enter');
+  await expect(page.getByRole('textbox', { name: / 1001 key$/ })).toBeFocused();
+  await page.keyboard.type('team');
+  await field(page, '/spec/labels/team').getByRole('textbox').fill('web');
+  await save(page);
+  expect(spec()).toEqual({ labels: { ...labels, k500: 'middle', team: 'web' } });
+});
+
+test('the review of a long text that is replaced shows all of both', async ({ page, open }) => {
+  const lines = (word) => Array.from({ length: 600 }, (_, index) => `${word} ${index}`).join('\n');
+  await open(object({ script: text }), { script: lines('old') });
+  await field(page, '/spec/script').getByRole('textbox').fill(lines('new'));
+  const dialog = await review(page);
+  await expect(dialog.getByRole('deletion')).toHaveText(lines('- old'));
+  await expect(dialog.getByRole('insertion')).toHaveText(lines('+ new'));
+});
+
 test('several clashes in a keyed list are settled one by one, by keyboard', async ({ page, open }) => {
   const items = object({ name: text, weight: { type: 'integer' } }, { required: ['name'] });
   const keyed = { 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['name'] };

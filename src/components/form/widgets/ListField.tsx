@@ -1,24 +1,17 @@
 import { ArrowDown, ArrowUp, X } from 'lucide-react';
-import { use, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { childField, type Field } from '#core/form/field.ts';
 import { emptyValue } from '#core/form/variants.ts';
-import { weightOf } from '#core/form/weight.ts';
 import { inSentence } from '#core/form/words.ts';
 import type { Json } from '#core/json.ts';
 import { typeOf } from '#core/schema/resolve.ts';
-import { HEIGHT_PER_INPUT } from '../FieldList.tsx';
 import { GroupFrame } from '../parts/GroupFrame.tsx';
-import { LazyMount, MountingContext } from '../parts/LazyMount.tsx';
+import { LazyRows, type LazyRow } from '../parts/LazyRows.tsx';
 import { AddButton, RowButton } from '../parts/RowButtons.tsx';
 import { useDocumentForm, useValuePart } from '../state/context.ts';
 import { useFieldShell, type FieldShell } from '../state/useField.ts';
 import { FieldSlot, type WidgetProps } from './widget.tsx';
 import classes from './widgets.module.css';
-
-/** Rows beyond this many mount as they come into view. */
-const EAGER_ROWS = 12;
-/** A list longer than this makes a long form of a short one. */
-const LONG_LIST = 60;
 
 export function ListField({ field, bare }: WidgetProps): ReactNode {
   const shell = useFieldShell(field);
@@ -43,9 +36,9 @@ export function ListRows({ shell, except = [], onEnter }: RowsProps): ReactNode 
   const length = useValuePart(field.path, (value) => asList(value).length);
   // Keys travel with their items, so that a moved row keeps its focus and its half-typed text.
   const [keys, setKeys] = useState<number[]>([]);
-  const keyOf = (index: number): number => keys[index] ?? Math.max(-1, ...keys) + 1 + index - keys.length;
+  const nextKey = Math.max(-1, ...keys) + 1;
+  const keyOf = (index: number): number => keys[index] ?? nextKey + index - keys.length;
   const indexes = Array.from({ length }, (_, index) => index);
-  const mounting = use(MountingContext);
   const listType = field.schema['x-kubernetes-list-type'];
   const ordered = listType !== 'set' && listType !== 'map' && length > 1 && except.length === 0;
 
@@ -69,47 +62,37 @@ export function ListRows({ shell, except = [], onEnter }: RowsProps): ReactNode 
   const move = (index: number, to: number): void =>
     rearrange(indexes.toSpliced(index, 1).toSpliced(to, 0, index));
 
+  function rowAt(index: number): LazyRow {
+    const item = childField(field, String(index));
+    const name = inSentence(item.label);
+    const buttons = !control.disabled && (
+      <div className={classes.rowButtons}>
+        {ordered && (
+          <RowButton
+            icon={ArrowUp}
+            name={`Move ${name} up`}
+            disabled={index === 0}
+            onClick={() => move(index, index - 1)}
+          />
+        )}
+        {ordered && (
+          <RowButton
+            icon={ArrowDown}
+            name={`Move ${name} down`}
+            disabled={index === length - 1}
+            onClick={() => move(index, index + 1)}
+          />
+        )}
+        <RowButton icon={X} name={`Remove ${name}`} onClick={() => remove(index)} />
+      </div>
+    );
+    const content = <Row item={item} buttons={buttons} onEnter={onEnter && (() => onEnter(index))} />;
+    return { id: keyOf(index), field: item, content };
+  }
+
   return (
     <div className={classes.rows}>
-      <MountingContext value={length > LONG_LIST ? 'in-view' : mounting}>
-        {indexes
-          .filter((index) => !except.includes(index))
-          .map((index) => {
-            const item = childField(field, String(index));
-            const name = inSentence(item.label);
-            const buttons = !control.disabled && (
-              <div className={classes.rowButtons}>
-                {ordered && (
-                  <RowButton
-                    icon={ArrowUp}
-                    name={`Move ${name} up`}
-                    disabled={index === 0}
-                    onClick={() => move(index, index - 1)}
-                  />
-                )}
-                {ordered && (
-                  <RowButton
-                    icon={ArrowDown}
-                    name={`Move ${name} down`}
-                    disabled={index === length - 1}
-                    onClick={() => move(index, index + 1)}
-                  />
-                )}
-                <RowButton icon={X} name={`Remove ${name}`} onClick={() => remove(index)} />
-              </div>
-            );
-            return (
-              <LazyMount
-                key={keyOf(index)}
-                paths={[item.path]}
-                height={weightOf(item) * HEIGHT_PER_INPUT}
-                eager={index < EAGER_ROWS}
-              >
-                <Row item={item} buttons={buttons} onEnter={onEnter && (() => onEnter(index))} />
-              </LazyMount>
-            );
-          })}
-      </MountingContext>
+      <LazyRows rows={indexes.filter((index) => !except.includes(index)).map(rowAt)} />
       <div>
         <AddButton
           noun={field.ui.itemName ?? 'item'}

@@ -6,6 +6,7 @@ import { capitalise } from '#core/form/words.ts';
 import { isObject, withKey, type Json, type JsonObject } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
 import { GroupFrame } from '../parts/GroupFrame.tsx';
+import { LazyRows, type LazyRow } from '../parts/LazyRows.tsx';
 import { AddButton, RowButton } from '../parts/RowButtons.tsx';
 import { TextInput } from '../parts/TextInput.tsx';
 import { useDocumentForm, useSetting, useValuePart } from '../state/context.ts';
@@ -25,10 +26,10 @@ const asMap = (value: Json | undefined): JsonObject => (isObject(value) ? value 
 
 /** Rows keep their order and identity while keys are renamed; an object would move `8080` to the front. */
 function rowsFor(keys: string[], known: Row[]): Row[] {
-  const kept = known.filter(({ key }) => keys.includes(key));
+  const unclaimed = new Set(keys);
+  const kept = known.filter(({ key }) => unclaimed.delete(key));
   const nextId = Math.max(-1, ...known.map(({ id }) => id)) + 1;
-  const added = keys.filter((key) => !kept.some((row) => row.key === key));
-  return [...kept, ...added.map((key, index) => ({ id: nextId + index, key, text: key }))];
+  return [...kept, ...[...unclaimed].map((key, index) => ({ id: nextId + index, key, text: key }))];
 }
 
 export function MapField({ field, bare }: WidgetProps): ReactNode {
@@ -75,21 +76,27 @@ export function MapField({ field, bare }: WidgetProps): ReactNode {
     shell.set(withKey(asMap(shell.current()), '', emptyValue(childField(field, '').schema)));
   }
 
+  function drawn(row: Row, index: number): LazyRow {
+    const value = childField(field, row.key);
+    const isNew = row.id === added;
+    const content = (
+      <Entry
+        row={row}
+        value={value}
+        name={`${noun} ${index + 1}`}
+        focused={isNew}
+        disabled={shell.control.disabled}
+        onRename={(text) => rename(row, text)}
+        onRemove={() => remove(row)}
+      />
+    );
+    return { id: row.id, field: value, isNew, content };
+  }
+
   return (
     <GroupFrame shell={shell} bare={bare} whole>
       <div className={classes.rows}>
-        {rows.map((row, index) => (
-          <Entry
-            key={row.id}
-            row={row}
-            value={childField(field, row.key)}
-            name={`${noun} ${index + 1}`}
-            focused={row.id === added}
-            disabled={shell.control.disabled}
-            onRename={(text) => rename(row, text)}
-            onRemove={() => remove(row)}
-          />
-        ))}
+        <LazyRows rows={rows.map(drawn)} />
         <div>
           <AddButton noun={noun} disabled={shell.control.disabled || keys.includes('')} onClick={add} />
         </div>
