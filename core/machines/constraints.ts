@@ -1,4 +1,5 @@
 import { own } from '../json.ts';
+import { joinWords } from '../validation/wording.ts';
 import { CLOUD_TITLES, type Machine, type MachineType } from './catalog.ts';
 import { unique } from './collections.ts';
 import type { Market } from './markets.ts';
@@ -64,12 +65,8 @@ export function labelOf(constraint: ListConstraint, value: string): string {
   return constraint.label?.(value) ?? cloud ?? value;
 }
 
-/** "a", "a or b", "a, b, c or 4 more". */
-export function listed(words: string[], conjunction: 'and' | 'or', most = 4): string {
-  const shown =
-    words.length > most ? [...words.slice(0, most - 1), `${words.length - most + 1} more`] : words;
-  return [shown.slice(0, -1).join(', '), shown.at(-1)].filter(Boolean).join(` ${conjunction} `);
-}
+export const listed = (words: string[], conjunction: 'and' | 'or', most = 4): string =>
+  joinWords(words, conjunction, most);
 
 export const amountOf = ({ unit }: BoundConstraint, amount: number): string =>
   unit ? `${amount} ${unit}` : String(amount);

@@ -13,11 +13,22 @@ const TYPE_NAMES: Record<SchemaType, string> = {
   null: 'null',
 };
 
-export function joinWords(words: readonly string[], conjunction: 'and' | 'or'): string {
-  return words.length < 2
-    ? words.join('')
-    : `${words.slice(0, -1).join(', ')} ${conjunction} ${words.at(-1)}`;
+/** "a", "a or b", and past `most` words, "a, b, c or 4 more". */
+export function joinWords(words: readonly string[], conjunction: 'and' | 'or', most = Infinity): string {
+  const shown =
+    words.length > most ? [...words.slice(0, most - 1), `${words.length - most + 1} more`] : words;
+  return shown.length < 2
+    ? shown.join('')
+    : `${shown.slice(0, -1).join(', ')} ${conjunction} ${shown.at(-1)}`;
 }
+
+/** For a sentence about fields, which must stay a sentence when there are thousands. */
+export const joinPaths = (places: readonly { path: string }[]): string =>
+  joinWords(
+    places.map(({ path }) => path),
+    'and',
+    10,
+  );
 
 export function typeMessage(types: readonly SchemaType[]): string {
   const named = types.length > 1 ? types.filter((type) => type !== 'null') : types;

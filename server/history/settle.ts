@@ -1,5 +1,6 @@
 import type { Address } from '#core/address.ts';
 import type { Schema } from '#core/schema/types.ts';
+import { joinPaths } from '#core/validation/wording.ts';
 import { isFailure } from '#providers/kit/errors.ts';
 import type { Kind, Stored } from '#providers/provider.ts';
 import type { Services } from '../services.ts';
@@ -100,7 +101,7 @@ function findUpdated(schema: Schema, entry: Entry, current: Stored): Finding {
   const missing = unapplied(schema, { before, expected, actual: current.document });
   if (missing.length >= visible.length)
     return { outcome: 'failed', detail: 'A later read found none of the changes.' };
-  const except = missing.length > 0 ? `, except at ${missing.map(({ path }) => path).join(', ')}` : '';
+  const except = missing.length > 0 ? `, except at ${joinPaths(missing)}` : '';
   return {
     outcome: 'succeeded',
     detail: `A later read found the changes in place${except}.`,

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SavedResource } from '#core/api/resources.ts';
 import type { Plan } from '#core/api/writes.ts';
+import { joinPaths } from '#core/validation/wording.ts';
 import type { Stored } from '#providers/provider.ts';
 import { asProblemError } from '../http/problem.ts';
 import { strikeUnmistakable } from '../resources/copies.ts';
@@ -61,8 +62,7 @@ export async function readBack(
   }
 
   const { stored, notApplied } = found;
-  const detail =
-    notApplied.length > 0 ? `Not applied: ${notApplied.map(({ path }) => path).join(', ')}.` : undefined;
+  const detail = notApplied.length > 0 ? `Not applied: ${joinPaths(notApplied)}.` : undefined;
   await journal.succeeded({
     resource: { ...place, id: stored.id, name: stored.name },
     after: journal.versionOf(stored),

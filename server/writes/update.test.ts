@@ -185,7 +185,7 @@ describe('reading back', () => {
       { path: '/script' },
       { path: '/floor', actual: 0 },
     ]);
-    expect((await history())[0].detail).toBe('Not applied: /size, /script, /floor.');
+    expect((await history())[0].detail).toBe('Not applied: /size, /script and /floor.');
   });
 
   it('does not turn a save that landed into a failure', async () => {

@@ -6,6 +6,7 @@ import { merge } from '#core/merge.ts';
 import { nodeAt } from '#core/schema-node.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { visiblePart } from '#core/secrets.ts';
+import { joinPaths } from '#core/validation/wording.ts';
 import { ProblemError } from '../http/problem.ts';
 import {
   checkOptions,
@@ -70,11 +71,10 @@ function clash(schema: Schema, conflicts: Conflict[]): ProblemError {
     );
     return { path, base, theirs, mine };
   });
-  const paths = conflicts.map(({ path }) => path).join(', ');
   return new ProblemError(
     409,
     'conflict',
-    `Someone else has changed the same fields: ${paths}. Nothing was written.`,
+    `Someone else has changed the same fields: ${joinPaths(conflicts)}. Nothing was written.`,
     { conflicts: shown },
   );
 }

@@ -2,6 +2,7 @@ import { Radio } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Address } from '#core/address.ts';
 import { FORMAT_TITLES, type ImportedDefinition, type ImportResult } from '#core/api/code.ts';
+import { formatCount } from '#core/form/words.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
 import { Destination } from './Destination.tsx';
@@ -27,7 +28,7 @@ export function Findings({ result: { items, notes }, over, onShowLine }: Props):
 
   return (
     <>
-      <Section title={items.length === 1 ? 'Found' : `Choose one of ${items.length}`}>
+      <Section title={items.length === 1 ? 'Found' : `Choose one of ${formatCount(items.length)}`}>
         <Radio.Group
           aria-label="Definition"
           value={String(index)}

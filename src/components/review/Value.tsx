@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { decodeText } from '#core/form/encoding.ts';
 import { allChildren, childField, type Field } from '#core/form/field.ts';
 import { describeValue } from '#core/form/words.ts';
-import { equal, isObject, type Json } from '#core/json.ts';
+import { canonical, isObject, type Json } from '#core/json.ts';
 import { childValue } from '#core/pointer.ts';
 import classes from './ChangeList.module.css';
 
@@ -22,11 +22,11 @@ export function Value({ field, value, against }: Props): ReactNode {
   if (value === undefined || value === null) return <span className="ff-dim">Not set</span>;
   if (field.schema.writeOnly) return <span className="ff-dim">A new secret</span>;
   if (Array.isArray(value) && value.length > 0) {
-    const others = Array.isArray(against) ? against : [];
+    const others = new Set(Array.isArray(against) ? against.map(canonical) : []);
     return (
       <ul className={classes.items}>
         {value.map((item, index) => (
-          <li key={index} data-differs={!others.some((other) => equal(other, item))}>
+          <li key={index} data-differs={!others.has(canonical(item))}>
             <Value field={childField(field, String(index))} value={item} />
           </li>
         ))}
@@ -58,10 +58,19 @@ export function longText({ ui, schema }: Field, value: Json | undefined): string
   return ui.encoding === 'base64' ? (decodeText(value) ?? value) : value;
 }
 
+/** Aligning two texts takes time by the square of their differences. Past this many, one replaces the other whole. */
+const MOST_ALIGNED_LINES = 1000;
+
 export function TextDifference({ before, after }: { before: string; after: string }): ReactNode {
+  const parts =
+    diffLines(before, after, { maxEditLength: MOST_ALIGNED_LINES }) ??
+    [
+      { value: before, added: false, removed: true },
+      { value: after, added: true, removed: false },
+    ].filter(({ value }) => value !== '');
   return (
     <pre className={classes.lines}>
-      {diffLines(before, after).map(({ value, added, removed }, index) => {
+      {parts.map(({ value, added, removed }, index) => {
         const Part = added ? 'ins' : removed ? 'del' : 'span';
         return (
           <Part key={index}>
