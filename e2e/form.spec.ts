@@ -208,6 +208,22 @@ test('a form of 3,000 fields mounts what is in view, and reaches the rest by sea
   await expect.poll(spec).toEqual(setAt(data, first, 'edited'));
 });
 
+test('the index marks the section being edited, and the one at the top once that is out of sight', async ({
+  page,
+  open,
+}) => {
+  const fields = (count) =>
+    object(Object.fromEntries(Array.from({ length: count }, (_, index) => [`f${index}`, text])));
+  await open(object({ first: fields(40), second: fields(40) }), { first: {}, second: {} });
+  const current = page.getByRole('navigation', { name: 'Sections' }).locator('[aria-current="true"]');
+  await (await goToField(page, '/spec/second/f0')).getByRole('textbox').click();
+  await expect(field(page, '/spec/first/f39')).toBeInViewport();
+  await expect(current).toHaveText('Second');
+  await field(page, '/spec/first/f20').hover();
+  await page.mouse.wheel(0, -300);
+  await expect(current).toHaveText('First');
+});
+
 test('an error in a field that was never mounted is in the summary, which leads to it', async ({
   page,
   open,

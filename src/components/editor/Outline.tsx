@@ -1,4 +1,4 @@
-import { memo, useEffect, useState, type ReactNode, type RefObject } from 'react';
+import { memo, type ReactNode, type RefObject } from 'react';
 import type { FormSection } from '#core/form/layout.ts';
 import { isError } from '#core/issue.ts';
 import { isWithin, type Pointer } from '#core/pointer.ts';
@@ -6,6 +6,7 @@ import { changesOf } from '#src/components/form/state/changes.ts';
 import { useDocumentForm, useFormPart, useSetting } from '#src/components/form/state/context.ts';
 import { FindField } from './FindField.tsx';
 import classes from './Outline.module.css';
+import { useCurrentSection } from './useCurrentSection.ts';
 
 interface Props {
   sections: FormSection[];
@@ -26,7 +27,7 @@ function sectionOf(sections: FormSection[], path: Pointer): number {
 /** Find-a-field, and an index of the sections that marks those with changes or errors. */
 export const Outline = memo(function Outline({ sections, main }: Props): ReactNode {
   const form = useDocumentForm();
-  const current = useSectionInView(sections, main);
+  const current = useCurrentSection(sections, main);
   const holding = (found: { path: Pointer }[]): number[] => [
     ...new Set(found.map(({ path }) => sectionOf(sections, path))),
   ];
@@ -51,7 +52,7 @@ export const Outline = memo(function Outline({ sections, main }: Props): ReactNo
               aria-current={index === current}
               onClick={() => open(index)}
             >
-              <span className="ff-truncate">{title}</span>
+              <span className={classes.title}>{title}</span>
               {mark && (
                 <span className={classes.mark} data-tone={mark === 'changed' ? 'accent' : 'danger'}>
                   <span className="ff-visually-hidden">, {mark}</span>
@@ -64,20 +65,3 @@ export const Outline = memo(function Outline({ sections, main }: Props): ReactNo
     </div>
   );
 });
-
-function useSectionInView(sections: FormSection[], main: Props['main']): number {
-  const [current, setCurrent] = useState(0);
-  useEffect(() => {
-    const observer = new IntersectionObserver(
-      (entries) => {
-        const entered = entries.findLast((entry) => entry.isIntersecting);
-        if (entered) setCurrent(Number(entered.target.getAttribute('data-section')));
-      },
-      // A thin line just below the top of the viewport.
-      { root: document, rootMargin: '-14% 0px -85% 0px' },
-    );
-    for (const section of main.current?.querySelectorAll('[data-section]') ?? []) observer.observe(section);
-    return () => observer.disconnect();
-  }, [sections, main]);
-  return current;
-}
