@@ -43,7 +43,7 @@ spec:
               exec: { command: [sleep, '5'] }
           resources:
             requests: { cpu: 100m, memory: 256Mi }
-            limits: { memory: 768Mi }
+            limits: { memory: 1Gi }
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
