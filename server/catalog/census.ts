@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import pLimit, { type LimitFunction } from 'p-limit';
+import pLimit from 'p-limit';
 import type { NodeList } from '#core/api/resources.ts';
+import { groupBy } from '#core/machines/collections.ts';
 import { regionOfNode } from '#core/machines/cost.ts';
 import { ProviderError } from '#providers/kit/errors.ts';
 import type { Kind, Stored } from '#providers/provider.ts';
 import type { Entry } from '../estate/entry.ts';
+import { INTEREST_MS, Turns } from '../estate/turns.ts';
 
 /** A resource's nodes, and the region of those that do not name their own. */
 export interface Count extends NodeList {
@@ -28,52 +30,72 @@ const FRESH_MS = 10 * 60_000;
 const RETRY_MS = 60_000;
 const PATIENCE_MS = 2000;
 const CALLS_AT_ONCE = 2;
-/** One request starts no more reads than this for a connection, so the work stops when nobody is looking. */
-const MOST_WAITING = 40;
+const READS_PER_TURN = 40;
 
-interface Reading {
+interface Subject {
+  entry: Entry;
+  kind: Kind;
+}
+
+interface Reading extends Subject {
   /** Absent until the first read ends. A later read leaves the last count in place meanwhile. */
   count?: Count;
   staleAt: number;
-  done?: Promise<void>;
+  askedAt: number;
 }
 
 /** The nodes of many resources at once. Each costs a call to its provider, so they are read slowly and kept. */
 export class Census {
   readonly #readings = new Map<string, Reading>();
-  readonly #queues = new Map<string, LimitFunction>();
+  readonly #turns = new Map<string, Turns>();
+  readonly #stop = new AbortController();
 
   /** Each resource's count, or undefined where it is still being read. */
-  async of(resources: { entry: Entry; kind: Kind }[]): Promise<(Count | undefined)[]> {
-    for (const [key, { staleAt }] of this.#readings) {
-      if (staleAt + FRESH_MS < Date.now()) this.#readings.delete(key);
+  async of(subjects: Subject[]): Promise<(Count | undefined)[]> {
+    const askedAt = Date.now();
+    for (const [key, reading] of this.#readings) {
+      if (reading.askedAt + FRESH_MS < askedAt) this.#readings.delete(key);
     }
-    const readings = resources.map(({ entry, kind }) => this.#refresh(entry, kind));
-    const firstReads = readings.flatMap(({ count, done }) => (count ? [] : (done ?? [])));
-    if (firstReads.length > 0) {
-      await Promise.race([Promise.all(firstReads), sleep(PATIENCE_MS, undefined, { ref: false })]);
-    }
+    const readings = subjects.map(({ entry, kind }) => {
+      const reading: Reading = this.#readings.get(entry.key) ?? { entry, kind, askedAt, staleAt: 0 };
+      this.#readings.set(entry.key, reading);
+      // In place, since a read may be under way.
+      return Object.assign(reading, { entry, kind, askedAt });
+    });
+    const firstReads = [...groupBy(readings, connectionOf)].flatMap(([connection, own]) => {
+      const turn = this.#turnsOf(connection).ask();
+      return own.every(({ count }) => count) ? [] : [turn];
+    });
+    await Promise.race([Promise.all(firstReads), sleep(PATIENCE_MS, undefined, { ref: false })]);
     return readings.map(({ count }) => count);
   }
 
   close(): void {
-    for (const queue of this.#queues.values()) queue.clearQueue();
+    this.#stop.abort();
   }
 
-  #refresh({ key, address, stored }: Entry, kind: Kind): Reading {
-    const reading = this.#readings.get(key) ?? { staleAt: 0 };
-    const queue = this.#queues.get(address.connection) ?? pLimit(CALLS_AT_ONCE);
-    this.#queues.set(address.connection, queue);
-    if (reading.staleAt > Date.now() || queue.pendingCount >= MOST_WAITING) return reading;
-    this.#readings.set(key, reading);
-    reading.staleAt = Infinity;
-    reading.done = queue(async () => {
-      reading.count = await countNodes(kind, stored).catch(() => ({
+  #turnsOf(connection: string): Turns {
+    const turns =
+      this.#turns.get(connection) ?? new Turns(() => this.#readStalest(connection), this.#stop.signal);
+    this.#turns.set(connection, turns);
+    return turns;
+  }
+
+  async #readStalest(connection: string): Promise<void> {
+    const now = Date.now();
+    const due = [...this.#readings.values()]
+      .filter((reading) => connectionOf(reading) === connection)
+      .filter(({ staleAt, askedAt }) => staleAt <= now && now - askedAt < INTEREST_MS)
+      .toSorted((a, b) => a.staleAt - b.staleAt);
+    await pLimit(CALLS_AT_ONCE).map(due.slice(0, READS_PER_TURN), async (reading) => {
+      if (this.#stop.signal.aborted) return;
+      reading.count = await countNodes(reading.kind, reading.entry.stored).catch(() => ({
         items: [],
         unavailable: 'The read failed.',
       }));
       reading.staleAt = Date.now() + (reading.count.unavailable === undefined ? FRESH_MS : RETRY_MS);
     });
-    return reading;
   }
 }
+
+const connectionOf = ({ entry }: Subject): string => entry.address.connection;

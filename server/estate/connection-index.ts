@@ -48,7 +48,7 @@ export class ConnectionIndex {
         return described;
       },
     };
-    this.operations = new OperationTracker(connection, this.kinds);
+    this.operations = new OperationTracker(connection, this.kinds, this.#stop.signal);
     this.schedule = new Schedule(() => this.#refresh(), this.#stop.signal);
     this.firstFill = this.schedule.run();
   }

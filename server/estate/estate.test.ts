@@ -168,6 +168,19 @@ test('100 readers cost what one does', async () => {
   expect(await callsFor(100)).toEqual(await callsFor(1));
 });
 
+test('100 readers who each ask at a moment of their own look for no more rolls than one does', async () => {
+  async function callsFor(readers: number) {
+    const toy = toyProvider(Array.from({ length: 500 }, (_, id) => sized(`p${id}`, 1)));
+    const { index } = await estateOf(toy);
+    for (let request = 0; request < 4 * readers; request++) {
+      await (await index()).operations.refresh();
+      await pass(WATCHED_MS / readers);
+    }
+    return count(toy, 'activity');
+  }
+  expect([await callsFor(1), await callsFor(100)]).toEqual([325, 325]);
+});
+
 test('an answer that is kept serves later callers of its own subject, for its time', async () => {
   const { shared } = (await estateOf()).estate;
   let made = 0;
@@ -221,8 +234,8 @@ test('operations are looked for in bounded turns, and followed until they end', 
   toy.operations.p59 = [{ id: '1', action: 'roll', title: 'Roll', state: 'running' }];
   const { operations } = await (await estateOf(toy)).index();
   const turn = async () => {
-    await operations.refresh();
     await pass(BUSY_MS);
+    await operations.refresh();
     return operations.underWay().map(({ entry }) => entry.stored.id);
   };
   expect([await turn(), count(toy, 'activity')]).toEqual([[], 25]);

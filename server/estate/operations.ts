@@ -6,7 +6,7 @@ import { secretsIn, type OpenConnection } from '../connections/connections.ts';
 import { strikeAll } from '../strike-all.ts';
 import type { Entry } from './entry.ts';
 import type { KindIndex } from './kind-index.ts';
-import { BUSY_MS } from './schedule.ts';
+import { Turns } from './turns.ts';
 
 /** Providers report operations one resource at a time, so a large estate is covered in turns of this many. */
 const RESOURCES_PER_TURN = 25;
@@ -21,12 +21,12 @@ export class OperationTracker {
   readonly #running = new Map<string, { entry: Entry; operations: Operation[] }>();
   /** An entry is replaced when its resource changes, so a changed resource counts as never asked about. */
   readonly #askedAt = new WeakMap<Entry, number>();
-  #turn: Promise<void> = Promise.resolve();
-  #nextTurnAt = 0;
+  readonly #turns: Turns;
 
-  constructor(connection: OpenConnection, kinds: ReadonlyMap<string, KindIndex>) {
+  constructor(connection: OpenConnection, kinds: ReadonlyMap<string, KindIndex>, signal: AbortSignal) {
     this.#connection = connection;
     this.#kinds = kinds;
+    this.#turns = new Turns(() => this.#takeTurn(), signal);
   }
 
   underWay(): { entry: Entry; operations: Operation[] }[] {
@@ -45,13 +45,7 @@ export class OperationTracker {
 
   /** Resolves when the current turn has ended. Never rejects. */
   refresh(): Promise<void> {
-    if (Date.now() < this.#nextTurnAt) return this.#turn;
-    this.#nextTurnAt = Infinity;
-    // A provider that cannot be read is already reported by its index.
-    this.#turn = this.#takeTurn()
-      .catch(() => {})
-      .finally(() => (this.#nextTurnAt = Date.now() + BUSY_MS));
-    return this.#turn;
+    return this.#turns.ask();
   }
 
   async #takeTurn(): Promise<void> {
