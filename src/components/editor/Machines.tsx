@@ -51,12 +51,7 @@ export function LiveMachines({
   );
   const onApply = useCallback((edits: Edit[]) => form.edit(edits), [form]);
   return (
-    <MachinePanel
-      place={place}
-      draft={useVisible(useDraftAt(reads))}
-      onApply={onApply}
-      onNotes={onNotes}
-    />
+    <MachinePanel place={place} draft={useVisible(useDraftAt(reads))} onApply={onApply} onNotes={onNotes} />
   );
 }
 
