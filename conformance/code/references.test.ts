@@ -126,7 +126,7 @@ describe.each(REFERENCES)('$path', ({ path, terraform, pulumi }) => {
       });
     };
     const { list } = argumentsOf(
-      { ...kind, document: fullDocument(kind), secrets: [], parent: 'o-1' },
+      { ...kind, document: fullDocument(kind), secrets: new Set(), parent: 'o-1' },
       'pulumi',
     );
     expect(faultsIn(list, `${className}Args`)).toEqual([]);
