@@ -1,4 +1,5 @@
 import { isObject, own, type Json } from '../json.ts';
+import { groupBy, unique } from '../machines/collections.ts';
 
 /** One of Kubernetes' node selector requirements. */
 interface Requirement {
@@ -6,17 +7,14 @@ interface Requirement {
   values: Set<string>;
 }
 
-type ByKey = Map<string, Requirement[]>;
-
-function parse(list: Json | undefined): ByKey {
-  const byKey: ByKey = new Map();
-  for (const { key, operator, values } of (Array.isArray(list) ? list : []).filter(isObject)) {
-    if (typeof key !== 'string' || typeof operator !== 'string') continue;
-    const requirements = byKey.get(key) ?? [];
-    requirements.push({ operator, values: new Set(Array.isArray(values) ? values.map(String) : []) });
-    byKey.set(key, requirements);
-  }
-  return byKey;
+function parse(list: Json | undefined): Map<string, Requirement[]> {
+  const requirements = (Array.isArray(list) ? list : [])
+    .filter(isObject)
+    .flatMap(({ key, operator, values }) => {
+      if (typeof key !== 'string' || typeof operator !== 'string') return [];
+      return [{ key, operator, values: new Set(Array.isArray(values) ? values.map(String) : []) }];
+    });
+  return groupBy(requirements, ({ key }) => key);
 }
 
 function meets({ operator, values }: Requirement, label: string | undefined): boolean {
@@ -62,7 +60,7 @@ function narrows(was: Requirement[], is: Requirement[]): boolean {
 /** The labels of which `after` refuses a value that `before` admitted. */
 export function narrowedKeys(before: Json | undefined, after: Json | undefined): string[] {
   const [was, is] = [parse(before), parse(after)];
-  return [...new Set([...was.keys(), ...is.keys()])].filter((key) =>
+  return unique([...was.keys(), ...is.keys()]).filter((key) =>
     narrows(was.get(key) ?? [], is.get(key) ?? []),
   );
 }

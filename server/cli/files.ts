@@ -2,10 +2,10 @@ import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { MAX_FILE_BYTES, type Note } from '#core/api/code.ts';
 import { providers } from '#providers/registry.ts';
-import { importFile, noteOf, type ImportedFile } from '../code/import/file.ts';
+import { importFile, type ImportedFile } from '../code/import/file.ts';
 import { codeKindsOf, type CodeKind } from '../code/kinds.ts';
 import { fieldName } from '../code/names.ts';
-import { InputError } from '../code/tree.ts';
+import { InputError, noteOf } from '../code/tree.ts';
 import { messageOf } from '../errors.ts';
 import { wrongUsage } from './exit.ts';
 

@@ -1,4 +1,4 @@
-import { MAX_FILE_BYTES } from '#core/api/code.ts';
+import { MAX_FILE_BYTES, type Note } from '#core/api/code.ts';
 import { isObject, type Json, type Scalar } from '#core/json.ts';
 
 /** A file cannot be read. The message gives the cause and never quotes the file, which may hold secrets. */
@@ -11,6 +11,13 @@ export class InputError extends Error {
     this.line = line;
   }
 }
+
+export const noteOf = ({ message, line }: InputError): Note => ({
+  path: '',
+  message,
+  severity: 'error',
+  line,
+});
 
 export const MAX_DEPTH = 64;
 /** 5 MB of real definitions hold about half as many. */

@@ -4,9 +4,9 @@ import { hide } from '#core/secrets.ts';
 import { portable } from '#providers/kubernetes/code/manifest.ts';
 import { providers } from '#providers/registry.ts';
 import { codeKindsOf } from '../kinds.ts';
-import { InputError } from '../tree.ts';
+import { InputError, noteOf } from '../tree.ts';
 import type { Definition } from './definition.ts';
-import { importFile, nameOf, noteOf } from './file.ts';
+import { importFile, nameOf } from './file.ts';
 
 export interface Draft extends Omit<ImportedDefinition, 'targets'> {
   /** `provider/kind`; absent for a Kubernetes manifest. */

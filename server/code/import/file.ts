@@ -6,7 +6,7 @@ import { parseJson } from '../read/json.ts';
 import type { Program } from '../read/program.ts';
 import { decode, piecesOf, syntaxOf } from '../read/text.ts';
 import { parseYaml } from '../read/yaml.ts';
-import { createTally, InputError, tooDeep, type Tally } from '../tree.ts';
+import { createTally, InputError, noteOf, tooDeep, type Tally } from '../tree.ts';
 import { withheldIn } from '../withheld.ts';
 import { readArguments } from './attributes.ts';
 import type { Definition } from './definition.ts';
@@ -26,13 +26,6 @@ interface Context {
 }
 
 const MOST_WITHHELD = 100;
-
-export const noteOf = ({ message, line }: InputError): Note => ({
-  path: '',
-  message,
-  severity: 'error',
-  line,
-});
 
 const skipped = (line: number, message: string): Note => ({ path: '', line, message, severity: 'warning' });
 

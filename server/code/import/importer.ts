@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import pLimit from 'p-limit';
 import { MAX_FILE_BYTES } from '#core/api/code.ts';
 import { tooLarge } from '../read/text.ts';
+import { InputError, noteOf } from '../tree.ts';
 import type { Drafts } from './drafts.ts';
 
 export interface ImportLimits {
@@ -19,7 +20,7 @@ const [ENTRY, LOADER] = import.meta.url.endsWith('.ts')
   ? ['reader-process.ts', ['--import', 'tsx']]
   : ['reader-process.js', []];
 
-const refusal = (message: string): Drafts => ({ refusal: { path: '', message, severity: 'error' } });
+const refusal = (message: string): Drafts => ({ refusal: noteOf(new InputError(message)) });
 
 /**
  * Reads files in a child process, one at a time. Megabytes of YAML take seconds to parse and many times their size in
@@ -43,7 +44,7 @@ export class Importer {
 
   /** `unwanted` spares the work for a caller who has left before their turn. */
   async read(bytes: Uint8Array, unwanted?: AbortSignal): Promise<Drafts> {
-    if (bytes.length > MAX_FILE_BYTES) return refusal(tooLarge().message);
+    if (bytes.length > MAX_FILE_BYTES) return { refusal: noteOf(tooLarge()) };
     this.#waitingBytes += bytes.length;
     return this.#inTurn(async () => {
       this.#waitingBytes -= bytes.length;
