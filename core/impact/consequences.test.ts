@@ -70,6 +70,23 @@ describe('the opening sentence', () => {
         .flat(),
       'Replaces 1 of 3 nodes',
     ],
+    // Widened, but past 100 requirements on a label only the nodes can show it.
+    [
+      'requirements',
+      Array(100)
+        .fill(rule('cpu', 'Gt', '4'))
+        .flat(),
+      rule('cpu', 'Gt', '1'),
+      NEW_NODES,
+    ],
+    [
+      'requirements',
+      Array(101)
+        .fill(rule('cpu', 'Gt', '4'))
+        .flat(),
+      rule('cpu', 'Gt', '1'),
+      `${NEW_NODES}: all 3 running nodes still fit`,
+    ],
     ['taints', [{ key: 'a' }, { key: 'b' }], [{ key: 'b' }, { key: 'a' }], 'Does not affect any node'],
     ['taints', [{ key: 'a' }], [{ key: 'a', value: 'b' }], 'Replaces 3 of 3 nodes'],
     ['image', undefined, 'b', NEW_NODES],

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { addressPath } from '#core/address.ts';
 import { startTestGateway } from '../testing/gateway.ts';
 
@@ -80,4 +80,11 @@ test('a broken or oversized file is refused with its cause', async () => {
   expect(
     (await post('import', { base64: Buffer.alloc(5 * 2 ** 20 + 1, 'a').toString('base64') })).body.detail,
   ).toMatch(/larger than 5 MB/);
+});
+
+test('while the importer is busy, a further file is told when to come back', async () => {
+  const busy = vi.spyOn(gateway.services.importer, 'isBusy', 'get').mockReturnValue(true);
+  onTestFinished(() => busy.mockRestore());
+  const { status, headers, body } = await post('import', { text: 'scalingProfile: aggressive' });
+  expect([status, body.code, headers.get('Retry-After')]).toEqual([429, 'rate-limited', '10']);
 });
