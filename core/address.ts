@@ -11,10 +11,12 @@ export type Place = Omit<Address, 'id'>;
 
 export const NO_PARENT = '-';
 
-/** `connection/kind/parent/id`, as far as it is given, each segment percent-encoded. */
-export function addressPath({ connection, kind, parent, id }: Partial<Address>): string {
-  return [connection, kind, parent, id]
-    .filter((segment) => segment !== undefined)
-    .map(encodeURIComponent)
-    .join('/');
+/** Percent-encoded segments of a path. The mark lets the compiler tell which route a path is for. */
+export type Segments = string & { readonly encoded: true };
+
+export const segments = (...parts: string[]): Segments => parts.map(encodeURIComponent).join('/') as Segments;
+
+/** `connection/kind/parent/id`, as far as it is given. */
+export function addressPath({ connection, kind, parent, id }: Partial<Address>): Segments {
+  return segments(...[connection, kind, parent, id].filter((segment) => segment !== undefined));
 }

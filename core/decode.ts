@@ -1,27 +1,21 @@
-/** Bytes that are neither UTF-8 nor UTF-16. */
+import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
+
+/** Bytes that are neither UTF-8 nor UTF-16 with a byte-order mark. */
 export class EncodingError extends Error {
   override readonly name = 'EncodingError';
   readonly line: number;
 
   constructor(line: number) {
-    super(`line ${line} is not UTF-8 or UTF-16 text`);
+    super(`line ${line} is not UTF-8 or UTF-16 text (UTF-16 needs its byte-order mark)`);
     this.line = line;
   }
 }
 
-/** UTF-16 has a byte-order mark, or else a zero beside its first character, which is ASCII in all our formats. */
-function encodingOf([first, second]: Uint8Array): string {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  return (first === 0xfe && second === 0xff) || first === 0 ? 'utf-16be' : 'utf-8';
-}
-
-/** A user's file as text, without a byte-order mark and with plain line feeds. PowerShell's `>` writes UTF-16. */
+/** A user's file as text, with plain line feeds: UTF-8, unless a byte-order mark says otherwise. */
 export function decodeText(bytes: Uint8Array): string {
-  const encoding = encodingOf(bytes);
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replaceAll(/\r\n?/g, '\n');
-  } catch {
-    const [readable = ''] = new TextDecoder(encoding).decode(bytes).split('\uFFFD');
-    throw new EncodingError(readable.split('\n').length);
-  }
+  const text = legacyHookDecode(bytes).replaceAll(/\r\n?/g, '\n');
+  // Other encodings come out with replacement characters or zeros, which must never reach a provider.
+  const fault = text.search(/[\0\uFFFD]/);
+  if (fault >= 0) throw new EncodingError(text.slice(0, fault).split('\n').length);
+  return text;
 }

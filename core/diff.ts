@@ -4,7 +4,7 @@ import { isSet, isSingle, originsOf, sameMembers } from './lists.ts';
 import type { Pointer } from './pointer.ts';
 import { childNode, holdsHidden, isHidden, nodeAt, rootNode, type SchemaNode } from './schema-node.ts';
 import type { Schema } from './schema/types.ts';
-import { visiblePart } from './secrets.ts';
+import { visiblePart } from './redaction/documents.ts';
 
 type Value = Json | undefined;
 

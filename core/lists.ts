@@ -1,6 +1,6 @@
 import { canonical, isObject, own, type Json } from './json.ts';
 import { childNode, type SchemaNode } from './schema-node.ts';
-import { visiblePart } from './secrets.ts';
+import { visiblePart } from './redaction/documents.ts';
 
 /** Properties that tell items apart in lists whose schema names no key. */
 const CUSTOMARY_KEYS = ['name', 'key', 'id', 'path'];

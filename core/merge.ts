@@ -1,11 +1,11 @@
 import type { Conflict } from './api/writes.ts';
 import { same } from './diff.ts';
 import { equal, isObject, own, unionOfKeys, type Json, type JsonObject } from './json.ts';
-import { keepHidden } from './keep-hidden.ts';
+import { keepHidden } from './redaction/keep-hidden.ts';
 import { isSingle, itemKeys } from './lists.ts';
 import { childNode, isHidden, rootNode, type SchemaNode } from './schema-node.ts';
 import type { Schema } from './schema/types.ts';
-import { hide } from './secrets.ts';
+import { redactDocument } from './redaction/documents.ts';
 
 export interface Sides<Value> {
   base: Value;
@@ -16,38 +16,61 @@ export interface Sides<Value> {
 type Value = Json | undefined;
 type Winner = 'mine' | 'theirs';
 
+interface Rules {
+  /** Whose value stands at a conflict. */
+  winner: Winner;
+  /** Whether both sides' secrets were typed here, so that they can clash like any value. */
+  secretsClash: boolean;
+}
+
+export interface MergedDocument {
+  document: JsonObject;
+  conflicts: Conflict[];
+}
+
 interface Merged {
   value: Value;
   conflicts: Conflict[];
 }
 
 /**
- * Both sides' changes in one document, which holds mine at each conflict. Any conflict can be settled, in any order,
+ * Both sides' changes in one document, which holds mine at each conflict. Any conflict can be resolved, in any order,
  * with `setAt(document, conflict.path, conflict.theirs)`.
  *
  * `mine` is a draft, and so is the result: a hidden value that it leaves out is kept, and a `null` that clears one
  * is still there.
  */
-export function merge(
-  schema: Schema,
-  sides: Sides<JsonObject>,
-): { document: JsonObject; conflicts: Conflict[] } {
+export function merge(schema: Schema, sides: Sides<JsonObject>): MergedDocument {
   // No client has seen a secret, so whatever they hold now counts as having been there all along.
-  const base = keepHidden(schema, sides.theirs, hide(schema, sides.base, 'secrets').document, 'secrets');
+  const base = keepHidden(
+    schema,
+    sides.theirs,
+    redactDocument(schema, sides.base, 'secrets').document,
+    'secrets',
+  );
   const mine = keepHidden(schema, base, sides.mine, 'sensitive');
-  const { value, conflicts } = mergeAt(rootNode(schema), { base, theirs: sides.theirs, mine }, 'mine');
+  return mergeRoot(schema, { base, theirs: sides.theirs, mine }, false);
+}
+
+/** The same for documents as a form holds them: what one leaves out is unset, hidden or not. */
+export const mergeDrafts = (schema: Schema, sides: Sides<JsonObject>): MergedDocument =>
+  mergeRoot(schema, sides, true);
+
+function mergeRoot(schema: Schema, sides: Sides<JsonObject>, secretsClash: boolean): MergedDocument {
+  const { value, conflicts } = mergeAt(rootNode(schema), sides, { winner: 'mine', secretsClash });
   return { document: isObject(value) ? value : {}, conflicts };
 }
 
-function mergeAt(node: SchemaNode, sides: Sides<Value>, winner: Winner): Merged {
+function mergeAt(node: SchemaNode, sides: Sides<Value>, rules: Rules): Merged {
   const { base, theirs, mine } = sides;
   if (same(node, base, mine) || same(node, theirs, mine)) return { value: theirs, conflicts: [] };
-  if (same(node, base, theirs) || isHidden(node, 'secrets')) return { value: mine, conflicts: [] };
+  if (same(node, base, theirs) || (!rules.secretsClash && isHidden(node, 'secrets')))
+    return { value: mine, conflicts: [] };
   if (mine === null && theirs === undefined && isHidden(node, 'sensitive'))
     return { value: mine, conflicts: [] };
-  if (allOrUnset(sides, isObject)) return mergeObjects(node, sides, winner);
-  if (allOrUnset(sides, isList)) return mergeLists(node, sides, winner);
-  return clash(node, sides, winner);
+  if (allOrUnset(sides, isObject)) return mergeObjects(node, sides, rules);
+  if (allOrUnset(sides, isList)) return mergeLists(node, sides, rules);
+  return clash(node, sides, rules);
 }
 
 const isList = (value: Value): value is Json[] => Array.isArray(value);
@@ -66,18 +89,18 @@ function mapSides<From, To>(sides: Sides<From>, convert: (side: From) => To): Si
   return { base: convert(sides.base), theirs: convert(sides.theirs), mine: convert(sides.mine) };
 }
 
-function clash(node: SchemaNode, sides: Sides<Value>, winner: Winner): Merged {
+function clash(node: SchemaNode, sides: Sides<Value>, rules: Rules): Merged {
   const present = Object.entries(sides).filter(([, value]) => value !== undefined);
-  return { value: sides[winner], conflicts: [{ path: node.path, ...Object.fromEntries(present) }] };
+  return { value: sides[rules.winner], conflicts: [{ path: node.path, ...Object.fromEntries(present) }] };
 }
 
-function mergeObjects(node: SchemaNode, sides: Sides<JsonObject | undefined>, winner: Winner): Merged {
+function mergeObjects(node: SchemaNode, sides: Sides<JsonObject | undefined>, rules: Rules): Merged {
   const children = unionOfKeys(sides.theirs, sides.mine, sides.base).map((key) => ({
     key,
     ...mergeAt(
       childNode(node, key),
       mapSides(sides, (side) => own(side, key)),
-      winner,
+      rules,
     ),
   }));
   const conflicts = children.flatMap((child) => child.conflicts);
@@ -87,45 +110,45 @@ function mergeObjects(node: SchemaNode, sides: Sides<JsonObject | undefined>, wi
   // A map's entries stand alone. A block's fields belong together: what one side added to it is no block by itself.
   const isBlock = node.schema?.properties !== undefined;
   const isRemnant = entries.length > 0 && (node.schema?.required ?? []).length > 0;
-  if (isBlock && (conflicts.length > 0 || isRemnant)) return clash(node, sides, winner);
+  if (isBlock && (conflicts.length > 0 || isRemnant)) return clash(node, sides, rules);
   return { value: entries.length > 0 ? Object.fromEntries(entries) : undefined, conflicts };
 }
 
-function mergeLists(node: SchemaNode, sides: Sides<Json[] | undefined>, winner: Winner): Merged {
+function mergeLists(node: SchemaNode, sides: Sides<Json[] | undefined>, rules: Rules): Merged {
   const { base, theirs, mine } = mapSides(sides, (list = []) => {
     const keys = itemKeys(node, list);
     return keys && new Map(keys.map((key, index) => [key, list[index]]));
   });
-  if (!base || !theirs || !mine) return clash(node, sides, winner);
+  if (!base || !theirs || !mine) return clash(node, sides, rules);
 
-  const merged = mergeItems(node, { base, theirs, mine }, winner);
-  if (merged.settlesInPlace) {
+  const merged = mergeItems(node, { base, theirs, mine }, rules);
+  if (merged.resolvesInPlace) {
     const vanished = merged.items.length === 0 && oneSideRemoved(sides);
     return { value: vanished ? undefined : merged.items, conflicts: merged.conflicts };
   }
-  if (isSingle(node)) return clash(node, sides, winner);
+  if (isSingle(node)) return clash(node, sides, rules);
 
-  // Settling would move items, and with them the paths of other conflicts. So the choice is between two lists,
+  // Resolving would move items, and with them the paths of other conflicts. So the choice is between two lists,
   // each with all the changes that do not clash.
   const wonBy = (side: Winner): Value => {
-    const { items } = mergeItems(node, { base, theirs, mine }, side);
+    const { items } = mergeItems(node, { base, theirs, mine }, { ...rules, winner: side });
     return items.length === 0 && sides[side] === undefined ? undefined : items;
   };
-  return clash(node, { base: sides.base, theirs: wonBy('theirs'), mine: wonBy('mine') }, winner);
+  return clash(node, { base: sides.base, theirs: wonBy('theirs'), mine: wonBy('mine') }, rules);
 }
 
 function mergeItems(
   node: SchemaNode,
   sides: Sides<Map<string, Value>>,
-  winner: Winner,
-): { items: Json[]; conflicts: Conflict[]; settlesInPlace: boolean } {
+  rules: Rules,
+): { items: Json[]; conflicts: Conflict[]; resolvesInPlace: boolean } {
   const order = mergeOrder(
     mapSides(sides, (side) => [...side.keys()]),
-    winner,
+    rules.winner,
   );
   const items: Json[] = [];
   const conflicts: Conflict[] = [];
-  let settlesInPlace = !order.clashes;
+  let resolvesInPlace = !order.clashes;
   for (const key of order.keys) {
     const child = childNode(node, items.length);
     const item = mapSides(sides, (side) => side.get(key));
@@ -133,12 +156,12 @@ function mergeItems(
       item.base !== undefined &&
       oneSideRemoved(item) &&
       !same(child, item.base, item.theirs ?? item.mine ?? item.base);
-    const merged = removedAndChanged ? clash(child, item, winner) : mergeAt(child, item, winner);
-    if (removedAndChanged) settlesInPlace = false;
+    const merged = removedAndChanged ? clash(child, item, rules) : mergeAt(child, item, rules);
+    if (removedAndChanged) resolvesInPlace = false;
     if (merged.value !== undefined) items.push(merged.value);
     conflicts.push(...merged.conflicts);
   }
-  return { items, conflicts, settlesInPlace };
+  return { items, conflicts, resolvesInPlace };
 }
 
 /** The order of the side that reordered, with the other's new keys placed after the keys that they follow there. */

@@ -4,7 +4,8 @@ import { isObject, own, withKey, type Json } from './json.ts';
 export type Pointer = string;
 
 export function childPointer(parent: Pointer, key: string | number): Pointer {
-  return `${parent}/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`;
+  const text = String(key);
+  return `${parent}/${/[~/]/.test(text) ? text.replaceAll('~', '~0').replaceAll('/', '~1') : text}`;
 }
 
 export function toPointer(keys: readonly (string | number)[]): Pointer {
@@ -15,7 +16,7 @@ export function keysOf(pointer: Pointer): string[] {
   return pointer
     .split('/')
     .slice(1)
-    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+    .map((key) => (key.includes('~') ? key.replaceAll('~1', '/').replaceAll('~0', '~') : key));
 }
 
 export function parentPointer(pointer: Pointer): Pointer {
@@ -28,6 +29,9 @@ export function isWithin(pointer: Pointer, ancestor: Pointer): boolean {
     pointer.startsWith(ancestor) && (pointer.length === ancestor.length || pointer[ancestor.length] === '/')
   );
 }
+
+/** True when one pointer is the other, or lies beneath it. */
+export const overlaps = (a: Pointer, b: Pointer): boolean => isWithin(a, b) || isWithin(b, a);
 
 export const isIndex = (key: string): boolean => /^(0|[1-9]\d*)$/.test(key);
 

@@ -1,60 +1,66 @@
-import type { Issue } from '../issue.ts';
-import type { JsonObject } from '../json.ts';
-import type { Pointer } from '../pointer.ts';
+import { z } from 'zod';
+import { issue, jsonObject, pointer } from './common.ts';
 
-export const FORMAT_TITLES = {
-  yaml: 'YAML',
-  json: 'JSON',
-  terraform: 'Terraform',
-  pulumi: 'Pulumi',
-  crossplane: 'Crossplane',
-} as const;
+export const Format = z.enum(['yaml', 'json', 'terraform', 'pulumi', 'crossplane']).meta({ id: 'Format' });
+export type Format = z.infer<typeof Format>;
 
-export type Format = keyof typeof FORMAT_TITLES;
+export const Note = issue
+  .extend({
+    isAboutParent: z.boolean().optional().describe('Choosing a cluster settles it'),
+  })
+  .meta({ id: 'Note', description: 'An issue with the line of the file that it comes from' });
+export type Note = z.infer<typeof Note>;
 
-/** The largest file that can be imported, and the most that it may expand to. */
-export const MAX_FILE_BYTES = 5 * 1024 * 1024;
+export const ExportedFile = z
+  .object({
+    format: Format,
+    fileName: z.string(),
+    text: z.string(),
+    notes: z.array(issue).describe('Every field that the text does not carry as it is'),
+  })
+  .meta({ id: 'ExportedFile' });
+export type ExportedFile = z.infer<typeof ExportedFile>;
 
-/** An issue with the line of the file that it comes from. */
-export interface Note extends Issue {
-  line?: number;
-  /** Choosing a cluster settles it. */
-  isAboutParent?: boolean;
-}
+export const ImportTarget = z
+  .object({
+    connection: z.string(),
+    kind: z.string(),
+  })
+  .meta({ id: 'ImportTarget', description: 'A kind on a connection that a definition can be opened as' });
+export type ImportTarget = z.infer<typeof ImportTarget>;
 
-export interface ExportedFile {
-  format: Format;
-  fileName: string;
-  text: string;
-  /** Every field that the text does not carry as it is. */
-  notes: Issue[];
-}
+export const ImportedDefinition = z
+  .object({
+    name: z.string(),
+    kindTitle: z.string(),
+    format: Format,
+    line: z.int(),
+    document: jsonObject.describe('Without `writeOnly` values: those are asked for again'),
+    unset: z
+      .array(pointer)
+      .describe(
+        "The fields that the file says are not set, as with Terraform's `-1`. Over a resource, they are cleared",
+      ),
+    unread: z
+      .array(pointer)
+      .describe(
+        'The fields whose values could not be read, or only in part. Over a resource, they keep what they have',
+      ),
+    parent: z.string().optional().describe('The cluster or namespace that the file names'),
+    id: z.string().optional(),
+    notes: z.array(Note),
+    targets: z.array(ImportTarget),
+  })
+  .meta({
+    id: 'ImportedDefinition',
+    description: 'One definition in a file. One that fits several kinds is listed once for each',
+  });
+export type ImportedDefinition = z.infer<typeof ImportedDefinition>;
 
-/** A kind on a connection that a definition can be opened as. */
-export interface ImportTarget {
-  connection: string;
-  kind: string;
-}
-
-/** One definition in a file. One that fits several kinds is listed once for each. */
-export interface ImportedDefinition {
-  name: string;
-  kindTitle: string;
-  format: Format;
-  line: number;
-  /** Without `writeOnly` values: those are asked for again. */
-  document: JsonObject;
-  /** The fields that the file says are not set, as with Terraform's `-1`. Over a resource, they are cleared. */
-  unset: Pointer[];
-  /** The cluster or namespace that the file names. */
-  parent?: string;
-  id?: string;
-  notes: Note[];
-  targets: ImportTarget[];
-}
-
-export interface ImportResult {
-  items: ImportedDefinition[];
-  /** What concerns the file and no one definition. */
-  notes: Note[];
-}
+export const ImportResult = z
+  .object({
+    items: z.array(ImportedDefinition),
+    notes: z.array(Note).describe('What concerns the file and no one definition'),
+  })
+  .meta({ id: 'ImportResult' });
+export type ImportResult = z.infer<typeof ImportResult>;

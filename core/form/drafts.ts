@@ -1,10 +1,10 @@
 import type { Issue } from '../issue.ts';
 import { isObject, own, unionOfKeys, type Json, type JsonObject } from '../json.ts';
-import { keepHidden } from '../keep-hidden.ts';
+import { keepHidden } from '../redaction/keep-hidden.ts';
 import { getAt, setAt, type Pointer } from '../pointer.ts';
 import { rootNode } from '../schema-node.ts';
 import type { Schema } from '../schema/types.ts';
-import { replaceHidden } from '../secrets.ts';
+import { replaceHidden } from '../redaction/documents.ts';
 import { editsBetween } from './edits.ts';
 import { fieldAt, lockReason } from './field.ts';
 
@@ -25,23 +25,27 @@ export function layOver(under: JsonObject, over: JsonObject): JsonObject {
   return Object.fromEntries(entries);
 }
 
-/** A document from elsewhere as a draft of a stored one: hidden values and locked fields stay as they are. */
-export function asDraftOf(
-  schema: Schema,
-  stored: JsonObject,
-  document: JsonObject,
-): { draft: JsonObject; notes: Issue[] } {
-  const wanted = keepHidden(schema, stored, document, 'sensitive');
+/** A draft that came whole from elsewhere, with a note on whatever it could not bring along. */
+export interface NotedDraft {
+  draft: JsonObject;
+  notes: Issue[];
+}
+
+export const listedWarning = (path: Pointer, message: string): Issue => ({
+  path,
+  message,
+  severity: 'warning',
+  listed: true,
+});
+
+/** `wanted` as a draft of a stored document, whose locked fields stay as they are. */
+export function withLockedKept(schema: Schema, stored: JsonObject, wanted: JsonObject): NotedDraft {
   const locked = [...editsBetween(stored, wanted).keys()].filter((path) =>
     lockReason(fieldAt(schema, path), stored),
   );
   return {
     draft: locked.reduce((draft, path) => setAt(draft, path, getAt(stored, path)), wanted),
-    notes: locked.map((path) => ({
-      path,
-      severity: 'warning',
-      message: 'This field is locked, so it keeps its current value.',
-    })),
+    notes: locked.map((path) => listedWarning(path, 'This field is locked, so it keeps its current value.')),
   };
 }
 
@@ -49,9 +53,5 @@ export function asDraftOf(
 export function askForHidden(omitted: Pointer[], draft: JsonObject): Issue[] {
   return omitted
     .filter((path) => getAt(draft, path) === undefined)
-    .map((path) => ({
-      path,
-      severity: 'warning',
-      message: 'This hidden value was not copied. Enter it again.',
-    }));
+    .map((path) => listedWarning(path, 'This hidden value was not copied. Enter it again.'));
 }

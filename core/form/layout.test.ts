@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { askForHidden, asDraftOf, withClears } from './drafts.ts';
+import { reverted } from './copies.ts';
+import { askForHidden, withClears } from './drafts.ts';
 import { fieldAt, labelsAlong } from './field.ts';
 import { sectionsOf } from './layout.ts';
 import { findFields, findOptions, listFields } from './search.ts';
@@ -94,8 +95,12 @@ test('sensitive text that the user removed is sent as a null, since leaving it o
 
 test('an earlier version keeps today’s sensitive text and locked fields', () => {
   const schema = { properties: { ...kitchenSink.properties, name: { type: 'string', 'x-immutable': true } } };
-  const { draft, notes } = asDraftOf(schema, { name: 'now', script: 'echo', paused: true }, { name: 'then' });
+  const { draft, notes } = reverted(
+    schema,
+    { document: { name: 'now', script: 'echo', paused: true }, secrets: {} },
+    { document: { name: 'then' }, omitted: ['/script'] },
+  );
   expect(draft).toEqual({ name: 'now', script: 'echo' });
-  expect(notes).toMatchObject([{ path: '/name' }]);
+  expect(notes).toMatchObject([{ path: '/name' }, { path: '/script' }]);
   expect(askForHidden(['/script', '/account/token'], draft)).toMatchObject([{ path: '/account/token' }]);
 });

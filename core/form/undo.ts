@@ -6,7 +6,7 @@ export interface Timeline<State> {
   subject?: string;
 }
 
-export interface Travel<State> {
+export interface UndoResult<State> {
   timeline: Timeline<State>;
   present: State;
 }
@@ -21,14 +21,32 @@ export function record<State>(timeline: Timeline<State>, leaving: State, subject
   return { past: [...timeline.past, leaving].slice(-DEPTH), future: [], subject };
 }
 
-export function undo<State>({ past, future }: Timeline<State>, leaving: State): Travel<State> | undefined {
+export function undo<State>(
+  { past, future }: Timeline<State>,
+  leaving: State,
+): UndoResult<State> | undefined {
   const present = past.at(-1);
   if (present === undefined) return undefined;
   return { present, timeline: { past: past.slice(0, -1), future: [leaving, ...future] } };
 }
 
-export function redo<State>({ past, future }: Timeline<State>, leaving: State): Travel<State> | undefined {
+export function redo<State>(
+  { past, future }: Timeline<State>,
+  leaving: State,
+): UndoResult<State> | undefined {
   const [present, ...rest] = future;
   if (present === undefined) return undefined;
   return { present, timeline: { past: [...past, leaving], future: rest } };
+}
+
+/** The timeline with each state converted. A step that then changes nothing is dropped. */
+export function convertTimeline<From, To>(
+  { past, future }: Timeline<From>,
+  present: To,
+  convert: (state: From) => To,
+  same: (a: To, b: To) => boolean,
+): Timeline<To> {
+  const away = (states: readonly From[]): To[] =>
+    states.map(convert).filter((state, at, all) => !same(state, all[at - 1] ?? present));
+  return { past: away(past.toReversed()).toReversed(), future: away(future) };
 }

@@ -5,8 +5,9 @@ import { childValue } from '../pointer.ts';
 import { childNode, isHidden, nodeAt, nodesAlong, type SchemaNode, type Secrecy } from '../schema-node.ts';
 import type { Effect, Impact } from '../schema/annotations.ts';
 import type { Schema } from '../schema/types.ts';
-import { visiblePart } from '../secrets.ts';
-import { triggers, type Step } from './direction.ts';
+import { visiblePart } from '../redaction/documents.ts';
+import { triggers, type Documents, type Step } from './direction.ts';
+import { isRespelling } from './effective.ts';
 
 /** Mildest first. An unknown effect could be anything, but a known replacement is the thing to say. */
 const GRAVITY: Impact[] = ['none', 'new-nodes', 'running-nodes', 'unknown', 'replaces-nodes'];
@@ -23,19 +24,28 @@ export interface Verdict {
 }
 
 /** A difference with its impact, and without its hidden values. */
-export function assess(schema: Schema, changed: Difference, level: Secrecy = 'sensitive'): Change {
-  const verdicts = verdictsOn(schema, changed);
+export function assess(
+  schema: Schema,
+  changed: Difference,
+  level: Secrecy = 'sensitive',
+  documents?: Documents,
+): Change {
+  const verdicts = verdictsOn(schema, changed, documents);
   const impact = gravest(verdicts.map((verdict) => verdict.impact));
   const { note, likely } = verdicts.find((verdict) => verdict.impact === impact)?.effect ?? {};
   return {
-    ...masked(schema, changed, level),
+    ...redactedChange(schema, changed, level),
     impact,
     ...(note !== undefined && { note }),
     ...(likely && { likely }),
   };
 }
 
-function masked(schema: Schema, { path, before, after }: Difference, level: Secrecy): Omit<Change, 'impact'> {
+function redactedChange(
+  schema: Schema,
+  { path, before, after }: Difference,
+  level: Secrecy,
+): Omit<Change, 'impact'> {
   if (nodesAlong(schema, path).some((node) => isHidden(node, level))) {
     if (after === undefined || after === null) return { path, hidden: 'cleared' };
     return { path, hidden: before === undefined ? 'set' : 'replaced' };
@@ -47,18 +57,26 @@ function masked(schema: Schema, { path, before, after }: Difference, level: Secr
 const isAnnotated = (node: SchemaNode): boolean => node.schema?.['x-impact'] !== undefined;
 
 /** A verdict for each value that changes within a difference: the fields of an added item may each have their own. */
-export function verdictsOn(schema: Schema, { path, before, after }: Difference): Verdict[] {
+export function verdictsOn(
+  schema: Schema,
+  { path, before, after }: Difference,
+  documents?: Documents,
+): Verdict[] {
   const along = nodesAlong(schema, path);
   return judge({
     field: along.findLast(isAnnotated) ?? along[0],
     node: along.at(-1) ?? along[0],
     before,
     after,
+    documents,
   });
 }
 
+const SAME_VALUE: Effect = { note: 'The value that takes effect stays the same.' };
+
 function judge(step: Step): Verdict[] {
-  const { field, node, before, after } = step;
+  if (isRespelling(step)) return [{ impact: 'none', effect: SAME_VALUE, step }];
+  const { field, node, before, after, documents } = step;
   const { 'x-impact': impact = 'unknown', 'x-effect': effect = {} } = field.schema ?? {};
   const judgedWhole = effect.when !== undefined && (Array.isArray(before) || Array.isArray(after));
   const changedKeys = [...new Set([...keysIn(before), ...keysIn(after)])].filter(
@@ -68,10 +86,11 @@ function judge(step: Step): Verdict[] {
     return changedKeys.flatMap((key) => {
       const child = childNode(node, key);
       const values = { before: childValue(before, key), after: childValue(after, key) };
-      return judge({ field: isAnnotated(child) ? child : field, node: child, ...values });
+      return judge({ field: isAnnotated(child) ? child : field, node: child, ...values, documents });
     });
   }
-  if (triggers(effect, step)) return [{ impact, effect, step }];
+  const felt = [{ ...effect, impact }, ...(effect.also ?? [])].filter((each) => triggers(each, step));
+  if (felt.length > 0) return felt.map((each) => ({ impact: each.impact, effect: each, step }));
   return [{ impact: effect.otherwise ?? 'new-nodes', effect: {}, step }];
 }
 

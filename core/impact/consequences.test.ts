@@ -5,7 +5,7 @@ import type { Effect, Impact } from '../schema/annotations.ts';
 import type { Schema } from '../schema/types.ts';
 import { pool } from '../testing/pool.ts';
 import { assess, verdictsOn } from './assess.ts';
-import { consequencesOf, type Circumstances } from './consequences.ts';
+import { consequencesOf, type WriteFacts } from './consequences.ts';
 
 const field = (effect: Effect, rest: Schema = {}, impact: Impact = 'replaces-nodes'): Schema => ({
   'x-impact': impact,
@@ -35,7 +35,7 @@ const items = [
   { name: 'three', labels: { arch: 'arm64', cpu: '8', cloud: 'aws' } },
 ];
 
-function foresee(before: JsonObject, after: JsonObject, circumstances: Circumstances = { nodes: { items } }) {
+function foresee(before: JsonObject, after: JsonObject, circumstances: WriteFacts = { nodes: { items } }) {
   const verdicts = diff(schema, before, after).flatMap((difference) => verdictsOn(schema, difference));
   return consequencesOf(verdicts, circumstances);
 }
@@ -60,7 +60,7 @@ describe('the opening sentence', () => {
     ['requirements', rule('cpu', 'Gt', '4'), rule('cpu', 'Gt', '1'), NEW_NODES],
     ['requirements', rule('cpu', 'In', '2', '8'), rule('cpu', 'Lt', '9'), NEW_NODES],
     ['requirements', [], rule('arch', 'NotIn', 'amd64'), 'Replaces 2 of 3 nodes'],
-    ['requirements', [], rule('zone', 'In', 'a', 'b'), 'Replaces up to 1 of 3 nodes'],
+    ['requirements', [], rule('zone', 'In', 'a', 'b'), 'Replaces 1 of 3 nodes'],
     ['requirements', [], rule('cpu', 'Lt', '64'), `${NEW_NODES}: all 3 running nodes still fit`],
     [
       'requirements',

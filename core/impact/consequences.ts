@@ -4,7 +4,7 @@ import { capitalise, counted, formatCount } from '../form/words.ts';
 import type { Impact } from '../schema/annotations.ts';
 import { reachOf, type Cause, type Reach } from './reach.ts';
 
-export interface Circumstances {
+export interface WriteFacts {
   /** The resource is being deleted, so its nodes get no replacements. */
   deleting?: boolean;
   nodes?: NodeList;
@@ -17,7 +17,7 @@ export const reachesNodes = ({ impact }: Cause): boolean =>
   impact === 'replaces-nodes' || impact === 'running-nodes';
 
 /** What a write does to running nodes, in the sentence that its review opens with. */
-export function consequencesOf(causes: Cause[], circumstances: Circumstances = {}): Consequences {
+export function consequencesOf(causes: Cause[], circumstances: WriteFacts = {}): Consequences {
   const { nodes, deleting, pace } = circumstances;
   const having = (impact: Impact): Cause[] => causes.filter((cause) => cause.impact === impact);
   const readable = nodes?.unavailable === undefined ? nodes?.items : undefined;
@@ -36,10 +36,16 @@ export function consequencesOf(causes: Cause[], circumstances: Circumstances = {
     notes.push(`The nodes cannot be read. ${nodes.unavailable}`);
   const common = { notes, disruptive: isUnknown || felt.some((group) => group.disruptive) };
 
-  const [gravest] = felt;
+  const [gravest, ...others] = felt;
   if (gravest) {
-    const rest = isUnknown ? '; the effect of other changes is unknown' : '';
-    return { ...common, sentence: capitalise(clause(gravest) + rest), nodes: gravest.reach };
+    // "Replaces 1 of 10 nodes" alone would promise that the other nine are left in peace.
+    const named = new Set(gravest.reach?.names);
+    const further = others.filter(
+      ({ disruptive, reach }) => disruptive && reach?.names.some((name) => !named.has(name)),
+    );
+    const clauses = [gravest, ...further].map(clause);
+    if (isUnknown) clauses.push('the effect of other changes is unknown');
+    return { ...common, sentence: capitalise(clauses.join('; ')), nodes: gravest.reach };
   }
   if (isUnknown) return { ...common, sentence: 'The effect on running nodes is unknown' };
   const spared = groups[0]?.reach;
@@ -73,6 +79,6 @@ function quietSentence(causes: Cause[], deleting = false): string {
   const forNewNodes = causes.filter(({ impact }) => impact === 'new-nodes');
   let sentence = forNewNodes.length > 0 ? 'applies to new nodes only' : 'does not affect any node';
   if (deleting) sentence = 'leaves running nodes as they are';
-  // That nothing is replaced is certain only if it is certain of every change.
+  // "Replaces nothing" is certain only if the impact of every change is.
   return capitalise(causes.some(({ effect }) => effect.likely) ? `likely ${sentence}` : sentence);
 }

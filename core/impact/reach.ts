@@ -49,13 +49,7 @@ function labelTest({ effect, step }: Cause): ((node: Node) => Touched) | undefin
   if (effect.when === 'requirements') {
     const keys = narrowedKeys(before, after);
     const admits = admission(after);
-    return ({ labels }) =>
-      surest(
-        keys.map((key) => {
-          if (admits(key, own(labels, key))) return 'no';
-          return own(labels, key) === undefined ? 'maybe' : 'yes';
-        }),
-      );
+    return ({ labels }) => (keys.every((key) => admits(key, own(labels, key))) ? 'no' : 'yes');
   }
   if (effect.when === 'narrowed') return byLabel((label) => !names(allowed(step.node, after) ?? [], label));
   if (effect.nodeLabel === undefined) return undefined;

@@ -1,23 +1,18 @@
-import { isObject, own, type Json } from '../json.ts';
+import { own, type Json } from '../json.ts';
 import { groupBy, unique } from '../machines/collections.ts';
+import { parseRequirements, type Requirement } from '../requirements.ts';
 
-/** One of Kubernetes' node selector requirements. */
-interface Requirement {
-  operator: string;
-  values: Set<string>;
+type Parsed = Omit<Requirement, 'values'> & { values: Set<string> };
+
+function parse(list: Json | undefined): Map<string, Parsed[]> {
+  const complete = parseRequirements(list).filter(({ operator }) => operator !== undefined);
+  return groupBy(
+    complete.map((requirement) => ({ ...requirement, values: new Set(requirement.values) })),
+    ({ key }) => key,
+  );
 }
 
-function parse(list: Json | undefined): Map<string, Requirement[]> {
-  const requirements = (Array.isArray(list) ? list : [])
-    .filter(isObject)
-    .flatMap(({ key, operator, values }) => {
-      if (typeof key !== 'string' || typeof operator !== 'string') return [];
-      return [{ key, operator, values: new Set(Array.isArray(values) ? values.map(String) : []) }];
-    });
-  return groupBy(requirements, ({ key }) => key);
-}
-
-function meets({ operator, values }: Requirement, label: string | undefined): boolean {
+function meets({ operator = '', values }: Parsed, label: string | undefined): boolean {
   if (label === undefined) return operator === 'NotIn' || operator === 'DoesNotExist';
   const [bound] = values;
   const excess = Number(label) - Number(bound);
@@ -33,7 +28,7 @@ function meets({ operator, values }: Requirement, label: string | undefined): bo
   return own(verdicts, operator) ?? false;
 }
 
-const meetsAll = (requirements: Requirement[], label: string | undefined): boolean =>
+const meetsAll = (requirements: Parsed[], label: string | undefined): boolean =>
   requirements.every((requirement) => meets(requirement, label));
 
 /** Gives whether a node with some value of one label, or without the label, meets every requirement on it. */
@@ -45,10 +40,10 @@ export function admission(list: Json | undefined): (key: string, label: string |
 /** Karpenter allows no more in all. Past it a label counts as narrowed, and the nodes' own labels decide the rest. */
 const MOST_COMPARED = 100;
 
-function narrows(was: Requirement[], is: Requirement[]): boolean {
+function narrows(was: Parsed[], is: Parsed[]): boolean {
   if (Math.max(was.length, is.length) > MOST_COMPARED) return true;
   const named = [...was, ...is].flatMap(({ values }) => [...values]);
-  // Verdicts change only at the values named, so those, their neighbours and one stranger stand for all.
+  // It is enough to test the values named, their numeric neighbours and one value that nobody names.
   const neighbours = named
     .map(Number)
     .filter(Number.isFinite)
@@ -62,5 +57,17 @@ export function narrowedKeys(before: Json | undefined, after: Json | undefined):
   const [was, is] = [parse(before), parse(after)];
   return unique([...was.keys(), ...is.keys()]).filter((key) =>
     narrows(was.get(key) ?? [], is.get(key) ?? []),
+  );
+}
+
+const varietyOf = (requirements: Parsed[] = []): number =>
+  requirements.reduce((most, { minValues }) => Math.max(most, Number(minValues ?? 0)), 0);
+
+/** Whether `after` admits a machine that `before` refused, or makes do with fewer to choose from. */
+export function widens(before: Json | undefined, after: Json | undefined): boolean {
+  const is = parse(after);
+  return (
+    narrowedKeys(after, before).length > 0 ||
+    [...parse(before)].some(([key, was]) => varietyOf(is.get(key)) < varietyOf(was))
   );
 }

@@ -44,6 +44,9 @@ export interface MachineType extends Traits {
   /** The GPU or other accelerator that is built in. */
   accelerator?: string;
   metal: boolean;
+  /** These two are known at AWS only. Bare metal has no hypervisor. */
+  hypervisor?: 'nitro' | 'xen';
+  localNvmeGB?: number;
 }
 
 /** Where a price comes from. */
@@ -60,7 +63,7 @@ export interface PriceSource {
 export interface Offer {
   region: string;
   capacity: Capacity;
-  /** False when we have no facts either way. Such an offer still matches, so that ignorance raises no alarm. */
+  /** False when we have no facts either way. Such an offer still matches, so missing data causes no warning. */
   confirmed: boolean;
   /** Undefined when the price is unknown. */
   hourly: number | undefined;

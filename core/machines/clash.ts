@@ -104,7 +104,7 @@ export function reasonFor(machines: Machine[], clash: Constraint[]): Reason {
   const explanations = clash.map((member) => explain(machines, clash, member));
   const [detail] = explanations.flatMap((each) => each.detail ?? []).toSorted((a, b) => a.rank - b.rank);
   const [first, ...rest] = clash.map(describe);
-  // A switch or a phrase alone is a circumstance, not a thing to fit: "with every cloud turned off".
+  // A switch, or a constraint that has only a phrase, is worded as a condition: "with every cloud turned off".
   const isCircumstance =
     rest.length === 0 && clash.some((each) => isList(each) && (each.switchPath ?? each.phrase));
   const subject = isCircumstance ? `with ${first}` : first;

@@ -43,6 +43,12 @@ function membership(constraint: ListConstraint): (value: string) => boolean {
 }
 
 export function typeTest(constraint: Constraint): (machine: MachineType) => boolean {
+  const { unknownFor } = constraint;
+  const passes = factTest(constraint);
+  return unknownFor ? (machine) => unknownFor(machine) || passes(machine) : passes;
+}
+
+function factTest(constraint: Constraint): (machine: MachineType) => boolean {
   if (!isList(constraint)) return (machine) => isWithinBound(constraint, constraint.measure(machine));
   const isNamed = membership(constraint);
   return (machine) => valuesOfType(constraint, machine).some(isNamed) !== Boolean(constraint.excludes);

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { addCosts, costOfNodes, regionOfZone } from './cost.ts';
+import { itemisedCostOf, priceNodes, regionOfZone } from './cost.ts';
 import { EUROS, offer } from './testing/machines.ts';
 
 const OFFERS = new Map([
@@ -33,7 +33,7 @@ it('sums each currency apart, and counts the nodes that it cannot price', () => 
     node('m1'),
     node(undefined),
   ];
-  const cost = costOfNodes(nodes, findOffer, 'eu-west-1');
+  const cost = itemisedCostOf(priceNodes(nodes, findOffer, 'eu-west-1'));
   expect(cost).toMatchObject({ nodes: 6, unpriced: 2 });
   expect(cost.lines[0]).toMatchObject({
     type: 'm5',
@@ -41,8 +41,8 @@ it('sums each currency apart, and counts the nodes that it cannot price', () => 
     nodes: 2,
     monthly: { amount: 146 },
   });
-  expect(addCosts([cost, cost]).monthly).toEqual([
-    { currency: 'EUR', amount: 12 },
-    { currency: 'USD', amount: 365 },
+  expect(cost.monthly).toEqual([
+    { currency: 'EUR', amount: 6 },
+    { currency: 'USD', amount: 182.5 },
   ]);
 });

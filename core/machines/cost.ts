@@ -1,7 +1,8 @@
 import type { Cost, Money, NodeCost } from '../api/machines.ts';
 import type { Node } from '../api/resources.ts';
+import type { Running } from '../api/usage.ts';
 import { own } from '../json.ts';
-import type { Capacity, Offer } from './catalog.ts';
+import type { Capacity, Offer, PriceSource } from './catalog.ts';
 import { groupBy, unique } from './collections.ts';
 import { isPriced, monthlyOf } from './prices.ts';
 
@@ -16,7 +17,7 @@ export function regionOfNode({ labels, zone }: Node): string | undefined {
 }
 
 /** One sum for each currency. */
-function sum(amounts: Money[]): Money[] {
+export function sumMoney(amounts: Money[]): Money[] {
   return [...groupBy(amounts, ({ currency }) => currency)]
     .toSorted(([a], [b]) => a.localeCompare(b))
     .map(([currency, parts]) => ({
@@ -25,37 +26,72 @@ function sum(amounts: Money[]): Money[] {
     }));
 }
 
-export function addCosts(costs: Cost[]): Cost {
+export type OfferFinder = (type: string, region: string, capacity: Capacity) => Offer | undefined;
+
+export interface PricedNode {
+  node: Node;
+  /** A node that does not say that it is spot counts as on-demand. */
+  capacity: Capacity;
+  region?: string;
+  /** These two are absent when the price is unknown. */
+  monthly?: Money;
+  source?: PriceSource;
+}
+
+/** `homeRegion` is for the nodes that do not name their own. */
+export function priceNodes(nodes: Node[], findOffer: OfferFinder, homeRegion?: string): PricedNode[] {
+  return nodes.map((node) => {
+    const [capacity, region] = [node.lifecycle ?? 'on-demand', regionOfNode(node) ?? homeRegion];
+    const offer = node.type && region ? findOffer(node.type, region, capacity) : undefined;
+    if (!isPriced(offer)) return { node, capacity, region };
+    const { source } = offer;
+    return {
+      node,
+      capacity,
+      region,
+      source,
+      monthly: { amount: monthlyOf(offer), currency: source.currency },
+    };
+  });
+}
+
+export function runningOf(nodes: PricedNode[]): Running {
+  const count = (test: (node: PricedNode) => unknown): number => nodes.filter(test).length;
   return {
-    nodes: costs.reduce((total, { nodes }) => total + nodes, 0),
-    unpriced: costs.reduce((total, { unpriced }) => total + unpriced, 0),
-    monthly: sum(costs.flatMap(({ monthly }) => monthly)),
-    sources: unique(costs.flatMap(({ sources }) => sources)),
+    nodes: nodes.length,
+    spotNodes: count(({ capacity }) => capacity === 'spot'),
+    vcpus: nodes.reduce((total, { node }) => total + (node.vcpus ?? 0), 0),
+    monthly: sumMoney(nodes.flatMap(({ monthly }) => monthly ?? [])),
+    unpricedNodes: count(({ monthly }) => !monthly),
+    estimatedNodes: count(({ source }) => source?.estimate),
   };
 }
 
-export type OfferFinder = (type: string, region: string, capacity: Capacity) => Offer | undefined;
+/** What these nodes cost in a month. */
+export function costOf(nodes: PricedNode[]): Cost {
+  const { monthly, unpricedNodes } = runningOf(nodes);
+  const sources = unique(nodes.flatMap(({ source }) => source ?? []));
+  return { nodes: nodes.length, unpriced: unpricedNodes, monthly, sources };
+}
 
-/** What these nodes cost in a month. A node that does not say that it is spot counts as on-demand. */
-export function costOfNodes(nodes: Node[], findOffer: OfferFinder, homeRegion?: string): NodeCost {
-  const described = nodes.map((node) => ({
-    type: node.type ?? 'Unknown type',
-    capacity: node.lifecycle ?? 'on-demand',
-    region: regionOfNode(node) ?? homeRegion,
-  }));
-  const groups = [...groupBy(described, (node) => JSON.stringify(node)).values()].map((alike) => {
-    const [{ type, capacity, region }] = alike;
-    const offer = region === undefined ? undefined : findOffer(type, region, capacity);
-    const priced = isPriced(offer) ? offer : undefined;
-    const monthly = priced && { amount: monthlyOf(priced) * alike.length, currency: priced.source.currency };
-    return { line: { type, capacity, region, nodes: alike.length, monthly }, source: priced?.source };
+/** Nodes of one type, bought in one way in one region. */
+export const groupAlike = (nodes: PricedNode[]): [PricedNode, ...PricedNode[]][] => [
+  ...groupBy(nodes, ({ node, capacity, region }) => `${node.type} ${capacity} ${region}`).values(),
+];
+
+export function itemisedCostOf(nodes: PricedNode[]): NodeCost {
+  const lines = groupAlike(nodes).map((alike) => {
+    const [{ node, capacity, region, monthly }] = alike;
+    return {
+      type: node.type ?? 'Unknown type',
+      capacity,
+      region,
+      nodes: alike.length,
+      monthly: monthly && { ...monthly, amount: monthly.amount * alike.length },
+    };
   });
-  const lines = groups.map(({ line }) => line);
   return {
-    nodes: nodes.length,
-    unpriced: lines.reduce((total, line) => total + (line.monthly ? 0 : line.nodes), 0),
-    monthly: sum(lines.flatMap(({ monthly }) => monthly ?? [])),
-    sources: unique(groups.flatMap(({ source }) => source ?? [])),
+    ...costOf(nodes),
     lines: lines.toSorted((a, b) => (b.monthly?.amount ?? 0) - (a.monthly?.amount ?? 0)),
   };
 }

@@ -37,7 +37,7 @@ function notesFor(machines: Machine[], constraints: Constraint[], field: ListCon
   const notes: Notes = new Map([...counts].map(([value, count]) => [value, { count }]));
   const known = others.length === 0 ? counts : tally(machines, [], field);
   let unexplained = [...known.keys()].filter((value) => !counts.has(value));
-  // That a cloud is off says more than any filter that also rules its values out.
+  // If a cloud is off, that is the reason given, even where a filter excludes the value too.
   for (const other of others.toSorted((a, b) => Number(b.facet === 'cloud') - Number(a.facet === 'cloud'))) {
     if (unexplained.length === 0) break;
     const reasonAgainst = refusals(machines, field, other);

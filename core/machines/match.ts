@@ -11,7 +11,7 @@ const ANY = (): boolean => true;
 const allOf = <Item>(tests: Test<Item>[]): Test<Item> =>
   tests.length === 0 ? ANY : tests.reduce((a, b) => (item) => a(item) && b(item));
 
-/** Types are few and offers many, so each constraint is asked at its own level. */
+/** There are far more offers than types, so a constraint on types is tested once for each type. */
 function compile(constraints: Constraint[]): { admitsType: Test<Machine>; admitsMarket: Test<Market> } {
   const active = constraints.filter(isActive);
   return {

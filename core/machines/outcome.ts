@@ -1,4 +1,5 @@
 import type { MachineSummary, Reason } from '../api/machines.ts';
+import { counted } from '../form/words.ts';
 import { isWithin, type Pointer } from '../pointer.ts';
 import type { Machine, PriceSource } from './catalog.ts';
 import { clashesOf, reasonFor } from './clash.ts';
@@ -6,6 +7,7 @@ import { inRegion, isActive, isList, offerFacet, typeTest } from './constraints.
 import { select } from './match.ts';
 import { summarisePrices } from './prices.ts';
 import type { AnsweredType, Constraint, MachineQuery, UnappliedFilter } from './query.ts';
+import { shortfallReason, shortfallsOf, type Shortfall } from './variety.ts';
 
 /** What a query comes to against a catalogue. */
 export interface Outcome {
@@ -20,6 +22,8 @@ export interface Outcome {
   answeredBy?: string;
   /** The filters that neither the catalogue nor the provider applied. */
   notApplied: UnappliedFilter[];
+  /** With any of these, nothing matches although some types pass every constraint. */
+  shortfalls: Shortfall[];
 }
 
 export function evaluate(catalog: Machine[], query: MachineQuery): Outcome {
@@ -32,7 +36,10 @@ export function evaluate(catalog: Machine[], query: MachineQuery): Outcome {
   if (location?.region !== undefined) constraints.push(inRegion(location.region));
   const basis = { query, machines, constraints };
   if (!answer || !('types' in answer)) {
-    return { ...basis, matches: select(machines, constraints), strangers: [], notApplied: query.notApplied };
+    const passing = select(machines, constraints);
+    const shortfalls = shortfallsAmong(machines, passing, query);
+    const notApplied = [...query.notApplied, ...unchecked(passing, constraints)];
+    return { ...basis, matches: shortfalls.length > 0 ? [] : passing, strangers: [], notApplied, shortfalls };
   }
 
   const wasAsked = ({ path = '' }: { path?: Pointer }): boolean => isWithin(path, answer.about ?? '');
@@ -48,7 +55,30 @@ export function evaluate(catalog: Machine[], query: MachineQuery): Outcome {
     strangers: [...unmatched.values()],
     answeredBy: answer.provider,
     notApplied: query.notApplied.filter((filter) => !wasAsked(filter)),
+    shortfalls: [],
   };
+}
+
+/** A type counts with every way in which it is sold, also those that the constraints rule out. */
+function shortfallsAmong(
+  machines: Machine[],
+  passing: Machine[],
+  { varieties = [] }: MachineQuery,
+): Shortfall[] {
+  if (varieties.length === 0) return [];
+  const types = new Set(passing.map(({ type }) => type));
+  return shortfallsOf(
+    machines.filter(({ type }) => types.has(type)),
+    varieties,
+  );
+}
+
+/** The constraints that some matches passed only because the catalogue lacks the data. */
+function unchecked(matches: Machine[], constraints: Constraint[]): UnappliedFilter[] {
+  return constraints.filter(isActive).flatMap(({ path = '', title, unknownFor }) => {
+    const count = unknownFor ? matches.filter(unknownFor).length : 0;
+    return count > 0 ? [{ path, title: `${title} for ${counted(count, 'newer type')}` }] : [];
+  });
 }
 
 /** Of a type that the catalogue lacks only the name is known, so only a list of names can shut it out. */
@@ -73,6 +103,7 @@ export const clashesIn = (outcome: Outcome): Constraint[][] =>
 
 export function reasonsFor(outcome: Outcome, clashes: Constraint[][]): Reason[] {
   if (typesOf(outcome).length > 0) return [];
+  if (outcome.shortfalls.length > 0) return outcome.shortfalls.map(shortfallReason);
   if (clashes.length > 0) return clashes.map((clash) => reasonFor(outcome.machines, clash));
   // The provider found nothing where the catalogue does: the cause is likeliest among what we could not apply.
   const { notApplied, constraints } = outcome.query;
@@ -85,7 +116,7 @@ export function summarise({ query, matches, strangers, answeredBy }: Outcome): M
   const sources = new Set<PriceSource>();
   let last: PriceSource | undefined;
   for (const { offers } of matches) {
-    // Neighbours mostly share a source, and a comparison costs far less than a set.
+    // Consecutive offers mostly share a source, and comparing with the last is cheaper than a set lookup.
     for (const { hourly, source } of offers)
       if (hourly !== undefined && source !== last) sources.add((last = source));
   }

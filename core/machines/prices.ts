@@ -29,6 +29,13 @@ export interface Quote {
   offer: PricedOffer;
 }
 
+/** Machines that can stand in for each other. A burstable vCPU is not the equal of a full one. */
+export function sizeOf({ machine, offer }: Quote): string {
+  const { cloud, vcpus, memoryGiB, gpus, accelerator, category } = machine;
+  const memory = Math.round(Math.log2(memoryGiB) * 2);
+  return `${cloud} ${offer.source.currency} ${vcpus} ${memory} ${gpus} ${accelerator} ${category}`;
+}
+
 export function quotesOf(machines: Machine[], counts: (offer: Offer) => boolean = isPriced): Quote[] {
   return machines.flatMap((machine) => {
     const offer = machine.offers.find(counts);

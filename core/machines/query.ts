@@ -15,6 +15,8 @@ interface Field {
   path?: Pointer;
   /** Why it holds although the field is unset: "the default", "from the cluster". */
   origin?: string;
+  /** The types that the catalogue lacks this fact for. They pass, and the answer says so. */
+  unknownFor?: (machine: MachineType) => boolean;
 }
 
 /** The properties that can be filtered by name. `region` and `capacity` belong to an offer, the rest to a type. */
@@ -26,9 +28,9 @@ export interface ListConstraint extends Field {
   values: string[] | undefined;
   /** The values are shut out, not allowed. */
   excludes?: boolean;
-  /** The values that a type answers to, where they are not the facet's own. */
+  /** The field's values for a type, where they differ from the facet's. */
   read?: (machine: MachineType) => string[];
-  /** Joins the spellings of one value. */
+  /** Normalises a value, so that its spellings compare equal. */
   normalise?: (value: string) => string;
   /** The whole constraint in words, where its title and values would read badly: "no bare-metal types". */
   phrase?: string;
@@ -38,6 +40,8 @@ export interface ListConstraint extends Field {
   write?: (values: string[]) => Edit[];
   /** The edits that lift the constraint, where unsetting it does. */
   lift?: Edit[];
+  /** For capacity types: the percentage of its nodes that the provider keeps on spot, where it keeps to one. */
+  spotPercent?: number;
   /** Asks for the count of each option, under this key. */
   countAs?: string;
   /** For values that are each turned on by a switch of their own: where that switch is. */
@@ -69,6 +73,22 @@ export interface Limit {
   unit: 'vCPU' | 'nodes';
 }
 
+export interface MemoryLimit {
+  path: Pointer;
+  bytes: number;
+  /** How much of a type's nominal memory counts against the limit. */
+  countedShare: number;
+}
+
+/** The matching types must have this many values of a property between them, or none of them is used. */
+export interface Variety {
+  path: Pointer;
+  of: ListConstraint;
+  least: number;
+  /** What the provider does when they have fewer. */
+  consequence: string;
+}
+
 /** A type as a provider's own matching route names it. */
 export interface AnsweredType {
   type: string;
@@ -93,6 +113,8 @@ export interface MachineQuery {
   location?: { region?: string; source?: string };
   constraints: Constraint[];
   notApplied: UnappliedFilter[];
+  varieties?: Variety[];
   limit?: Limit;
+  memoryLimit?: MemoryLimit;
   answer?: ProviderAnswer;
 }

@@ -6,11 +6,13 @@ import { unique } from './collections.ts';
 import { isActive, isList } from './constraints.ts';
 import { countOptions } from './counts.ts';
 import { fixesFor } from './fixes.ts';
+import { limitsTooLow } from './limits.ts';
 import { tally } from './match.ts';
 import { clashesIn, reasonsFor, summarise, typesOf, type Outcome } from './outcome.ts';
 import { byPrice, isPriced } from './prices.ts';
 import type { AnsweredType } from './query.ts';
 import { savingsFor } from './savings.ts';
+import { shortfallFix } from './variety.ts';
 
 /** With fewer types than this, one shortage can take every spot node at once. */
 const SAFE_SPOT_TYPES = 5;
@@ -78,14 +80,6 @@ function thinSpot({ matches, strangers, constraints }: Outcome): Issue[] {
   return [{ path: naming?.path ?? '', message, severity: 'warning' }];
 }
 
-function limitTooLow({ matches, strangers, query: { limit } }: Outcome): Issue[] {
-  if (limit?.unit !== 'vCPU' || limit.amount === 0 || matches.length === 0 || strangers.length > 0) return [];
-  const smallest = Math.min(...matches.map(({ vcpus }) => vcpus));
-  if (smallest <= limit.amount) return [];
-  const message = `No node fits under the limit of ${limit.amount} vCPU: the smallest matching type has ${smallest}.`;
-  return [{ path: limit.path, message, severity: 'warning' }];
-}
-
 function locationOf({ query: { location }, machines }: Outcome): MachineReport['location'] {
   if (!location) return undefined;
   const known = location.source ? [] : tally(machines, [], { facet: 'region', title: '', values: [] }).keys();
@@ -108,12 +102,14 @@ export function report(outcome: Outcome, { offset, limit }: Slice): MachineRepor
     ...summarise(outcome),
     items,
     reasons,
-    fixes: clashes[0] ? fixesFor(machines, constraints, clashes[0]) : [],
+    fixes: clashes[0]
+      ? fixesFor(machines, constraints, clashes[0], query.varieties)
+      : shortfallFix(outcome.shortfalls),
     savings: savingsFor(machines, constraints, matches),
     warnings: [
       ...(reasons.length > 0 || answeredBy ? [] : idle),
       ...thinSpot(outcome),
-      ...limitTooLow(outcome),
+      ...limitsTooLow(outcome),
     ],
     options,
     notApplied: outcome.notApplied,

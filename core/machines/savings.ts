@@ -3,13 +3,13 @@ import type { Machine, Offer } from './catalog.ts';
 import { groupBy, unique } from './collections.ts';
 import { isActive, isList, valuesOf, without } from './constraints.ts';
 import { matchesAny, select } from './match.ts';
-import { isPriced, quotesOf, typePrice, type Quote } from './prices.ts';
+import { isPriced, quotesOf, sizeOf, typePrice, type Quote } from './prices.ts';
 import type { Constraint, ListConstraint } from './query.ts';
-import { allowing, labelFor, widened, type Widening } from './widen.ts';
+import { allowValues, labelFor, widened, type Widening } from './widen.ts';
 
 const LEAST_PERCENT = 3;
 
-const CATCHES = {
+const CATCHES: Record<Saving['id'], string> = {
   arm: 'Every image that can land on these nodes needs an arm64 build.',
   spot: 'The cloud can take a spot node back at two minutes’ notice or less.',
   newer: 'Reservations and commitments for the present family do not carry over.',
@@ -25,13 +25,6 @@ interface Swap {
   to: Quote;
   /** The share of the price that is saved. */
   saved: number;
-}
-
-/** Machines that can stand in for each other. A burstable vCPU is not the equal of a full one. */
-function sizeOf({ machine, offer }: Quote): string {
-  const { cloud, vcpus, memoryGiB, gpus, accelerator, category } = machine;
-  const memory = Math.round(Math.log2(memoryGiB) * 2);
-  return `${cloud} ${offer.source.currency} ${vcpus} ${memory} ${gpus} ${accelerator} ${category}`;
 }
 
 function cheapestBySize(machines: Machine[], counts: OfferTest): Map<string, Quote> {
@@ -63,7 +56,7 @@ function swapsTo({ cheapest, counts }: Baseline, newcomers: Machine[]): Swap[] {
 
 const median = (swaps: Swap[]): Swap | undefined => swaps[Math.floor((swaps.length - 1) / 2)];
 
-function savingOf(widenings: (Widening | undefined)[], swaps: Swap[], caveat: string): Saving | undefined {
+function savingOf(widenings: (Widening | undefined)[], swaps: Swap[], id: Saving['id']): Saving | undefined {
   const possible = widenings.filter((widening) => widening !== undefined);
   const typical = median(swaps);
   if (!typical || possible.length < widenings.length) return undefined;
@@ -74,10 +67,11 @@ function savingOf(widenings: (Widening | undefined)[], swaps: Swap[], caveat: st
     .filter(({ saved }) => Math.abs(saved - typical.saved) < 0.02)
     .reduce((a, b) => (b.from.offer.hourly < a.from.offer.hourly ? b : a));
   return {
+    id,
     label: labelFor(possible),
     percent,
     example: { from: typePrice(example.from), to: typePrice(example.to) },
-    catch: caveat,
+    catch: CATCHES[id],
     edits: possible.flatMap(({ edits }) => edits),
   };
 }
@@ -95,7 +89,7 @@ function bestFamily(baseline: Baseline, field: ListConstraint, candidates: Machi
     .toSorted((a, b) => (median(b)?.saved ?? -Infinity) - (median(a)?.saved ?? -Infinity));
   const swaps = best ?? [];
   const names = unique(swaps.flatMap(({ to }) => valuesOf(field, to.machine).slice(0, 1)));
-  return { swaps, widening: allowing(field, names) };
+  return { swaps, widening: allowValues(field, names) };
 }
 
 function armSaving(baseline: Baseline): Saving | undefined {
@@ -104,25 +98,25 @@ function armSaving(baseline: Baseline): Saving | undefined {
   if (!field || matches.some(({ architecture }) => architecture === 'arm64')) return undefined;
   const arm = machines.filter(({ architecture }) => architecture === 'arm64');
   const [sample] = arm;
-  const widening = sample && allowing(field, valuesOf(field, sample).slice(0, 1));
+  const widening = sample && allowValues(field, valuesOf(field, sample).slice(0, 1));
   if (!widening) return undefined;
   const withArm = widened(constraints, [widening]);
   const naming = namingField(baseline);
   if (!naming || matchesAny(arm, withArm)) {
-    return savingOf([widening], swapsTo(baseline, select(arm, withArm)), CATCHES.arm);
+    return savingOf([widening], swapsTo(baseline, select(arm, withArm)), 'arm');
   }
   const family = bestFamily(baseline, naming, select(arm, without(withArm, naming)));
-  return savingOf([widening, family.widening], family.swaps, CATCHES.arm);
+  return savingOf([widening, family.widening], family.swaps, 'arm');
 }
 
 function spotSaving(baseline: Baseline): Saving | undefined {
   const [field] = fieldsOf(baseline, 'capacity');
   if (!field || field.values?.includes('spot') !== Boolean(field.excludes)) return undefined;
-  const widening = allowing(field, ['spot']);
+  const widening = allowValues(field, ['spot']);
   if (!widening) return undefined;
   const onlySpot: Constraint = { facet: 'capacity', title: field.title, values: ['spot'] };
   const spot = select(baseline.machines, [...widened(baseline.constraints, [widening]), onlySpot]);
-  return savingOf([widening], swapsTo({ ...baseline, counts: isPriced }, spot), CATCHES.spot);
+  return savingOf([widening], swapsTo({ ...baseline, counts: isPriced }, spot), 'spot');
 }
 
 function newerFamilySaving(baseline: Baseline): Saving | undefined {
@@ -139,7 +133,7 @@ function newerFamilySaving(baseline: Baseline): Saving | undefined {
     (machine) => (machine.generation ?? 0) > (newest.get(lineOf(machine)) ?? Infinity),
   );
   const family = bestFamily(baseline, field, select(newer, without(baseline.constraints, field)));
-  return savingOf([family.widening], family.swaps, CATCHES.newer);
+  return savingOf([family.widening], family.swaps, 'newer');
 }
 
 /** Edits that let in cheaper equivalents of what matches now, the greatest saving first. */

@@ -31,7 +31,7 @@ export function labelFor(widenings: Widening[]): string {
 }
 
 /** Lets these values in, whether the field is a list of what is allowed or of what is shut out. */
-export function allowing(from: ListConstraint, wanted: string[]): Widening | undefined {
+export function allowValues(from: ListConstraint, wanted: string[]): Widening | undefined {
   if (!from.write || !from.values) return undefined;
   const keys = new Set(wanted.map((value) => keyOf(from, value)));
   const isWanted = (value: string): boolean => keys.has(keyOf(from, value));
@@ -49,7 +49,7 @@ export function allowing(from: ListConstraint, wanted: string[]): Widening | und
   return { from, to: { ...from, values }, verb, object, edits: from.write(values) };
 }
 
-export function lifting(from: ListConstraint): Widening | undefined {
+export function removeList(from: ListConstraint): Widening | undefined {
   if (!from.lift) return undefined;
   return {
     from,
@@ -60,7 +60,7 @@ export function lifting(from: ListConstraint): Widening | undefined {
   };
 }
 
-export function moving(from: BoundConstraint, bound: number | undefined): Widening | undefined {
+export function moveBound(from: BoundConstraint, bound: number | undefined): Widening | undefined {
   if (!from.write || bound === undefined) return undefined;
   const verb = from.side === 'min' ? 'lower' : 'raise';
   const object = `${from.title} to ${amountOf(from, bound)}`;
@@ -68,8 +68,8 @@ export function moving(from: BoundConstraint, bound: number | undefined): Wideni
 }
 
 /** The least change to a constraint that lets one machine in. */
-export function admitting(constraint: Constraint, machine: Machine): Widening | undefined {
-  if (!isList(constraint)) return moving(constraint, constraint.measure(machine));
+export function admitMachine(constraint: Constraint, machine: Machine): Widening | undefined {
+  if (!isList(constraint)) return moveBound(constraint, constraint.measure(machine));
   const values = valuesOf(constraint, machine);
-  return allowing(constraint, constraint.excludes ? values : values.slice(0, 1));
+  return allowValues(constraint, constraint.excludes ? values : values.slice(0, 1));
 }

@@ -3,6 +3,13 @@ import type { Pointer } from '../pointer.ts';
 
 export type Impact = 'none' | 'new-nodes' | 'running-nodes' | 'replaces-nodes' | 'unknown';
 
+/** A test of another field. Unset is its `default`, else `null`. */
+export interface Condition {
+  field: Pointer;
+  is?: Json[];
+  isNot?: Json[];
+}
+
 /** How a field's impact depends on its values, and how sure of it we are. */
 export interface Effect {
   /** One sentence for the review, in the provider's words. */
@@ -14,24 +21,46 @@ export interface Effect {
   /**
    * The impact holds only for a change in this direction:
    * - `narrowed`: an allow list lost a value (unset stands for the field's `default`, else for anything)
+   * - `widened`: an allow list gained a value
    * - `extended`: a list or map gained or changed an entry
+   * - `reduced`: a deny list lost an entry, or a lower bound fell or was removed
    * - `lowered`, `raised`: a number (unset is no bound)
+   * - `relaxed`: an upper bound rose or was removed
+   * - `shortened`: a wait, as a number or a duration such as `1h30m` (unset is the `default`, else for ever)
    * - `switched-off`: a boolean, or a block's `enabled`, stopped being true
    * - `replaced`: a value that was set changed or was cleared
    * - `members-changed`: anything but the order of a list
    * - `requirements`: a list of `{key, operator, values}` over node labels admits less than it did
+   * - `requirements-widened`: such a list admits more, or asks for less variety
+   * - `budgets-loosened`: a list of `{nodes, reasons, schedule, duration}` may let more nodes go at some time
    */
   when?:
     | 'narrowed'
+    | 'widened'
     | 'extended'
+    | 'reduced'
+    | 'relaxed'
+    | 'shortened'
     | 'lowered'
     | 'raised'
     | 'switched-off'
     | 'replaced'
     | 'members-changed'
-    | 'requirements';
+    | 'requirements'
+    | 'requirements-widened'
+    | 'budgets-loosened';
+  /** The impact holds only when the old value is one of these. Unset is the `default`, else `null`. */
+  from?: Json[];
   /** The impact holds only when the new value is one of these. */
   to?: Json[];
+  /** The impact holds only while all of these hold of the saved document. */
+  while?: Condition[];
+  /** Further impacts, each for changes of its own kind. */
+  also?: (Effect & { impact: Impact })[];
+  /** Two spellings of one value are no change. This and `unsetIs` need no `x-impact` beside them. */
+  comparedAs?: 'duration' | 'quantity' | 'unordered';
+  /** The value that unset is the same as, where the schema has no `default`. */
+  unsetIs?: Json;
   /** The impact of any other change. Default: `new-nodes`. */
   otherwise?: Impact;
   /** The node label that a `narrowed` list constrains, or that names a `switched-off` block's nodes. */
@@ -54,6 +83,19 @@ export interface Rule {
   /** A rule that we only assume is a warning. Default: `error`. */
   severity?: 'error' | 'warning';
 }
+
+/** No two items may agree in all of `keys`. The later one is at fault. */
+export interface Distinct {
+  keys: string[];
+  /** On an object: its lists that count as one. Without it, the value itself is the list. */
+  lists?: string[];
+  /** What an unset key stands for. */
+  defaults?: Record<string, Scalar>;
+  message: string;
+}
+
+/** `robfig` is the Go library that Karpenter uses. `unix` also takes 7 for Sunday. */
+export type CronDialect = 'robfig' | 'unix';
 
 export interface Option {
   value: Scalar;
@@ -136,6 +178,8 @@ export interface Ui {
   language?: 'shell' | 'json' | 'yaml' | 'text';
   /** For `code`: the text is stored encoded. */
   encoding?: 'base64';
+  /** For `cron`: a schedule outside this grammar is not put into words. */
+  cron?: CronDialect;
   /** For `requirements`. */
   requirements?: { key: string; title: string; whenUnset?: string; options: Option[] }[];
   /** The provider's own page about this field or kind. */

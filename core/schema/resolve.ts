@@ -6,7 +6,7 @@ import type { Schema, SchemaType } from './types.ts';
 const resolvedByRoot = new WeakMap<Schema, WeakMap<Schema, Schema>>();
 
 /** The schema that a local `$ref` names, if there is one. */
-export function referent(root: Schema, reference: string): Schema | undefined {
+export function resolveRef(root: Schema, reference: string): Schema | undefined {
   if (!reference.startsWith('#')) return undefined;
   const target = getAt(root as Json, decodeURIComponent(reference.slice(1)));
   return isObject(target) ? target : undefined;
@@ -29,7 +29,7 @@ function fold(root: Schema, schema: Schema, seen: Set<Schema>): Schema {
   if (seen.has(schema)) return {};
   seen.add(schema);
   const { $ref, allOf = [], ...rest } = schema;
-  const parts = $ref === undefined ? allOf : [referent(root, $ref) ?? {}, ...allOf];
+  const parts = $ref === undefined ? allOf : [resolveRef(root, $ref) ?? {}, ...allOf];
   return [...parts.map((part) => fold(root, part, seen)), rest].reduce(combine);
 }
 

@@ -1,5 +1,5 @@
 import type { Json } from '../json.ts';
-import type { Effect, Impact, Rule, Ui } from './annotations.ts';
+import type { Distinct, Effect, Impact, Rule, Ui } from './annotations.ts';
 
 export type SchemaType = 'object' | 'array' | 'string' | 'integer' | 'number' | 'boolean' | 'null';
 
@@ -67,7 +67,11 @@ export interface Schema {
   'x-immutable'?: boolean | string;
   /** May hold secrets: editors see it; viewers, history, logs and exports do not. */
   'x-sensitive'?: boolean;
-  /** Keywords whose breach only warns: bounds that we assume, or that sources disagree on. */
+  'x-distinct'?: Distinct;
+  /**
+   * Keywords whose breach only warns: bounds that we assume, that sources disagree on, or that only a controller
+   * enforces. Its `description` ends each warning.
+   */
   'x-advice'?: Schema;
   /** On the root: validate as an API server would (nulls dropped, defaults applied, unknown fields refused). */
   'x-dialect'?: 'kubernetes';

@@ -1,7 +1,7 @@
 import { isError } from '../issue.ts';
 import type { Json } from '../json.ts';
 import { keysOf } from '../pointer.ts';
-import { referent, resolve } from '../schema/resolve.ts';
+import { resolveRef, resolve } from '../schema/resolve.ts';
 import type { Schema } from '../schema/types.ts';
 import type { Checker } from './checker.ts';
 import { deferredFault, fault, NO_FAULTS, type Fault } from './fault.ts';
@@ -31,7 +31,7 @@ export function branchFaults(checker: Checker, schema: Schema, value: Json, old:
   });
 
   const groups = (schema.allOf ?? []).map(probe);
-  if (schema.$ref !== undefined) groups.push(follow(referent(checker.root, schema.$ref)));
+  if (schema.$ref !== undefined) groups.push(follow(resolveRef(checker.root, schema.$ref)));
   if (schema.anyOf) groups.push(alternatives(schema.anyOf.map(attempt), false));
   if (schema.oneOf) groups.push(alternatives(schema.oneOf.map(attempt), true));
   if (schema.not) groups.push(negated(attempt(schema.not)));

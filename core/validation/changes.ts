@@ -49,7 +49,7 @@ export function immutableFaults(root: Schema, draft: JsonObject, base: JsonObjec
 }
 
 /** Turns an error into a warning when `base` had it too, in a value that the draft leaves as it was. */
-export function forgiveUntouched(
+export function downgradeUntouchedErrors(
   root: Schema,
   faults: readonly Fault[],
   draft: JsonObject,

@@ -8,10 +8,11 @@ import type { RuleEngine } from './engine.ts';
 import { asWarning, breaksShape, distinct, NO_FAULTS, type Fault } from './fault.ts';
 import { KEPT } from './hidden.ts';
 import { compileKeywords } from './keywords.ts';
+import { repeatFaults } from './lists.ts';
 import { memoised, type Check } from './memo.ts';
 import { createMatcher } from './patterns.ts';
 import { ruleFaults } from './rules.ts';
-import { softened } from './wording.ts';
+import { asAssumedBound } from './wording.ts';
 
 /** Compiles each node of a schema when a value first reaches it, and checks again only values that changed. */
 export function compile(root: Schema, engine: RuleEngine | undefined): Check {
@@ -45,14 +46,18 @@ function compileNode(checker: Checker, schema: Schema): Check {
       ...(Array.isArray(value) ? itemFaults(checker, schema, value, old) : NO_FAULTS),
       ...(isObject(value) ? propertyFaults(checker, schema, value, old) : NO_FAULTS),
       ...branchFaults(checker, schema, value, old),
+      ...(schema['x-distinct'] ? repeatFaults(schema['x-distinct'], value) : NO_FAULTS),
     ];
     const advice = schema['x-advice'] ? checker.check(schema['x-advice'], value, old) : NO_FAULTS;
+    const refused = new Set(faults.filter(isError).map(({ path }) => path));
     return distinct([
       ...faults,
-      ...ruleFaults(checker, schema, value, old, faults.some(breaksShape)),
+      ...ruleFaults(checker, schema, value, old, faults.some(breaksShape)).filter(
+        (found) => isError(found) || found.deferred || !refused.has(found.path),
+      ),
       ...advice
-        .filter(({ path }) => !faults.some((found) => isError(found) && found.path === path))
-        .map(asAdvice),
+        .filter(({ path }) => !refused.has(path))
+        .map((found) => asAdvice(found, schema['x-advice']?.description)),
     ]);
   };
 
@@ -63,7 +68,9 @@ function compileNode(checker: Checker, schema: Schema): Check {
   };
 }
 
-const asAdvice = (found: Fault): Fault => ({ ...asWarning(found), message: softened(found.message) });
+function asAdvice(found: Fault, consequence: string | undefined): Fault {
+  return { ...asWarning(found), message: asAssumedBound(found.message), ...(consequence && { consequence }) };
+}
 
 /** An API server forgives the faults of a value that an update leaves as it was, rules on `oldSelf` aside. */
 function ratcheted(faults: readonly Fault[], value: Json, old: Json | undefined): readonly Fault[] {

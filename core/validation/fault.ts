@@ -8,7 +8,9 @@ export interface Fault extends Issue {
   /** For a rule without a `fieldPath`: the property names that it reads. */
   reads?: ReadonlySet<string>;
   /** For a rule: a message that holds nothing of the value. */
-  discreetMessage?: string;
+  redactedMessage?: string;
+  /** For advice: what comes of ignoring it. It follows the message. */
+  consequence?: string;
 }
 
 export const NO_FAULTS: readonly Fault[] = [];

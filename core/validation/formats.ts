@@ -67,6 +67,8 @@ const formats: Record<string, () => Format> = {
     ),
   'k8s-short-name': () => dnsLabel,
   'k8s-long-name': () => dnsSubdomain,
+  'label-key': () => qualifiedName,
+  'label-value': () => labelValue,
 };
 
 /** Undefined for a format that only annotates, such as `int32`, or that we do not know. */

@@ -60,3 +60,12 @@ export function holdsKept(value: Json | undefined, names: ReadonlySet<string>): 
     return child === KEPT ? names.has(key) : holdsKept(child, names);
   });
 }
+
+/** A key or a password, as opposed to sensitive text such as a script. */
+export const isCredential = (schema: Schema): boolean =>
+  schema.writeOnly === true || (schema['x-sensitive'] === true && schema.format === 'password');
+
+/** A password field shows only dots, so white space or an invisible character would replace a working key unnoticed. */
+export const isBlank = (text: string): boolean => /^[\p{White_Space}\p{Cf}]+$/u.test(text);
+
+export const BLANK_SECRET = 'Must not be only white space.';

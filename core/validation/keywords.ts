@@ -5,6 +5,7 @@ import type { Schema, SchemaType } from '../schema/types.ts';
 import type { RuleEngine } from './engine.ts';
 import { deferredFault, fault, NO_FAULTS, type Fault } from './fault.ts';
 import { formatNamed } from './formats.ts';
+import { BLANK_SECRET, isBlank, isCredential } from './hidden.ts';
 import { kubernetesFormat } from './kubernetes/formats.ts';
 import { createMatcher } from './patterns.ts';
 import { optionsMessage, typeMessage } from './wording.ts';
@@ -98,6 +99,7 @@ function sizeChecks<Value>(
 function stringChecks(schema: Schema, { kubernetes, engine }: Dialect): Check<string>[] {
   const codePoints = (text: string): number => Array.from(text).length;
   const checks = sizeChecks('Length', schema, codePoints, (count) => counted(count, 'character'));
+  if (isCredential(schema)) checks.push(must('blank', BLANK_SECRET, (text) => !isBlank(text)));
   const format = (kubernetes ? kubernetesFormat : formatNamed)(schema.format ?? '');
   if (format) checks.push(must('format', format.message, (text) => format.accepts(text)));
   if (schema.pattern !== undefined) {

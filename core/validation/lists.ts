@@ -1,5 +1,8 @@
 import { canonical, equal, isObject, own, type Json } from '../json.ts';
+import { childPointer, getAt } from '../pointer.ts';
+import type { Distinct } from '../schema/annotations.ts';
 import type { Schema } from '../schema/types.ts';
+import { fault, type Fault } from './fault.ts';
 
 /** What tells the items of a `map` list apart; undefined for any other list. */
 export function keyOfItem(list: Schema | undefined, item: Json): string | undefined {
@@ -32,5 +35,23 @@ export function duplicateIndexes(list: Schema, items: Json[]): number[] {
     if (seen.has(identity)) return [index];
     seen.add(identity);
     return [];
+  });
+}
+
+/** A fault at each item that agrees with an earlier one in all the keys. One that has none of them is still blank. */
+export function repeatFaults({ keys, lists, defaults, message }: Distinct, value: Json): Fault[] {
+  const seen = new Set<string>();
+  return (lists?.map((list) => childPointer('', list)) ?? ['']).flatMap((path) => {
+    const items = getAt(value, path);
+    return (Array.isArray(items) ? items : []).flatMap((item, index) => {
+      const parts = keys.map((key) => (isObject(item) ? own(item, key) : undefined) ?? '');
+      if (parts.every((part) => part === '')) return [];
+      const identity = canonical(
+        keys.map((key, at) => (parts[at] === '' ? own(defaults, key) : parts[at]) ?? ''),
+      );
+      const isRepeat = seen.has(identity);
+      seen.add(identity);
+      return isRepeat ? [fault('x-distinct', message, childPointer(path, index))] : [];
+    });
   });
 }

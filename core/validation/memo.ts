@@ -3,7 +3,7 @@ import { NO_FAULTS, type Fault } from './fault.ts';
 
 export type Check = (value: Json, old: Json | undefined) => readonly Fault[];
 
-interface Entry {
+interface CachedVerdict {
   old: Json | undefined;
   faults: readonly Fault[];
 }
@@ -13,8 +13,8 @@ interface Entry {
  * weakly, so they are kept only from the last pass that reached the node.
  */
 export function memoised(check: Check, currentPass: () => number): Check {
-  const containers = new WeakMap<object, Entry>();
-  let scalars = new Map<Json, Entry>();
+  const containers = new WeakMap<object, CachedVerdict>();
+  let scalars = new Map<Json, CachedVerdict>();
   let earlierScalars = scalars;
   let pass = currentPass();
 
@@ -23,7 +23,7 @@ export function memoised(check: Check, currentPass: () => number): Check {
     const isContainer = typeof value === 'object' && value !== null;
     const known = isContainer ? containers.get(value) : (scalars.get(value) ?? earlierScalars.get(value));
     const entry = known && Object.is(known.old, old) ? known : { old, faults: NO_FAULTS };
-    // Stored before it is filled, so that a schema that refers to itself meets its own entry and stops.
+    // Cached before it is filled, so that a recursive schema does not loop.
     if (isContainer) containers.set(value, entry);
     else scalars.set(value, entry);
     if (entry !== known) entry.faults = check(value, old);

@@ -32,13 +32,14 @@ function finalMessage(root: Schema, document: JsonObject, found: Fault): string 
   const mayQuote = message === NOT_AN_OPTION || message === DUPLICATE;
   if (!mayQuote && !isFromRule(found)) return message;
   const hidden = schemasAlong(root, path).some(isHidden);
-  if (!mayQuote) return hidden ? (found.discreetMessage ?? message) : message;
+  if (!mayQuote) return hidden ? (found.redactedMessage ?? message) : message;
   const value = getAt(document, path);
   if (hidden || typeof value !== 'string' || value.length > 64) return message;
   return `${JSON.stringify(value)} is ${message.toLowerCase()}`;
 }
 
 export function toIssue(root: Schema, document: JsonObject, found: Fault): Issue {
-  const { path, severity, deferred } = found;
-  return { path, message: finalMessage(root, document, found), severity, ...(deferred && { deferred }) };
+  const { path, severity, deferred, consequence } = found;
+  const message = finalMessage(root, document, found) + (consequence && !deferred ? ` ${consequence}` : '');
+  return { path, message, severity, ...(deferred && { deferred }) };
 }

@@ -54,7 +54,7 @@ export function ruleFaults(
       keyword: isTransition ? 'transition' : 'rule',
       path: fieldPointer(rule.fieldPath ?? ''),
       message: messageOf(checker, rule, input) + (missing ? ` (this rule needs ${missing} to be set)` : ''),
-      discreetMessage: staticMessage(rule),
+      redactedMessage: staticMessage(rule),
       severity: rule.severity ?? 'error',
       reads: rule.fieldPath === undefined ? program.mentions : undefined,
     };

@@ -1,4 +1,4 @@
-import { referent } from '../schema/resolve.ts';
+import { resolveRef } from '../schema/resolve.ts';
 import type { Schema } from '../schema/types.ts';
 
 function subschemas(root: Schema, schema: Schema): Schema[] {
@@ -6,7 +6,7 @@ function subschemas(root: Schema, schema: Schema): Schema[] {
     ...Object.values(schema.properties ?? {}),
     ...Object.values(schema.patternProperties ?? {}),
     ...[schema.allOf ?? [], schema.anyOf ?? [], schema.oneOf ?? []].flat(),
-    schema.$ref === undefined ? undefined : referent(root, schema.$ref),
+    schema.$ref === undefined ? undefined : resolveRef(root, schema.$ref),
     schema.additionalProperties,
     schema.propertyNames,
     schema.items,

@@ -2,7 +2,7 @@ import { isError, type Issue } from '../issue.ts';
 import type { JsonObject } from '../json.ts';
 import type { Pointer } from '../pointer.ts';
 import type { Schema } from '../schema/types.ts';
-import { forgiveUntouched, immutableFaults } from './changes.ts';
+import { downgradeUntouchedErrors, immutableFaults } from './changes.ts';
 import { compile } from './compile.ts';
 import type { RuleEngine } from './engine.ts';
 import { distinct, type Fault } from './fault.ts';
@@ -49,7 +49,9 @@ function documentFaults(
   const faults = check(draft, base);
   if (!base) return faults;
   return [
-    ...(faults.some(isError) ? forgiveUntouched(root, faults, draft, base, check(base, base)) : faults),
+    ...(faults.some(isError)
+      ? downgradeUntouchedErrors(root, faults, draft, base, check(base, base))
+      : faults),
     ...immutableFaults(root, draft, base),
   ];
 }

@@ -47,6 +47,6 @@ export function optionsMessage(options: readonly Json[]): string {
 }
 
 /** The same sentence for a bound that we only assume. */
-export function softened(message: string): string {
+export function asAssumedBound(message: string): string {
   return message === REQUIRED ? 'Should be set.' : message.replace(/^Must /, 'Should ');
 }

@@ -1,33 +1,15 @@
-import { celEnv, isCelError, plan, type CelError, type CelValue } from '@bufbuild/cel';
-import { strings } from '@bufbuild/cel/ext';
+import { isCelError, plan, type CelError, type CelValue } from '@bufbuild/cel';
 import type { Json } from '../../json.ts';
 import { resolve } from '../../schema/resolve.ts';
 import type { Outcome, Program, RuleEngine } from '../engine.ts';
-import { budgetFunctions, meterLoops, withinBudget } from './budget.ts';
+import { meterLoops, withinBudget } from './budget.ts';
 import { cached } from './cache.ts';
+import { environment } from './environment.ts';
 import { UNSUPPORTED } from './kit.ts';
-import { listFunctions } from './lists.ts';
-import { networkFunctions } from './networks.ts';
-import { optional, optionalFunctions } from './optionals.ts';
-import { quantityFunctions } from './quantities.ts';
+import { optional } from './optionals.ts';
 import { compilePattern } from './regex.ts';
-import { stringFunctions } from './strings.ts';
 import { nodesOf, parseRule, type Expression } from './syntax.ts';
 import { toCel } from './values.ts';
-import { versionFunctions } from './versions.ts';
-
-const environment = celEnv({
-  funcs: [
-    strings,
-    budgetFunctions,
-    stringFunctions,
-    listFunctions,
-    optionalFunctions,
-    quantityFunctions,
-    networkFunctions,
-    versionFunctions,
-  ].flat(),
-});
 
 const OUR_SHORTCOMING = new RegExp(
   `${UNSUPPORTED}|unbound function|no matching overload|unresolved attribute|unknown type`,

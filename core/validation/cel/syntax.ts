@@ -3,7 +3,7 @@ import { own } from '../../json.ts';
 
 export type Expression = ReturnType<typeof parse>['expr'];
 
-function operands({ exprKind }: Expression): (Expression | undefined)[] {
+export function operands({ exprKind }: Expression): (Expression | undefined)[] {
   switch (exprKind.case) {
     case 'selectExpr':
       return [exprKind.value.operand];
@@ -41,19 +41,47 @@ function unescaped(name: string): string {
   return replaced === name ? name.replace(/^__([a-z]+)__$/, '$1') : replaced;
 }
 
-const STRING_LITERAL = String.raw`[rR](?:'[^']*'|"[^"]*")|"""[^]*?"""|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`;
-const OPTIONAL_CHAIN = String.raw`(?:\.\?\w+|\[\?[^\]]+\])(?:\.\??\w+\b(?!\s*\()|\[[^\]]+\])*`;
-const LITERAL_OR_CHAIN = new RegExp(`${STRING_LITERAL}|(${OPTIONAL_CHAIN})`, 'g');
+/** A string, a comment, one of the two optional operators, or any other word or character. */
+const TOKEN =
+  /[bB]?[rR](?:'{3}[^]*?'{3}|"{3}[^]*?"{3}|'[^']*'|"[^"]*")|[bB]?('{3}|"{3}|'|")(?:\\[^]|[^\\])*?\1|\/\/.*|[.[]\s*\?|\w+|[^]/g;
 
-/** The parser lacks optional selection, so `self.?a.b` is spelt `self.select__('a').select__('b')`. */
-function withoutOptionalSyntax(source: string): string {
-  const step = (_: string, field?: string, key?: string): string =>
-    `.select__(${field === undefined ? key : `'${unescaped(field)}'`})`;
-  return source
-    .replaceAll(LITERAL_OR_CHAIN, (match, chain?: string) =>
-      chain === undefined ? match : chain.replaceAll(/\.\??(\w+)|\[\??([^\]]+)\]/g, step),
-    )
-    .replaceAll(/\bhas\(([\w.]+(?:\.select__\([^()]*\))+)\)/g, '$1.hasValue()');
+const OPTIONAL = 'optional__';
+
+/** The parser lacks `.?` and `[?`, so each becomes a step of its own for `expandOptional` to find in the tree. */
+function markOptionals(source: string): string {
+  const tokens = source.match(TOKEN) ?? [];
+  return tokens.map((token) => (/^[.[]\s*\?$/.test(token) ? `.${OPTIONAL}${token[0]}` : token)).join('');
+}
+
+/** Puts `spelling` in place of `node`, with its `name__` identifiers filled in. */
+function respell(node: Expression, spelling: string, fillings: Record<string, Expression | undefined>): void {
+  const { expr } = parse(spelling);
+  for (const hole of nodesOf(expr)) {
+    hole.exprKind = own(fillings, identifierOf(hole) ?? '')?.exprKind ?? hole.exprKind;
+  }
+  node.exprKind = expr.exprKind;
+}
+
+/** What an optional step reads from: the operand of its mark, or an earlier step of the same chain. */
+function optionalSource(operand: Expression | undefined): Expression | undefined {
+  const kind = operand?.exprKind;
+  if (kind?.case === 'selectExpr' && kind.value.field === OPTIONAL) return kind.value.operand;
+  return kind?.case === 'callExpr' && kind.value.function === 'select__' ? operand : undefined;
+}
+
+/** `self.?a.b` becomes `self.select__('a').select__('b')`: every step after an optional one is optional too. */
+function expandOptional(node: Expression): void {
+  const { exprKind } = node;
+  if (exprKind.case === 'selectExpr' && exprKind.value.field !== OPTIONAL) {
+    const { operand, field, testOnly } = exprKind.value;
+    const target__ = optionalSource(operand);
+    if (target__)
+      respell(node, `target__.select__('${field}')${testOnly ? '.hasValue()' : ''}`, { target__ });
+  } else if (exprKind.case === 'callExpr' && exprKind.value.function === '_[_]') {
+    const [operand, key__] = exprKind.value.args;
+    const target__ = optionalSource(operand);
+    if (target__) respell(node, 'target__.select__(key__)', { target__, key__ });
+  }
 }
 
 export const identifierOf = (expression: Expression | undefined): string | undefined =>
@@ -61,7 +89,7 @@ export const identifierOf = (expression: Expression | undefined): string | undef
 
 const QUANTIFIERS = ['all', 'exists', 'existsOne', 'exists_one'];
 
-/** Nor has it these macros, so each is spelt with the ones that it has. `[x].map(v, …)` binds a variable. */
+/** The parser lacks these macros, so each is spelt with the ones that it has. `[x].map(v, …)` binds a variable. */
 function spellingOf(name: string, args: Expression[]): string | undefined {
   const [first, second] = args.map(identifierOf);
   if (first && args.length === 2) {
@@ -82,20 +110,15 @@ function expandMacro(node: Expression): void {
   if (node.exprKind.case !== 'callExpr') return;
   const { function: name, target, args } = node.exprKind.value;
   const spelling = target && spellingOf(name, args);
-  if (!spelling) return;
-  const { expr } = parse(spelling);
-  const fillings = { target__: target, filter__: args.at(-2), body__: args.at(-1) };
-  for (const hole of nodesOf(expr)) {
-    hole.exprKind = own(fillings, identifierOf(hole) ?? '')?.exprKind ?? hole.exprKind;
-  }
-  node.exprKind = expr.exprKind;
+  if (spelling) respell(node, spelling, { target__: target, filter__: args.at(-2), body__: args.at(-1) });
 }
 
 /** Parses CEL as Kubernetes writes it. Throws on a syntax error. */
 export function parseRule(source: string): Expression {
-  const { expr } = parse(withoutOptionalSyntax(source));
+  const { expr } = parse(markOptionals(source));
   for (const node of nodesOf(expr)) {
     if (node.exprKind.case === 'selectExpr') node.exprKind.value.field = unescaped(node.exprKind.value.field);
+    expandOptional(node);
     expandMacro(node);
   }
   return expr;

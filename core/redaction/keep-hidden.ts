@@ -1,7 +1,7 @@
-import { isObject, own, withKey, type Json, type JsonObject } from './json.ts';
-import { originsOf } from './lists.ts';
-import { childNode, holdsHidden, isHidden, rootNode, type SchemaNode, type Secrecy } from './schema-node.ts';
-import type { Schema } from './schema/types.ts';
+import { isObject, own, withKey, type Json, type JsonObject } from '../json.ts';
+import { originsOf } from '../lists.ts';
+import { childNode, holdsHidden, isHidden, rootNode, type SchemaNode, type Secrecy } from '../schema-node.ts';
+import type { Schema } from '../schema/types.ts';
 
 /**
  * `draft` with the hidden values that it leaves out taken from `source`. In a list a value follows its item, and it

@@ -1,9 +1,9 @@
-import { isObject, own, type Json, type JsonObject } from './json.ts';
-import type { Pointer } from './pointer.ts';
-import { childNode, holdsHidden, isHidden, rootNode, type SchemaNode, type Secrecy } from './schema-node.ts';
-import type { Schema } from './schema/types.ts';
+import { isObject, own, type Json, type JsonObject } from '../json.ts';
+import type { Pointer } from '../pointer.ts';
+import { childNode, holdsHidden, isHidden, rootNode, type SchemaNode, type Secrecy } from '../schema-node.ts';
+import type { Schema } from '../schema/types.ts';
 
-export { MASK, strike } from './strike.ts';
+export { REDACTED_TEXT, redactText, redactTexts } from './text.ts';
 
 export interface Hidden {
   document: JsonObject;
@@ -12,7 +12,7 @@ export interface Hidden {
 }
 
 /** The document without its hidden values. Whatever holds none keeps its identity. */
-export function hide(schema: Schema, document: JsonObject, secrecy: Secrecy): Hidden {
+export function redactDocument(schema: Schema, document: JsonObject, secrecy: Secrecy): Hidden {
   const root = rootNode(schema);
   const hidden = Object.fromEntries(
     hiddenPlaces(root, document, secrecy).map(({ path, value }) => [
@@ -75,7 +75,7 @@ export function hiddenPlaces(
   return [...keys].flatMap((key) => hiddenPlaces(childNode(node, key), own(object, key), secrecy, unset));
 }
 
-/** The text of every hidden value in a document, for `strike`. */
+/** The text of every hidden value in a document, for `redactText`. */
 export function hiddenTexts(schema: Schema, document: JsonObject, secrecy: Secrecy): string[] {
   return hiddenPlaces(rootNode(schema), document, secrecy).flatMap(({ value }) => textsIn(value));
 }

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import type { Schema } from './schema/types.ts';
-import { hide, MASK, strike } from './secrets.ts';
-import { pool } from './testing/pool.ts';
+import type { Schema } from '../schema/types.ts';
+import { redactDocument, REDACTED_TEXT, redactText } from './documents.ts';
+import { pool } from '../testing/pool.ts';
 
 describe('hide', () => {
   const document = {
@@ -11,14 +11,14 @@ describe('hide', () => {
   };
 
   it('removes secrets and says which are set', () => {
-    expect(hide(pool, document, 'secrets')).toEqual({
+    expect(redactDocument(pool, document, 'secrets')).toEqual({
       document: { script: 'boot', vault: { url: 'u' }, users: [{ login: 'a' }] },
       hidden: { '/vault/token': true, '/users/0/password': true, '/cloud/apiKey': false },
     });
   });
 
   it('removes sensitive values too when asked', () => {
-    expect(hide(pool, document, 'sensitive')).toEqual({
+    expect(redactDocument(pool, document, 'sensitive')).toEqual({
       document: { users: [{ login: 'a' }] },
       hidden: { '/script': true, '/vault': true, '/users/0/password': true, '/cloud/apiKey': false },
     });
@@ -27,7 +27,7 @@ describe('hide', () => {
   it('hides a list of secrets whole, and a map of them by entry', () => {
     const secret = { writeOnly: true };
     const schema: Schema = { properties: { list: { items: secret }, map: { additionalProperties: secret } } };
-    expect(hide(schema, { list: ['a'], map: { 'a/b': 'c' } }, 'secrets')).toEqual({
+    expect(redactDocument(schema, { list: ['a'], map: { 'a/b': 'c' } }, 'secrets')).toEqual({
       document: { map: {} },
       hidden: { '/list': true, '/map/a~1b': true },
     });
@@ -35,7 +35,7 @@ describe('hide', () => {
 
   it('ends on a schema that refers to itself', () => {
     const schema: Schema = { properties: { key: { writeOnly: true }, next: { $ref: '#' } } };
-    expect(hide(schema, { next: { next: { key: 'k' } } }, 'secrets').document).toEqual({
+    expect(redactDocument(schema, { next: { next: { key: 'k' } } }, 'secrets').document).toEqual({
       next: { next: {} },
     });
   });
@@ -52,19 +52,19 @@ describe('strike', () => {
     ['base64', Buffer.from(secret).toString('base64')],
     ['base64url', Buffer.from(secret).toString('base64url')],
   ])('finds a %s copy', (_, copy) => {
-    expect(strike(`bad key ${copy}, sorry`, [secret])).toBe(`bad key ${MASK}, sorry`);
+    expect(redactText(`bad key ${copy}, sorry`, [secret])).toBe(`bad key ${REDACTED_TEXT}, sorry`);
   });
 
   it.each(['u:', 'us:', 'use:'])('finds it inside the base64 of longer text, after %j', (prefix) => {
-    const struck = strike(Buffer.from(`${prefix}${secret}!`).toString('base64'), [secret]);
-    expect(struck.replace(MASK, '').length).toBeLessThan(13);
+    const struck = redactText(Buffer.from(`${prefix}${secret}!`).toString('base64'), [secret]);
+    expect(struck.replace(REDACTED_TEXT, '').length).toBeLessThan(13);
   });
 
   it('leaves nothing of secrets that overlap', () => {
-    expect(strike('<abcdefghij>', ['abcdefg', 'defghij'])).toBe(`<${MASK}>`);
+    expect(redactText('<abcdefghij>', ['abcdefg', 'defghij'])).toBe(`<${REDACTED_TEXT}>`);
   });
 
   it('strikes a short value only where it stands alone, and an empty one nowhere', () => {
-    expect(strike('a bad "a"', ['a', ''])).toBe(`${MASK} bad "${MASK}"`);
+    expect(redactText('a bad "a"', ['a', ''])).toBe(`${REDACTED_TEXT} bad "${REDACTED_TEXT}"`);
   });
 });

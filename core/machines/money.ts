@@ -1,0 +1,23 @@
+import type { Money } from '../api/machines.ts';
+
+export const amountIn = (sums: Money[], currency: string): number =>
+  sums.find((money) => money.currency === currency)?.amount ?? 0;
+
+/** A month is an estimate, so its cents would mislead, unless it is a small sum. */
+export const decimalsOf = (amount: number): number => (amount !== 0 && Math.abs(amount) < 10 ? 2 : 0);
+
+const asShown = (amount: number): number => Number(amount.toFixed(decimalsOf(amount)));
+
+/**
+ * How much more `after` is, in each currency that differs. It is taken between the figures as they are shown, so that
+ * the three add up on screen.
+ */
+export function difference(before: Money[], after: Money[]): Money[] {
+  const currencies = new Set([...before, ...after].map(({ currency }) => currency));
+  return [...currencies]
+    .map((currency) => {
+      const amount = asShown(amountIn(after, currency)) - asShown(amountIn(before, currency));
+      return { currency, amount: Number(amount.toFixed(2)) };
+    })
+    .filter(({ amount }) => amount !== 0);
+}
