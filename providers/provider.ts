@@ -1,7 +1,7 @@
 import type { RequestHandler } from 'msw';
 import type { z } from 'zod';
 import type { Activity, KindDescription, KindSummary, Parent } from '#core/api/kinds.ts';
-import type { Denials, Fact, NodeList, Notice, Status } from '#core/api/resources.ts';
+import type { Denials, Fact, NodeList, Notice, Owner, Status } from '#core/api/resources.ts';
 import type { ActionResult, ProviderRequest } from '#core/api/writes.ts';
 import type { Issue } from '#core/issue.ts';
 import type { Json, JsonObject } from '#core/json.ts';
@@ -10,16 +10,24 @@ import type { Pointer } from '#core/pointer.ts';
 import type { Effect, Impact } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { CodeMapping } from './kit/code/mapping.ts';
+import type { Manifests } from './manifests.ts';
 
 /** What a kind says of itself. The gateway adds the rest. */
-export type Description = Omit<KindDescription, keyof KindSummary | 'choosesMachines'>;
+export type Description = Omit<
+  KindDescription,
+  keyof KindSummary | 'choosesMachines' | 'hasPolicies' | 'cluster'
+>;
 
 /** All that the gateway knows of a provider. */
 export interface Provider<Settings = unknown> {
   id: string;
   title: string;
-  /** A connection's keys in the configuration file, apart from `id`, `provider`, `readOnly` and `sandbox`. */
+  /** A connection's keys in the configuration file, apart from `id`, `provider`, `labels`, `readOnly` and `sandbox`. */
   settings: z.ZodType<Settings>;
+  /** Where one entry stands for several connections: their settings, by what follows the entry's id and a dot. */
+  split?(settings: Settings, directory: string): Map<string, Settings> | undefined;
+  /** Each connection is one cluster, and its parents lie inside that. Otherwise each parent is a cluster. */
+  connectionIsCluster?: boolean;
   /** The vendor's own variables, named when none of them is set. */
   variables: string[];
   /** Settings from those variables: undefined when none is set, an error when only some are. */
@@ -30,6 +38,8 @@ export interface Provider<Settings = unknown> {
   offlineKinds: OfflineKind[];
   /** How its offline kinds are written as code, by kind id. */
   code?: Record<string, CodeMapping>;
+  /** For the provider whose kinds are not known in advance. */
+  manifests?: Manifests;
   sandbox: Sandbox<Settings>;
 }
 
@@ -48,9 +58,24 @@ export interface ConnectionContext {
 export interface Connection {
   /** Called at every refresh; an adapter that has to discover its kinds caches them itself. */
   kinds(): Promise<Kind[]>;
-  /** The credentials in use, so that the gateway can strike them from whatever it repeats. */
+  /** The credentials in use, so that the gateway can redact them from whatever it repeats. */
   credentials(): string[];
+  /** Where the connection is a cluster: what proves which one. Called at every refresh, and never rejects. */
+  identifiers?(): Promise<string[]>;
+  /** A file that its settings name now points elsewhere, so a reload has to connect again. */
+  hasMoved?(): boolean;
   close?(): void;
+}
+
+export interface IdentifiedParent extends Parent {
+  /** For a cluster: what proves which one it is, from `kit/identifiers.ts`. */
+  identifiers?: string[];
+}
+
+/** Another resource under the same parent, by its id or by one of its aliases. */
+export interface Reference {
+  kind: string;
+  id: string;
 }
 
 /** A resource as the provider holds it. Secrets that the provider returns are still in `document`. */
@@ -66,6 +91,11 @@ export interface Stored {
   withheld?: Pointer[];
   facts: Fact[];
   notices?: Notice[];
+  owner?: Owner;
+  /** What it depends on, such as a pool's node class. The gateway works out the other direction. */
+  uses?: Reference[];
+  /** Other ids by which a reference may name it. */
+  aliases?: string[];
   denied?: Denials;
   createdAt?: string;
   updatedAt?: string;
@@ -74,9 +104,14 @@ export interface Stored {
 /** One kind of one connection. Every method rejects with a `ProviderError`. */
 export interface Kind {
   summary: KindSummary;
-  parents(): Promise<Parent[]>;
+  parents(): Promise<IdentifiedParent[]>;
   /** Without a parent: the schema alone, free of one cluster's hints and suggestions. */
   describe(parent?: string): Promise<Description>;
+  /**
+   * What a parent gives to the fields that a resource leaves unset, as a document of this kind, hidden values included.
+   * It makes no call: it answers from what `parents` last read.
+   */
+  inheritedValues?(parent: string): JsonObject | undefined;
   list(parent: string): Promise<Stored[]>;
   /** For a provider that lists every parent at once. The gateway then prefers it to `list`. */
   listAll?(): Promise<Stored[]>;
@@ -93,6 +128,8 @@ export interface Kind {
   prepareDelete(current: Stored, options: JsonObject): Promise<Prepared<{ pending: boolean }>>;
 
   nodes?(current: Stored): Promise<NodeList>;
+  /** Where `nodes` gets them just now. Without this, from a list of each resource's own. */
+  nodeSource?(): NodeSource;
   /**
    * Which machines `document` allows; undefined on a cloud that the catalogue lacks. The document may be a
    * half-typed draft, so nothing in it can be relied on.
@@ -106,13 +143,18 @@ export interface Kind {
   start?(parent: string, starter: string, parameters: JsonObject): Promise<JsonObject>;
 }
 
+/** A `watch` answers from memory. One `cluster-list` serves all the resources of a parent that ask together. */
+export type NodeSource = 'watch' | 'cluster-list' | 'own-list';
+
 /** A write that is ready to send. The review, the dry run and the real write all see this same object. */
 export interface Prepared<Result> {
   request: ProviderRequest;
   /** What only the adapter can find, such as a name that is taken. An error stops the write. */
   issues?: Issue[];
-  /** What a write does that its changed fields do not say: needed for a delete, rare otherwise. */
-  effect?: Effect & { impact: Impact };
+  /** What a write does that its changed fields do not say: needed for a delete, rare otherwise. `paths` name the fields behind it. */
+  effect?: Effect & { impact: Impact; paths?: Pointer[] };
+  /** Where a change that is for new nodes takes full effect without replacing the running ones. */
+  needsNoRoll?: Pointer[];
   /** The provider's own dry run, where it has one. */
   rehearse?(): Promise<Issue[]>;
   /** Sends `request`, once. */

@@ -2,11 +2,13 @@ import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { ProviderRequest } from '#core/api/writes.ts';
 import type { JsonObject } from '#core/json.ts';
+import { checkedAgainstList } from '../kit/absence.ts';
 import { createHttp, urlOf, type Http } from '../kit/http.ts';
+import { countingWrites, type CountsWrites } from '../kit/nodes.ts';
 import { allPages } from '../kit/pages.ts';
 import { bodyOf } from '../kit/replies.ts';
 import { clusterShape, type Cluster } from './cluster.ts';
-import { explain } from './refusals.ts';
+import { explain, isOwnSuccess } from './refusals.ts';
 import { DEFAULT_URL, type Settings } from './settings.ts';
 import * as shapes from './shapes.ts';
 
@@ -17,9 +19,16 @@ const CALLS_AT_ONCE = 4;
 const CLUSTER_KEPT_MS = 60_000;
 const LARGEST_PAGE = '500';
 
+/** The list that a reply is about. It may be null, but a reply without it is not CAST AI's. */
+const statedList = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
+  z
+    .array(item)
+    .nullable()
+    .transform((items) => items ?? []);
+
 export type NodeFilter = { nodeTemplateName: string } | { nodeConfigurationName: string };
 
-export interface Client {
+export interface Client extends CountsWrites {
   clusters(): Promise<Cluster[]>;
   /** At most a minute old. */
   cluster(id: string): Promise<Cluster>;
@@ -29,7 +38,7 @@ export interface Client {
   podFormulas(): Promise<string[]>;
   /** With the default one. No route gets a single template. */
   templates(cluster: string, options?: { stats: boolean }): Promise<shapes.ListedTemplate[]>;
-  nodes(cluster: string, filter: NodeFilter): Promise<shapes.CastNode[]>;
+  nodes(cluster: string, filter?: NodeFilter): Promise<shapes.CastNode[]>;
   /** The instance types that CAST AI itself finds for a template. */
   matchingTypes(cluster: string, template: JsonObject): Promise<shapes.InstanceType[]>;
   /** A write beneath a cluster, ready for `send`. */
@@ -43,20 +52,20 @@ export function createClient({ url = DEFAULT_URL, credentials }: Settings, netwo
     fetch: network,
     timeoutMs: TIMEOUT_MS,
     explain,
-    jsonOnly: true,
+    isOwnSuccess,
     headers: () => ({
       'X-API-Key': credentials.apiKey,
       ...(credentials.organizationId && { 'X-CastAI-Organization-Id': credentials.organizationId }),
     }),
   });
   const limit = pLimit(CALLS_AT_ONCE);
-  const send: Http = (request, options) => limit(http, request, options);
+  const { http: send, writes } = countingWrites((request, options) => limit(http, request, options));
   const at = (path: string[], query?: Record<string, string | undefined>) =>
     urlOf(url, ['v1', 'kubernetes', ...path], query);
   const get = async <Body>(address: string, shape: z.ZodType<Body>, what: string) =>
     bodyOf(await send({ method: 'GET', url: address }), shape, `CAST AI's ${what}`);
   const itemsAt = async <Item>(address: string, item: z.ZodType<Item>, what: string) =>
-    (await get(address, z.object({ items: shapes.listOf(item) }), `list of ${what}`)).items;
+    (await get(address, z.object({ items: statedList(item) }), `list of ${what}`)).items;
   const request: Client['request'] = (method, cluster, path, body) => ({
     method,
     url: at(['clusters', cluster, ...path]),
@@ -69,29 +78,46 @@ export function createClient({ url = DEFAULT_URL, credentials }: Settings, netwo
     return cluster;
   }
 
-  return {
-    request,
-    send,
-    clusters: async () => (await itemsAt(at(['external-clusters']), clusterShape, 'clusters')).map(remember),
-
-    async cluster(id) {
-      const kept = known.get(id);
-      if (kept && Date.now() < kept.until) return kept.cluster;
-      return remember(await get(at(['external-clusters', id]), clusterShape, 'cluster'));
-    },
-
-    configurations: async (cluster) =>
+  const clusters: Client['clusters'] = async () =>
+    (await itemsAt(at(['external-clusters']), clusterShape, 'clusters')).map(remember);
+  const inCluster = <Found>(cluster: string, read: Promise<Found>): Promise<Found> =>
+    checkedAgainstList(
+      read,
+      async () => (await clusters()).some(({ id }) => id === cluster),
+      `CAST AI has no cluster ${cluster}.`,
+    );
+  const configurations: Client['configurations'] = async (cluster) =>
+    inCluster(
+      cluster,
       itemsAt(
         at(['clusters', cluster, 'node-configurations']),
         shapes.configurationShape,
         'node configurations',
       ),
+    );
+
+  return {
+    request,
+    send,
+    writes,
+    clusters,
+    configurations,
+
+    async cluster(id) {
+      const kept = known.get(id);
+      if (kept && Date.now() < kept.until) return kept.cluster;
+      return remember(await inCluster(id, get(at(['external-clusters', id]), clusterShape, 'cluster')));
+    },
 
     configuration: async (cluster, id) =>
-      get(
-        at(['clusters', cluster, 'node-configurations', id]),
-        shapes.configurationShape,
-        'node configuration',
+      checkedAgainstList(
+        get(
+          at(['clusters', cluster, 'node-configurations', id]),
+          shapes.configurationShape,
+          'node configuration',
+        ),
+        async () => (await configurations(cluster)).some((listed) => listed.id === id),
+        `This cluster has no node configuration ${id}.`,
       ),
 
     suggestions: async (cluster) =>
@@ -102,30 +128,27 @@ export function createClient({ url = DEFAULT_URL, credentials }: Settings, netwo
       ),
 
     async podFormulas() {
-      const shape = z.object({ presets: shapes.listOf(z.string()) });
+      const shape = z.object({ presets: statedList(z.string()) });
       return (await get(at(['maxpods-formula-presets']), shape, 'list of formulas')).presets;
     },
 
     async templates(cluster, { stats } = { stats: false }) {
       const query = { includeDefault: 'true', excludeStats: stats ? undefined : 'true' };
-      return itemsAt(
-        at(['clusters', cluster, 'node-templates'], query),
-        shapes.listedTemplateShape,
-        'node templates',
-      );
+      const address = at(['clusters', cluster, 'node-templates'], query);
+      return inCluster(cluster, itemsAt(address, shapes.listedTemplateShape, 'node templates'));
     },
 
     nodes: (cluster, filter) =>
       allPages("CAST AI's list of nodes", async (cursor) => {
         const query = { ...filter, 'page.limit': LARGEST_PAGE, 'page.cursor': cursor };
-        const shape = z.object({ items: shapes.listOf(shapes.nodeShape), nextCursor: z.string().nullish() });
+        const shape = z.object({ items: statedList(shapes.nodeShape), nextCursor: z.string().nullish() });
         const page = await get(at(['external-clusters', cluster, 'nodes'], query), shape, 'list of nodes');
         return { items: page.items, next: page.nextCursor };
       }),
 
     async matchingTypes(cluster, template) {
       const reply = await send(request('POST', cluster, ['filter-instance-types'], template), { safe: true });
-      const shape = z.object({ availableInstanceTypes: shapes.listOf(shapes.instanceTypeShape) });
+      const shape = z.object({ availableInstanceTypes: statedList(shapes.instanceTypeShape) });
       return bodyOf(reply, shape, "CAST AI's list of instance types").availableInstanceTypes;
     },
   };

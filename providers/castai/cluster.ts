@@ -1,8 +1,10 @@
 import { z } from 'zod';
-import type { Parent } from '#core/api/kinds.ts';
 import type { Denials, Notice } from '#core/api/resources.ts';
-import { isObject } from '#core/json.ts';
+import { isObject, type Json } from '#core/json.ts';
+import { getAt } from '#core/pointer.ts';
 import type { Cloud } from '#core/machines/catalog.ts';
+import { identifiers } from '../kit/identifiers.ts';
+import type { IdentifiedParent } from '../provider.ts';
 
 export const clusterShape = z.looseObject({
   id: z.string(),
@@ -43,13 +45,27 @@ export function cloudOf(cluster: Cluster): Cloud | undefined {
 
 export const isGone = ({ status }: Cluster): boolean => /^(deleted|archived)$/i.test(status ?? '');
 
-export function toParent(cluster: Cluster): Parent {
+function identifiersOf(cluster: Cluster): string[] {
+  const text = (path: string): string | undefined => {
+    const value = getAt(cluster as Json, path);
+    return typeof value === 'string' ? value : undefined;
+  };
+  return [
+    ...identifiers.issuedBy('castai', cluster.id),
+    ...identifiers.eks(text('/eks/accountId'), text('/eks/region'), text('/eks/clusterName')),
+    ...identifiers.gke(text('/gke/projectId'), text('/gke/location'), text('/gke/clusterName')),
+    ...identifiers.kubeSystem(text('/anywhere/kubeSystemNamespaceId')),
+  ];
+}
+
+export function toParent(cluster: Cluster): IdentifiedParent {
   const platform = platformOf(cluster);
   const details = [platform ? platforms[platform].title : cluster.providerType, cluster.region?.name];
   return {
     id: cluster.id,
     name: cluster.name || cluster.id,
     detail: details.filter(Boolean).join(', ') || undefined,
+    identifiers: identifiersOf(cluster),
   };
 }
 

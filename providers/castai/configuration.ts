@@ -9,7 +9,7 @@ import type { Kind, Stored } from '../provider.ts';
 import type { Client } from './client.ts';
 import { denialsOf, noticesOf, platformOf, PLATFORMS, platforms, type Cluster } from './cluster.ts';
 import { description, orNothing, parentsOf } from './common.ts';
-import { readNodes } from './nodes.ts';
+import { configurationNodes } from './nodes.ts';
 import { configurationSchema, configurationSchemaFor } from './schema/configuration.ts';
 import type { Configuration, ListedTemplate } from './shapes.ts';
 import { configurationDocument } from './wire.ts';
@@ -67,7 +67,7 @@ export function configurationKind(client: Client): Kind {
       return toStored(configuration, ...around);
     },
 
-    nodes: ({ parent, name }) => readNodes(client, parent, { nodeConfigurationName: name }),
+    ...configurationNodes(client),
 
     async prepareCreate(parent, document) {
       const [cluster, existing] = await Promise.all([client.cluster(parent), client.configurations(parent)]);
@@ -159,7 +159,7 @@ function toStored(wire: Configuration, cluster: Cluster, templates: ListedTempla
     facts: [
       ...fact('Image', textOf(document.image) ?? family ?? 'Newest'),
       ...fact('Minimum disk', document.minDiskSize, { unit: 'GiB' }),
-      ...fact('Used by', users.length > 0 ? users : 'No template'),
+      ...fact('Used by', users.length > 0 ? users : 'No template', { kind: 'node-template' }),
       ...fact('Subnets', strings(document.subnets).length, { minor: true }),
     ],
     notices: noticesOf(cluster),

@@ -20,7 +20,9 @@ test('calls carry the key and the organisation, and deleted clusters are left ou
     { id: 'b', status: 'deleted' },
   ];
   const { templates, received } = await connected(() => ({ items }));
-  expect(await templates.parents()).toEqual([{ id: 'a', name: 'shop', detail: 'EKS, eu-west-1' }]);
+  expect(await templates.parents()).toEqual([
+    { id: 'a', name: 'shop', detail: 'EKS, eu-west-1', identifiers: ['castai:a'] },
+  ]);
   expect(received[0].headers).toMatchObject({ 'x-api-key': 'key', 'x-castai-organization-id': 'child' });
 });
 
@@ -64,7 +66,9 @@ test('a form opens without suggestions', async () => {
 });
 
 test('a create whose answer names nothing has an unknown outcome', async () => {
-  const { configurations } = await connected(({ method }) => (method === 'GET' ? { id: 'c' } : 'ok'));
+  const { configurations } = await connected(({ method }) =>
+    method === 'GET' ? { id: 'c', items: [] } : 'ok',
+  );
   const prepared = await configurations.prepareCreate('c', { name: 'a' }, {});
   await expect(prepared.send()).rejects.toMatchObject({ outcomeUnknown: true });
 });

@@ -3,34 +3,43 @@ import type { Capacity, Cloud, MachineType } from '#core/machines/catalog.ts';
 import type { Constraint, ListConstraint, MachineQuery } from '#core/machines/query.ts';
 import type { Pointer } from '#core/pointer.ts';
 import { answerOf } from '../catalog/answer.ts';
-import { Fields, GPUS, MEMORY_MIB, VCPUS } from '../catalog/fields.ts';
-import { azureKey } from '../catalog/traits.ts';
+import { Fields, GPUS, MEMORY_MIB, VCPUS, type ListSpec } from '../catalog/fields.ts';
 import type { Kind } from '../provider.ts';
 import type { Client } from './client.ts';
 import { cloudOf } from './cluster.ts';
+import { familyAtCast, familyKey } from './families.ts';
 import { templateDocument } from './wire.ts';
 
 const at = (path: string): Pointer => `/constraints/${path}`;
 const SWITCHES: Record<Capacity, Pointer> = { 'on-demand': at('onDemand'), spot: at('spot') };
+const FALLBACKS = at('useSpotFallbacks');
 
 /** With neither switch on, a template buys on demand. Fallback nodes are on demand too. */
 function capacity(fields: Fields): ListConstraint {
   const spot = fields.value(SWITCHES.spot) === true;
-  const onDemand =
-    !spot || [SWITCHES['on-demand'], at('useSpotFallbacks')].some((path) => fields.value(path) === true);
+  const fallsBack = fields.value(FALLBACKS) === true;
+  const onDemand = !spot || fallsBack || fields.value(SWITCHES['on-demand']) === true;
   return {
     facet: 'capacity',
     title: 'capacity type',
     path: SWITCHES.spot,
     values: [...(onDemand ? ['on-demand'] : []), ...(spot ? ['spot'] : [])],
-    write: () => Object.values(SWITCHES).map((path) => ({ path, value: true })),
+    write: (next) => [
+      ...Object.entries(SWITCHES)
+        .map(([name, path]) => ({ path, value: next.includes(name) }))
+        .filter(({ path, value }) => value !== (fields.value(path) === true)),
+      ...(fallsBack && next.length < 2 ? [{ path: FALLBACKS, value: false }] : []),
+    ],
   };
 }
 
 function families(fields: Fields, cloud: Cloud): ListConstraint[] {
-  const normalise = (name: string): string =>
-    cloud === 'azure' ? azureKey(name).replaceAll(/^standard|family$/g, '') : name;
-  const spec = { facet: 'family', title: 'instance family', normalise } as const;
+  const spec: ListSpec = {
+    facet: 'family',
+    title: 'instance family',
+    read: (machine) => [familyAtCast(machine)],
+    normalise: (name) => familyKey(cloud, name),
+  };
   return [
     fields.list(at('instanceFamilies/include'), spec),
     fields.list(at('instanceFamilies/exclude'), { ...spec, excludes: true }),

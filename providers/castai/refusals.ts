@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { ProviderRequest } from '#core/api/writes.ts';
+import { isObject } from '#core/json.ts';
 import { ProviderError } from '../kit/errors.ts';
 import { failureOfStatus, type Reply } from '../kit/http.ts';
 import { findField, findFieldInText, refusalAt } from '../kit/refusals.ts';
@@ -13,6 +14,16 @@ const errorShape = z.object({
     .catch([]),
 });
 
+/** Gateways send a lone `message` too, so only the list beside it marks an error as CAST AI's. */
+const ownError = z.object({ fieldViolations: z.array(z.unknown()).nullable() });
+
+/** A delete answers `{}`, and any other call with the object or list that it is about. */
+export function isOwnSuccess({ json }: Reply, { method }: ProviderRequest): boolean {
+  if (!isObject(json)) return false;
+  if (method === 'DELETE') return Object.keys(json).length === 0;
+  return ['id', 'name', 'availableInstanceTypes'].some((key) => Object.hasOwn(json, key));
+}
+
 export function explain({ status, json }: Reply, request: ProviderRequest): ProviderError | undefined {
   const failure = failureOfStatus(status);
   if (failure === 'unauthenticated') {
@@ -21,6 +32,7 @@ export function explain({ status, json }: Reply, request: ProviderRequest): Prov
   }
   const { data: error } = errorShape.safeParse(json);
   if (!error) return undefined;
+  if (['not-found', 'timeout'].includes(failure) && !ownError.safeParse(json).success) return undefined;
   const { message, fieldViolations } = error;
   const details = fieldViolations.map(({ field, description }) =>
     [field, description].filter(Boolean).join(': '),

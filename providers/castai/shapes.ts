@@ -38,6 +38,7 @@ export const nodeShape = z.object({
   id: z.string(),
   name: optionalText,
   instanceType: optionalText,
+  nodeConfigurationId: optionalText,
   zone: optionalText,
   createdAt: optionalText,
   state: z.object({ phase: optionalText }).nullish(),

@@ -11,7 +11,7 @@ import type { Client } from './client.ts';
 import { cloudOf, denialsOf, noticesOf, type Cluster } from './cluster.ts';
 import { description, orNothing, parentsOf } from './common.ts';
 import { machinesOf } from './machines.ts';
-import { readNodes } from './nodes.ts';
+import { templateNodes } from './nodes.ts';
 import { templateSchema, templateSchemaFor } from './schema/template.ts';
 import type { ListedTemplate } from './shapes.ts';
 import { templateDocument, withClearings } from './wire.ts';
@@ -64,9 +64,9 @@ export function templateKind(client: Client): Kind {
       throw new ProviderError('not-found', `This cluster has no node template named "${name}".`);
     },
 
-    async nodes({ parent, id, document }) {
-      const nodes = await readNodes(client, parent, { nodeTemplateName: id });
-      const vcpuLimit = cpuLimitOf(document);
+    async nodes(current) {
+      const nodes = await templateNodes(client, current);
+      const vcpuLimit = cpuLimitOf(current.document);
       return vcpuLimit === undefined ? nodes : { ...nodes, vcpuLimit };
     },
 
@@ -124,6 +124,7 @@ function cpuLimitOf(document: JsonObject): number | undefined {
 function toStored({ template, stats }: ListedTemplate, cluster: Cluster): Stored {
   const document = templateDocument(template);
   const details = { ...stats, version: template.version ?? null };
+  const configuration = textOf(template.configurationId);
   const undeletable = 'CAST AI does not let its default template be deleted. Turn it off instead.';
   return {
     parent: cluster.id,
@@ -135,6 +136,7 @@ function toStored({ template, stats }: ListedTemplate, cluster: Cluster): Stored
         ? { state: 'unknown', label: 'Disabled', message: 'The autoscaler buys no nodes from it.', details }
         : { state: 'ready', label: 'Enabled', details },
     facts: factsOf(document, textOf(template.configurationName), stats),
+    uses: configuration ? [{ kind: 'node-configuration', id: configuration }] : [],
     notices: noticesOf(cluster),
     denied: { ...(template.name === DEFAULT_TEMPLATE && { delete: undeletable }), ...denialsOf(cluster) },
   };
@@ -156,7 +158,7 @@ function factsOf(
       ...(spot ? ['spot'] : []),
     ]),
     ...fact('Families', families.length > 0 ? families : 'Any'),
-    ...fact('Configuration', configuration, { minor: true }),
+    ...fact('Configuration', configuration, { minor: true, kind: 'node-configuration' }),
     ...fact('Architectures', constraint('architectures'), { minor: true }),
     ...fact('CPU limit', cpuLimitOf(document), { unit: 'vCPU', minor: true }),
   ];

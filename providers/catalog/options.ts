@@ -34,8 +34,8 @@ export function regionOptions(clouds: readonly Cloud[]): Option[] {
 }
 
 /** Each name once. A name that means a family at two of the clouds is one option that describes both. */
-export function familyOptions(clouds: readonly Cloud[]): Option[] {
-  const types = clouds.flatMap((cloud) => inGroupOrder(LISTED_TYPES, cloud));
+export function familyOptions(clouds: readonly Cloud[], among: MachineType[] = LISTED_TYPES): Option[] {
+  const types = clouds.flatMap((cloud) => inGroupOrder(among, cloud));
   const options = [...groupBy(types, ({ family }) => family)].map(([name, members]) => {
     const families = [...groupBy(members, ({ cloud }) => cloud).values()];
     const keywords = unique(members.flatMap(keywordsOf));
@@ -54,6 +54,9 @@ export function familyOptions(clouds: readonly Cloud[]): Option[] {
   });
   return [...groupBy(options, ({ group }) => group).values()].flat();
 }
+
+/** For a provider that takes any family, and not only those on a list of its own. */
+export const allFamilyOptions = (clouds: readonly Cloud[]): Option[] => familyOptions(clouds, BUILT_IN_TYPES);
 
 export const azureSeriesOptions = (): Option[] => familyOptions(['azure']);
 export const awsInstanceTypeOptions = (): Option[] => typeOptions('aws');

@@ -1,4 +1,5 @@
 import type { Cloud, MachineType } from '#core/machines/catalog.ts';
+import { hypervisorOf, localNvmeGB } from './facts/aws-hardware.ts';
 import { AWS_SIZES, RECENT_AWS_SIZES } from './facts/aws.ts';
 import { AZURE_SIZES } from './facts/azure.ts';
 import { GCP_SIZES, RECENT_GCP_SIZES } from './facts/gcp.ts';
@@ -9,6 +10,8 @@ import { acceleratorOf, traitsOf } from './traits.ts';
 /** A type's whole description, from its name and size. */
 export function machineType(cloud: Cloud, family: string, type: string, size: Size): MachineType {
   const traits = traitsOf(cloud, family);
+  const metal = type.includes('metal');
+  const isAws = cloud === 'aws';
   return {
     cloud,
     type,
@@ -17,7 +20,9 @@ export function machineType(cloud: Cloud, family: string, type: string, size: Si
     memoryGiB: size.memoryGiB,
     gpus: size.gpus ?? (traits.category === 'gpu' ? 1 : 0),
     accelerator: acceleratorOf(cloud, family, type),
-    metal: type.includes('metal'),
+    metal,
+    hypervisor: isAws ? hypervisorOf(family, metal) : undefined,
+    localNvmeGB: isAws ? localNvmeGB({ family, vcpus: size.vcpus }) : undefined,
     ...traits,
   };
 }
@@ -68,3 +73,9 @@ export const BUILT_IN_TYPES: MachineType[] = [
   ...expand('aws', RECENT_AWS_SIZES),
   ...expand('gcp', RECENT_GCP_SIZES),
 ];
+
+const BUILT_IN_FAMILIES = new Set(BUILT_IN_TYPES.map(({ cloud, family }) => `${cloud} ${family}`));
+
+/** Of a family that only a price feed names, no more is known than its name and sizes tell. */
+export const isFromFeedOnly = ({ cloud, family }: MachineType): boolean =>
+  !BUILT_IN_FAMILIES.has(`${cloud} ${family}`);

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import type { ProviderRequest } from '#core/api/writes.ts';
 import type { JsonObject } from '#core/json.ts';
+import { checkedAgainstList } from '../kit/absence.ts';
 import { createHttp, urlOf, type Http } from '../kit/http.ts';
+import { countingWrites, type CountsWrites } from '../kit/nodes.ts';
 import { bodyOf, objectWith } from '../kit/replies.ts';
-import { explain, explainKubernetes } from './refusals.ts';
+import { explain, explainKubernetes, isOwnSuccess } from './refusals.ts';
 import { DEFAULT_URL, type Settings } from './settings.ts';
 import { createTokens } from './token.ts';
 
@@ -19,7 +21,7 @@ export type Cluster = z.infer<typeof clusterShape>;
 const fleetShape = objectWith('id');
 export type Fleet = z.infer<typeof fleetShape>;
 
-export interface Client {
+export interface Client extends CountsWrites {
   clusters(): Promise<Cluster[]>;
   cluster(id: string): Promise<Cluster>;
   fleets(cluster: string): Promise<Fleet[]>;
@@ -36,20 +38,38 @@ export interface Client {
 /** Every path of Cloudfleet's API is here. They follow its command line; it publishes no OpenAPI document. */
 export function createClient(settings: Settings, network?: typeof fetch): Client {
   const tokens = createTokens(settings, network);
-  const send = tokens.authorize(createHttp({ service: 'Cloudfleet', fetch: network, explain }));
+  const { http: send, writes } = countingWrites(
+    tokens.authorize(createHttp({ service: 'Cloudfleet', fetch: network, explain, isOwnSuccess })),
+  );
   const at = (...segments: string[]) => urlOf(settings.url ?? DEFAULT_URL, ['clusters', ...segments]);
   const get = async <Body>(url: string, shape: z.ZodType<Body>, what: string) =>
     bodyOf(await send({ method: 'GET', url }), shape, `Cloudfleet's ${what}`);
 
+  const clusters: Client['clusters'] = async () => get(at(), z.array(clusterShape), 'list of clusters');
+  const inCluster = <Found>(cluster: string, read: Promise<Found>): Promise<Found> =>
+    checkedAgainstList(
+      read,
+      async () => (await clusters()).some(({ id }) => id === cluster),
+      `Cloudfleet has no cluster ${cluster}.`,
+    );
+  const fleets: Client['fleets'] = async (cluster) =>
+    inCluster(cluster, get(at(cluster, 'fleets'), z.array(fleetShape), 'list of fleets'));
+
   return {
-    clusters: async () => get(at(), z.array(clusterShape), 'list of clusters'),
-    cluster: async (id) => get(at(id), clusterShape, 'cluster'),
-    fleets: async (cluster) => get(at(cluster, 'fleets'), z.array(fleetShape), 'list of fleets'),
-    fleet: async (cluster, id) => get(at(cluster, 'fleets', id), fleetShape, 'fleet'),
+    clusters,
+    cluster: async (id) => inCluster(id, get(at(id), clusterShape, 'cluster')),
+    fleets,
+    fleet: async (cluster, id) =>
+      checkedAgainstList(
+        get(at(cluster, 'fleets', id), fleetShape, 'fleet'),
+        async () => (await fleets(cluster)).some((listed) => listed.id === id),
+        `This cluster has no fleet named "${id}".`,
+      ),
     creation: (cluster, body) => ({ method: 'POST', url: at(cluster, 'fleets'), body }),
     replacement: (cluster, id, body) => ({ method: 'PUT', url: at(cluster, 'fleets', id), body }),
     deletion: (cluster, id) => ({ method: 'DELETE', url: at(cluster, 'fleets', id) }),
     send,
+    writes,
     kubernetes: tokens.authorize(
       createHttp({ service: "The cluster's Kubernetes API", fetch: network, explain: explainKubernetes }),
     ),

@@ -44,7 +44,7 @@ describe('the access token', () => {
       '/clusters': (request, response) =>
         request.headers.authorization === 'Bearer token-1' ? status(401)(request, response) : [{ id: 'c' }],
     });
-    expect(await fleets.parents()).toEqual([{ id: 'c', name: 'c' }]);
+    expect(await fleets.parents()).toEqual([{ id: 'c', name: 'c', identifiers: ['cloudfleet:c'] }]);
   });
 
   test('is renewed only once', async () => {
@@ -121,7 +121,7 @@ describe('nodes', () => {
     );
     expect(items.map(({ name }) => name)).toEqual(['a', 'b']);
     expect(received[0]).toMatchObject({
-      url: '/api/v1/nodes?labelSelector=karpenter.sh%2Fnodepool%3Df&limit=500',
+      url: '/api/v1/nodes?labelSelector=karpenter.sh%2Fnodepool&limit=500',
       headers: { authorization: 'Bearer token-1' },
     });
   });
@@ -129,19 +129,13 @@ describe('nodes', () => {
   test.each([
     ['a refusal', status(403, '{"message":"nodes is forbidden"}'), 'nodes is forbidden'],
     ['a list without end', () => ({ items: [], metadata: { continue: 'again' } }), 'same page'],
-    [
-      'pools named otherwise',
-      ({ url }) => ({ items: url.includes('%3Df') ? [] : [node('a', 'f-arm')] }),
-      'f-arm',
-    ],
+    ['pools named otherwise', () => ({ items: [node('a', 'f-arm')] }), 'f-arm'],
   ])('are unavailable, not zero, after %s', async (_, answer, reason) => {
     expect((await nodesFrom(answer)).unavailable).toContain(reason);
   });
 
   test("are none when all others are another fleet's", async () => {
-    const { items, unavailable } = await nodesFrom(({ url }) => ({
-      items: url.includes('%3Df') ? [] : [node('a', 'g')],
-    }));
+    const { items, unavailable } = await nodesFrom(() => ({ items: [node('a', 'g')] }));
     expect([items, unavailable]).toEqual([[], undefined]);
   });
 

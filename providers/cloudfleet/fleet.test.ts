@@ -120,6 +120,14 @@ describe('updating', () => {
     },
   );
 
+  test('turning Hetzner off warns that its key may go', async () => {
+    const { prepare } = await opened(PRODUCTION, 'general');
+    expect((await prepare('/hetzner/enabled', false)).issues).toMatchObject([
+      { severity: 'warning', message: expect.stringContaining('discard its stored API key') },
+    ]);
+    expect((await prepare('/limits/cpu', 8)).issues).toEqual([]);
+  });
+
   test('a key can be cleared along with turning Hetzner off, and null is not sent', async () => {
     const { save, reread } = await opened(PRODUCTION, 'general');
     expect((await save('/hetzner', { enabled: false, apiKey: null })).body.hetzner).toEqual({

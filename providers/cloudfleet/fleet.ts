@@ -1,3 +1,4 @@
+import { identifiers } from '../kit/identifiers.ts';
 import type { KindSummary } from '#core/api/kinds.ts';
 import type { Issue } from '#core/issue.ts';
 import { omit, withoutNulls, type JsonObject } from '#core/json.ts';
@@ -7,7 +8,7 @@ import { refusalAt } from '../kit/refusals.ts';
 import type { Kind } from '../provider.ts';
 import type { Client } from './client.ts';
 import { fleetMachines } from './machines.ts';
-import { readNodes } from './nodes.ts';
+import { fleetNodes } from './nodes.ts';
 import { KEY_NEEDED } from './schema/clouds.ts';
 import { fleetSchema } from './schema/fleet.ts';
 import { enabledClouds, isMask, READ_ONLY, toStored } from './stored.ts';
@@ -29,10 +30,11 @@ export function fleetKind(client: Client): Kind {
     summary: fleetSummary,
 
     parents: async () =>
-      (await client.clusters()).map(({ id, name, region, status }) => ({
+      (await client.clusters()).map(({ id, name, region, status, endpoint }) => ({
         id,
         name: name || id,
         detail: [region, status !== 'deployed' && status].filter(Boolean).join(', ') || undefined,
+        identifiers: [...identifiers.issuedBy('cloudfleet', id), ...identifiers.apiServer(endpoint)],
       })),
 
     describe: async () => ({
@@ -48,7 +50,7 @@ export function fleetKind(client: Client): Kind {
 
     list: async (cluster) => (await client.fleets(cluster)).map((fleet) => toStored(cluster, fleet)),
     read: async (cluster, id) => toStored(cluster, await client.fleet(cluster, id)),
-    nodes: (current) => readNodes(client, current),
+    ...fleetNodes(client),
     machines: async (_cluster, document) => fleetMachines(document),
 
     async prepareCreate(cluster, document) {
@@ -65,9 +67,10 @@ export function fleetKind(client: Client): Kind {
       };
     },
 
-    async prepareUpdate({ parent, id }, document) {
+    async prepareUpdate({ parent, id, document: stored }, document) {
       const request = client.replacement(parent, id, omit(bodyOf(document), ['id']));
-      return { request, issues: keyIssues(document), send: () => client.send(request).then(() => undefined) };
+      const issues = [...keyIssues(document), ...keyLoss(stored, document)];
+      return { request, issues, send: () => client.send(request).then(() => undefined) };
     },
 
     async prepareDelete({ parent, id }) {
@@ -83,6 +86,15 @@ export function fleetKind(client: Client): Kind {
       };
     },
   };
+}
+
+function keyLoss(stored: JsonObject, document: JsonObject): Issue[] {
+  const isTurnedOff =
+    enabledClouds(stored).includes('hetzner') && !enabledClouds(document).includes('hetzner');
+  if (!isTurnedOff || getAt(document, API_KEY) === null) return [];
+  const message =
+    'Turning Hetzner off may discard its stored API key. To turn it on again, you will need the key.';
+  return [{ path: '/hetzner', message, severity: 'warning' }];
 }
 
 /** The two cases in which Cloudfleet would quietly keep the old key. */

@@ -1,13 +1,14 @@
 import { z } from 'zod';
-import type { Node, NodeList } from '#core/api/resources.ts';
+import type { Node } from '#core/api/resources.ts';
+import { groupBy } from '#core/machines/collections.ts';
 import { getAt } from '#core/pointer.ts';
 import { ProviderError } from '../kit/errors.ts';
 import { urlOf } from '../kit/http.ts';
-import { readableNodes } from '../kit/nodes.ts';
+import { readableNodes, sharedNodeList } from '../kit/nodes.ts';
 import { allPages } from '../kit/pages.ts';
 import { bodyOf, jsonObject } from '../kit/replies.ts';
 import { toNode } from '../kubernetes/node.ts';
-import type { Stored } from '../provider.ts';
+import type { Kind, Stored } from '../provider.ts';
 import type { Client } from './client.ts';
 import { FLEET_LABEL } from './values.ts';
 
@@ -16,39 +17,43 @@ const pageShape = z.object({
   metadata: z.object({ continue: z.string().nullish() }).optional(),
 });
 
-/** Cloudfleet's API has no route for nodes, so they come from the cluster itself. */
-export async function readNodes(client: Client, fleet: Stored): Promise<NodeList> {
-  const limit = getAt(fleet.document, '/limits/cpu');
-  const nodes = await readableNodes(() => nodesOfFleet(client, fleet));
-  return typeof limit === 'number' ? { ...nodes, vcpuLimit: limit } : nodes;
+/** Cloudfleet's API has no route for nodes, so they come from the cluster itself: one list for all its fleets. */
+export function fleetNodes(client: Client): Pick<Kind, 'nodes' | 'nodeSource'> {
+  const nodesIn = sharedNodeList(client, (cluster) => pooledNodes(client, cluster));
+  const fleetsIn = sharedNodeList(client, (cluster) => client.fleets(cluster));
+
+  async function nodesOf({ parent, id }: Stored): Promise<Node[]> {
+    const pools = groupBy(await nodesIn(parent), ({ labels }) => labels[FLEET_LABEL]);
+    const own = pools.get(id);
+    if (own || pools.size === 0) return own ?? [];
+
+    // We only assume that the label holds the fleet's name. If other nodes belie that, "none" would be a guess.
+    const fleets = await fleetsIn(parent);
+    const stranger = [...pools.keys()].find((pool) => pool && !fleets.some((fleet) => fleet.id === pool));
+    if (stranger === undefined) return [];
+    const message = `No node carries this fleet's name, and the pool "${stranger}" is named after no fleet, so its nodes cannot be told apart.`;
+    throw new ProviderError('bad-reply', message);
+  }
+
+  return {
+    nodeSource: () => 'cluster-list',
+    async nodes(fleet) {
+      const limit = getAt(fleet.document, '/limits/cpu');
+      const nodes = await readableNodes(() => nodesOf(fleet));
+      return typeof limit === 'number' ? { ...nodes, vcpuLimit: limit } : nodes;
+    },
+  };
 }
 
-async function nodesOfFleet(client: Client, { parent, id }: Stored): Promise<Node[]> {
-  const endpoint = trusted((await client.cluster(parent)).endpoint);
-  const own = await nodesLabelled(client, endpoint, `${FLEET_LABEL}=${id}`);
-  if (own.length > 0) return own;
-
-  // We only assume that the label holds the fleet's name. If other nodes belie that, "none" would be a guess.
-  const [pooled, fleets] = await Promise.all([
-    nodesLabelled(client, endpoint, FLEET_LABEL),
-    client.fleets(parent),
-  ]);
-  const stranger = pooled
-    .map(({ labels }) => labels[FLEET_LABEL])
-    .find((pool) => !fleets.some((fleet) => fleet.id === pool));
-  if (stranger === undefined) return [];
-  const message = `No node carries this fleet's name, and the pool "${stranger}" is named after no fleet, so its nodes cannot be told apart.`;
-  throw new ProviderError('bad-reply', message);
-}
-
-async function nodesLabelled(client: Client, endpoint: string, labelSelector: string): Promise<Node[]> {
+async function pooledNodes(client: Client, cluster: string): Promise<Node[]> {
+  const endpoint = trusted((await client.cluster(cluster)).endpoint);
   const what = "The cluster's list of nodes";
-  const nodes = await allPages(what, async (cursor) => {
-    const url = urlOf(endpoint, ['api', 'v1', 'nodes'], { labelSelector, limit: '500', continue: cursor });
+  return allPages(what, async (cursor) => {
+    const query = { labelSelector: FLEET_LABEL, limit: '500', continue: cursor };
+    const url = urlOf(endpoint, ['api', 'v1', 'nodes'], query);
     const page = bodyOf(await client.kubernetes({ method: 'GET', url }), pageShape, what);
-    return { items: page.items, next: page.metadata?.continue };
+    return { items: page.items.map(toNode), next: page.metadata?.continue };
   });
-  return nodes.map(toNode);
 }
 
 /** The access token opens the whole organisation, so it never crosses a network unencrypted. */

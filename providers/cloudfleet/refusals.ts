@@ -3,7 +3,7 @@ import type { Issue } from '#core/issue.ts';
 import { isObject, type Json } from '#core/json.ts';
 import type { Pointer } from '#core/pointer.ts';
 import { ProviderError } from '../kit/errors.ts';
-import { failureOfStatus, quotable, type Reply } from '../kit/http.ts';
+import { failureOfStatus, isMarkup, quotable, type Reply } from '../kit/http.ts';
 import { findField, findFieldInText, refusalAt } from '../kit/refusals.ts';
 import { fleetSchema } from './schema/fleet.ts';
 import { API_KEY } from './values.ts';
@@ -14,11 +14,17 @@ export function messageIn(body: Json | undefined): string | undefined {
   return [body.message, body.error_description, body.error].map(messageIn).find(Boolean);
 }
 
+/** Its answers to writes are not documented either, but none is a web page or an error. */
+export const isOwnSuccess = ({ text, json }: Reply): boolean =>
+  !isMarkup(text) && !(isObject(json) && (json.error ?? json.errors));
+
+/** With no known error body, a 404 cannot be told from a gateway's. The client asks the list instead. */
 export function explain(reply: Reply, request: ProviderRequest): ProviderError | undefined {
   const failure = failureOfStatus(reply.status);
   const said = messageIn(reply.json) ?? quotable(reply.text);
   if (failure === 'bad-reply') return said ? new ProviderError(failure, said) : undefined;
-  if (failure === 'unauthenticated') return undefined;
+  if (['unauthenticated', 'not-found', 'timeout'].includes(failure)) return undefined;
+  if (failure !== 'forbidden' && (!said || isMarkup(reply.text))) return undefined;
 
   const refused = `Cloudfleet answered ${reply.status}${said ? `: ${said}` : '.'}`;
   if (failure === 'invalid') {
@@ -54,5 +60,5 @@ function fieldIn(message: string, sent: Json | undefined): Pointer {
 
 export function explainKubernetes({ status, json }: Reply): ProviderError | undefined {
   const said = messageIn(json);
-  return said === undefined ? undefined : new ProviderError(failureOfStatus(status), said);
+  return said === undefined || status === 404 ? undefined : new ProviderError(failureOfStatus(status), said);
 }

@@ -2,7 +2,7 @@ import type { Fact, Notice, Status } from '#core/api/resources.ts';
 import { omit, withoutNulls, type Json, type JsonObject } from '#core/json.ts';
 import { CLOUD_TITLES } from '#core/machines/catalog.ts';
 import { getAt, setAt, toPointer } from '#core/pointer.ts';
-import { strike } from '#core/secrets.ts';
+import { redactText } from '#core/redaction/documents.ts';
 import { fact, strings, textOf } from '../kit/facts.ts';
 import type { Stored } from '../provider.ts';
 import type { Fleet } from './client.ts';
@@ -37,12 +37,12 @@ export function toStored(parent: string, fleet: Fleet): Stored {
   };
 }
 
-/** `leakedKey` is the real key, should Cloudfleet ever return it. The gateway never sees it, so it is struck here. */
+/** `leakedKey` is the real key, should Cloudfleet ever return it. The gateway never sees it, so it is redacted here. */
 function statusOf(fleet: Fleet, leakedKey: string | undefined): Status {
   if (fleet.ready === true) return { state: 'ready', label: 'Ready' };
   if (fleet.ready !== false) return { state: 'unknown', label: 'Not reported' };
   const said = textOf(fleet.status_message);
-  const message = said && leakedKey ? strike(said, [leakedKey]) : said;
+  const message = said && leakedKey ? redactText(said, [leakedKey]) : said;
   return message === undefined || /awaiting reconciliation/i.test(message)
     ? { state: 'pending', label: 'Reconciling', message }
     : { state: 'failing', label: 'Not ready', message };

@@ -1,7 +1,7 @@
 import type { Issue } from '#core/issue.ts';
 
 export type Failure =
-  /** The resource, or its parent, does not exist. */
+  /** The resource, or its parent, does not exist, on the provider's own word. A status code alone never says so. */
   | 'not-found'
   /** The provider refused what was sent; `issues` names the fields where it can. */
   | 'invalid'
@@ -41,6 +41,19 @@ export class ProviderError extends Error {
     this.outcomeUnknown = details.outcomeUnknown ?? false;
   }
 }
+
+/** A refusal that is not in the provider's own format. Whatever stands in between may have sent it, so it proves nothing. */
+export class ForeignRefusal extends ProviderError {
+  readonly status: number;
+
+  constructor(status: number, message: string, details?: FailureDetails) {
+    super('bad-reply', message, details);
+    this.status = status;
+  }
+}
+
+export const isForeign404 = (error: unknown): error is ForeignRefusal =>
+  error instanceof ForeignRefusal && error.status === 404;
 
 export function isFailure(error: unknown, failure: Failure): error is ProviderError {
   return error instanceof ProviderError && error.failure === failure;

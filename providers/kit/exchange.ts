@@ -1,5 +1,6 @@
 import type { Json } from '#core/json.ts';
 import { ProviderError } from './errors.ts';
+import { readCapped } from './read-capped.ts';
 
 export interface Reply {
   status: number;
@@ -24,6 +25,8 @@ export interface Outgoing {
 const MAX_REPLY_MB = 32;
 /** Failures to connect: the request cannot have arrived. */
 const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|SIGNATURE/;
+/** A proxy would not open a tunnel, in the words of undici and of the Kubernetes client's agent. */
+const TUNNEL_REFUSED = /^(?:Proxy response \(|Bad response: )(\d+)/;
 
 /** One request and its whole reply, whatever the status. */
 export async function exchange(outgoing: Outgoing): Promise<Reply> {
@@ -32,7 +35,11 @@ export async function exchange(outgoing: Outgoing): Promise<Reply> {
   const signal = AbortSignal.timeout(timeoutMs);
   try {
     const response = await network(url, { method, headers, body, signal, redirect: 'manual' });
-    const text = await readCapped(response, outgoing);
+    const text = await readCapped(response.body, MAX_REPLY_MB * 2 ** 20);
+    if (text === undefined) {
+      const message = `${service} sent a reply larger than ${MAX_REPLY_MB} MB.`;
+      throw new ProviderError('bad-reply', message, { outcomeUnknown: !safe });
+    }
     return { status: response.status, headers: response.headers, text, json: parseJson(text) };
   } catch (cause) {
     if (cause instanceof ProviderError) throw cause;
@@ -41,8 +48,10 @@ export async function exchange(outgoing: Outgoing): Promise<Reply> {
       throw new ProviderError('timeout', message, { outcomeUnknown: !safe, cause });
     }
     const { code, message } = rootCause(cause);
-    const outcomeUnknown = !safe && !NEVER_SENT.test(code);
-    const failed = `The call to ${service} at ${new URL(url).host} failed: ${message}.`;
+    const [, refusal] = TUNNEL_REFUSED.exec(message) ?? [];
+    const outcomeUnknown = !safe && !refusal && !NEVER_SENT.test(code);
+    const reason = refusal ? `the proxy answered ${refusal}` : message.replace(/\.$/, '');
+    const failed = `The call to ${service} at ${new URL(url).host} failed: ${reason}.`;
     throw new ProviderError('unreachable', failed, { outcomeUnknown, cause });
   }
 }
@@ -55,20 +64,6 @@ function checkHeaders(service: string, headers: Record<string, string>): void {
   throw new ProviderError('unauthenticated', message);
 }
 
-async function readCapped(response: Response, { service, safe }: Outgoing): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > MAX_REPLY_MB * 1024 * 1024) {
-      const message = `${service} sent a reply larger than ${MAX_REPLY_MB} MB.`;
-      throw new ProviderError('bad-reply', message, { outcomeUnknown: !safe });
-    }
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
-}
-
 function parseJson(text: string): Json | undefined {
   try {
     return JSON.parse(text) as Json;
@@ -77,7 +72,7 @@ function parseJson(text: string): Json | undefined {
   }
 }
 
-function rootCause(error: unknown): { code: string; message: string } {
+export function rootCause(error: unknown): { code: string; message: string } {
   if (!(error instanceof Error)) return { code: '', message: String(error) };
   if (error.cause instanceof Error) return rootCause(error.cause);
   const code = 'code' in error ? String(error.code) : '';

@@ -8,7 +8,7 @@ import type { Schema } from '#core/schema/types.ts';
 export function fact(
   label: string,
   value: Json | undefined,
-  more: Pick<Fact, 'unit' | 'minor'> = {},
+  more: Pick<Fact, 'unit' | 'minor' | 'kind'> = {},
 ): Fact[] {
   const shown = Array.isArray(value) ? strings(value) : value;
   if (typeof shown === 'number') return [{ label, value: shown, ...more }];

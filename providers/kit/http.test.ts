@@ -45,13 +45,13 @@ describe('a successful call', () => {
 
 describe('a refusal', () => {
   test.each([
-    [400, 'invalid'],
+    [400, 'bad-reply'],
     [401, 'unauthenticated'],
     [402, 'forbidden'],
     [403, 'forbidden'],
-    [404, 'not-found'],
-    [408, 'timeout'],
-    [409, 'conflict'],
+    [404, 'bad-reply'],
+    [408, 'bad-reply'],
+    [409, 'bad-reply'],
   ])('%i with an empty body is %s, and is final', async (status, expected) => {
     const { failure, received } = await serving(answering(status));
     expect(await failure('GET')).toMatchObject({ failure: expected, outcomeUnknown: false });

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProviderRequest } from '#core/api/writes.ts';
-import { isFailure, ProviderError, type Failure } from './errors.ts';
+import { ForeignRefusal, isFailure, ProviderError, type Failure } from './errors.ts';
 import { exchange, type Reply } from './exchange.ts';
+import { outgoingFetch } from './network.ts';
 
 export type { Reply };
 
@@ -11,13 +12,15 @@ export interface HttpOptions {
   fetch?: typeof fetch;
   /** Credentials and the like, asked for before each call. */
   headers?(): Record<string, string> | Promise<Record<string, string>>;
-  /** Reads the provider's own error body. Undefined leaves it to the status code. */
+  /** Reads the provider's own error body. Undefined for any other body, which may be a proxy's. */
   explain?(reply: Reply, request: ProviderRequest): ProviderError | undefined;
   /** Where the provider says how long to wait, if not in `Retry-After`. */
   waitHeader?: string;
   timeoutMs?: number;
-  /** Its replies are JSON, so any other text in answer to a write is a proxy's and proves nothing. */
-  jsonOnly?: boolean;
+  /** Whether a 2xx answer to a write or a dry run has the provider's own form. Any other proves nothing. */
+  isOwnSuccess?(reply: Reply, request: ProviderRequest): boolean;
+  /** The route that a path belongs to, where the provider limits calls by route. */
+  routeOf?(path: string): string;
 }
 
 export interface CallOptions {
@@ -35,6 +38,8 @@ const READ_RETRY_DELAYS_MS = [200, 800];
 /** A call sits out a wait this short; a longer one is reported. */
 const LONGEST_WAIT_MS = 3000;
 const DEFAULT_WAIT_SECONDS = 5;
+/** Providers send these with any body or none, and whoever sends them has turned the request away unread. */
+const ACCESS_REFUSALS = new Set([401, 402, 403]);
 
 /**
  * Calls to one provider, with a time-out, a cap on the reply and no redirects. Reads are retried; writes never are.
@@ -55,11 +60,12 @@ export function createHttp(options: HttpOptions): Http {
   return async (request, call = {}) => {
     const { method, url } = request;
     const safe = call.safe ?? method === 'GET';
-    const route = `${method} ${new URL(url).pathname}`;
+    const { pathname } = new URL(url);
+    const route = `${method} ${options.routeOf?.(pathname) ?? pathname}`;
     const json = request.body === undefined ? undefined : JSON.stringify(request.body);
     const outgoing = {
       service,
-      network: options.fetch ?? fetch,
+      network: options.fetch ?? outgoingFetch,
       method,
       url,
       body: call.form ?? json,
@@ -86,7 +92,7 @@ export function createHttp(options: HttpOptions): Http {
       } catch (error) {
         return retryOr(error, isFailure(error, 'unreachable'));
       }
-      if (reply.status >= 200 && reply.status < 300) return safe ? reply : believable(options, reply);
+      if (reply.status >= 200 && reply.status < 300) return believable(options, request, reply, safe);
 
       const wait = secondsToWait(reply, options.waitHeader);
       if (wait !== undefined) blockedUntil.set(route, Date.now() + wait * 1000);
@@ -97,10 +103,16 @@ export function createHttp(options: HttpOptions): Http {
   };
 }
 
-function believable({ service, jsonOnly }: HttpOptions, reply: Reply): Reply {
-  if (!jsonOnly || reply.json !== undefined || reply.text.trim() === '') return reply;
-  const message = `The answer is not JSON, so it may come from a proxy and not from ${service}.`;
-  throw new ProviderError('bad-reply', message, { outcomeUnknown: true });
+/** A GET's body is checked by the caller, which knows the shape that it needs. */
+function believable(options: HttpOptions, request: ProviderRequest, reply: Reply, safe: boolean): Reply {
+  if (request.method === 'GET' || (options.isOwnSuccess?.(reply, request) ?? true)) return reply;
+  throw new ProviderError('bad-reply', foreignAnswer(options.service, reply), { outcomeUnknown: !safe });
+}
+
+export function foreignAnswer(service: string, { status, text }: Pick<Reply, 'status' | 'text'>): string {
+  const said = quotable(text);
+  const answer = said ? `${status} (${said})` : status;
+  return `A call to ${service} was answered ${answer}, but not in its own format. The answer may come from a proxy, or the address may be wrong.`;
 }
 
 /** Undefined when the reply does not ask for a wait. */
@@ -126,7 +138,7 @@ function rateLimited(service: string, retryAfterSeconds: number): ProviderError 
   return new ProviderError('rate-limited', message, { retryAfterSeconds });
 }
 
-/** What an HTTP status means when the body says no more. */
+/** What an HTTP status means when it comes with the provider's own error body. */
 export function failureOfStatus(status: number): Failure {
   if (status === 401) return 'unauthenticated';
   if (status === 402 || status === 403) return 'forbidden';
@@ -151,6 +163,10 @@ function errorOf(
   }
   const explained = options.explain?.(reply, request);
   if (explained && status < 500) return explained;
+  if (status === 407)
+    return new ProviderError('unreachable', `The proxy for ${service} wants credentials (407).`);
+  if (status < 500 && !ACCESS_REFUSALS.has(status))
+    return new ForeignRefusal(status, foreignAnswer(service, reply), { outcomeUnknown: !safe });
 
   const opening =
     status === 401
@@ -165,9 +181,11 @@ function errorOf(
   });
 }
 
+export const isMarkup = (body: string): boolean => /^\s*</.test(body);
+
 /** A short plain body, or an HTML page's title. Longer text is left out: cutting it could cut a secret in two. */
 export function quotable(body: string): string {
-  const text = (/^\s*</.test(body) ? (/<title>([^<]*)<\/title>/i.exec(body)?.[1] ?? '') : body).trim();
+  const text = (isMarkup(body) ? (/<title>([^<]*)<\/title>/i.exec(body)?.[1] ?? '') : body).trim();
   return text.length <= 1000 ? text : '';
 }
 

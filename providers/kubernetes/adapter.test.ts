@@ -71,7 +71,7 @@ describe('reading', () => {
     expect(await pool.kind.nodes(pool.current)).toMatchObject({ items: { length: 10 }, vcpuLimit: 96 });
     const { kind, current } = await open(CLASSES, '-', 'standard');
     expect((await kind.nodes(current)).items).toHaveLength(14);
-    expect(await kind.pace(current, current.document)).toBe('at most 10% at a time in each NodePool');
+    expect(await kind.pace(current, current.document)).toBe('at most 1 at a time in each NodePool');
   });
 
   it("suggests the cluster's own node classes and zones", async () => {

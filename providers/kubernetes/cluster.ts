@@ -4,6 +4,8 @@ import { isFailure } from '../kit/errors.ts';
 import type { Api } from './client/api.ts';
 import { cached, type Cached } from '../kit/cached.ts';
 import { idOf, pathOf, type ResourceType } from './client/discovery.ts';
+import { ClusterNodes } from './cluster-nodes.ts';
+import type { Inventory } from './inventory.ts';
 import { textAt } from './read.ts';
 import { createSchemaSource, type SchemaSource } from './schema/openapi.ts';
 
@@ -14,9 +16,16 @@ export interface Cluster {
   confinedTo?: string[];
   schemas: SchemaSource;
   types: Cached<ResourceType[]>;
+  /** How many writes were sent, of any kind: what was read before the last may be out of date. */
+  writes: number;
+  nodes: ClusterNodes;
+  /** By kind, so that one kind can use another's watch. */
+  inventories: Map<string, Inventory>;
   namespaces(): Promise<Parent[]>;
   /** Every object of another kind; undefined when the cluster does not serve it. */
   objectsOf(id: string, namespace?: string): Promise<Json[] | undefined>;
+  /** One cluster-scoped object, with its status. */
+  objectNamed(id: string, name: string): Promise<Json | undefined>;
 }
 
 export function createCluster(api: Api, types: Cached<ResourceType[]>, confinedTo?: string[]): Cluster {
@@ -29,15 +38,24 @@ export function createCluster(api: Api, types: Cached<ResourceType[]>, confinedT
       throw error;
     }
   });
+  const typeOf = async (id: string): Promise<ResourceType | undefined> =>
+    (await types()).find((candidate) => idOf(candidate) === id);
   return {
     api,
     confinedTo,
     types,
+    writes: 0,
+    nodes: new ClusterNodes(api),
+    inventories: new Map(),
     schemas: createSchemaSource(api),
     namespaces: async () => (confinedTo ?? (await names())).map((name) => ({ id: name, name })),
     async objectsOf(id, namespace) {
-      const type = (await types()).find((candidate) => idOf(candidate) === id);
+      const type = await typeOf(id);
       return type && api.items(pathOf(type, namespace));
+    },
+    async objectNamed(id, name) {
+      const type = await typeOf(id);
+      return type && api.get([...pathOf(type, undefined), name]);
     },
   };
 }

@@ -7,6 +7,7 @@ import { cached } from '../kit/cached.ts';
 import { apiVersionOf, discover, idOf, type ResourceType } from './client/discovery.ts';
 import { openTransport } from './client/transport.ts';
 import { createCluster } from './cluster.ts';
+import { createIdentifiers } from './identifiers.ts';
 import { createKind } from './kind.ts';
 import { overlayFor, overlays } from './overlays/index.ts';
 import type { Settings } from './settings.ts';
@@ -36,8 +37,11 @@ export function connect(settings: Settings, context: ConnectionContext): Connect
       return [...kinds, ...missing.map(unserved)];
     },
     credentials: () => transport.credentials(),
+    identifiers: createIdentifiers(api),
+    hasMoved: () => transport.hasMoved?.() ?? false,
     close() {
       for (const kind of known.values()) kind.close();
+      cluster.nodes.close();
       transport.close();
     },
   };

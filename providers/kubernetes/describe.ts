@@ -29,7 +29,12 @@ export function createDescriber(
   const general = new WeakMap<Schema, Schema>();
   const local = new WeakMap<Suggestions, { from: Schema; schema: Schema }>();
 
+  let { writes } = cluster;
+
   return async (parent) => {
+    // A node class that was created a moment ago must not be called absent.
+    if (writes !== cluster.writes) suggestionsIn.clear();
+    writes = cluster.writes;
     const [served, suggestions] = await Promise.all([
       cluster.schemas.of(type),
       parent === undefined ? undefined : suggestionsIn(parent),

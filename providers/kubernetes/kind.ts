@@ -23,6 +23,7 @@ export function createKind(
   const overlay = overlayFor(idOf(type));
   const access = createAccess(api, type);
   const inventory = createInventory(cluster, type);
+  cluster.inventories.set(idOf(type), inventory);
   const describe = createDescriber(cluster, type, overlay);
 
   function namespaceOf(parent: string): string | undefined {
@@ -77,7 +78,10 @@ export function createKind(
       return present(row, id);
     },
     ...createWrites({ cluster, type, overlay, namespaceOf, onWritten: () => inventory.written() }),
-    ...(overlay?.nodes && { nodes: overlay.nodes.bind(overlay, cluster) }),
+    ...(overlay?.nodes && {
+      nodes: overlay.nodes.bind(overlay, cluster),
+      nodeSource: () => (cluster.nodes.isWatched ? 'watch' : 'cluster-list'),
+    }),
     ...(overlay?.pace && { pace: overlay.pace.bind(overlay, cluster) }),
     machines: machinesOf(cluster, idOf(type)),
     close: () => inventory.close(),

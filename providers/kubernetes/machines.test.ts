@@ -56,21 +56,21 @@ it('takes reserved capacity as on-demand, and keeps it when spot is allowed', as
 it("names what it cannot apply, and passes over the user's own labels", async () => {
   const query = await queryOf(
     pool([
-      aws('hypervisor', 'In', 'nitro'),
+      aws('ebs-bandwidth', 'Gt', '5000'),
       allow('example.com/team', 'a'),
       allow('kubernetes.io/os', 'linux'),
       7,
     ]),
   );
   expect(query.notApplied).toEqual([
-    { path: `${REQUIREMENTS}/0`, title: 'karpenter.k8s.aws/instance-hypervisor' },
+    { path: `${REQUIREMENTS}/0`, title: 'karpenter.k8s.aws/instance-ebs-bandwidth' },
   ]);
 });
 
-it('takes the region from its zones, else from its nodes, else leaves the choice open', async () => {
+it('takes the region from its nodes or its zones, else leaves the choice open', async () => {
   const nodes = [{ name: 'a', labels: {}, zone: 'us-east-2b' }];
   const zoned = pool([allow('topology.kubernetes.io/zone', 'eu-west-1a')]);
-  expect((await queryOf(zoned, nodes)).location).toEqual({ region: 'eu-west-1', source: 'its zones' });
+  expect((await queryOf(zoned)).location).toEqual({ region: 'eu-west-1', source: 'its zones' });
   expect((await queryOf(pool([]), nodes)).location).toEqual({ region: 'us-east-2', source: 'its nodes' });
   expect(reportOn(await queryOf(pool([]))).location.choices).toHaveLength(18);
 });

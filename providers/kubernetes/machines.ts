@@ -1,24 +1,30 @@
 import type { Node } from '#core/api/resources.ts';
-import { isObject, type Json, type JsonObject } from '#core/json.ts';
+import type { Json, JsonObject } from '#core/json.ts';
 import type { Cloud } from '#core/machines/catalog.ts';
-import { regionOfNode, regionOfZone } from '#core/machines/cost.ts';
-import type { Constraint, Limit, ListConstraint, MachineQuery } from '#core/machines/query.ts';
-import { childPointer, getAt, type Pointer } from '#core/pointer.ts';
+import { isList } from '#core/machines/constraints.ts';
+import { regionOfNode } from '#core/machines/cost.ts';
+import type { Constraint, ListConstraint, MachineQuery, Variety } from '#core/machines/query.ts';
+import { getAt } from '#core/pointer.ts';
+import { quantityAmount } from '#core/quantity.ts';
 import { boundTitle } from '../catalog/fields.ts';
-import { strings } from '../kit/facts.ts';
 import type { Kind } from '../provider.ts';
 import { cached } from '../kit/cached.ts';
+import { absentRequirements, CAPACITY_TYPE } from './absent-requirements.ts';
 import type { Cluster } from './cluster.ts';
 import { describesMachines, machineLabel, type MachineLabel } from './machine-labels.ts';
+import { labelRequirements, REQUIREMENTS, requirementsOf, type Requirement } from './machine-requirements.ts';
+import { ZONE, zoneConstraint } from './machine-zones.ts';
 import { nameOf, NODE_POOLS, nodesOfPools } from './overlays/karpenter/nodes.ts';
 
-const REQUIREMENTS = '/spec/template/spec/requirements';
-const CAPACITY_TYPE = 'karpenter.sh/capacity-type';
-/** The form offers these whether or not the pool has a requirement for them. */
-const ALWAYS_COUNTED = ['kubernetes.io/arch', CAPACITY_TYPE, 'karpenter.k8s.aws/instance-family'];
+const OS = 'kubernetes.io/os';
+const SYSTEMS = ['linux', 'windows'];
+const REGION = 'topology.kubernetes.io/region';
 
 /** Explaining a clash takes time by the square of their number. Real pools have fewer than ten. */
 const MOST_REQUIREMENTS = 30;
+
+/** The share of a machine's memory that Karpenter by default takes to be lost, and does not count against a limit. */
+const VM_OVERHEAD = 0.075;
 
 const CLOUD_OF_NODE_CLASS = new Map<Json, Cloud>([
   ['karpenter.k8s.aws', 'aws'],
@@ -35,24 +41,8 @@ const COMPARISONS = new Map<Json | undefined, { side: 'min' | 'max'; offset: num
   ['Lte', { side: 'max', offset: 0 }],
 ]);
 
-interface Requirement {
-  path: Pointer;
-  key: string;
-  operator: Json | undefined;
-  values: string[];
-  minValues: Json | undefined;
-}
-
-function requirementsOf(pool: JsonObject): Requirement[] {
-  const list = getAt(pool, REQUIREMENTS);
-  return (Array.isArray(list) ? list : []).flatMap((item, index) => {
-    if (!isObject(item) || typeof item.key !== 'string') return [];
-    const { key, operator, values, minValues } = item;
-    return [{ path: childPointer(REQUIREMENTS, index), key, operator, values: strings(values), minValues }];
-  });
-}
-
-function membership({ path, key, operator, values }: Requirement, label: MachineLabel): ListConstraint {
+function membership(requirement: Requirement, label: MachineLabel): ListConstraint {
+  const { path, key, operator, values, minValues } = requirement;
   const excludes = operator === 'NotIn';
   // A reservation holds on-demand machines.
   const isReserved = key === CAPACITY_TYPE && values.includes('reserved');
@@ -68,28 +58,50 @@ function membership({ path, key, operator, values }: Requirement, label: Machine
     write(next) {
       const kept = values.filter((value) => !named.includes(value));
       const value = [...next.filter((each) => !implied.includes(each)), ...kept];
-      return [{ path: `${path}/values`, value }];
+      if (value.length > 0) return [{ path: `${path}/values`, value }];
+      return [minValues === undefined ? { path } : { path, value: { key, operator: 'Exists', minValues } }];
     },
   };
 }
+
+function systemsOf({ operator, values }: Requirement): string[] {
+  if (operator === 'In' && values.length > 0) return SYSTEMS.filter((system) => values.includes(system));
+  if (operator === 'NotIn') return SYSTEMS.filter((system) => !values.includes(system));
+  return operator === 'DoesNotExist' ? [] : SYSTEMS;
+}
+
+/** The node class's image decides the system. All that a type adds is that Windows needs amd64. */
+function systemConstraint(requirement: Requirement): ListConstraint {
+  const values = systemsOf(requirement);
+  return {
+    facet: 'other',
+    title: 'operating system',
+    path: requirement.path,
+    values,
+    ...(values.length === 0 && { phrase: 'an operating system other than linux and windows' }),
+    read: ({ architecture }) => (architecture === 'amd64' ? SYSTEMS : ['linux']),
+  };
+}
+
+/** A label holds one value, so no fix can add another. */
+const withoutEdits = (constraint: Constraint): Constraint =>
+  isList(constraint) ? { ...constraint, write: undefined, lift: undefined, countAs: undefined } : constraint;
 
 /** Undefined for a requirement that the catalogue cannot evaluate. */
 function constraintsOf(requirement: Requirement): Constraint[] | undefined {
   const { path, key, operator, values } = requirement;
   const label = machineLabel(key);
-  if (!label) {
-    const isLinux = key === 'kubernetes.io/os' && operator === 'In' && values.includes('linux');
-    return isLinux || !describesMachines(key) ? [] : undefined;
-  }
+  if (key === OS) return [systemConstraint(requirement)];
+  if (!label) return describesMachines(key) ? undefined : [];
   if (operator === 'In' || operator === 'NotIn')
     return values.length > 0 ? [membership(requirement, label)] : [];
   if (operator === 'Exists' || operator === 'DoesNotExist') {
-    const { title, read } = label;
+    const { title, read, unknownFor } = label;
     const phrase = `${operator === 'Exists' ? 'any' : 'no'} ${title}`;
     const presence: ListConstraint['read'] = (machine) => [
       read?.(machine).length === 0 ? 'DoesNotExist' : 'Exists',
     ];
-    return [{ facet: 'other', title, phrase, path, values: [operator], read: presence }];
+    return [{ facet: 'other', title, phrase, path, values: [operator], read: presence, unknownFor }];
   }
   const comparison = COMPARISONS.get(operator);
   const [stated = ''] = values;
@@ -97,47 +109,57 @@ function constraintsOf(requirement: Requirement): Constraint[] | undefined {
   const { side, offset } = comparison;
   const write = (bound: number) => [{ path: `${path}/values`, value: [String(bound - offset)] }];
   const title = boundTitle(label.quantity, side);
-  return [{ ...label.quantity, facet: 'number', title, path, side, bound: Number(stated) + offset, write }];
+  const bound = Number(stated) + offset;
+  return [
+    { ...label.quantity, facet: 'number', title, path, side, bound, write, unknownFor: label.unknownFor },
+  ];
 }
 
-/** Karpenter treats each of the template's labels as a requirement too. */
-function labelConstraints(pool: JsonObject): Constraint[] {
-  const root = '/spec/template/metadata/labels';
-  const labels = getAt(pool, root);
-  return Object.entries(isObject(labels) ? labels : {}).flatMap(([key, value]) => {
-    const label = machineLabel(key);
-    return label && typeof value === 'string'
-      ? [{ ...label, path: childPointer(root, key), values: [value] }]
-      : [];
-  });
-}
-
-/** A quantity of CPU: 64, "64", "1k" or "500m". */
-function cpuLimit(pool: JsonObject): Limit | undefined {
-  const path = '/spec/limits/cpu';
-  const value = getAt(pool, path);
-  const [, number, suffix] =
-    /^(\d+(?:\.\d+)?)([km]?)$/.exec(typeof value === 'object' ? '' : String(value)) ?? [];
-  if (number === undefined) return undefined;
+function limitsOf(pool: JsonObject): Pick<MachineQuery, 'limit' | 'memoryLimit'> {
+  const [cpu, memory] = ['/spec/limits/cpu', '/spec/limits/memory'];
+  const [amount, bytes] = [quantityAmount(getAt(pool, cpu)), quantityAmount(getAt(pool, memory))];
   return {
-    path,
-    unit: 'vCPU',
-    amount: Number(number) * (suffix === 'k' ? 1000 : suffix === 'm' ? 0.001 : 1),
+    limit: amount === undefined ? undefined : { path: cpu, unit: 'vCPU', amount },
+    memoryLimit: bytes === undefined ? undefined : { path: memory, bytes, countedShare: 1 - VM_OVERHEAD },
   };
 }
 
+/** Running nodes show where the cluster is, so zones elsewhere match nothing. */
 async function locate(
   requirements: Requirement[],
+  zones: ListConstraint | undefined,
   nodes: () => Promise<Node[]>,
 ): Promise<MachineQuery['location']> {
-  const allowed = (key: string): string[] =>
-    requirements.find((each) => each.key === key && each.operator === 'In')?.values ?? [];
-  if (allowed('topology.kubernetes.io/region').length > 0) return undefined;
-  const [zone] = allowed('topology.kubernetes.io/zone');
-  const ofZones = zone === undefined ? undefined : regionOfZone(zone);
-  if (ofZones !== undefined) return { region: ofZones, source: 'its zones' };
+  if (
+    requirements.some(({ key, operator, values }) => key === REGION && operator === 'In' && values.length > 0)
+  )
+    return undefined;
   const ofNodes = (await nodes()).map(regionOfNode).find((region) => region !== undefined);
+  const ofZones = zones?.values?.find((region) => ofNodes === undefined || region === ofNodes);
+  if (ofZones !== undefined) return { region: ofZones, source: 'its zones' };
   return ofNodes === undefined ? {} : { region: ofNodes, source: 'its nodes' };
+}
+
+/** Undefined without `minValues`, and for a key whose values are not a type's own. */
+function varietyOf({ path, key, minValues }: Requirement): Variety | undefined {
+  const label = machineLabel(key);
+  if (typeof minValues !== 'number' || !label || key === REGION) return undefined;
+  return {
+    path: `${path}/minValues`,
+    of: { ...label, values: undefined },
+    least: minValues,
+    consequence: 'Karpenter then starts no node, unless its MIN_VALUES_POLICY is BestEffort.',
+  };
+}
+
+/** What the catalogue cannot tell of a requirement. */
+function unknownsOf(requirement: Requirement): string[] {
+  const { key, minValues } = requirement;
+  const variety = minValues === undefined || varietyOf(requirement) ? [] : [`minValues of ${key}`];
+  if (key === ZONE) return ['which types each zone sells', ...variety];
+  if (key === OS && systemsOf(requirement).join() === 'windows')
+    return ['whether the node class has a Windows image', ...variety];
+  return constraintsOf(requirement) ? variety : [key];
 }
 
 export async function nodePoolMachines(
@@ -145,44 +167,37 @@ export async function nodePoolMachines(
   nodes: () => Promise<Node[]>,
 ): Promise<MachineQuery | undefined> {
   // A pool that names no node class yet is taken to be on AWS, like the form's own suggestions.
-  const cloud = CLOUD_OF_NODE_CLASS.get(
-    getAt(pool, '/spec/template/spec/nodeClassRef/group') || 'karpenter.k8s.aws',
-  );
-  if (cloud === undefined) return undefined;
+  const classGroup = getAt(pool, '/spec/template/spec/nodeClassRef/group') || 'karpenter.k8s.aws';
+  const cloud = CLOUD_OF_NODE_CLASS.get(classGroup);
+  if (cloud === undefined || typeof classGroup !== 'string') return undefined;
   const all = requirementsOf(pool);
   const requirements = all.slice(0, MOST_REQUIREMENTS);
-  const open = ALWAYS_COUNTED.flatMap((key): Constraint[] => {
-    const label = machineLabel(key);
-    const isNamed = requirements.some(
-      (each) => each.key === key && each.operator === 'In' && each.values.length > 0,
-    );
-    return label && !isNamed ? [{ ...label, values: undefined, countAs: `${REQUIREMENTS}#${key}` }] : [];
-  });
+  const labels = labelRequirements(pool).filter(({ key }) => machineLabel(key) ?? [OS, ZONE].includes(key));
+  const applied = [...requirements, ...labels];
+  const zones = zoneConstraint(applied, cloud);
   return {
     clouds: [cloud],
-    location: await locate(requirements, nodes),
+    location: await locate(applied, zones, nodes),
     constraints: [
       ...requirements.flatMap((each) => constraintsOf(each) ?? []),
-      ...labelConstraints(pool),
-      ...open,
+      ...labels.flatMap((each) => constraintsOf(each) ?? []).map(withoutEdits),
+      ...(zones ? [zones] : []),
+      ...absentRequirements(pool, requirements, classGroup),
     ],
-    notApplied: all.flatMap((each, index) => {
-      if (index >= MOST_REQUIREMENTS || constraintsOf(each) === undefined)
-        return [{ path: each.path, title: each.key }];
-      return each.minValues === undefined ? [] : [{ path: each.path, title: `minValues of ${each.key}` }];
-    }),
-    limit: cpuLimit(pool),
+    varieties: requirements.flatMap((each) => varietyOf(each) ?? []),
+    notApplied: [
+      ...applied.flatMap((each) => unknownsOf(each).map((title) => ({ path: each.path, title }))),
+      ...all.slice(MOST_REQUIREMENTS).map(({ path, key }) => ({ path, title: key })),
+    ],
+    ...limitsOf(pool),
   };
 }
 
+/** Only the region is wanted of the nodes, and this is asked at every pause in typing. */
 const NODES_FRESH_MS = 60_000;
 
 export function machinesOf(cluster: Cluster, kind: string): Kind['machines'] {
   if (kind !== NODE_POOLS) return undefined;
-  const nodesOf = cached(NODES_FRESH_MS, async (name) => {
-    // The name goes into a label selector, and a draft's may be anything.
-    const pools = /^[a-z\d][a-z\d.-]*$/.test(name) ? [name] : [];
-    return (await nodesOfPools(cluster, pools)).items;
-  });
+  const nodesOf = cached(NODES_FRESH_MS, async (name) => (await nodesOfPools(cluster, [name])).items);
   return (_parent, pool) => nodePoolMachines(pool, () => nodesOf(nameOf(pool)));
 }

@@ -8,6 +8,7 @@ export function toNode(object: Json): Node {
   const labels = stringsAt(object, '/metadata/labels');
   return {
     name: textAt(object, '/metadata/name') ?? '',
+    uid: textAt(object, '/metadata/uid'),
     type: labels['node.kubernetes.io/instance-type'],
     zone: labels['topology.kubernetes.io/zone'],
     lifecycle: lifecycleOf(labels['karpenter.sh/capacity-type']),

@@ -6,6 +6,7 @@ export const settingsSchema = z
   .strictObject({
     kubeconfig: z.string().min(1).optional(),
     context: z.string().min(1).optional(),
+    contexts: z.array(z.string().min(1)).min(1, 'Name at least one context, or "*" for all').optional(),
     inCluster: z.boolean().optional(),
     url: z.url({ protocol: /^https?$/ }).optional(),
     credentials: z.strictObject({ token: z.string().min(1) }).optional(),
@@ -22,6 +23,12 @@ export const settingsSchema = z
   })
   .refine(({ kubeconfig, context }) => context === undefined || kubeconfig !== undefined, {
     error: 'context needs a kubeconfig',
+  })
+  .refine(({ kubeconfig, contexts }) => contexts === undefined || kubeconfig !== undefined, {
+    error: 'contexts needs a kubeconfig',
+  })
+  .refine(({ context, contexts }) => context === undefined || contexts === undefined, {
+    error: 'Give context or contexts, not both',
   });
 
 export type Settings = z.infer<typeof settingsSchema>;

@@ -73,9 +73,11 @@ describe('ownership', () => {
     [{ ownerReferences: [{ kind: 'Cluster', name: 'a', controller: true }] }, ['Cluster a']],
     [{ ownerReferences: [{ kind: 'Cluster', name: 'a' }] }, []],
   ])('finds in %j the owners %j', (metadata, owners) => {
-    expect(ownersOf({ metadata }).map(({ title }) => title)).toEqual(
-      owners.map((owner) => `Managed by ${owner}`),
-    );
+    expect(
+      ownersOf({ apiVersion: 'g/v1', kind: 'K', metadata: { name: 'a', ...metadata } }).map(
+        ({ notice }) => notice.title,
+      ),
+    ).toEqual(owners.map((owner) => `Managed by ${owner}`));
   });
 
   it.each([

@@ -20,6 +20,7 @@ export function toStored(row: Row, type: ResourceType, overlay: Overlay | undefi
   const own = overlay?.facts?.(object) ?? [];
   const columns = factsOf(row).filter(({ label }) => !own.some((other) => other.label === label));
   const elsewhere = overlay?.managedElsewhere?.(server, object);
+  const claims = ownersOf(object);
   const denied: Denials = {
     ...(status.state === 'deleting' && { delete: 'It is already being deleted.' }),
     ...(elsewhere && { update: elsewhere.message, delete: elsewhere.message }),
@@ -32,7 +33,10 @@ export function toStored(row: Row, type: ResourceType, overlay: Overlay | undefi
     status,
     version: textAt(object, '/metadata/resourceVersion'),
     facts: [...own, ...columns],
-    notices: elsewhere ? [elsewhere] : ownersOf(object),
+    notices: elsewhere ? [elsewhere] : claims.map(({ notice }) => notice),
+    owner: claims[0]?.owner,
+    uses: overlay?.uses?.(object),
+    aliases: overlay?.aliases?.(object),
     denied,
     createdAt: textAt(object, '/metadata/creationTimestamp'),
     updatedAt: lastEdit(row),

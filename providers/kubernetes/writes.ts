@@ -45,7 +45,10 @@ export function createWrites(
       const issues = error.causes.map((cause) => issueOf(schema, cause));
       throw new Refusal(error.causes, issues);
     } finally {
-      if (!safe) target.onWritten();
+      if (!safe) {
+        cluster.writes += 1;
+        target.onWritten();
+      }
     }
   }
 
@@ -93,7 +96,7 @@ export function createWrites(
           ...envelopeIssues(document, type, { namespace, name: id }),
           ...(overlay?.review?.(document, before) ?? []),
         ],
-        effect: overlay?.updateEffect?.(document, before),
+        effect: await overlay?.updateEffect?.(document, before, cluster),
         // Without the version, so that a controller writing the status meanwhile does not spoil a review.
         rehearse: () => rehearse(request, patch),
         async send() {

@@ -8,7 +8,7 @@ import { refusalAt } from '../kit/refusals.ts';
 import { writable } from './wire.ts';
 
 /** Blocks that only gather unrelated settings. Removing one clears what it held, never the block itself. */
-const GATHERINGS = new Set([
+const GROUPING_BLOCKS = new Set([
   'nodePoolProperties',
   'nodeCountLimits',
   'resourceLimits',
@@ -35,7 +35,7 @@ function changedKeys(node: SchemaNode, before: JsonObject, after: JsonObject): J
     const emptied =
       isObject(was) && isObject(is) && Object.keys(was).length > 0 && Object.keys(is).length === 0;
     if (FILTERS.has(key) && emptied) return [[key, null]];
-    const gathers = node.path === '' && GATHERINGS.has(key) && isObject(was);
+    const gathers = node.path === '' && GROUPING_BLOCKS.has(key) && isObject(was);
     const change = changeOf(childNode(node, key), was, is ?? (gathers ? {} : undefined));
     return change === undefined ? [] : [[key, change]];
   });
@@ -63,7 +63,7 @@ function companions(node: SchemaNode, block: JsonObject): JsonObject {
 }
 
 /** Spot takes a create-only field in no update, not even where it was left unset. */
-export function lateAdditions(
+export function createOnlyAdditions(
   schema: Schema,
   before: Json | undefined,
   after: Json | undefined,
@@ -74,6 +74,6 @@ export function lateAdditions(
     return before === undefined ? [refusalAt(at, 'This can only be set when the group is created.')] : [];
   }
   return Object.entries(schema.properties ?? {}).flatMap(([key, field]) =>
-    lateAdditions(field, childValue(before, key), childValue(after, key), childPointer(at, key)),
+    createOnlyAdditions(field, childValue(before, key), childValue(after, key), childPointer(at, key)),
   );
 }

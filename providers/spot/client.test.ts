@@ -28,9 +28,9 @@ describe('the client', () => {
     expect(await client.list(['x'])).toEqual([{ id: 'a' }, { id: 'b' }, { id: 'c' }]);
   });
 
-  it('reads a list without its outer part', async () => {
+  it('reads a list of rolls without its outer part', async () => {
     const { client } = answering(() => Response.json({ kind: 'roll', items: [{ id: 'a' }] }));
-    expect(await client.list(['x'])).toEqual([{ id: 'a' }]);
+    expect(await client.list(['x', 'roll'])).toEqual([{ id: 'a' }]);
   });
 
   it('does not take a page of HTML for an empty list', async () => {
@@ -61,6 +61,24 @@ describe('the client', () => {
     await expect(write()).rejects.toMatchObject({ failure: 'rate-limited' });
     expect(calls).toHaveLength(1);
   });
+});
+
+it('a 429 for one group holds back that route and verb for every group, and no other', async () => {
+  const { client, calls } = answering(
+    () => new Response('', { status: 429, headers: { 'X-RateLimit-Reset': '42' } }),
+  );
+  const sent = async (method, path) => {
+    const before = calls.length;
+    await client.send(client.request(method, `aws/ec2/group/${path}`.split('/'))).catch(() => {});
+    return calls.length > before;
+  };
+  expect(await sent('GET', 'sig-1')).toBe(true);
+  expect(await sent('GET', 'opaque')).toBe(false);
+  expect(await sent('PUT', 'sig-2')).toBe(true);
+  expect(await sent('GET', 'beanstalk/import')).toBe(true);
+  expect(await sent('PUT', 'sig-1/roll/sbgd-1')).toBe(true);
+  expect(await sent('PUT', 'sig-2/roll/sbgd-2')).toBe(false);
+  expect(await sent('PUT', 'sig-2/roll')).toBe(true);
 });
 
 describe('a refusal', () => {

@@ -3,6 +3,7 @@ import type { ProviderRequest } from '#core/api/writes.ts';
 import { isObject, own, type Json, type JsonObject } from '#core/json.ts';
 import { ProviderError } from '../kit/errors.ts';
 import { createHttp, urlOf } from '../kit/http.ts';
+import { countingWrites, type CountsWrites } from '../kit/nodes.ts';
 import { bodyOf, jsonObject } from '../kit/replies.ts';
 import { explain } from './refusals.ts';
 
@@ -17,7 +18,7 @@ export interface RequestParts {
   body?: Json;
 }
 
-export interface SpotClient {
+export interface SpotClient extends CountsWrites {
   request(method: string, path: string[], parts?: RequestParts): ProviderRequest;
   /** Sends a write whose reply holds nothing that we need. */
   send(request: ProviderRequest): Promise<void>;
@@ -29,11 +30,28 @@ export interface SpotClient {
   ask(path: string[], parts: RequestParts): Promise<JsonObject>;
 }
 
-const envelope = z.union([
-  z.object({ response: z.object({ items: z.array(jsonObject).nullish() }) }),
-  // The specification gives the rolls of AWS and GKE clusters without the outer part.
-  z.object({ items: z.array(jsonObject) }).transform((response) => ({ response })),
+const listing = z.union([
+  z.object({ items: z.array(jsonObject) }).transform(({ items }) => items),
+  z.object({ count: z.literal(0) }).transform((): JsonObject[] => []),
 ]);
+const envelope = z.object({ response: listing }).transform(({ response }) => response);
+/** The specification gives the rolls of AWS and GKE clusters without the outer part. */
+const rollListing = z.union([envelope, listing]);
+const success = z.object({ response: z.object({ errors: z.tuple([]).nullish() }) });
+
+const COLLECTIONS = new Set(['cluster', 'virtualNodeGroup', 'launchSpec', 'group', 'roll']);
+/** The words that stand where an id otherwise does. */
+const NOT_IDS = new Set(['import', 'beanstalk']);
+
+/** Spot counts calls by route, so a 429 for one group holds for every group. */
+function routeOf(path: string): string {
+  return path
+    .split('/')
+    .map((segment, index, all) =>
+      COLLECTIONS.has(all[index - 1] ?? '') && !NOT_IDS.has(segment) ? '*' : segment,
+    )
+    .join('/');
+}
 
 /** Spot's specification wraps some items that its SDK reads bare, so both are accepted. */
 function unwrap(item: JsonObject): JsonObject {
@@ -46,14 +64,17 @@ export function createClient(
   { url, token, accountId }: Account,
   fetch?: typeof globalThis.fetch,
 ): SpotClient {
-  const http = createHttp({
-    service: 'Spot',
-    fetch,
-    headers: () => ({ Authorization: `Bearer ${token}` }),
-    explain,
-    jsonOnly: true,
-    waitHeader: 'X-RateLimit-Reset',
-  });
+  const { http, writes } = countingWrites(
+    createHttp({
+      service: 'Spot',
+      fetch,
+      headers: () => ({ Authorization: `Bearer ${token}` }),
+      explain,
+      isOwnSuccess: ({ json }) => success.safeParse(json).success,
+      routeOf,
+      waitHeader: 'X-RateLimit-Reset',
+    }),
+  );
 
   // A call without `accountId` silently lands in the organisation's default account.
   const request: SpotClient['request'] = (method, path, { query, body } = {}) => ({
@@ -63,8 +84,8 @@ export function createClient(
   });
 
   async function items(read: ProviderRequest): Promise<JsonObject[]> {
-    const { response } = bodyOf(await http(read, { safe: true }), envelope, "Spot's reply");
-    return (response.items ?? []).map(unwrap);
+    const shape = new URL(read.url).pathname.endsWith('/roll') ? rollListing : envelope;
+    return bodyOf(await http(read, { safe: true }), shape, "Spot's reply").map(unwrap);
   }
 
   async function first(read: ProviderRequest): Promise<JsonObject> {
@@ -75,11 +96,12 @@ export function createClient(
 
   return {
     request,
+    writes,
     async send(write) {
       await http(write);
     },
     async create(write) {
-      const [item] = envelope.safeParse((await http(write)).json).data?.response.items ?? [];
+      const [item] = envelope.safeParse((await http(write)).json).data ?? [];
       const id = item && unwrap(item).id;
       if (typeof id === 'string') return id;
       const message = 'Spot accepted the request but did not say what it created.';

@@ -1,5 +1,6 @@
 // The options of a write that Spot takes as query parameters.
 import type { Json, JsonObject } from '#core/json.ts';
+import type { Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { block, flag, integer, type More } from '../kit/schema.ts';
 import type { Prepared } from '../provider.ts';
@@ -32,6 +33,12 @@ export function queryOf(schema: Schema | undefined, options: JsonObject): Record
   const given = Object.entries(declaredPart(schema, options));
   return Object.fromEntries(given.map(([name, value]) => [name, JSON.stringify(value)]));
 }
+
+/** What Spot acts on by itself to decide how many nodes run. A roll adds nothing to these. */
+const SCALING = ['/nodeCountLimits', '/resourceLimits', '/capacity', '/autoScale', '/scheduling'];
+
+export const needingNoRoll = (options: JsonObject, tags: Pointer): Pointer[] =>
+  options.autoApplyTags === true ? [...SCALING, tags] : SCALING;
 
 export function retagging(options: JsonObject, changedTags: Json | undefined): Prepared<void>['effect'] {
   if (options.autoApplyTags !== true || changedTags === undefined) return undefined;

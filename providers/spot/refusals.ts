@@ -8,7 +8,7 @@ const refusal = z.object({
   response: z.object({
     errors: z
       .array(z.object({ code: z.string().nullish(), message: z.string(), field: z.string().nullish() }))
-      .min(1),
+      .nullish(),
   }),
 });
 
@@ -39,8 +39,17 @@ function pointerOf(field: string): Pointer {
 }
 
 export function explain(reply: Reply): ProviderError | undefined {
-  const errors = refusal.safeParse(reply.json).data?.response.errors;
-  if (!errors || reply.status === 401) return undefined;
+  const response = refusal.safeParse(reply.json).data?.response;
+  if (!response || reply.status === 401) return undefined;
+  // Only the codes above say that an object is missing. A 404 is about the route.
+  const failure = reply.status === 404 ? 'bad-reply' : failureOfStatus(reply.status);
+  const errors = response.errors ?? [];
+  if (errors.length === 0) {
+    const isTelling = reply.status < 500 && failure !== 'forbidden';
+    return isTelling
+      ? new ProviderError(failure, `Spot answered ${reply.status} and gave no reason.`)
+      : undefined;
+  }
   const said = errors.map(({ message }) => message).join('; ');
   const codes = errors.map(({ code }) => code ?? '');
   if (reply.status >= 500) return new ProviderError('bad-reply', said);
@@ -54,5 +63,5 @@ export function explain(reply: Reply): ProviderError | undefined {
     message: message + advice,
     severity: 'error',
   }));
-  return new ProviderError(failureOfStatus(reply.status), `Spot refused: ${said}${advice}`, { issues });
+  return new ProviderError(failure, `Spot refused: ${said}${advice}`, { issues });
 }

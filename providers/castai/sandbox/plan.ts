@@ -1,15 +1,11 @@
-import { createHash } from 'node:crypto';
 import type { JsonObject } from '#core/json.ts';
+import { digitsOf, uuidOf } from '../../kit/cluster-outline.ts';
 import { hoursAgo } from '../../kit/imitation.ts';
 import { DEFAULT_TEMPLATE } from '../template.ts';
 import { blankTemplate, writtenConfiguration, writtenTemplate } from './records.ts';
 import type { SandboxCluster, SandboxConfiguration, SandboxNode } from './state.ts';
 
-export const digest = (text: string): string => createHash('sha256').update(text).digest('hex');
-
-/** The same at every reset, so that links keep working. */
-export const configurationId = (cluster: string, name: string): string =>
-  digest(cluster + name).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+export const configurationId = (cluster: string, name: string): string => uuidOf(cluster + name);
 
 type Pool = [count: number, type: string, spot?: 'spot'];
 
@@ -42,7 +38,7 @@ export function clusterFrom(plan: Plan): SandboxCluster {
     pools
       .flatMap((pool) => Array.from({ length: pool[0] }, () => pool))
       .map(([, type, spot], index): SandboxNode => ({
-        name: `${plan.name}-${digest(template + index).slice(0, 8)}`,
+        name: `${plan.name}-${digitsOf(template + index).slice(0, 8)}`,
         type,
         zone: plan.zones[index % plan.zones.length] ?? '',
         spot: spot !== undefined,

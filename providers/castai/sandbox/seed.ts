@@ -1,5 +1,6 @@
+import { digitsOf } from '../../kit/cluster-outline.ts';
 import { DEFAULT_TEMPLATE } from '../template.ts';
-import { clusterFrom, digest, type Plan } from './plan.ts';
+import { clusterFrom, type Plan } from './plan.ts';
 import type { State } from './state.ts';
 
 export const EKS = '3e9c1b74-52af-4d08-b6e3-8f1a7c2d5e40';
@@ -7,11 +8,11 @@ export const GKE = 'a72d5f18-0c6b-4e93-9d47-2b8e6f3a1c55';
 export const AKS = '6f48e2c9-b731-4a5d-8e02-c5d9a4b7f316';
 export const MONITORED = 'd05b7a63-49e8-4f1c-a2b6-7e3c1f8d9a24';
 
-function eks(): Plan {
+export function eks(): Plan {
   const zones = ['eu-central-1a', 'eu-central-1b', 'eu-central-1c'];
   const subnets = ['private', 'public'].flatMap((tier, offset) =>
     zones.map((zone, index) => ({
-      id: `subnet-0${digest(tier + zone).slice(0, 16)}`,
+      id: `subnet-0${digitsOf(tier + zone).slice(0, 16)}`,
       cidr: `10.20.${(offset * 3 + index) * 16}.0/20`,
       zone: { id: `euc1-az${index + 1}`, name: zone },
       availableIpAddressCount: 3900 - index * 412,
@@ -97,7 +98,7 @@ function eks(): Plan {
   };
 }
 
-function gke(): Plan {
+export function gke(): Plan {
   const subnet = 'projects/example-data/regions/europe-west4/subnetworks/gke-nodes';
   return {
     id: GKE,
@@ -122,7 +123,7 @@ function gke(): Plan {
   };
 }
 
-function aks(): Plan {
+export function aks(): Plan {
   const subnet =
     '/subscriptions/00000000-0000-4000-8000-000000000000/resourceGroups/office/providers/Microsoft.Network/virtualNetworks/office/subnets/aks-nodes';
   return {

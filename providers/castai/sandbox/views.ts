@@ -4,6 +4,7 @@ import { getAt } from '#core/pointer.ts';
 import { BUILT_IN_TYPES } from '../../catalog/types.ts';
 import { strings } from '../../kit/facts.ts';
 import { platforms } from '../cluster.ts';
+import { familyAtCast, familyKey } from '../families.ts';
 import type { SandboxCluster, SandboxNode, SandboxTemplate } from './state.ts';
 
 const typesOf = (cluster: SandboxCluster): MachineType[] =>
@@ -43,6 +44,7 @@ export function nodeView(cluster: SandboxCluster, node: SandboxNode): JsonObject
     instanceType: node.type,
     cloud: platforms[cluster.platform].cloud,
     zone: node.zone,
+    nodeConfigurationId: cluster.configurations.find(({ name }) => name === node.configuration)?.id ?? null,
     role: 'worker',
     state: { phase: 'ready' },
     spotConfig: { isSpot: node.spot },
@@ -66,6 +68,7 @@ export function matchingTypes(cluster: SandboxCluster, constraints: Json | undef
   const given = isObject(constraints) ? constraints : {};
   return typesOf(cluster)
     .filter((machine) => passes(machine, given))
+    .map((machine) => ({ ...machine, family: familyAtCast(machine) }))
     .map(({ type, family, vcpus, memoryGiB, architecture, category, metal }) => ({
       name: type,
       family,
@@ -87,11 +90,14 @@ function passes(machine: MachineType, constraints: JsonObject): boolean {
     value >= Number(least ?? 0) && value <= Number(most ?? Infinity);
   const agrees = (wanted: Json | undefined, actual: boolean) =>
     typeof wanted !== 'boolean' || wanted === actual;
+  const family = familyKey(machine.cloud, familyAtCast(machine));
+  const families = (side: string) =>
+    listed(`/instanceFamilies/${side}`).map((name) => familyKey(machine.cloud, name));
   const architectures = listed('/architectures');
   return (
     among(architectures.length > 0 ? architectures : ['amd64'], machine.architecture) &&
-    among(listed('/instanceFamilies/include'), machine.family) &&
-    !listed('/instanceFamilies/exclude').includes(machine.family) &&
+    among(families('include'), family) &&
+    !families('exclude').includes(family) &&
     among(listed('/cpuManufacturers'), machine.processor) &&
     within(machine.vcpus, constraints.minCpu, constraints.maxCpu) &&
     within(machine.memoryGiB * 1024, constraints.minMemory, constraints.maxMemory) &&

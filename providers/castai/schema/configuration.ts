@@ -46,7 +46,6 @@ function fieldsOf({ platform, suggestions, podFormulas }: ConfigurationContext):
   return {
     name,
     subnets: set('Subnets', 'Nodes start only in these.', offering(suggestions?.subnets.map(subnetOption)), {
-      'x-advice': { minItems: 1 },
       ui: { itemName: 'subnet' },
     }),
     minDiskSize: count('Minimum disk size', '', {
@@ -171,6 +170,15 @@ export function configurationSchemaFor(context: ConfigurationContext): Schema {
   const fields = forNewNodes(fieldsOf(context), 'Running nodes keep their settings until they are replaced.');
   return block('Node configuration', '', fields, {
     required: ['name'],
+    'x-kubernetes-validations': [
+      {
+        // CAST AI's Terraform provider demands subnets. Its API specification does not.
+        rule: 'has(self.subnets) && size(self.subnets) > 0',
+        message: 'Add a subnet. Without one, CAST AI may refuse this or be unable to start nodes.',
+        fieldPath: '.subnets',
+        severity: 'warning',
+      },
+    ],
     ui: { sections: sectionsOf(fields, context.platform) },
   });
 }

@@ -1,9 +1,9 @@
 import type { Cloud } from '#core/machines/catalog.ts';
 import type { Rule } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { familyOptions } from '../../catalog/options.ts';
 import { architectures } from '../../kit/kubernetes-syntax.ts';
 import { among, block, choice, decimal, flag, list, set, type More } from '../../kit/schema.ts';
+import { castFamilyOptions, FAMILY_SPELLING } from '../families.ts';
 import { capacity } from './capacity.ts';
 import { count, inOrder, offering, onlyIf } from './parts.ts';
 import { awsReservations, gcpReservations, soleTenancy } from './reserved.ts';
@@ -81,7 +81,7 @@ const rules: Rule[] = [
 ];
 
 export function constraintsFor(cloud: Cloud | undefined, zones: string[]): Schema {
-  const family = offering(cloud && familyOptions([cloud]));
+  const family = { ...offering(cloud && castFamilyOptions([cloud])), 'x-advice': FAMILY_SPELLING };
   const families = (title: string, description: string, ui: More['ui']) =>
     set(title, description, family, { ui: { itemName: 'family', ...ui } });
   const tier = block('Tier', '', {

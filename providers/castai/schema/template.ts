@@ -4,6 +4,7 @@ import { textOf } from '../../kit/facts.ts';
 import { labelKey, labelValue, taintEffects } from '../../kit/kubernetes-syntax.ts';
 import { block, choice, flag, impact, list, map, set, text } from '../../kit/schema.ts';
 import type { Configuration } from '../shapes.ts';
+import { DISTINCT_TAINTS } from '../taints.ts';
 import { constraintsFor } from './constraints.ts';
 import { count, forNewNodes, name, offering, onlyIf, onlyWhileSet } from './parts.ts';
 import { sections } from './template-sections.ts';
@@ -93,7 +94,7 @@ function fieldsOf({ cloud, zones = [], configurations }: TemplateContext): Recor
       },
     ),
     shouldTaint: flag('Taint nodes', "With no taints listed, nodes get CAST AI's standard template taint."),
-    customTaints: list('Taints', '', taint, { ui: { itemName: 'taint' } }),
+    customTaints: list('Taints', '', taint, { ui: { itemName: 'taint' }, 'x-advice': DISTINCT_TAINTS }),
     rebalancingConfig: block(
       'Rebalancing',
       '',

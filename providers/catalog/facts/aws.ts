@@ -119,7 +119,7 @@ export const AWS_SIZES: SizeRow[] = [
   ['hpc7g', 0, '16/128 32/128 64/128'],
 ];
 
-/** Families that are newer than the providers' own lists of values. */
+/** Families that the providers' own lists of values lack, nearly all for being newer. */
 export const RECENT_AWS_SIZES: SizeRow[] = [
   ['m8a m8gb m8gn', 4, GRAVITON_4],
   ['m8i m8ib m8id m8idb m8idn m8in', 4, INTEL_8],
@@ -134,4 +134,16 @@ export const RECENT_AWS_SIZES: SizeRow[] = [
   ['r8i-flex', 8, TO_64],
   ['x8i', 16, `${INTEL_8} 256`],
   ['i8ge', 8, DENSE],
+  ['m8azn', 4, '1 2 4 12 24 48 96 metal-12xl=48 metal-24xl=96'],
+  ['m8ine', 4, '2 4 8 16 32 48'],
+  ['c8ine', 2, '2 4 8 16 32 48'],
+  ['x8aedz', 32, '2 4 12 24 48 96 metal-12xl=48 metal-24xl=96'],
+  ['g6f', 4, '2*0.125 4*0.125 8*0.25 16*0.5'],
+  ['gr6f', 8, '16*0.5'],
+  ['g7', 4, '8 16 32 48*2 96*4 192*8'],
+  ['g7e', 8, '8 16 32 48/512*2 96/1024*4 192/2048*8'],
+  ['p6-b300', 0, '192/4096*8'],
+  ['trn2', 0, '192/2048'],
+  ['hpc8a', 4, '96xlarge=192'],
+  ['t1', 0, 'micro=1/0.613'],
 ];

@@ -67,6 +67,7 @@ export function parsed<Value>(
   try {
     value = parse(text);
   } catch (cause) {
+    if (cause instanceof FeedError) throw cause;
     const [detail] = String(cause instanceof Error ? cause.message : cause).split('\n');
     throw new FeedError(`${origin} is cut short or is not ${format} (${detail}).`, { cause });
   }

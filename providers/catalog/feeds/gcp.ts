@@ -35,17 +35,27 @@ const offering = z.object({
   CPUS: decimal,
   MEMORY_GB: decimal,
   DEPRECATED: z.string(),
-  ZONE: z.string(),
+  ZONE: z.string().min(1, 'expected a region'),
 });
+
+function columnsIn({ origin }: FeedText, header: string[]): string[] {
+  const names = header.map((name) => name.toUpperCase());
+  const missing = offering.keyof().options.filter((name) => !names.includes(name));
+  if (missing.length > 0)
+    throw new FeedError(
+      `${origin} is not in the expected form (its first line must name the columns, and lacks ${missing.join(', ')}).`,
+    );
+  return names;
+}
 
 const csvRows = z.array(z.object({ record: z.unknown(), info: z.object({ lines: z.number() }) }));
 
 /** The feed has semicolons, and a copy that went through a spreadsheet may not. */
 function offeringsIn(file: FeedText): z.infer<typeof offering>[] {
-  const rows = parsed(file, csvRows, 'CSV', (text) =>
+  const rows = parsed(file, csvRows, 'CSV with decimal points', (text) =>
     parseCsv(text, {
-      delimiter: /[;,\t]/.exec(text)?.[0] ?? ';',
-      columns: (header: string[]) => header.map((name) => name.toUpperCase()),
+      delimiter: [';', ',', '\t'],
+      columns: (header: string[]) => columnsIn(file, header),
       trim: true,
       skip_empty_lines: true,
       skip_records_with_empty_values: true,

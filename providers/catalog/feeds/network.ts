@@ -1,3 +1,5 @@
+import { outgoingFetch } from '../../kit/network.ts';
+import { readCapped } from '../../kit/read-capped.ts';
 import { dateOf, FeedError, FEEDS, MOST_FEED_BYTES } from './feed.ts';
 import type { FeedName, FeedReader, FeedRequest, FeedText } from './feed.ts';
 
@@ -9,17 +11,6 @@ export interface NetworkOptions {
 }
 
 const TIMEOUT_MS = 120_000;
-
-async function textOf(response: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > MOST_FEED_BYTES) throw new Error('it is far larger than any feed');
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
-}
 
 const causeOf = (error: unknown): string =>
   error instanceof Error ? (error.cause ? causeOf(error.cause) : error.message) : String(error);
@@ -38,11 +29,12 @@ export function networkReader({ feeds, hetznerToken, onRead }: NetworkOptions): 
     const origin = url.origin + url.pathname;
     const token = feed.startsWith('hetzner') ? hetznerToken : undefined;
     try {
-      const response = await fetch(url, {
+      const response = await outgoingFetch(url, {
         signal: AbortSignal.timeout(TIMEOUT_MS),
         ...(token && { headers: { Authorization: `Bearer ${token}` }, redirect: 'manual' }),
       });
-      const text = await textOf(response);
+      const text = await readCapped(response.body, MOST_FEED_BYTES);
+      if (text === undefined) throw new Error('it is far larger than any feed');
       if (response.status !== 200) return { origin, status: response.status };
       onRead(file);
       const modified = Date.parse(response.headers.get('Last-Modified') ?? '') || Date.now();

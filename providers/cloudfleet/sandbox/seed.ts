@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { JsonObject } from '#core/json.ts';
+import { digitsOf } from '../../kit/cluster-outline.ts';
 import { hoursAgo } from '../../kit/imitation.ts';
 import { ARCH, CAPACITY_TYPE, FAMILY, REGION } from '../values.ts';
 import { FAULTS } from './faults.ts';
@@ -10,17 +10,29 @@ export const STAGING = 'c4a9e0b7-81d3-4f26-b5a8-0d7e3c9f1a42';
 export const DRILLS = 'e58b2d14-6f7a-4c03-a9e1-3b4c8d0f7a65';
 export const STILL_CREATING = '1b6e9a38-d24c-4e85-87f0-9a5d6c2e3b17';
 
-const hetzner = { enabled: true };
-const aws = { enabled: true, controllerRoleArn: 'arn:aws:iam::123456789012:role/cfke-controller' };
+export const hetzner = { enabled: true };
+export const aws = { enabled: true, controllerRoleArn: 'arn:aws:iam::123456789012:role/cfke-controller' };
 const gcp = { enabled: true, project: 'example-platform-prod' };
 
-type Pool = [count: number, cloud: string, type: string, region: string, zone: string, capacity?: 'spot'];
+export type Pool = [
+  count: number,
+  cloud: string,
+  type: string,
+  region: string,
+  zone: string,
+  capacity?: 'spot',
+];
 
-function fleet(id: string, changedHoursAgo: number, body: JsonObject, pools: Pool[] = []): SandboxFleet {
+export function fleet(
+  id: string,
+  changedHoursAgo: number,
+  body: JsonObject,
+  pools: Pool[] = [],
+): SandboxFleet {
   const nodes = pools
     .flatMap((pool) => Array.from({ length: pool[0] }, () => pool))
     .map(([, cloud, type, region, zone, capacity], index) => ({
-      name: `${id}-${createHash('sha256').update(`${id}${type}${index}`).digest('hex').slice(0, 5)}`,
+      name: `${id}-${digitsOf(`${id}${type}${index}`).slice(0, 5)}`,
       cloud,
       type,
       region,
@@ -138,7 +150,12 @@ const drills = (): SandboxFleet[] => [
   }),
 ];
 
-function cluster(id: string, name: string, fleets: SandboxFleet[], status = 'deployed'): SandboxCluster {
+export function cluster(
+  id: string,
+  name: string,
+  fleets: SandboxFleet[],
+  status = 'deployed',
+): SandboxCluster {
   return { id, name, region: 'europe-central-1a', tier: id === PRODUCTION ? 'pro' : 'basic', status, fleets };
 }
 

@@ -2,6 +2,7 @@ import { CLOUD_TITLES } from '#core/machines/catalog.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { block, flag, impact, text } from '../../kit/schema.ts';
 import { CLOUD_LABEL, type Cloud } from '../values.ts';
+import { CONSOLIDATES } from './constraints.ts';
 
 export const KEY_NEEDED = 'Enter an API key to use Hetzner.';
 
@@ -29,6 +30,7 @@ function cloudBlock(
         nodeLabel: CLOUD_LABEL,
         nodeLabelValue: cloud,
         note: `Nodes at ${title} are removed, and their pods move to the clouds that remain.`,
+        also: [{ ...CONSOLIDATES, to: [true] }],
       }),
       'x-kubernetes-validations': [
         { rule: `!self.?enabled.orValue(false) || has(self.${key})`, message: needed, fieldPath: `.${key}` },

@@ -21,6 +21,15 @@ function described(values: string[], options: Option[]): Schema {
   return { ...among(known), enum: values };
 }
 
+/** Under either scaling profile: Cloudfleet does not promise that the conservative one spares running pods. */
+export const CONSOLIDATES = {
+  impact: 'running-nodes',
+  likely: true,
+  evicts: true,
+  partial: true,
+  note: 'If this lets in cheaper machines, Cloudfleet may move pods onto them and remove running nodes.',
+} as const;
+
 /** Each constraint is named after the node label that it bounds, and may not be empty. */
 function constraint(label: string, title: string, description: string, items: Schema, more: More): Schema {
   return set(title, description, items, {
@@ -30,6 +39,7 @@ function constraint(label: string, title: string, description: string, items: Sc
       likely: true,
       nodeLabel: label,
       note: `Nodes outside the remaining ${title.toLowerCase()} are replaced.`,
+      also: [{ ...CONSOLIDATES, when: 'widened' }],
     }),
     ...more,
   });

@@ -1,3 +1,4 @@
+import { camelCase } from 'change-case';
 import type { JsonObject } from '#core/json.ts';
 import type { Pointer } from '#core/pointer.ts';
 import type { Codec } from './codecs.ts';
@@ -22,8 +23,8 @@ export interface CodeMapping {
   fromWire: (object: JsonObject) => JsonObject;
 }
 
-/** Entries by their Terraform names, in the order of writing. Pulumi and Crossplane use the names in camel case. */
-export type Body = Record<string, Entry>;
+/** Fields by their Terraform names, in the order of writing. Pulumi and Crossplane use the names in camel case. */
+export type Body = Record<string, FieldMapping>;
 
 interface Placed {
   /** Where the value is on the wire, from the enclosing block. Default: the name in camel case. */
@@ -67,9 +68,13 @@ export interface Ignored extends Placed {
   reason: string;
 }
 
-export type Entry = Attribute | Block | Blocks | Ignored;
+export type FieldMapping = Attribute | Block | Blocks | Ignored;
 
-type More<Sort extends Entry> = Omit<Sort, 'sort' | 'body'>;
+export const camel = (name: string): string => camelCase(name, { mergeAmbiguousCharacters: true });
+
+export const wirePath = (name: string, field: FieldMapping): Pointer => field.path ?? `/${camel(name)}`;
+
+type More<Sort extends FieldMapping> = Omit<Sort, 'sort' | 'body'>;
 
 export const attribute = (more: More<Attribute>): Attribute => ({ sort: 'attribute', ...more });
 export const at = (path: Pointer, codec?: Codec): Attribute => attribute({ path, codec });

@@ -3,7 +3,7 @@ import { isFailure, ProviderError } from '../../kit/errors.ts';
 import { createHttp, urlOf, type Http } from '../../kit/http.ts';
 import { allPages } from '../../kit/pages.ts';
 import { listAt, textAt } from '../read.ts';
-import { explain, SERVICE } from './refusals.ts';
+import { explain, isOwnSuccess, SERVICE } from './refusals.ts';
 import type { Transport } from './transport.ts';
 
 export type Query = Record<string, string | undefined>;
@@ -15,10 +15,30 @@ export interface Api {
   get(path: string[], query?: Query, accept?: string): Promise<JsonObject>;
   /** Every page of a list, all from one moment. */
   pages(path: string[], query?: Query, accept?: string): Promise<JsonObject[]>;
+  /** The same, keeping only what `keep` makes of each page. */
+  mapPages<Kept>(
+    path: string[],
+    query: Query,
+    keep: (page: JsonObject) => Kept,
+    accept?: string,
+  ): Promise<Kept[]>;
   items(path: string[], query?: Query): Promise<Json[]>;
 }
 
 const PAGE_SIZE = '250';
+
+export const notFromKubernetes = (path: string[]): ProviderError =>
+  new ProviderError('bad-reply', `The reply to /${path.join('/')} is not from a Kubernetes API server.`);
+
+/** Go writes an empty list as null at times. A table counts only with the object in each row. */
+function holdsList(page: JsonObject): boolean {
+  const { kind, items, rows } = page;
+  if (kind === 'Table')
+    return (
+      rows === null || (Array.isArray(rows) && rows.every((row) => isObject(row) && isObject(row.object)))
+    );
+  return Array.isArray(items) || (items === null && typeof kind === 'string');
+}
 
 export function createApi(transport: Transport): Api {
   const http = createHttp({
@@ -26,34 +46,34 @@ export function createApi(transport: Transport): Api {
     fetch: transport.fetch,
     headers: () => ({}),
     explain,
-    jsonOnly: true,
+    isOwnSuccess,
   });
   const url: Api['url'] = (path, query) => urlOf(transport.server, path, query);
 
   const get: Api['get'] = async (path, query, accept = 'application/json') => {
     const { json } = await http({ method: 'GET', url: url(path, query) }, { headers: { Accept: accept } });
     if (isObject(json)) return json;
-    throw new ProviderError(
-      'bad-reply',
-      `The reply to /${path.join('/')} is not from a Kubernetes API server.`,
-    );
+    throw notFromKubernetes(path);
   };
 
-  const follow: Api['pages'] = (path, query, accept) =>
+  const follow: Api['mapPages'] = (path, query, keep, accept) =>
     allPages(`The list of ${path.at(-1)}`, async (token) => {
       const page = await get(path, { ...query, limit: PAGE_SIZE, continue: token }, accept);
-      return { items: [page], next: textAt(page, '/metadata/continue') };
+      if (!holdsList(page)) throw notFromKubernetes(path);
+      return { items: [keep(page)], next: textAt(page, '/metadata/continue') };
     });
 
-  const pages: Api['pages'] = (...call) =>
+  const mapPages: Api['mapPages'] = (...call) =>
     follow(...call).catch((error: unknown) => {
       // The snapshot behind the pages has expired (410).
       if (isFailure(error, 'stale')) return follow(...call);
       throw error;
     });
 
+  const pages: Api['pages'] = (path, query = {}, accept) => mapPages(path, query, (page) => page, accept);
+
   const items: Api['items'] = async (path, query) =>
     (await pages(path, query)).flatMap((page) => listAt(page, '/items'));
 
-  return { transport, http, url, get, pages, items };
+  return { transport, http, url, get, pages, mapPages, items };
 }

@@ -1,7 +1,8 @@
-import { isObject, type JsonObject } from '#core/json.ts';
+import { isObject, type Json, type JsonObject } from '#core/json.ts';
+import { checkedAgainstList } from '../../kit/absence.ts';
 import { isFailure, ProviderError } from '../../kit/errors.ts';
 import { listAt, textAt } from '../read.ts';
-import type { Api } from './api.ts';
+import { notFromKubernetes, type Api } from './api.ts';
 import { cached } from '../../kit/cached.ts';
 
 /** A kind as the cluster serves it. */
@@ -29,24 +30,33 @@ export function pathOf({ group, version, plural }: ResourceType, namespace?: str
   return ['apis', group, version, ...(namespace === undefined ? [] : ['namespaces', namespace]), plural];
 }
 
+async function groupsOf(api: Api): Promise<Json[]> {
+  const { groups } = await api.get(['apis']);
+  if (Array.isArray(groups)) return groups;
+  throw new ProviderError('bad-reply', `${api.transport.server} does not answer as a Kubernetes API server.`);
+}
+
+async function resourcesIn(api: Api, groupVersion: string): Promise<JsonObject[]> {
+  const path = ['apis', ...groupVersion.split('/')];
+  const isListed = async (): Promise<boolean> =>
+    (await groupsOf(api))
+      .flatMap((group) => listAt(group, '/versions'))
+      .some((version) => textAt(version, '/groupVersion') === groupVersion);
+  try {
+    // The server's answer for a group that has just gone is a plain-text 404, like many a proxy's.
+    const { resources } = await checkedAgainstList(api.get(path), isListed, `${groupVersion} is not served.`);
+    if (Array.isArray(resources)) return resources.filter(isObject);
+    throw notFromKubernetes(path);
+  } catch (error) {
+    if (isFailure(error, 'not-found')) return [];
+    throw error;
+  }
+}
+
 /** Those of the wanted kinds that the cluster serves. */
 export async function discover(api: Api, wanted: Wanted[]): Promise<ResourceType[]> {
-  const { groups } = await api.get(['apis']);
-  if (!Array.isArray(groups)) {
-    throw new ProviderError(
-      'bad-reply',
-      `${api.transport.server} does not answer as a Kubernetes API server.`,
-    );
-  }
-  const resourcesOf = cached(Infinity, (groupVersion) =>
-    api.get(['apis', ...groupVersion.split('/')]).then(
-      (list) => listAt(list, '/resources').filter(isObject),
-      (error: unknown): JsonObject[] => {
-        if (isFailure(error, 'not-found')) return [];
-        throw error;
-      },
-    ),
-  );
+  const groups = await groupsOf(api);
+  const resourcesOf = cached(Infinity, (groupVersion) => resourcesIn(api, groupVersion));
 
   const find = async ({ id, version: liked }: Wanted): Promise<ResourceType[]> => {
     const [plural = '', ...domain] = id.split('.');

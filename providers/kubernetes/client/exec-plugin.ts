@@ -1,7 +1,9 @@
 import { execFile, type ExecFileException } from 'node:child_process';
+import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import type { JsonObject } from '#core/json.ts';
-import { objectAt, textAt } from '../read.ts';
+import { getAt } from '#core/pointer.ts';
+import { listAt, objectAt, textAt } from '../read.ts';
 
 const TIMEOUT_SECONDS = 15;
 
@@ -41,7 +43,7 @@ export async function runExecPlugin(user: JsonObject, cluster: JsonObject): Prom
     KUBERNETES_EXEC_INFO: JSON.stringify({
       apiVersion: plugin.apiVersion,
       kind: 'ExecCredential',
-      spec: { interactive: false, ...(plugin.provideClusterInfo && { cluster: clusterInfo(cluster) }) },
+      spec: { interactive: false, ...(plugin.provideClusterInfo && { cluster: await clusterInfo(cluster) }) },
     }),
   });
   try {
@@ -52,9 +54,18 @@ export async function runExecPlugin(user: JsonObject, cluster: JsonObject): Prom
   }
 }
 
-function clusterInfo(cluster: JsonObject): Record<string, string | undefined> {
-  const keys = ['server', 'tls-server-name', 'certificate-authority-data', 'proxy-url'];
-  return Object.fromEntries(keys.map((key) => [key, textAt(cluster, `/${key}`)]));
+async function clusterInfo(cluster: JsonObject): Promise<object> {
+  const keys = ['server', 'tls-server-name', 'insecure-skip-tls-verify', 'proxy-url', 'disable-compression'];
+  const authority = textAt(cluster, '/certificate-authority');
+  const extension = listAt(cluster, '/extensions').find(
+    (entry) => textAt(entry, '/name') === 'client.authentication.k8s.io/exec',
+  );
+  return {
+    ...Object.fromEntries(keys.map((key) => [key, cluster[key] || undefined])),
+    'certificate-authority-data':
+      textAt(cluster, '/certificate-authority-data') ?? (authority && (await readFile(authority, 'base64'))),
+    config: getAt(extension, '/extension'),
+  };
 }
 
 function run(plugin: Plugin, env: NodeJS.ProcessEnv): Promise<string> {

@@ -1,10 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { Agent, RequestOptions } from 'node:https';
-import { omit, type JsonObject } from '#core/json.ts';
-import { listAt, textAt } from '../read.ts';
+import { omit, type Json, type JsonObject } from '#core/json.ts';
+import { proxyFor } from '../../kit/proxy.ts';
+import { objectAt, textAt } from '../read.ts';
 import { runExecPlugin } from './exec-plugin.ts';
 import type { Context } from './kubeconfig.ts';
+import { expiryOf, oidcSettingsOf, oidcTokens } from './oidc.ts';
 
 /** How to call the cluster as a context's user, for a while. */
 export interface Identity {
@@ -24,13 +26,16 @@ const RENEW_EARLY_MS = 10_000;
 const IDLE_MS = 30_000;
 
 export async function identify(context: Context): Promise<Identity> {
-  const { user, expiresAt } = await withCredential(context);
+  const { user, expiresAt, secrets: spare = [] } = await withCredential(context);
+  // As in kubectl, the kubeconfig's own proxy comes before the variables, NO_PROXY included.
+  const proxy = textAt(context.cluster, '/proxy-url') ?? proxyFor(context.server)?.href;
+  const cluster = { ...context.cluster, 'proxy-url': proxy };
   // The library takes half a second to load, which a gateway without a cluster should not pay.
   const { KubeConfig } = await import('@kubernetes/client-node');
   const config = new KubeConfig();
   config.loadFromString(
     JSON.stringify({
-      clusters: [{ name: 'chosen', cluster: context.cluster }],
+      clusters: [{ name: 'chosen', cluster }],
       users: [{ name: 'chosen', user }],
       contexts: [{ name: 'chosen', context: { cluster: 'chosen', user: 'chosen' } }],
       'current-context': 'chosen',
@@ -41,38 +46,77 @@ export async function identify(context: Context): Promise<Identity> {
   await config.applyToHTTPSOptions(options);
 
   if (options.auth) headers.Authorization = `Basic ${Buffer.from(options.auth).toString('base64')}`;
-  // The library passes on `as` but not `as-groups`.
-  const groups = listAt(user, '/as-groups').filter((group) => typeof group === 'string');
-  if (groups.length > 0) headers['Impersonate-Group'] = groups;
 
   const secrets = [
     String(headers.Authorization ?? '').replace(/^\w+ /, ''),
     textAt(user, '/client-key-data'),
     textAt(user, '/password'),
+    ...spare,
   ];
   return {
-    headers,
+    headers: { ...headers, ...impersonationOf(user) },
     agent: Object.assign(options.agent as Agent, { keepAlive: true }),
-    tls: JSON.stringify([context.cluster, options.ca, options.cert, options.key]),
+    tls: JSON.stringify([cluster, options.ca, options.cert, options.key]),
     secrets: secrets.filter((secret): secret is string => Boolean(secret)),
     expiresAt,
   };
 }
 
-/** The user with the plugin's or token file's credential written out. */
-async function withCredential({ user, cluster }: Context): Promise<{ user: JsonObject; expiresAt: number }> {
+/** The library passes on only `as`. */
+function impersonationOf(user: JsonObject): OutgoingHttpHeaders {
+  const texts = (values: Json | undefined): string[] =>
+    [values]
+      .flat()
+      .filter((value) => typeof value === 'string')
+      .filter(Boolean);
+  const headers: [string, string[]][] = [
+    ['Impersonate-Uid', texts(user['as-uid'])],
+    ['Impersonate-Group', texts(user['as-groups'])],
+    ...Object.entries(objectAt(user, '/as-user-extra')).map(([key, values]): [string, string[]] => [
+      `Impersonate-Extra-${encodeURIComponent(key).replaceAll('(', '%28').replaceAll(')', '%29')}`,
+      texts(values),
+    ]),
+  ];
+  return Object.fromEntries(headers.filter(([, values]) => values.length > 0));
+}
+
+interface Credential {
+  /** The user with the credential of its token file, plugin or issuer written out. */
+  user: JsonObject;
+  expiresAt: number;
+  /** Those that are never sent to the cluster. */
+  secrets?: (string | undefined)[];
+}
+
+async function withCredential(context: Context): Promise<Credential> {
+  const { cluster } = context;
+  const user = omit(context.user, ['exec']);
+  const has = (key: string): boolean => textAt(user, `/${key}`) !== undefined;
   const expiresAt = Date.now() + REREAD_MS;
+  const withToken = (token: string): JsonObject => ({ ...omit(user, ['auth-provider']), token });
+
   const tokenFile = textAt(user, '/tokenFile');
-  if (tokenFile) return { user: { ...user, token: (await readFile(tokenFile, 'utf8')).trim() }, expiresAt };
-  if (!user.exec) return { user, expiresAt };
+  const stated = tokenFile ? (await readFile(tokenFile, 'utf8')).trim() : textAt(user, '/token');
+  if (stated !== undefined) return { user: withToken(stated), expiresAt };
+  if (textAt(user, '/auth-provider/name') === 'oidc') {
+    const tokens = await oidcTokens(context);
+    return {
+      user: withToken(tokens['id-token'] ?? ''),
+      expiresAt: Math.min(expiresAt, expiryOf(tokens)),
+      secrets: [tokens['refresh-token'], oidcSettingsOf(user)['client-secret']],
+    };
+  }
+  // As in kubectl, a plugin runs only for a user that has no other credential.
+  const hasCertificate = ['client-certificate', 'client-key'].every((key) => has(key) || has(`${key}-data`));
+  if (!context.user.exec || hasCertificate || has('username')) return { user, expiresAt };
 
   const { token, clientCertificateData, clientKeyData, expirationTimestamp } = await runExecPlugin(
-    user,
+    context.user,
     cluster,
   );
   return {
     user: {
-      ...omit(user, ['exec']),
+      ...user,
       ...(token && { token }),
       ...(clientCertificateData && { 'client-certificate-data': btoa(clientCertificateData) }),
       ...(clientKeyData && { 'client-key-data': btoa(clientKeyData) }),

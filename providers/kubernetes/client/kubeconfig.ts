@@ -10,10 +10,19 @@ import { listAt, objectAt, textAt } from '../read.ts';
 /** One context of a kubeconfig, under the file's own key names, with every path absolute. */
 export interface Context {
   name?: string;
+  /** What the file calls its cluster. */
+  clusterName?: string;
   server: string;
   namespace?: string;
   cluster: JsonObject;
   user: JsonObject;
+  userEntry?: KubeconfigUser;
+}
+
+/** The file that defines a user, and its name there. */
+export interface KubeconfigUser {
+  path: string;
+  name: string;
 }
 
 interface File {
@@ -22,28 +31,52 @@ interface File {
 }
 
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
-const PATHS = ['/certificate-authority', '/client-certificate', '/client-key', '/tokenFile'];
+const PATHS = [
+  '/certificate-authority',
+  '/client-certificate',
+  '/client-key',
+  '/tokenFile',
+  '/auth-provider/config/idp-certificate-authority',
+];
 
-/** `paths` is a list, as in KUBECONFIG. As in kubectl, the first file to define a name wins. */
-export function readContext(paths: string, directory: string, chosen?: string): Context {
+/** `paths` is a list, as in KUBECONFIG. */
+function readFiles(paths: string, directory: string): File[] {
   const named = paths
     .split(delimiter)
     .filter(Boolean)
     .map((path) => resolve(directory, path));
   const files = named.filter((path) => existsSync(path)).map(readFile);
   if (files.length === 0) throw new Error(`The kubeconfig ${named.join(', ')} does not exist.`);
+  return files;
+}
 
+export function contextNames(paths: string, directory: string): string[] {
+  const contexts = readFiles(paths, directory).flatMap(({ content }) => listAt(content, '/contexts'));
+  return [...new Set(contexts.flatMap((context) => textAt(context, '/name') ?? []))];
+}
+
+/** As in kubectl, the first file to define a name wins. */
+export function readContext(paths: string, directory: string, chosen?: string): Context {
+  const files = readFiles(paths, directory);
   const name = chosen ?? files.map(({ content }) => textAt(content, '/current-context')).find(Boolean);
   if (!name) throw new Error(`The kubeconfig ${paths} has no current context. Name one with "context".`);
-  const context = findEntry(files, 'context', name);
-  const cluster = findEntry(files, 'cluster', textAt(context, '/cluster') ?? '');
+  const { entry: context } = findEntry(files, 'context', name);
+  const { entry: cluster } = findEntry(files, 'cluster', textAt(context, '/cluster') ?? '');
   const server = textAt(cluster, '/server');
   if (!server || !URL.canParse(server) || !/^https?:/.test(server)) {
     throw new Error(`The cluster of the context "${name}" needs a server address that starts with https://.`);
   }
+  const place = {
+    name,
+    clusterName: textAt(context, '/cluster'),
+    server,
+    namespace: textAt(context, '/namespace'),
+    cluster,
+  };
   const userName = textAt(context, '/user');
-  const user = userName ? findEntry(files, 'user', userName) : {};
-  return { name, server, namespace: textAt(context, '/namespace'), cluster, user };
+  if (!userName) return { ...place, user: {} };
+  const { path, entry: user } = findEntry(files, 'user', userName);
+  return { ...place, user, userEntry: { path, name: userName } };
 }
 
 function textOf(path: string): string {
@@ -62,14 +95,19 @@ function readFile(path: string): File {
   return { path, content: document.toJS() as Json };
 }
 
-function findEntry(files: File[], sort: 'context' | 'cluster' | 'user', name: string): JsonObject {
+function findEntry(
+  files: File[],
+  sort: 'context' | 'cluster' | 'user',
+  name: string,
+): { path: string; entry: JsonObject } {
   const entries = files.flatMap(({ path, content }) =>
     listAt(content, `/${sort}s`)
       .filter(isObject)
       .map((entry) => ({ path, entry })),
   );
   const found = entries.find(({ entry }) => entry.name === name);
-  if (found) return withAbsolutePaths(objectAt(found.entry, `/${sort}`), dirname(found.path));
+  if (found)
+    return { ...found, entry: withAbsolutePaths(objectAt(found.entry, `/${sort}`), dirname(found.path)) };
   const names = entries.map(({ entry }) => textAt(entry, '/name')).join(', ');
   throw new Error(`The kubeconfig has no ${sort} named "${name}". It has: ${names || 'none'}.`);
 }

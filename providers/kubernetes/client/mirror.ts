@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Json } from '#core/json.ts';
-import { objectAt, textAt } from '../read.ts';
+import { textAt } from '../read.ts';
 import type { Api } from './api.ts';
 import { AS_TABLE, listRows, rowsOf, WITH_OBJECTS, type Listing, type Row } from './table.ts';
+import { HEALTHY_MS, watch } from './watch.ts';
 
 /** A list that a watch keeps current. */
 export interface Mirror {
@@ -11,15 +11,8 @@ export interface Mirror {
   stop(): void;
 }
 
-const WATCH_SECONDS = 300;
-/** The server sends a bookmark about once a minute, so a longer silence is a dead connection. */
-const SILENCE_MS = 100_000;
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 30_000;
-/** A watch that lasted this long was healthy, however it ended. */
-const HEALTHY_MS = 5000;
-/** In characters: several times the largest object that a server stores. */
-const LONGEST_EVENT = 8 * 1024 * 1024;
 
 const keyOf = ({ object }: Row): string =>
   `${textAt(object, '/metadata/namespace')}/${textAt(object, '/metadata/name')}`;
@@ -33,33 +26,24 @@ export function mirror(api: Api, path: string[], onChange: () => void): Mirror {
   let live: Map<string, Row> | undefined;
 
   async function follow(listing: Listing): Promise<void> {
-    const ended = new AbortController();
-    const end = (): void => ended.abort();
-    const silence = setTimeout(end, SILENCE_MS).unref();
-    stopped.signal.throwIfAborted();
-    stopped.signal.addEventListener('abort', end, { signal: ended.signal });
-    try {
-      const events = await openWatch(api, path, listing.resourceVersion, ended.signal);
-      const rows = new Map(listing.rows.map((row) => [keyOf(row), row]));
-      live = rows;
-      onChange();
-      for await (const line of events) {
-        silence.refresh();
-        const event = JSON.parse(line) as Json;
-        const type = textAt(event, '/type');
-        if (type === 'ERROR') return;
-        if (type === 'BOOKMARK') continue;
-        for (const row of rowsOf(objectAt(event, '/object'), listing.columns)) {
+    const rows = new Map(listing.rows.map((row) => [keyOf(row), row]));
+    await watch(api, path, {
+      query: { ...WITH_OBJECTS, resourceVersion: listing.resourceVersion },
+      accept: AS_TABLE,
+      signal: stopped.signal,
+      onOpen() {
+        live = rows;
+        onChange();
+      },
+      onEvent({ type, object }) {
+        if (type === 'BOOKMARK') return;
+        for (const row of rowsOf(object, listing.columns)) {
           if (type === 'DELETED') rows.delete(keyOf(row));
           else rows.set(keyOf(row), row);
         }
         onChange();
-      }
-    } finally {
-      live = undefined;
-      clearTimeout(silence);
-      end();
-    }
+      },
+    }).finally(() => (live = undefined));
   }
 
   async function run(): Promise<void> {
@@ -83,33 +67,4 @@ export function mirror(api: Api, path: string[], onChange: () => void): Mirror {
 
   void run();
   return { rows: () => live && [...live.values()], stop: () => stopped.abort() };
-}
-
-async function openWatch(
-  api: Api,
-  path: string[],
-  resourceVersion: string | undefined,
-  signal: AbortSignal,
-): Promise<AsyncIterable<string>> {
-  const query = {
-    ...WITH_OBJECTS,
-    watch: '1',
-    allowWatchBookmarks: 'true',
-    timeoutSeconds: String(WATCH_SECONDS),
-    resourceVersion,
-  };
-  const init = { headers: { Accept: AS_TABLE }, redirect: 'manual', signal } as const;
-  const response = await api.transport.fetch(api.url(path, query), init);
-  if (!response.ok || !response.body) throw new Error(`The watch was answered with ${response.status}.`);
-  return linesOf(response.body.pipeThrough(new TextDecoderStream(), { signal }));
-}
-
-async function* linesOf(text: AsyncIterable<string>): AsyncIterable<string> {
-  let unfinished = '';
-  for await (const chunk of text) {
-    const lines = (unfinished + chunk).split('\n');
-    unfinished = lines.pop() ?? '';
-    if (unfinished.length > LONGEST_EVENT) throw new Error('The watch sent an event that is too large.');
-    yield* lines.filter(Boolean);
-  }
 }

@@ -1,7 +1,7 @@
 import type { Issue } from '#core/issue.ts';
 import { isObject, type Json } from '#core/json.ts';
-import { ProviderError } from '../../kit/errors.ts';
-import { failureOfStatus, type Reply } from '../../kit/http.ts';
+import { ForeignRefusal, ProviderError } from '../../kit/errors.ts';
+import { failureOfStatus, foreignAnswer, type Reply } from '../../kit/http.ts';
 import { listAt, textAt } from '../read.ts';
 
 export const SERVICE = 'Kubernetes';
@@ -23,14 +23,25 @@ export class Refusal extends ProviderError {
   }
 }
 
+/** The server answers a write with the object or a `Status`. */
+export const isOwnSuccess = ({ json }: Reply): boolean =>
+  textAt(json, '/kind') !== undefined && textAt(json, '/status') !== 'Failure';
+
 /** Reads a `Status` body. */
-export function explain({ status, json }: Pick<Reply, 'status' | 'json'>): ProviderError | undefined {
+export function explain({
+  status,
+  json,
+  text = '',
+}: Pick<Reply, 'status' | 'json'> & { text?: string }): ProviderError | undefined {
   if (status === 401) {
     const message =
       'The cluster did not accept the credential (401). It has probably expired or been revoked.';
     return new ProviderError('unauthenticated', message);
   }
-  if (!isObject(json) || json.kind !== 'Status') return undefined;
+  if (!isObject(json) || json.kind !== 'Status') {
+    // Callers take the server's 403 as the edge of what the account may see, and list less. A proxy's is no such edge.
+    return status === 403 ? new ForeignRefusal(status, foreignAnswer(SERVICE, { status, text })) : undefined;
+  }
   const message = textAt(json, '/message') ?? `It answered ${status}`;
   const reason = textAt(json, '/reason');
 

@@ -2,6 +2,7 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { ReadableStream } from 'node:stream/web';
 import { ProviderError } from '../../kit/errors.ts';
+import { outgoingFetch } from '../../kit/network.ts';
 import type { ConnectionContext } from '../../provider.ts';
 import type { Settings } from '../settings.ts';
 import { identify, type Identity } from './identity.ts';
@@ -12,6 +13,9 @@ export interface Transport {
   server: string;
   /** The context's namespace, for an account that may not look across namespaces. */
   namespace?: string;
+  clusterName?: string;
+  /** The kubeconfig now gives its context another server. */
+  hasMoved?(): boolean;
   fetch: typeof fetch;
   credentials(): string[];
   close(): void;
@@ -19,7 +23,7 @@ export interface Transport {
 
 export function openTransport(settings: Settings, context: ConnectionContext): Transport {
   const { url, credentials, kubeconfig } = settings;
-  if (url && credentials) return tokenTransport(url, credentials.token, context.fetch ?? fetch);
+  if (url && credentials) return tokenTransport(url, credentials.token, context.fetch ?? outgoingFetch);
   if (kubeconfig)
     return contextTransport((name = settings.context) => readContext(kubeconfig, context.directory, name));
   if (settings.inCluster) return contextTransport(() => inClusterContext(process.env));
@@ -50,7 +54,8 @@ export function contextTransport(load: (name?: string) => Context): Transport {
     try {
       // `kubectl config use-context` must not move a running connection to another cluster or user.
       const context = load(first.name);
-      if (context.server !== first.server) throw new Error('its server has changed, which needs a restart');
+      if (context.server !== first.server)
+        throw new Error('its server has changed, which needs a reload or a restart');
       const next = await identify(context);
       secrets = [...next.secrets, ...(current?.secrets ?? [])];
       current = current?.tls === next.tls ? { ...next, agent: current.agent } : next;
@@ -72,6 +77,8 @@ export function contextTransport(load: (name?: string) => Context): Transport {
   return {
     server: first.server,
     namespace: first.namespace,
+    clusterName: first.clusterName,
+    hasMoved: () => load(first.name).server !== first.server,
     async fetch(input, init = {}) {
       const { url } = new Request(input);
       const used = await identity();

@@ -18,22 +18,23 @@ const STAMPED_BY_SERVER = [
 export const groupOf = (manifest: JsonObject): string =>
   textAt(manifest, '/apiVersion')?.split('/').at(-2) ?? '';
 
+export const mayBeOfKind = (manifest: JsonObject, id: string): boolean =>
+  id.includes('.') && id.slice(id.indexOf('.') + 1) === groupOf(manifest);
+
 /** Whether a manifest is of the kind `<plural>.<group>`. A plural cannot be told from it, but starts as its kind does. */
-export function isManifestOf(manifest: JsonObject, id: string): boolean {
+export function isOfKind(manifest: JsonObject, id: string): boolean {
   const stem = textAt(manifest, '/kind')?.toLowerCase().slice(0, -1) ?? '';
   return id.startsWith(stem) && id.endsWith(`.${groupOf(manifest)}`);
 }
 
-/** The sensitive fields that a manifest sets, as far as they are known without its CRD. */
-export function sensitiveIn(manifest: JsonObject): Pointer[] {
-  const notes = overlays.find(({ id }) => isManifestOf(manifest, id))?.fields ?? {};
+export function sensitivePaths(manifest: JsonObject): Pointer[] {
+  const notes = overlays.find(({ id }) => isOfKind(manifest, id))?.fields ?? {};
   return Object.keys(notes).filter(
     (path) => notes[path]?.['x-sensitive'] && getAt(manifest, path) !== undefined,
   );
 }
 
-/** A manifest from a file as a document, with a note for each piece of metadata that a person may have written. */
-export function portable(manifest: JsonObject): { document: JsonObject; notes: Issue[] } {
+export function toDocument(manifest: JsonObject): { document: JsonObject; notes: Issue[] } {
   const { metadata } = documentOf(manifest, {
     group: '',
     version: '',

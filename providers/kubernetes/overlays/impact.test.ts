@@ -26,8 +26,8 @@ describe("Karpenter's drift", () => {
     [{ [`${NODE}/expireAfter`]: '24h' }, 'replaces-nodes'],
     [{ [`${NODE}/terminationGracePeriod`]: '1h' }, 'replaces-nodes'],
     [{ [`${NODE}/requirements/0/values`]: ['arm64'] }, 'replaces-nodes'],
-    [{ [`${NODE}/requirements/2/values/4`]: 'r7i' }, 'new-nodes'],
-    [{ [`${NODE}/requirements/2`]: undefined }, 'new-nodes'],
+    [{ [`${NODE}/requirements/2/values/4`]: 'r7i' }, 'running-nodes'],
+    [{ [`${NODE}/requirements/2`]: undefined }, 'running-nodes'],
     [
       { '/spec/weight': 1, '/spec/limits/cpu': 4, '/spec/disruption/consolidationPolicy': 'WhenEmpty' },
       'none',

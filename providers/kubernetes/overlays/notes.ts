@@ -9,7 +9,7 @@ import { note, type Note, type Notes } from './overlay.ts';
 export const offering = (labels: Options): Note => ({ ui: suggesting(labels)['x-ui'] });
 
 /** For a field whose CRD takes any text although only these values work. */
-export const expecting = (labels: Options): Note => ({
+export const expectedValues = (labels: Options): Note => ({
   ...offering(labels),
   'x-advice': { enum: among(labels).enum },
 });
@@ -23,8 +23,17 @@ export const measure = (title: string, description: string, unit: string, more: 
   note(title, description, { ...more, ui: { unit, ...more.ui } });
 
 /** A range that the CRD leaves open, but that its provider keeps to. */
-export const advising = (minimum: number, maximum?: number): Note => ({
+export const advisedRange = (minimum: number, maximum?: number): Note => ({
   'x-advice': { minimum, ...(maximum !== undefined && { maximum }) },
+});
+
+/** For a map of labels whose CRD leaves their syntax to the controller. */
+export const labelSyntax = (consequence: string): Note => ({
+  'x-advice': {
+    propertyNames: { format: 'label-key' },
+    additionalProperties: { format: 'label-value' },
+    description: consequence,
+  },
 });
 
 /** The values that other objects hold at a path, each once, as suggestions. */

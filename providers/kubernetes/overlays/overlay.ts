@@ -50,11 +50,19 @@ export interface Overlay extends Wanted {
   verdict?: (object: JsonObject) => Verdict | undefined;
   /** Shown before the printer columns, and in place of a column with the same label. */
   facts?(object: JsonObject): Fact[];
+  uses?(object: JsonObject): Stored['uses'];
+  aliases?(object: JsonObject): Stored['aliases'];
   /** Says where to go instead, when the kind or this object must not be written through Kubernetes. */
   managedElsewhere?(server: string, object?: JsonObject): Notice | undefined;
   suggest?(cluster: Cluster, namespace: string | undefined): Promise<Suggestions>;
+  /** For a check without a cluster: notes from the manifests that share its file. */
+  alongside?(manifests: JsonObject[]): Notes;
   review?(document: JsonObject, before?: JsonObject): Issue[];
-  updateEffect?(document: JsonObject, before: JsonObject): WriteEffect | undefined;
+  updateEffect?(
+    document: JsonObject,
+    before: JsonObject,
+    cluster: Cluster,
+  ): Promise<WriteEffect | undefined> | WriteEffect | undefined;
   deleteEffect(document: JsonObject): WriteEffect;
   nodes?(cluster: Cluster, current: Stored): Promise<NodeList>;
   pace?(cluster: Cluster, current: Stored, document: JsonObject): Promise<string | undefined>;
@@ -69,6 +77,16 @@ export const note = (title: string, description = '', more: Note = {}): Note => 
 /** The same notes, beneath a path. */
 export function under(prefix: Pointer, notes: Notes): Notes {
   return Object.fromEntries(Object.entries(notes).map(([path, entry]) => [`${prefix}${path}`, entry]));
+}
+
+/** Only what warns, so that a CRD's own verdict stands. */
+export function warningsIn(notes: Notes): Notes {
+  return Object.fromEntries(
+    Object.entries(notes).map(([path, { warnings, 'x-advice': advice }]) => [
+      path,
+      { warnings, ...(advice && { 'x-advice': advice }) },
+    ]),
+  );
 }
 
 /** Lays notes over a schema. A path that this revision of the CRD lacks is passed over. */

@@ -1,6 +1,6 @@
 import { http, type RequestHandler } from 'msw';
 import type { JsonObject } from '#core/json.ts';
-import { stringsAt } from '../read.ts';
+import { textAt } from '../read.ts';
 import type { Definition } from './definition.ts';
 import { definitions } from './kinds/index.ts';
 import { collectionUrl, notFound, SERVER, status, table, wantsTable, type Params } from './replies.ts';
@@ -14,14 +14,12 @@ export function readHandlers(storage: Storage): RequestHandler[] {
     http.get(`${SERVER}/api/v1/namespaces`, () =>
       Response.json({ items: NAMESPACES.map((name) => ({ metadata: { name } })) }),
     ),
+    // Every node of the sandbox has a pool, so the adapter's label selector leaves none out.
     http.get(`${SERVER}/api/v1/nodes`, ({ request }) => {
-      const selector = new URL(request.url).searchParams.get('labelSelector') ?? '';
-      const [, key, values = ''] = /^(\S+) in \((.*)\)$/.exec(selector) ?? [];
-      const items = storage.state.nodes.filter(
-        (node) =>
-          key === undefined || values.split(',').includes(stringsAt(node, '/metadata/labels')[key] ?? ''),
-      );
-      return Response.json({ items });
+      const { nodes, revision } = storage.state;
+      if (new URL(request.url).searchParams.has('watch'))
+        return watch(storage, request, () => storage.state.nodes);
+      return Response.json({ metadata: { resourceVersion: String(revision) }, items: nodes });
     }),
     ...definitions.flatMap((definition) => [
       ...[...new Set([collectionUrl(definition), collectionUrl(definition, false)])].map((url) =>
@@ -45,7 +43,11 @@ function collection(
   namespace?: string,
 ): Response {
   const query = new URL(request.url).searchParams;
-  if (query.has('watch')) return watch(storage, definition, request, namespace);
+  if (query.has('watch')) {
+    const shown = (object: JsonObject): JsonObject =>
+      wantsTable(request) ? table(definition, [object]) : object;
+    return watch(storage, request, () => storage.list(definition, namespace), shown);
+  }
   const objects = storage.list(definition, namespace);
   const start = Number(query.get('continue'));
   const end = start + Number(query.get('limit') ?? Infinity);
@@ -58,14 +60,18 @@ function collection(
 }
 
 /** The sandbox keeps no past versions, so a watch from any but the present one has expired, as it has after a reset. */
-function watch(storage: Storage, definition: Definition, request: Request, namespace?: string): Response {
+function watch(
+  storage: Storage,
+  request: Request,
+  list: () => JsonObject[],
+  shown = (object: JsonObject): JsonObject => object,
+): Response {
   const { state } = storage;
-  let known = storage.list(definition, namespace);
+  let known = list();
   const isExpired = new URL(request.url).searchParams.get('resourceVersion') !== String(state.revision);
-  const shown = (object: JsonObject): JsonObject =>
-    wantsTable(request) ? table(definition, [object]) : object;
+  const idOf = (object: JsonObject): unknown => uidOf(object) || textAt(object, '/metadata/name');
   const lacks = (objects: JsonObject[], object: JsonObject): boolean =>
-    !objects.map(uidOf).includes(uidOf(object));
+    !objects.map(idOf).includes(idOf(object));
   let timer: NodeJS.Timeout | undefined;
 
   const events = new ReadableStream<Uint8Array>({
@@ -79,7 +85,8 @@ function watch(storage: Storage, definition: Definition, request: Request, names
           stream.close();
           return;
         }
-        const now = storage.list(definition, namespace);
+        const now = list();
+        if (now === known) return;
         for (const object of now.filter((current) => !known.includes(current))) {
           send(lacks(known, object) ? 'ADDED' : 'MODIFIED', shown(object));
         }

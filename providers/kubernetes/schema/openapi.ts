@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '#core/json.ts';
 import { getAt, toPointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { isFailure, ProviderError } from '../../kit/errors.ts';
+import { isFailure, isForeign404, ProviderError } from '../../kit/errors.ts';
 import type { Api } from '../client/api.ts';
 import { cached } from '../../kit/cached.ts';
 import { apiVersionOf, type ResourceType } from '../client/discovery.ts';
@@ -20,10 +20,10 @@ const RECHECK_MS = 3000;
 export function createSchemaSource(api: Api): SchemaSource {
   const index = cached(RECHECK_MS, () =>
     api.get(['openapi', 'v3']).catch((error: unknown) => {
-      if (!isFailure(error, 'not-found')) throw error;
+      if (!isFailure(error, 'not-found') && !isForeign404(error)) throw error;
       throw new ProviderError(
         'bad-reply',
-        'The cluster has no /openapi/v3. Kubernetes 1.27 and later have it.',
+        'The cluster has no /openapi/v3, or a proxy hides it. Kubernetes 1.27 and later have it.',
       );
     }),
   );

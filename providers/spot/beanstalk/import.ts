@@ -67,6 +67,16 @@ function overlay(
   return Object.fromEntries(entries);
 }
 
+/** We do not know that Spot refuses a second group for one environment, so this only warns. */
+async function alreadyRun(client: SpotClient, draft: JsonObject): Promise<Issue[]> {
+  const environment = textAt(draft, ENVIRONMENT_ID);
+  if (environment === undefined) return [];
+  const other = (await client.list(GROUPS)).find((group) => textAt(group, ENVIRONMENT_ID) === environment);
+  if (!other) return [];
+  const message = `The group "${textAt(other, '/name')}" (${textAt(other, '/id')}) already runs this environment. Two groups would compete for its instances: edit that one, or delete it first.`;
+  return [{ path: ENVIRONMENT_ID, message, severity: 'warning' }];
+}
+
 /** A draft loses its secrets on the way to the browser, so a create imports again and lays the draft over that. */
 export async function groupToCreate(
   client: SpotClient,
@@ -74,8 +84,11 @@ export async function groupToCreate(
 ): Promise<{ group: JsonObject; issues: Issue[] }> {
   const source = { region: draft.region ?? null, environmentId: getAt(draft, ENVIRONMENT_ID) ?? null };
   const filled: Pointer[] = [];
-  const imported = await importEnvironment(client, source);
+  const [imported, taken] = await Promise.all([importEnvironment(client, source), alreadyRun(client, draft)]);
   const group = withoutNulls(overlay(beanstalkSchema, imported, writable(draft), '', filled));
   const message = "This is left out, so the environment's own value is used.";
-  return { group, issues: filled.map((path) => ({ path, message, severity: 'warning' })) };
+  return {
+    group,
+    issues: [...taken, ...filled.map((path): Issue => ({ path, message, severity: 'warning' }))],
+  };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { getAt } from '#core/pointer.ts';
-import { hide } from '#core/secrets.ts';
+import { redactDocument } from '#core/redaction/documents.ts';
 import { beanstalkSchema } from '../schemas/beanstalk/index.ts';
 import { BILLING, edited, open, urlTo } from '../testing/harness.ts';
 
@@ -27,7 +27,7 @@ describe('a Beanstalk group', () => {
       '/capacity/minimum': 0,
       '/compute/instanceTypes/spot': ['c5.large'],
     };
-    const draft = edited(hide(beanstalkSchema, imported, 'secrets').document, edits);
+    const draft = edited(redactDocument(beanstalkSchema, imported, 'secrets').document, edits);
     expect(getAt(draft, TOKEN)).toBeUndefined();
 
     const write = await kind.prepareCreate('-', draft, {});
@@ -103,8 +103,10 @@ describe('a Beanstalk group', () => {
     };
     const compute = { launchSpecification: { userData: secret, shutdownScript: secret } };
     expect(
-      JSON.stringify(hide(beanstalkSchema, { thirdPartiesIntegration }, 'secrets').document),
+      JSON.stringify(redactDocument(beanstalkSchema, { thirdPartiesIntegration }, 'secrets').document),
     ).not.toContain(secret);
-    expect(JSON.stringify(hide(beanstalkSchema, { compute }, 'sensitive').document)).not.toContain(secret);
+    expect(JSON.stringify(redactDocument(beanstalkSchema, { compute }, 'sensitive').document)).not.toContain(
+      secret,
+    );
   });
 });

@@ -8,11 +8,11 @@ import { ProviderError } from '../../kit/errors.ts';
 import { readableNodes } from '../../kit/nodes.ts';
 import { block } from '../../kit/schema.ts';
 import type { Kind, Stored } from '../../provider.ts';
-import { changesBetween, lateAdditions } from '../changes.ts';
+import { changesBetween, createOnlyAdditions } from '../changes.ts';
 import type { SpotClient } from '../client.ts';
 import { beanstalkMachines } from '../machines/beanstalk.ts';
 import { nodeOf } from '../nodes.ts';
-import { onOff, queryOf, retagging, tagOptions } from '../options.ts';
+import { needingNoRoll, onOff, queryOf, retagging, tagOptions } from '../options.ts';
 import { beanstalkSchema as schema } from '../schemas/beanstalk/index.ts';
 import { textAt } from '../wire.ts';
 import { ACTIONS, beanstalkActions } from './actions.ts';
@@ -27,6 +27,7 @@ export const beanstalkSummary: KindSummary = {
   description: 'An Elastigroup that runs the instances of an Elastic Beanstalk environment.',
 };
 
+const TAGS = '/compute/launchSpecification/tags';
 const STATUS_CALLS_IN_FLIGHT = 3;
 
 const deleteOptions = block('Delete', '', {
@@ -99,8 +100,9 @@ export function beanstalkKind(client: SpotClient): Kind {
       });
       return {
         request,
-        issues: lateAdditions(schema, current.document, document),
-        effect: retagging(options, getAt(changes, '/compute/launchSpecification/tags')),
+        issues: createOnlyAdditions(schema, current.document, document),
+        effect: retagging(options, getAt(changes, TAGS)),
+        needsNoRoll: needingNoRoll(options, TAGS),
         send: () => client.send(request),
       };
     },
@@ -120,8 +122,10 @@ export function beanstalkKind(client: SpotClient): Kind {
       };
     },
 
-    nodes: ({ id }) =>
-      readableNodes(async () => (await client.list([...GROUPS, id, 'status'])).map(instanceOf)),
+    nodes: async ({ id, document }) => ({
+      ...(await readableNodes(async () => (await client.list([...GROUPS, id, 'status'])).map(instanceOf))),
+      nodeLimit: beanstalkMachines(document).limit?.amount,
+    }),
     machines: async (_parent, group) => beanstalkMachines(group),
     start: (_parent, _starter, parameters) => importEnvironment(client, parameters),
     ...beanstalkActions(client),

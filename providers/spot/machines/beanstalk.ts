@@ -10,6 +10,7 @@ export function beanstalkMachines(group: JsonObject): MachineQuery {
   const fields = new Fields(group);
   const range = (quantity: Quantity, name: string) =>
     fields.bounds(quantity, required(`${name}/minimum`), required(`${name}/maximum`));
+  const share = spotShare(fields, '/strategy/risk', '/strategy/fallbackToOd');
   const product = fields.value('/compute/product');
   const isPlainLinux = typeof product !== 'string' || product.startsWith('Linux/UNIX');
   return {
@@ -26,7 +27,10 @@ export function beanstalkMachines(group: JsonObject): MachineQuery {
       ...range(VCPUS, 'requiredVCpu'),
       ...range(MEMORY_GIB, 'requiredMemory'),
       ...range(GPUS, 'requiredGpu'),
-      spotShare(fields, '/strategy/risk', '/strategy/fallbackToOd'),
+      // A fixed number of on-demand instances stands in place of a share.
+      fields.value('/strategy/onDemandCount') === undefined
+        ? share
+        : { ...share, write: undefined, spotPercent: undefined },
     ],
     notApplied: fields.unapplied({
       [required('excludedInstanceFamilies')]: 'Excluded families',

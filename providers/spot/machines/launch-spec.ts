@@ -63,10 +63,13 @@ function families(fields: Fields, path: Pointer, excludes: boolean): ListConstra
   });
 }
 
+const CLUSTER_FILTERS = '/compute/instanceTypes/filters';
+
 /** The filters beneath `root`, which are spelt alike in a cluster and in a group, on AWS and on GKE. */
 function filtersAt(
   fields: Fields,
   root: Pointer,
+  ...further: Constraint[]
 ): { constraints: Constraint[]; notApplied: UnappliedFilter[] } {
   const at = (name: string): Pointer => childPointer(root, name);
   const constraints = [
@@ -77,11 +80,7 @@ function filtersAt(
       title: 'category',
       read: ({ category }) => [CATEGORIES[category]],
     }),
-    fields.list(at('architectures'), {
-      facet: 'architecture',
-      title: 'architecture',
-      read: ({ architecture }) => [architecture === 'arm64' ? 'arm64' : 'x86_64'],
-    }),
+    ...further,
     ...fields.bounds(VCPUS, at('minVcpu'), at('maxVcpu')),
     ...fields.bounds(MEMORY_GIB, at('minMemoryGiB'), at('maxMemoryGiB')),
     ...fields.bounds(GPUS, at('minGpu'), at('maxGpu')),
@@ -116,9 +115,16 @@ function launchSpecMachines(dialect: Dialect, group: JsonObject, cluster: JsonOb
     valueAt: (path) => (path.startsWith('/strategy/') ? getAt(cluster, path) : undefined),
   });
   const filters = dialect.filters === undefined ? undefined : filtersAt(fields, dialect.filters);
+  const share = spotShare(fields, dialect.share);
   // A group chooses among what its cluster allows.
   const clusterFields = new Fields(cluster);
-  const inherited = filtersAt(clusterFields, '/compute/instanceTypes/filters');
+  // Spot gives a group no such filter.
+  const architectures = clusterFields.list(`${CLUSTER_FILTERS}/architectures`, {
+    facet: 'architecture',
+    title: 'architecture',
+    read: ({ architecture }) => [architecture === 'arm64' ? 'arm64' : 'x86_64'],
+  });
+  const inherited = filtersAt(clusterFields, CLUSTER_FILTERS, architectures);
   const ceiling = [
     clusterFields.list('/compute/instanceTypes/whitelist', TYPES),
     clusterFields.list('/compute/instanceTypes/blacklist', { ...TYPES, excludes: true }),
@@ -130,7 +136,8 @@ function launchSpecMachines(dialect: Dialect, group: JsonObject, cluster: JsonOb
     constraints: [
       fields.list('/instanceTypes', TYPES),
       ...(filters?.constraints ?? []),
-      spotShare(fields, dialect.share),
+      // Spot takes a group's share only while its cluster sets none.
+      share.origin === undefined ? share : { ...share, write: undefined },
       ...ceiling.map((constraint) => imposed(constraint, FROM_CLUSTER)),
     ],
     notApplied: [

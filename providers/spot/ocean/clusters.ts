@@ -1,12 +1,15 @@
-import type { Parent } from '#core/api/kinds.ts';
 import type { JsonObject } from '#core/json.ts';
 import { strings } from '../../kit/facts.ts';
+import { identifiers } from '../../kit/identifiers.ts';
+import type { IdentifiedParent } from '../../provider.ts';
 import type { SpotClient } from '../client.ts';
 import { textAt } from '../wire.ts';
 import type { Flavour } from './flavour.ts';
 
 export interface Clusters {
-  list(): Promise<Parent[]>;
+  list(): Promise<IdentifiedParent[]>;
+  /** The cluster as the last list gave it. */
+  listed(id: string): JsonObject | undefined;
   /** The cluster as Spot holds it, at most a few seconds old. */
   get(id: string): Promise<JsonObject>;
   /** The instance types that Spot finds for some filters. It saves nothing. Not served for AKS. */
@@ -18,11 +21,22 @@ const FRESH_MS = 15_000;
 
 export function clustersOf(client: SpotClient, { base, location }: Flavour): Clusters {
   const recent = new Map<string, { cluster: JsonObject; at: number }>();
+  let listed = new Map<string | undefined, JsonObject>();
   return {
+    listed: (id) => listed.get(id),
     async list() {
-      return (await client.list([...base, 'cluster'])).flatMap((cluster) => {
+      const clusters = await client.list([...base, 'cluster']);
+      listed = new Map(clusters.map((cluster) => [textAt(cluster, '/id'), cluster]));
+      return clusters.flatMap((cluster) => {
         const id = textAt(cluster, '/id');
-        return id ? [{ id, name: textAt(cluster, '/name') ?? id, detail: textAt(cluster, location) }] : [];
+        if (!id) return [];
+        // `controllerClusterId` is chosen by its owner, and unique only in one account, so it proves nothing.
+        return {
+          id,
+          name: textAt(cluster, '/name') ?? id,
+          detail: textAt(cluster, location),
+          identifiers: identifiers.issuedBy('ocean', id),
+        };
       });
     },
     async get(id) {

@@ -22,7 +22,7 @@ export interface Flavour {
   /** The field that caps the number of nodes. */
   maxNodes?: Pointer;
   /** The cluster's route that lists nodes, and the query parameter that narrows it to one group. */
-  nodes: { route: string; filter: string };
+  nodes: { route: string; filter: string; limit: string };
   /** Each write's options. They are sent as query parameters of the same names. */
   options: Partial<Record<'create' | 'update' | 'delete', Schema>>;
   /** Spot can draft a group from one of the cluster's node pools. */

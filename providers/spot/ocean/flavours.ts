@@ -33,7 +33,7 @@ const aks: Flavour = {
     ...fact('OS image', getAt(document, '/nodePoolProperties/osSKU'), { minor: true }),
   ],
   maxNodes: '/nodeCountLimits/maxCount',
-  nodes: { route: 'nodes', filter: 'virtualNodeGroupId' },
+  nodes: { route: 'nodes', filter: 'virtualNodeGroupId', limit: '/nodeCountLimits/maxCount' },
   options: {},
   importsNodePools: true,
   rollSettings: ['respectPdb', 'respectRestrictScaleDown'],
@@ -85,7 +85,7 @@ const aws: Flavour = {
   facts: (document) =>
     launchSpecFacts(document, '/strategy/spotPercentage', '/instanceTypesFilters/includeFamilies'),
   maxNodes: MAX_INSTANCES,
-  nodes: { route: 'nodes', filter: 'launchSpecId' },
+  nodes: { route: 'nodes', filter: 'launchSpecId', limit: '/resourceLimits/maxInstanceCount' },
   options: {
     create: initialNodeOptions,
     update: tagOptions,
@@ -119,7 +119,7 @@ const gke: Flavour = {
     ...fact('Zones', document.availabilityZones, { minor: true }),
   ],
   maxNodes: MAX_INSTANCES,
-  nodes: { route: 'nodes', filter: 'launchSpecId' },
+  nodes: { route: 'nodes', filter: 'launchSpecId', limit: '/resourceLimits/maxInstanceCount' },
   options: { create: initialNodeOptions, delete: block('Delete', '', { deleteNodes: terminateNodes }) },
   importsNodePools: true,
   rollSettings: ['respectPdb', 'disableLaunchSpecAutoScaling'],
@@ -140,7 +140,7 @@ const ecs: Flavour = {
   inherits: { ...CLUSTER_SETTINGS, '/subnetIds': '/compute/subnetIds' },
   yieldsTo: { '/strategy/spotPercentage': ['/strategy/spotPercentage'] },
   facts: (document) => launchSpecFacts(document, '/strategy/spotPercentage'),
-  nodes: { route: 'containerInstances', filter: 'launchSpecId' },
+  nodes: { route: 'containerInstances', filter: 'launchSpecId', limit: '/resourceLimits/maxInstanceCount' },
   options: { update: tagOptions, delete: block('Delete', '', { deleteContainerInstances: terminateNodes }) },
   rollSettings: [],
 };

@@ -1,28 +1,44 @@
 import type { Hint } from '#core/api/kinds.ts';
 import type { Issue } from '#core/issue.ts';
 import { isObject, own, type Json, type JsonObject } from '#core/json.ts';
-import { getAt, type Pointer } from '#core/pointer.ts';
+import { getAt, setAt, type Pointer } from '#core/pointer.ts';
 import { childNode, holdsHidden, nodeAt, type SchemaNode } from '#core/schema-node.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { strings } from '../../kit/facts.ts';
 import { documentOf } from '../wire.ts';
 import type { Flavour } from './flavour.ts';
 
-/** Viewers see hints too, so a sensitive value never becomes one. */
-function hintsUnder(node: SchemaNode, value: Json | undefined): [Pointer, Hint][] {
+type Setting = [field: SchemaNode, value: Json];
+
+function settingsUnder(node: SchemaNode, value: Json | undefined): Setting[] {
   if (node.schema === undefined || value === undefined) return [];
   if (node.schema.properties && isObject(value)) {
-    return Object.entries(value).flatMap(([key, child]) => hintsUnder(childNode(node, key), child));
+    return Object.entries(value).flatMap(([key, child]) => settingsUnder(childNode(node, key), child));
   }
-  return holdsHidden(node, 'sensitive') ? [] : [[node.path, { value, source: 'from the cluster' }]];
+  return [[node, value]];
 }
 
-export function inheritedHints({ schema, inherits }: Flavour, cluster: JsonObject): Record<Pointer, Hint> {
+function inheritedSettings({ schema, inherits }: Flavour, cluster: JsonObject): Setting[] {
   const settings = documentOf(cluster);
+  return Object.entries(inherits).flatMap(([field, source]) =>
+    settingsUnder(nodeAt(schema, field), getAt(settings, source)),
+  );
+}
+
+/** Viewers see hints too, so a sensitive value never becomes one. */
+export function inheritedHints(flavour: Flavour, cluster: JsonObject): Record<Pointer, Hint> {
   return Object.fromEntries(
-    Object.entries(inherits).flatMap(([field, source]) =>
-      hintsUnder(nodeAt(schema, field), getAt(settings, source)),
-    ),
+    inheritedSettings(flavour, cluster)
+      .filter(([node]) => !holdsHidden(node, 'sensitive'))
+      .map(([{ path }, value]) => [path, { value, source: 'from the cluster' }]),
+  );
+}
+
+/** The group that sets nothing itself. */
+export function inheritedDocument(flavour: Flavour, cluster: JsonObject): JsonObject {
+  return inheritedSettings(flavour, cluster).reduce<JsonObject>(
+    (document, [{ path }, value]) => setAt(document, path, value),
+    {},
   );
 }
 

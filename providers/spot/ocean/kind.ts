@@ -4,19 +4,19 @@ import type { Issue } from '#core/issue.ts';
 import { withoutNulls, type JsonObject } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
 import { ProviderError } from '../../kit/errors.ts';
-import { readableNodes } from '../../kit/nodes.ts';
 import { block, text } from '../../kit/schema.ts';
 import type { Kind, Prepared, Stored } from '../../provider.ts';
-import { changesBetween, lateAdditions } from '../changes.ts';
+import { changesBetween, createOnlyAdditions } from '../changes.ts';
 import type { SpotClient } from '../client.ts';
 import { groupMachines } from '../machines/groups.ts';
-import { queryOf, retagging } from '../options.ts';
+import { needingNoRoll, queryOf, retagging } from '../options.ts';
 import { identify } from '../stored.ts';
 import { documentOf, numberAt, textAt, writable } from '../wire.ts';
 import { clustersOf } from './clusters.ts';
 import type { Flavour } from './flavour.ts';
-import { clashesWithCluster, inheritedHints, withSuggestions } from './hints.ts';
-import { nodesOf } from './nodes.ts';
+import { clashesWithCluster, inheritedDocument, inheritedHints, withSuggestions } from './hints.ts';
+import { inheritedEffect } from './inherited.ts';
+import { groupNodes } from './nodes.ts';
 import { oceanRolls } from './rolls.ts';
 
 type Form = Pick<KindDescription, 'schema' | 'hints'>;
@@ -77,6 +77,7 @@ export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
   return {
     summary,
     parents: () => clusters.list(),
+    inheritedValues: (parent) => inheritedDocument(flavour, clusters.listed(parent) ?? {}),
     machines: groupMachines(flavour, clusters),
 
     describe: async (parent) => ({
@@ -116,6 +117,7 @@ export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
 
     async prepareUpdate(current, document, options) {
       const changes = changesBetween(schema, current.document, document);
+      const { hints } = formIn(await clusters.get(current.parent));
       const request = client.request('PUT', [...groups, current.id], {
         query: queryOf(optionSchemas.update, options),
         body: { [collection]: changes },
@@ -123,10 +125,12 @@ export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
       return {
         request,
         issues: [
-          ...lateAdditions(schema, current.document, document),
+          ...createOnlyAdditions(schema, current.document, document),
           ...(await clashes(current.parent, changes)),
         ],
-        effect: retagging(options, changes.tags),
+        effect:
+          inheritedEffect(schema, hints, current.document, document) ?? retagging(options, changes.tags),
+        needsNoRoll: needingNoRoll(options, '/tags'),
         send: () => client.send(request),
       };
     },
@@ -141,7 +145,7 @@ export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
       };
     },
 
-    nodes: (current) => readableNodes(() => nodesOf(client, flavour, current)),
+    ...groupNodes(client, flavour),
     ...rolls,
 
     async start(parent, _starter, parameters) {

@@ -29,7 +29,8 @@ function finishBatch(state: State, roll: Roll, at: number): void {
 export function advanceRolls(state: State): boolean {
   let moved = false;
   for (const roll of state.rolls) {
-    const due = (): number => Date.parse(roll.createdAt) + (roll.finishedBatches + 1) * BATCH_MS;
+    const due = (): number =>
+      Date.parse(roll.createdAt) + (roll.finishedBatches + 1) * (roll.batchMs ?? BATCH_MS);
     while (roll.status === 'IN_PROGRESS' && due() <= Date.now()) {
       finishBatch(state, roll, due());
       moved = true;

@@ -35,6 +35,8 @@ export type Roll = {
   /** The ids of the machines to replace, batch by batch. */
   batches: string[][];
   finishedBatches: number;
+  /** How long a batch takes, where it is not a few seconds. */
+  batchMs?: number;
   status: 'IN_PROGRESS' | 'COMPLETED' | 'FAILED' | 'STOPPED';
   createdAt: string;
 };

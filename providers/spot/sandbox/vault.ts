@@ -3,7 +3,7 @@ import type { JsonObject } from '#core/json.ts';
 import type { Pointer } from '#core/pointer.ts';
 import { nodeAt, rootNode } from '#core/schema-node.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { replaceHidden } from '#core/secrets.ts';
+import { replaceHidden } from '#core/redaction/documents.ts';
 
 const REFERENCE = 'vault:';
 /** For seed data: a secret that is set. */

@@ -2,6 +2,7 @@ import type { Option } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { labelKey, labelValue, taintEffects } from '../../kit/kubernetes-syntax.ts';
 import { block, choice, flag, impact, integer, keyedBy, list, text, type More } from '../../kit/schema.ts';
+import { mayEvict } from './effects.ts';
 import { filledWhenEnabled, ordered } from './rules.ts';
 
 /** A save does not replace nodes; a roll is a separate call. */
@@ -47,6 +48,8 @@ export const drainingTimeout = (more: More): Schema =>
     ...more,
   });
 
+const SCALES_DOWN = { impact: 'running-nodes', likely: true, evicts: true, partial: true } as const;
+
 export function nodeLimits(low: string, high: string, defaults: { low?: More; high?: More } = {}): Schema {
   const properties = {
     [low]: integer('Minimum nodes', 'Ocean keeps at least this many running.', {
@@ -56,6 +59,13 @@ export function nodeLimits(low: string, high: string, defaults: { low?: More; hi
         when: 'raised',
         otherwise: 'none',
         note: 'Ocean starts nodes until the minimum is met.',
+        also: [
+          {
+            ...SCALES_DOWN,
+            when: 'reduced',
+            note: 'Ocean may drain the nodes that only the old minimum kept.',
+          },
+        ],
       }),
     }),
     [high]: integer('Maximum nodes', 'Ocean starts no more than this many.', {
@@ -88,8 +98,12 @@ export const restrictScaleDown = flag(
   }),
 );
 
+const LESS_HEADROOM = mayEvict('With less headroom, Ocean may drain the nodes that it no longer needs.', {
+  when: 'reduced',
+});
+
 const amount = (title: string, unit?: string): Schema =>
-  integer(title, '', { 'x-advice': { minimum: 0 }, ...(unit && { ui: { unit } }) });
+  integer(title, '', { 'x-advice': { minimum: 0 }, ...(unit && { ui: { unit } }), ...LESS_HEADROOM });
 
 export function headrooms({ gpu = true, unitsRequired = false } = {}): Schema {
   const unit = {
@@ -110,7 +124,7 @@ export const autoHeadroom = integer('Automatic headroom', 'Spare capacity as a s
   minimum: 0,
   maximum: 200,
   ui: { unit: '%' },
-  ...NEW_NODES,
+  ...LESS_HEADROOM,
 });
 
 const DAY_AND_TIME = '(Mon|Tue|Wed|Thu|Fri|Sat|Sun):([01]\\d|2[0-3]):[0-5]\\d';
@@ -182,8 +196,6 @@ export function pair(title: string, fields: Record<string, Schema>, required: st
   ]);
   return block(title, '', Object.fromEntries(hinted), { required, ui: { widget: 'pair' } });
 }
-
-export const cron = (title: string): Schema => text(title, '', { minLength: 1, ui: { widget: 'cron' } });
 
 /** Several paths with one prefix, such as the fields of a block that a section draws. */
 export const within = (parent: string, ...keys: string[]): string[] => keys.map((key) => `${parent}/${key}`);

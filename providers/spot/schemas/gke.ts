@@ -19,7 +19,6 @@ import {
   headrooms,
   inline,
   NEW_NODES,
-  NO_IMPACT,
   nodeLimits,
   percent,
   restrictScaleDown,
@@ -27,6 +26,7 @@ import {
   spotShare,
   taints,
 } from './common.ts';
+import { COMMITMENTS, mayReplace, orWhen } from './effects.ts';
 import {
   headroomTasks,
   maxScaleDownPercentage,
@@ -38,6 +38,8 @@ import {
 import { subsetOf } from './rules.ts';
 
 const machineType = suggesting(gcpMachineTypeOptions());
+
+const RETURNS_TO_PREFERRED = { field: '/strategy/revertToPreferred/shouldPerform', is: [true] };
 
 const strategy = inline('Strategy', {
   scalingOrientation: choice(
@@ -57,7 +59,11 @@ const strategy = inline('Strategy', {
   preemptiblePercentage: spotShare(
     'The share of nodes that run on spot VMs. Only while the cluster sets none.',
   ),
-  shouldUtilizeCommitments: flag('Use commitments', 'Fill unused committed-use discounts first.'),
+  shouldUtilizeCommitments: flag(
+    'Use commitments',
+    'Fill unused committed-use discounts first.',
+    COMMITMENTS,
+  ),
   revertToPreferred: inline('Return to preferred types', {
     shouldPerform: flag(
       'Return to preferred types',
@@ -72,7 +78,14 @@ const strategy = inline('Strategy', {
         }),
       },
     ),
-    maxBatchPercentage: percent('Replaced at a time', '', { default: 10, ...NO_IMPACT }),
+    maxBatchPercentage: percent('Replaced at a time', '', {
+      default: 10,
+      ...mayReplace('Ocean may replace more nodes at once with preferred types.', {
+        when: 'relaxed',
+        otherwise: 'none',
+        while: [RETURNS_TO_PREFERRED],
+      }),
+    }),
   }),
 });
 
@@ -175,6 +188,13 @@ export const gkeSchema: Schema = block(
     preferredTypes: list('Preferred types', 'Tried first, while they can be had.', machineType, {
       uniqueItems: true,
       ui: { whenUnset: 'no preference' },
+      ...orWhen(
+        mayReplace('Ocean replaces the nodes that are not of a preferred type.', {
+          when: 'narrowed',
+          while: [RETURNS_TO_PREFERRED],
+        }),
+        { when: 'extended', while: [RETURNS_TO_PREFERRED] },
+      ),
     }),
     labels: nodeLabels([...RESERVED_LABELS, 'spotinst.io/gpu-type'], ['key', 'value']),
     taints: taints({ required: ['key', 'value', 'effect'] }),

@@ -2,7 +2,9 @@
 import type { Schema } from '#core/schema/types.ts';
 import { labelKey, labelValue } from '../../kit/kubernetes-syntax.ts';
 import { block, choice, decimal, flag, integer, keyedBy, list, set, text } from '../../kit/schema.ts';
-import { cron, inline, NEW_NODES, NO_IMPACT, pair } from './common.ts';
+import { inline, pair } from './common.ts';
+import { cron } from './cron.ts';
+import { mayEvict, paceLimit } from './effects.ts';
 import { disjoint, ordered } from './rules.ts';
 
 // spotinst/openapi, api/services/ocean/aws/schemas/oceanClusterLaunchSpec.yaml
@@ -39,7 +41,12 @@ export const nodeLabels = (reserved: string[], required: string[]): Schema =>
 export const maxScaleDownPercentage = decimal(
   'Largest scale-down step',
   'The share of nodes that may go at once. Only while the cluster sets none.',
-  { minimum: 0.1, maximum: 100, ui: { unit: '%' }, ...NO_IMPACT },
+  {
+    minimum: 0.1,
+    maximum: 100,
+    ui: { unit: '%' },
+    ...paceLimit('Ocean may drain more underused nodes at once.'),
+  },
 );
 
 export const headroomTasks = (headrooms: Schema): Schema =>
@@ -57,7 +64,10 @@ export const headroomTasks = (headrooms: Schema): Schema =>
       },
       { required: ['taskType', 'isEnabled', 'cronExpression'] },
     ),
-    { ui: { itemName: 'task' }, ...NEW_NODES },
+    {
+      ui: { itemName: 'task' },
+      ...mayEvict('Not now: when a task lowers the headroom, Ocean may drain nodes.', { when: 'extended' }),
+    },
   );
 
 export const sizeFilters = (families: Schema): Record<string, Schema> => ({

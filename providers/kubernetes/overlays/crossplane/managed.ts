@@ -12,12 +12,9 @@ import { note, under, type Note, type Notes, type WriteEffect } from '../overlay
 
 export const FOR_PROVIDER = '/spec/forProvider';
 const EXTERNAL_NAME = toPointer(['metadata', 'annotations', 'crossplane.io/external-name']);
+const PAUSED = toPointer(['metadata', 'annotations', 'crossplane.io/paused']);
 
 export const forProvider = (...keys: string[]): string[] => keys.map((key) => `${FOR_PROVIDER}/${key}`);
-
-/** Terraform's blocks become lists, even those that can hold only one item. The CRD sets no limit. */
-export const single = (title: string, description = '', more: Note = {}): Note =>
-  note(title, description, { ...more, 'x-advice': { maxItems: 1 }, ui: { widget: 'single', ...more.ui } });
 
 export const KEEPS_ITS_NAME = {
   rule: 'self == oldSelf',
@@ -31,15 +28,16 @@ const policy: Notes = under('/policy', {
 });
 
 /** An ID that can also come from another resource, by name or by labels. Crossplane then fills in the ID. */
-export const reference = (key: string, title: string, kind: string): Notes => ({
+export const reference = (key: string, title: string, kind: string, effect: Note = {}): Notes => ({
   ...under(`/${key}Ref`, {
-    '': note(`${title} by name`, `Takes the ID from this ${kind}.`),
+    '': note(`${title} by name`, `Takes the ID from this ${kind}.`, effect),
     '/name': note(kind),
     ...policy,
   }),
   ...under(`/${key}Selector`, {
     '': note(`${title} by labels`, `Takes the ID from the ${kind} that matches.`, {
       ui: { order: ['matchLabels'] },
+      ...effect,
     }),
     '/matchLabels': entries('Matching labels', '', 'label'),
     '/matchControllerRef': note('Same composite only'),
@@ -56,7 +54,12 @@ export const clusterNotes: Notes = {
       ...impact('unknown', { note: 'This points the resource at another cluster.' }),
     },
   ),
-  ...reference('clusterId', 'Cluster', 'EksClusterId'),
+  ...reference(
+    'clusterId',
+    'Cluster',
+    'EksClusterId',
+    impact('unknown', { note: 'This may point the resource at another cluster.' }),
+  ),
 };
 
 /** What is asked for in `forProvider` may be given in `initProvider` instead, so there nothing is demanded. */
@@ -179,6 +182,18 @@ export function deletionOf(document: JsonObject, noun: string): WriteEffect {
   return deletesAtProvider(document)
     ? { impact: 'unknown', note: `${because}: the ${noun} is also deleted at CAST AI.` }
     : { impact: 'none', note: `${because}: the ${noun} stays at CAST AI, no longer managed from here.` };
+}
+
+/** Two annotations steer Crossplane, where all others are harmless. */
+export function annotationEffect(document: JsonObject, before: JsonObject): WriteEffect | undefined {
+  if (textAt(document, EXTERNAL_NAME) !== textAt(before, EXTERNAL_NAME))
+    return { impact: 'unknown', note: 'Crossplane now writes these settings to another object at CAST AI.' };
+  if (textAt(before, PAUSED) === 'true' && textAt(document, PAUSED) !== 'true')
+    return {
+      impact: 'unknown',
+      note: 'Crossplane resumes, and sends CAST AI every change that the pause held back.',
+    };
+  return undefined;
 }
 
 /** A copy that keeps the external name would take over the original's object at the provider. */

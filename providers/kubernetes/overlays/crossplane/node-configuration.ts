@@ -1,11 +1,14 @@
 import { getAt } from '#core/pointer.ts';
+import { configurationBody } from '../../../castai/code/configuration.ts';
+import { configurationSchema } from '../../../castai/schema/configuration.ts';
 import { fact } from '../../../kit/facts.ts';
 import { impact } from '../../../kit/schema.ts';
-import { listAt } from '../../read.ts';
-import { advising, entries, expecting, measure, suggestingAt, valuesIn } from '../notes.ts';
-import { note, type Note, type Notes, type Overlay } from '../overlay.ts';
-import { cloudNotes, CLOUDS } from './clouds.ts';
+import { listAt, textAt } from '../../read.ts';
+import { expectedValues, suggestingAt, valuesIn } from '../notes.ts';
+import { note, type Overlay } from '../overlay.ts';
+import { notesFromCastai } from './from-castai.ts';
 import {
+  annotationEffect,
   clusterNotes,
   deletionOf,
   externalNameIssues,
@@ -18,12 +21,9 @@ import {
 
 export const NODE_CONFIGURATIONS = 'nodeconfigurations.castai.upbound.io';
 
-const jsonText = (title: string): Note =>
-  note(title, 'Only the settings to override, as JSON. For EKS.', {
-    ui: { widget: 'code', language: 'json' },
-  });
+const CLOUDS = ['eks', 'aks', 'gke', 'kops'];
 
-const parameters: Notes = {
+const parameters = notesFromCastai(configurationSchema, configurationBody, {
   '': {
     ui: { order: ['name', 'clusterId', 'subnets'], choices: [{ title: 'Cluster type', among: CLOUDS }] },
     ...impact('new-nodes', {
@@ -36,41 +36,21 @@ const parameters: Notes = {
     warnings: [KEEPS_ITS_NAME],
   }),
   ...clusterNotes,
-  '/subnets': entries('Subnets', 'The IDs of the subnets that nodes may start in.', 'subnet', {
-    ui: { required: true },
-  }),
-  '/tags': entries('Cloud tags', 'Put on each instance.', 'tag'),
-  '/image': note('Image', '', { ui: { whenUnset: 'the newest of the image family' } }),
-  '/minDiskSize': measure('Minimum disk size', '', 'GiB', {
-    ui: { whenUnset: '100' },
-    'x-advice': { minimum: 30, maximum: 65_536, multipleOf: 1 },
-  }),
-  '/diskCpuRatio': measure('Extra disk per vCPU', '', 'GiB', {
-    ui: { whenUnset: '0' },
-    'x-advice': { minimum: 0 },
-  }),
-  '/drainTimeoutSec': measure('Drain time-out', '', 'seconds', {
-    ui: { whenUnset: '0' },
-    ...advising(0, 10_800),
-  }),
-  '/sshPublicKey': note('SSH public key'),
-  '/initScript': note(
-    'Init script',
-    'Runs as each node starts. It is stored as base64. Keep secrets out of it.',
-    {
-      'x-sensitive': true,
-      ui: { widget: 'code', language: 'shell', encoding: 'base64' },
-    },
+  '/subnets': { ui: { required: true }, 'x-advice': { minItems: 1 } },
+  '/minDiskSize': { 'x-advice': { multipleOf: 1 } },
+  '/sshPublicKey': { ui: { widget: undefined, language: undefined, encoding: undefined } },
+  // The provider's Terraform schema (config/schema.json) needs both; the CRD does not.
+  '/eks/*': { 'x-advice': { required: ['instanceProfileArn', 'securityGroups'] } },
+  '/eks/*/instanceProfileArn': { ui: { required: true } },
+  '/eks/*/securityGroups': { ui: { required: true } },
+  '/aks/*/ephemeralOsDisk/*/cache': note(
+    'Cache',
+    '',
+    expectedValues({ ReadOnly: 'Read only', ReadWrite: 'Read and write' }),
   ),
-  '/containerRuntime': note(
-    'Container runtime',
-    'For EKS.',
-    expecting({ containerd: 'containerd', dockerd: 'dockerd' }),
-  ),
-  '/kubeletConfig': jsonText('Kubelet settings'),
-  '/dockerConfig': jsonText('Docker settings'),
-  ...cloudNotes,
-};
+  '/aks/*/loadbalancers/*/name': { description: '' },
+  '/gke/*/maxPodsPerNode': { title: 'Pods per node' },
+});
 
 export const nodeConfiguration: Overlay = {
   id: NODE_CONFIGURATIONS,
@@ -100,15 +80,21 @@ export const nodeConfiguration: Overlay = {
       'Cluster type',
       CLOUDS.flatMap(
         (cloud) =>
-          (listAt(object, `${FOR_PROVIDER}/${cloud}`).length > 0 && cloudNotes[`/${cloud}`]?.title) || [],
+          (listAt(object, `${FOR_PROVIDER}/${cloud}`).length > 0 && parameters[`/${cloud}`]?.title) || [],
       ),
     ),
     ...fact('Minimum disk', getAt(object, `${FOR_PROVIDER}/minDiskSize`), { unit: 'GiB' }),
   ],
+  // CAST AI's own id, by which a template names it.
+  aliases: (configuration) =>
+    ['/status/atProvider/id', '/metadata/annotations/crossplane.io~1external-name'].flatMap(
+      (path) => textAt(configuration, path) ?? [],
+    ),
   async suggest(cluster) {
     const path = `${FOR_PROVIDER}/clusterId`;
     return { fields: suggestingAt(path, valuesIn(await cluster.objectsOf(NODE_CONFIGURATIONS), path)) };
   },
   review: externalNameIssues,
+  updateEffect: annotationEffect,
   deleteEffect: (document) => deletionOf(document, 'node configuration'),
 };

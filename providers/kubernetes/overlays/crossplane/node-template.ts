@@ -1,12 +1,15 @@
 import { getAt } from '#core/pointer.ts';
+import { templateBody } from '../../../castai/code/template.ts';
+import { castFamilyOptions } from '../../../castai/families.ts';
+import { templateSchema } from '../../../castai/schema/template.ts';
 import { fact } from '../../../kit/facts.ts';
-import { taintEffects } from '../../../kit/kubernetes-syntax.ts';
 import { impact } from '../../../kit/schema.ts';
 import { textAt } from '../../read.ts';
-import { entries, expecting, measure, suggestingAt, valuesIn } from '../notes.ts';
-import { note, under, type Notes, type Overlay } from '../overlay.ts';
-import { constraintNotes } from './constraints.ts';
+import { advisedRange, expectedValues, offering, suggestingAt, valuesIn } from '../notes.ts';
+import { note, under, type Note, type Notes, type Overlay } from '../overlay.ts';
+import { notesFromCastai } from './from-castai.ts';
 import {
+  annotationEffect,
   clusterNotes,
   deletionOf,
   externalNameIssues,
@@ -16,11 +19,36 @@ import {
   managedNotes,
   managedSections,
   reference,
-  single,
 } from './managed.ts';
 import { NODE_CONFIGURATIONS } from './node-configuration.ts';
 
-const parameters: Notes = {
+/** Shown only where it is already set. */
+const superseded = (title: string): Note =>
+  note(title, 'Superseded by the three-way setting.', {
+    deprecated: true,
+    ui: { options: undefined, whenUnset: undefined, showWhen: { field: 'spot', is: [] } },
+  });
+
+/** The resource does not say which cloud its cluster is on. */
+const families = offering(castFamilyOptions(['aws', 'gcp', 'azure']));
+
+/** Where Terraform's constraints differ from CAST AI's. It writes 0 for no limit, and "" for no choice. */
+const constraints: Notes = {
+  '/instanceFamilies/*/include/*': families,
+  '/instanceFamilies/*/exclude/*': families,
+  '/customPriority/*/instanceFamilies/*': families,
+  '/minCpu': advisedRange(0),
+  '/maxCpu': advisedRange(0),
+  '/minMemory': advisedRange(0),
+  '/maxMemory': advisedRange(0),
+  '/burstableInstances': { 'x-advice': { enum: undefined } },
+  '/customerSpecific': { 'x-advice': { enum: undefined } },
+  '/bareMetal': expectedValues({ true: 'Only these', false: 'None of these', unspecified: 'Either' }),
+  '/computeOptimized': superseded('Compute optimised (old)'),
+  '/storageOptimized': superseded('Storage optimised (old)'),
+};
+
+const parameters = notesFromCastai(templateSchema, templateBody, {
   '': {
     ui: { order: ['name', 'clusterId', 'configurationId'] },
     ...impact('new-nodes', {
@@ -43,42 +71,12 @@ const parameters: Notes = {
     }),
   }),
   ...clusterNotes,
-  '/configurationId': note('Node configuration', 'Gives the nodes their image, disk and network.', {
-    ui: { whenUnset: "the cluster's default" },
-  }),
   ...reference('configurationId', 'Configuration', 'NodeConfiguration'),
-  '/isEnabled': note('Enabled', 'The autoscaler starts nodes only from enabled templates.'),
-  '/isDefault': note('Default template', 'Serves pods that select no template.'),
-  '/constraints': single('Constraints', 'Which machines the autoscaler may choose.'),
-  ...under('/constraints/*', constraintNotes),
-  '/customLabels': entries('Node labels', '', 'label'),
-  '/shouldTaint': note('Taint the nodes', "With no taints of your own, they get CAST AI's template taint."),
-  '/customTaints': entries('Taints', '', 'taint'),
-  '/customTaints/*': { ui: { order: ['key', 'value', 'effect'] } },
-  '/customTaints/*/key': note('Key'),
-  '/customTaints/*/value': note('Value'),
-  '/customTaints/*/effect': note(
-    'Effect',
-    '',
-    expecting(taintEffects.filter(({ value }) => value !== 'PreferNoSchedule')),
-  ),
-  '/rebalancingConfigMinNodes': measure('Kept when rebalancing', '', 'nodes', { 'x-advice': { minimum: 0 } }),
-  '/clmEnabled': note('Container live migration'),
-  '/customInstancesEnabled': note('Custom machine types', 'On Google Cloud only.'),
-  '/customInstancesWithExtendedMemoryEnabled': note(
-    'Custom types with extended memory',
-    'On Google Cloud only.',
-  ),
-  '/gpu': single('GPU sharing'),
-  ...under('/gpu/*', {
-    '': { ui: { order: ['enableTimeSharing'] } },
-    '/enableTimeSharing': note('Time-sharing'),
-    '/defaultSharedClientsPerGpu': note('Clients per GPU'),
-    '/sharingConfiguration': entries('For particular GPUs', '', 'GPU'),
-    '/sharingConfiguration/*/gpuName': note('GPU'),
-    '/sharingConfiguration/*/sharedClientsPerGpu': note('Clients'),
-  }),
-};
+  ...under('/constraints/*', constraints),
+  '/gpu/*/defaultSharedClientsPerGpu': advisedRange(0),
+  '/gpu/*/enableTimeSharing': { description: '' },
+  '/gpu/*/sharingConfiguration/*/gpuName': note('GPU model'),
+});
 
 export const nodeTemplate: Overlay = {
   id: 'nodetemplates.castai.upbound.io',
@@ -119,6 +117,13 @@ export const nodeTemplate: Overlay = {
       ...fact('Architectures', constraint('architectures')),
     ];
   },
+  uses(template) {
+    // Once Crossplane has resolved a reference, it writes the id, and from then on the id decides.
+    const id =
+      textAt(template, `${FOR_PROVIDER}/configurationId`) ??
+      textAt(template, `${FOR_PROVIDER}/configurationIdRef/name`);
+    return id ? [{ kind: NODE_CONFIGURATIONS, id }] : [];
+  },
   async suggest(cluster) {
     const configurations = (await cluster.objectsOf(NODE_CONFIGURATIONS)) ?? [];
     const ids = configurations.flatMap((configuration) => {
@@ -134,5 +139,6 @@ export const nodeTemplate: Overlay = {
     };
   },
   review: externalNameIssues,
+  updateEffect: annotationEffect,
   deleteEffect: (document) => deletionOf(document, 'node template'),
 };

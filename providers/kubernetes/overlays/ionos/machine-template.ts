@@ -1,7 +1,7 @@
 import { getAt } from '#core/pointer.ts';
 import { fact } from '../../../kit/facts.ts';
 import { impact } from '../../../kit/schema.ts';
-import { entries, measure, offering } from '../notes.ts';
+import { entries, labelSyntax, measure, offering } from '../notes.ts';
 import { note, under, type Notes, type Overlay } from '../overlay.ts';
 
 const MACHINE = '/spec/template/spec';
@@ -68,7 +68,12 @@ export const ionosMachineTemplate: Overlay = {
     '/spec/template': { ui: { inline: true } },
     '/spec/template/metadata': { ui: { inline: true } },
     [MACHINE]: { ui: { inline: true } },
-    '/spec/template/metadata/labels': entries('Machine labels', '', 'label'),
+    '/spec/template/metadata/labels': entries(
+      'Machine labels',
+      '',
+      'label',
+      labelSyntax('Kubernetes refuses a machine with this label.'),
+    ),
     '/spec/template/metadata/annotations': entries('Machine annotations', '', 'annotation'),
     ...under(MACHINE, {
       '/datacenterID': note('Data center', 'Its UUID.'),

@@ -3,12 +3,15 @@ import { impact } from '../../../kit/schema.ts';
 import { entries, measure, offering } from '../notes.ts';
 import { note, under, type Note, type Notes } from '../overlay.ts';
 
+export const NEW_FAMILY = 'The AMI family changes, so every node that uses this class drifts.';
+
 const ON_OFF = offering({ enabled: 'Enabled', disabled: 'Disabled' });
 
 /** Only the nodes that the new terms no longer select drift, and nothing on a node says which those are. */
 const reselects = (when: Effect['when'], nodes: string): Note =>
   impact('replaces-nodes', {
     when,
+    comparedAs: 'unordered',
     partial: true,
     note: `Nodes ${nodes} drift, and Karpenter replaces them.`,
   });
@@ -57,10 +60,15 @@ const image = selector(
 );
 
 const volumes: Notes = {
-  '': entries('Volumes', '', 'volume', { ui: { whenUnset: "the AMI family's own volumes" } }),
+  '': entries('Volumes', '', 'volume', {
+    ui: { whenUnset: "the AMI family's own volumes" },
+    'x-effect': { comparedAs: 'unordered' },
+  }),
   '/*': { ui: { order: ['deviceName', 'rootVolume', 'ebs'] } },
   '/*/deviceName': note('Device', '', { ui: { placeholder: '/dev/xvda' } }),
-  '/*/rootVolume': note('Kubelet volume', "Holds the kubelet's directory. At most one volume does."),
+  '/*/rootVolume': note('Kubelet volume', "Holds the kubelet's directory. At most one volume does.", {
+    'x-effect': { unsetIs: false },
+  }),
   ...under('/*/ebs', {
     '': note('EBS', '', {
       ui: {
@@ -68,7 +76,9 @@ const volumes: Notes = {
         order: ['volumeSize', 'volumeType', 'iops', 'throughput', 'encrypted', 'kmsKeyID'],
       },
     }),
-    '/volumeSize': note('Size', 'With its unit, such as 100Gi. Needed unless there is a snapshot.'),
+    '/volumeSize': note('Size', 'With its unit, such as 100Gi. Needed unless there is a snapshot.', {
+      'x-effect': { comparedAs: 'quantity' },
+    }),
     '/volumeType': note('Type'),
     '/iops': note('IOPS', 'For gp3, io1 and io2.'),
     '/throughput': measure('Throughput', 'For gp3.', 'MiB/s'),
@@ -80,10 +90,24 @@ const volumes: Notes = {
   }),
 };
 
+const isBottlerocket = `has(self.amiFamily) ? self.amiFamily == 'Bottlerocket' : (has(self.amiSelectorTerms) && self.amiSelectorTerms.exists(term, has(term.alias) && term.alias.startsWith('bottlerocket@')))`;
+/** To TOML, `#!/bin/sh` is a comment. Past the comments, TOML opens a table or sets a key. */
+const OPENS_NO_TABLE = String.raw`^(\s*#[^\n]*\n)*\s*[^\s#\[]`;
+const SETS_A_KEY = String.raw`^(\s*#[^\n]*\n)*\s*(([\w-]+|"[^"\n]*"|'[^'\n]*')[ \t]*\.?[ \t]*)+=`;
+const matches = (pattern: string): string => `self.userData.matches(${JSON.stringify(pattern)})`;
+
+const userDataRule = {
+  rule: `!has(self.userData) || !(${isBottlerocket}) || !(${matches(String.raw`^\s*#!`)} || (${matches(OPENS_NO_TABLE)} && !${matches(SETS_A_KEY)}))`,
+  message:
+    'Bottlerocket reads user data as TOML settings, and this is not TOML. Karpenter then cannot start nodes of this class.',
+  fieldPath: '.userData',
+};
+
 // What drifts follows EC2NodeClass.Hash() and drift.go in https://github.com/aws/karpenter-provider-aws.
 export const ec2Notes: Notes = {
   '': {
     ui: { inline: true, choices: [{ title: 'AWS identity', among: ['role', 'instanceProfile'] }] },
+    warnings: [userDataRule],
     ...impact('replaces-nodes', {
       note: 'Every node that uses this class drifts, and Karpenter replaces it.',
     }),
@@ -98,10 +122,17 @@ export const ec2Notes: Notes = {
     'Decides the format of user data and the default volumes. Needed without an alias.',
     {
       ui: { whenUnset: 'from the alias' },
-      // It drifts only if it differs from what the alias implied, which the overlay's `updateEffect` works out.
+      // Beside an alias the CRD allows only the alias's own family or Custom, so stating that family changes nothing.
       ...impact('replaces-nodes', {
-        partial: true,
-        note: 'Nodes drift if the family that applies to them changes.',
+        when: 'replaced',
+        while: [{ field: '/spec/amiFamily', isNot: [null] }],
+        otherwise: 'none',
+        note: NEW_FAMILY,
+        also: [{ from: ['Custom'] }, { to: ['Custom'] }].map((way) => ({
+          ...way,
+          impact: 'replaces-nodes',
+          note: NEW_FAMILY,
+        })),
       }),
     },
   ),
@@ -201,6 +232,7 @@ export const ec2Notes: Notes = {
     'Network interfaces',
     'One must be an ordinary interface at card 0, device 0.',
     'interface',
+    { 'x-effect': { comparedAs: 'unordered' } },
   ),
   '/networkInterfaces/*/networkCardIndex': note('Card'),
   '/networkInterfaces/*/deviceIndex': note('Device'),

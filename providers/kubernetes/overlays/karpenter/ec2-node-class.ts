@@ -3,9 +3,9 @@ import { fact } from '../../../kit/facts.ts';
 import { impact } from '../../../kit/schema.ts';
 import { listAt, textAt } from '../../read.ts';
 import { under, type Overlay } from '../overlay.ts';
-import { ec2Notes } from './ec2-fields.ts';
+import { ec2Notes, NEW_FAMILY } from './ec2-fields.ts';
 import { EC2_NODE_CLASSES, nodesOfClass, poolsOfClass } from './nodes.ts';
-import { paceAcross } from './pace.ts';
+import { paceIn } from './pace.ts';
 
 const spec = (...keys: string[]): string[] => keys.map((key) => `/spec/${key}`);
 
@@ -56,7 +56,7 @@ export const ec2NodeClass: Overlay = {
     if (familyOf(document) === familyOf(before)) return undefined;
     return {
       impact: 'replaces-nodes',
-      note: 'The AMI family changes, so every node that uses this class drifts.',
+      note: NEW_FAMILY,
     };
   },
   deleteEffect: () => ({
@@ -65,7 +65,7 @@ export const ec2NodeClass: Overlay = {
     note: 'NodePools that use this class can start no more nodes. It stays, being deleted, until their nodes are gone.',
   }),
   nodes: (cluster, { name }) => nodesOfClass(cluster, name),
-  pace: async (cluster, { name }) => paceAcross(await poolsOfClass(cluster, name)),
+  pace: async (cluster, { name }) => paceIn(cluster, await poolsOfClass(cluster, name)),
 };
 
 const aliasOf = (nodeClass: Json): string | undefined => textAt(nodeClass, '/spec/amiSelectorTerms/0/alias');

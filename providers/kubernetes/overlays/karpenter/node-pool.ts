@@ -7,26 +7,37 @@ import { impact } from '../../../kit/schema.ts';
 import type { Cluster } from '../../cluster.ts';
 import { coresOf } from '../../node.ts';
 import { listAt, textAt } from '../../read.ts';
-import { entries, measure, offering, suggestingAt, valuesIn } from '../notes.ts';
+import { entries, labelSyntax, measure, offering, suggestingAt, valuesIn } from '../notes.ts';
 import { note, under, type Notes, type Overlay, type Suggestions } from '../overlay.ts';
 import { disruptionNotes } from './disruption.ts';
 import { EC2_NODE_CLASSES, nameOf, NODE_POOLS, nodesOfPools } from './nodes.ts';
-import { paceOf } from './pace.ts';
+import { limitRules, releasedByLimits } from './limits.ts';
+import { paceIn } from './pace.ts';
+import { classRules, NOT_READY } from './readiness.ts';
 import { multiSelects, requirementNotes, ZONE } from './requirements.ts';
 
 // What drifts follows NodePool.Hash() and drift.go in https://github.com/kubernetes-sigs/karpenter.
 const DRIFTS = 'Every node of the pool drifts, and Karpenter replaces it.';
 const NODE = '/spec/template/spec';
 const REQUIREMENTS = `${NODE}/requirements`;
+const CLASS = `${NODE}/nodeClassRef`;
 const FIXED_CLASS = 'A pool keeps its type of class.';
 
 const taints = (title: string, description: string): Notes => ({
   '': entries(title, description, 'taint', {
-    ...impact('replaces-nodes', { when: 'members-changed', otherwise: 'none', note: DRIFTS }),
+    ...impact('replaces-nodes', {
+      when: 'members-changed',
+      otherwise: 'none',
+      comparedAs: 'unordered',
+      note: DRIFTS,
+    }),
   }),
   '/*': { ui: { order: ['key', 'value', 'effect'] } },
-  '/*/key': note('Key'),
-  '/*/value': note('Value'),
+  '/*/key': note('Key', '', { 'x-advice': { format: 'label-key', description: NOT_READY } }),
+  '/*/value': note('Value', '', {
+    // Karpenter holds a taint's value to the syntax of a key.
+    'x-advice': { if: { minLength: 1 }, then: { format: 'label-key' }, description: NOT_READY },
+  }),
   '/*/effect': note('Effect', '', offering(taintEffects)),
   '/*/timeAdded': { ui: { widget: 'hidden' } },
 });
@@ -36,8 +47,23 @@ const fields: Notes = {
   '/metadata': impact('none'),
   '/spec/template': { ui: { inline: true }, ...impact('replaces-nodes', { note: DRIFTS }) },
   '/spec/template/metadata': { ui: { inline: true } },
-  [NODE]: { ui: { inline: true } },
-  '/spec/template/metadata/labels': entries('Node labels', 'Put on every node, for pods to select.', 'label'),
+  [NODE]: {
+    ui: { inline: true },
+    'x-advice': {
+      'x-distinct': {
+        lists: ['taints', 'startupTaints'],
+        keys: ['key', 'effect'],
+        message: 'Another taint or startup taint has this key and effect.',
+      },
+      description: NOT_READY,
+    },
+  },
+  '/spec/template/metadata/labels': entries(
+    'Node labels',
+    'Put on every node, for pods to select.',
+    'label',
+    labelSyntax(NOT_READY),
+  ),
   '/spec/template/metadata/annotations': entries('Node annotations', 'Put on every node.', 'annotation'),
   ...under(REQUIREMENTS, requirementNotes),
   ...under(`${NODE}/taints`, taints('Taints', 'Keep away pods that do not tolerate them.')),
@@ -53,21 +79,21 @@ const fields: Notes = {
     '/expireAfter': note(
       'Node lifetime',
       'A node is replaced at this age. In hours, such as 720h, or Never.',
-      { ui: { patternHint: 'Write it like 720h, or Never. There is no unit for days.' } },
+      {
+        ui: { patternHint: 'Write it like 720h, or Never. There is no unit for days.' },
+        'x-effect': { comparedAs: 'duration' },
+      },
     ),
     '/terminationGracePeriod': note(
       'Longest drain',
       'Pods still on a node after this, such as 48h, are removed by force.',
       {
         ui: { whenUnset: 'no limit', patternHint: 'Write it like 30m or 48h.' },
+        'x-effect': { comparedAs: 'duration' },
       },
     ),
   }),
-  '/spec/disruption': note(
-    'Disruption',
-    '',
-    impact('none', { note: 'No node drifts. Karpenter follows the new rules from now on.' }),
-  ),
+  '/spec/disruption': note('Disruption'),
   ...under('/spec/disruption', disruptionNotes),
   '/spec/limits': entries(
     'Limits',
@@ -75,6 +101,7 @@ const fields: Notes = {
     'limit',
     {
       ui: { whenUnset: 'no limit' },
+      warnings: limitRules,
       ...impact('none', { note: 'Running nodes stay, even above a limit.' }),
     },
   ),
@@ -107,7 +134,7 @@ export const nodePool: Overlay = {
   description: 'Which machines Karpenter may start, and when it may take them away.',
   fields,
   sections: [
-    { title: 'General', fields: [`${NODE}/nodeClassRef`] },
+    { title: 'General', fields: [CLASS] },
     { title: 'Machines', fields: [REQUIREMENTS] },
     { title: 'Capacity', fields: ['/spec/limits', '/spec/weight', '/spec/replicas'] },
     {
@@ -133,8 +160,19 @@ export const nodePool: Overlay = {
     ...fact('Architectures', allowed(pool, 'kubernetes.io/arch'), { minor: true }),
     ...fact('CPU limit', coresOf(getAt(pool, '/spec/limits/cpu')), { unit: 'vCPU' }),
   ],
+  uses(pool) {
+    const [group, kind, id] = ['group', 'kind', 'name'].map((key) => textAt(pool, `${CLASS}/${key}`));
+    // Every cloud's class is a "…NodeClass", so its plural needs no discovery.
+    return group && kind && id ? [{ kind: `${kind.toLowerCase()}es.${group}`, id }] : [];
+  },
   managedElsewhere: cloudfleetNotice,
   suggest,
+  alongside(manifests): Notes {
+    const classes = manifests.filter(({ kind }) => kind === 'EC2NodeClass');
+    // A file without any class says nothing of those that exist.
+    return classes.length > 0 ? { [CLASS]: { warnings: classRules(classes, 'This file') } } : {};
+  },
+  updateEffect: releasedByLimits,
   deleteEffect: () => ({
     impact: 'replaces-nodes',
     note: 'Karpenter drains and removes every node of the pool. Disruption budgets do not slow this.',
@@ -145,7 +183,7 @@ export const nodePool: Overlay = {
       vcpuLimit: coresOf(getAt(document, '/spec/limits/cpu')),
     };
   },
-  pace: async (_cluster, _current, document) => paceOf(document),
+  pace: (cluster, _current, document) => paceIn(cluster, [document]),
 };
 
 function allowed(pool: Json, key: string): Json[] {
@@ -181,7 +219,8 @@ async function suggest(cluster: Cluster): Promise<Suggestions> {
     fields: {
       [REQUIREMENTS]: { ui: { requirements: multiSelects({ onAws: classes !== undefined, zones }) } },
       ...suggestingAt(`${NODE}/nodeClassRef/name`, names),
+      ...(classes && { [CLASS]: { warnings: classRules(classes, 'The cluster') } }),
     },
-    blank: classes && { [`${NODE}/nodeClassRef`]: { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass' } },
+    blank: classes && { [CLASS]: { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass' } },
   };
 }

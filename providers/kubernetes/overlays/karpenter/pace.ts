@@ -1,44 +1,77 @@
+import type { Node } from '#core/api/resources.ts';
+import { covers, readBudgets, type Budget } from '#core/impact/budgets.ts';
 import type { Json } from '#core/json.ts';
+import { groupBy } from '#core/machines/collections.ts';
 import { getAt } from '#core/pointer.ts';
-import { listAt, textAt } from '../../read.ts';
-import { nameOf } from './nodes.ts';
+import type { Cluster } from '../../cluster.ts';
+import { nameOf, nodesOfPools } from './nodes.ts';
 
 const DEFAULT_BUDGETS = [{ nodes: '10%' }];
-
-const sizeOf = (budget: Json): string => textAt(budget, '/nodes') ?? '10%';
 
 /**
  * How fast a NodePool replaces drifted nodes. The tightest active budget wins:
  * https://karpenter.sh/v1.14/concepts/disruption/
+ * With the number of its nodes, a share is given as the count that it comes to.
  */
-export function paceOf(pool: Json): string {
-  const stated = getAt(pool, '/spec/disruption/budgets');
-  const budgets = (Array.isArray(stated) ? stated : DEFAULT_BUDGETS).filter(
-    (budget) => getAt(budget, '/reasons') === undefined || listAt(budget, '/reasons').includes('Drifted'),
+export function paceOf(pool: Json, size?: number, explained = true): string {
+  const budgets = readBudgets(getAt(pool, '/spec/disruption/budgets') ?? DEFAULT_BUDGETS).filter((budget) =>
+    covers(budget, 'Drifted'),
   );
-  const always = budgets.filter((budget) => !textAt(budget, '/schedule')).map(sizeOf);
-  const scheduled = budgets.filter((budget) => textAt(budget, '/schedule')).map(sizeOf);
+  if (budgets.some(({ broken }) => broken)) return "but not until its budget's schedule is mended";
+  const always = budgets.filter(({ window }) => !window);
   if (always.some(isZero)) return 'but not until its budget of 0 is raised';
 
-  const usual = always.length > 0 ? limit(always) : 'with no budget to slow it';
-  if (scheduled.length === 0) return usual;
-  return `${usual} (${scheduled.some(isZero) ? 'none' : limit(scheduled)} during scheduled hours)`;
+  const usual = always.length > 0 ? limit(always, size) : 'with no budget to slow it';
+  const tightest = budgets.some(isZero) ? 'none' : budgets.length > 0 ? limit(budgets, size) : usual;
+  const remarks = [
+    ...(explained ? basisOf(always, size) : []),
+    ...(tightest === usual ? [] : [`${tightest} during scheduled hours`]),
+  ];
+  return remarks.length > 0 ? `${usual} (${remarks.join('; ')})` : usual;
 }
 
-const isZero = (size: string): boolean => Number.parseInt(size) === 0;
+const isZero = ({ amount }: Budget): boolean => amount === 0;
 
-function limit(sizes: string[]): string {
-  const ascending = sizes.toSorted((a, b) => Number.parseInt(a) - Number.parseInt(b));
-  const share = ascending.find((size) => size.endsWith('%'));
-  const count = ascending.find((size) => !size.endsWith('%'));
-  if (share && count) return `at most ${share} and no more than ${count} at a time`;
-  return `at most ${share ?? count} at a time`;
+/** The smallest share and the smallest count; Infinity where there is none. */
+function smallest(budgets: Budget[]): { share: number; count: number } {
+  const least = (shares: boolean): number =>
+    Math.min(...budgets.filter(({ isShare }) => isShare === shares).map(({ amount }) => amount));
+  return { share: least(true), count: least(false) };
+}
+
+const roundedUp = (share: number, size: number): number => Math.ceil((share * size) / 100);
+
+function limit(budgets: Budget[], size: number | undefined): string {
+  const { share, count } = smallest(budgets);
+  if (share === Infinity) return `at most ${count} at a time`;
+  if (size) return `at most ${Math.min(count, roundedUp(share, size))} at a time`;
+  return `at most ${share}%${count === Infinity ? '' : ` and no more than ${count}`} at a time`;
+}
+
+/** Where a count comes from, if from a share. */
+function basisOf(budgets: Budget[], size: number | undefined): string[] {
+  const { share, count } = smallest(budgets);
+  if (!size || roundedUp(share, size) >= count) return [];
+  return [`${share}% of ${size}${(share * size) % 100 === 0 ? '' : ', rounded up'}`];
 }
 
 /** The pace across several NodePools, each of which keeps to its own budgets. */
-export function paceAcross(pools: Json[]): string | undefined {
-  const [first, ...others] = new Set(pools.map(paceOf));
-  if (pools.length <= 1) return first;
-  if (others.length === 0) return `${first} in each NodePool`;
-  return `at each NodePool's own pace: ${pools.map((pool) => `${nameOf(pool)} ${paceOf(pool)}`).join('; ')}`;
+export function paceAcross(pools: Json[], sizeOf?: (pool: Json) => number): string | undefined {
+  const paces = pools.map((pool) => paceOf(pool, sizeOf?.(pool), pools.length === 1));
+  if (pools.length <= 1) return paces[0];
+  if (new Set(paces).size === 1) return `${paces[0]} in each NodePool`;
+  return `at each NodePool's own pace: ${pools.map((pool, at) => `${nameOf(pool)} ${paces[at]}`).join('; ')}`;
+}
+
+/** A share is taken of the nodes that have finished starting. */
+const isCounted = ({ labels }: Node): boolean =>
+  labels?.['karpenter.sh/registered'] === undefined || labels['karpenter.sh/initialized'] === 'true';
+
+export async function paceIn(cluster: Cluster, pools: Json[]): Promise<string | undefined> {
+  const nodes = (await nodesOfPools(cluster, pools.map(nameOf))).items.filter(isCounted);
+  const byPool = groupBy(nodes, ({ labels }) => labels['karpenter.sh/nodepool']);
+  const sizeOf = (pool: Json): number => byPool.get(nameOf(pool))?.length ?? 0;
+  // A pool without nodes has nothing to replace.
+  const running = pools.filter((pool) => sizeOf(pool) > 0);
+  return paceAcross(running.length > 0 ? running : pools, sizeOf);
 }

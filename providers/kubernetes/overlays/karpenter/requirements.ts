@@ -1,9 +1,11 @@
 import type { Option, Ui } from '#core/schema/annotations.ts';
-import { familyOptions } from '../../../catalog/options.ts';
+import { allFamilyOptions } from '../../../catalog/options.ts';
 import { architectures } from '../../../kit/kubernetes-syntax.ts';
 import { impact } from '../../../kit/schema.ts';
 import { entries, offering } from '../notes.ts';
 import { note, type Notes } from '../overlay.ts';
+import { CONSOLIDATES, evicting } from './disruption.ts';
+import { NOT_READY } from './readiness.ts';
 
 export const ZONE = 'topology.kubernetes.io/zone';
 
@@ -33,7 +35,7 @@ export function multiSelects({ onAws, zones }: { onAws: boolean; zones: Option[]
       whenUnset: 'any type',
       options: capacityTypes,
     },
-    ...(onAws ? [{ ...family, options: familyOptions(['aws']) }] : []),
+    ...(onAws ? [{ ...family, options: allFamilyOptions(['aws']) }] : []),
     { key: ZONE, title: 'Zones', whenUnset: 'any zone of the node class', options: zones },
   ];
 }
@@ -47,7 +49,28 @@ const commonKeys: Option[] = Object.entries({
   'karpenter.k8s.aws/instance-cpu': 'vCPUs',
   'karpenter.k8s.aws/instance-memory': 'Memory in MiB',
   'karpenter.k8s.aws/instance-gpu-count': 'GPUs',
+  'karpenter.k8s.aws/instance-local-nvme': 'Local NVMe storage in GB',
+  'karpenter.k8s.aws/instance-hypervisor': 'nitro or xen',
 }).map(([value, description]) => ({ value, description }));
+
+const isKnownType = `name in ${JSON.stringify(capacityTypes.map(({ value }) => value))}`;
+const namesNoType = "!has(self.key) || self.key != 'karpenter.sh/capacity-type' || !has(self.values)";
+const allKnown = `self.values.all(name, ${isKnownType})`;
+const leavesTooFew = `has(self.operator) && self.operator == 'In' && size(self.values.filter(name, ${isKnownType})) < (has(self.minValues) ? self.minValues : 1)`;
+const KNOWN_TYPES = 'Karpenter knows only the capacity types on-demand, spot and reserved';
+
+const capacityTypeRules = [
+  {
+    rule: `${namesNoType} || ${allKnown} || !(${leavesTooFew})`,
+    message: `${KNOWN_TYPES}. ${NOT_READY}`,
+    fieldPath: '.values',
+  },
+  {
+    rule: `${namesNoType} || ${allKnown} || (${leavesTooFew})`,
+    message: `${KNOWN_TYPES}, and ignores any other.`,
+    fieldPath: '.values',
+  },
+];
 
 const forOperators = (...is: string[]): Ui => ({ showWhen: { field: 'operator', is } });
 
@@ -57,10 +80,21 @@ export const requirementNotes: Notes = {
     ...impact('replaces-nodes', {
       when: 'requirements',
       note: 'Nodes that no longer meet the requirements drift, and Karpenter replaces them.',
+      comparedAs: 'unordered',
+      also: [
+        evicting({
+          when: 'requirements-widened',
+          while: CONSOLIDATES,
+          note: 'Consolidation is on, so Karpenter may at once swap nodes for cheaper ones that are now allowed.',
+        }),
+      ],
     }),
   }),
-  '/*': { ui: { order: ['key', 'operator', 'values', 'minValues'] } },
-  '/*/key': note('Label', '', { ui: { options: commonKeys, wide: true } }),
+  '/*': { ui: { order: ['key', 'operator', 'values', 'minValues'] }, warnings: capacityTypeRules },
+  '/*/key': note('Label', '', {
+    ui: { options: commonKeys, wide: true },
+    'x-advice': { format: 'label-key', description: NOT_READY },
+  }),
   '/*/operator': note(
     'Operator',
     '',
@@ -75,7 +109,11 @@ export const requirementNotes: Notes = {
       Lte: 'is at most',
     }),
   ),
-  '/*/values': entries('Values', '', 'value', { ui: forOperators('In', 'NotIn', 'Gt', 'Gte', 'Lt', 'Lte') }),
+  '/*/values': entries('Values', '', 'value', {
+    ui: forOperators('In', 'NotIn', 'Gt', 'Gte', 'Lt', 'Lte'),
+    'x-effect': { comparedAs: 'unordered' },
+  }),
+  '/*/values/*': { 'x-advice': { format: 'label-value', description: NOT_READY } },
   '/*/minValues': note(
     'Minimum variety',
     'How many different values Karpenter must be able to choose from.',

@@ -148,6 +148,8 @@ export const nodeTemplates = managed(
       spot: boolean,
       useSpotFallbacks: boolean,
       fallbackRestoreRateSeconds: number,
+      spotInterruptionPredictionsEnabled: boolean,
+      spotInterruptionPredictionsType: string,
       computeOptimizedState: string,
     }),
   },

@@ -18,6 +18,9 @@ import {
 
 export const ZONES = ['eu-central-1a', 'eu-central-1b', 'eu-central-1c'];
 
+/** Subnets are tagged with the name of a cluster that still exists. */
+const LIVE_CLUSTER = /-(prod|staging|dev)$/;
+
 const SWITCH = ['enabled', 'disabled'];
 
 function terms(ways: Record<string, Schema>, more: Schema = {}): Schema {
@@ -110,7 +113,7 @@ export const ec2NodeClasses: Definition = {
   finalizer: 'karpenter.k8s.aws/termination',
   reconcile(nodeClass) {
     const found = listAt(nodeClass, '/spec/subnetSelectorTerms').some(
-      (term) => textAt(term, '/id') ?? textAt(term, '/tags/karpenter.sh~1discovery') === 'shop-prod',
+      (term) => textAt(term, '/id') ?? LIVE_CLUSTER.test(textAt(term, '/tags/karpenter.sh~1discovery') ?? ''),
     );
     const fault = found ? undefined : 'No subnet matches the subnet terms.';
     return {

@@ -1,6 +1,6 @@
 import type { JsonObject } from '#core/json.ts';
 import { nodeConfigurations, nodeTemplates } from '../kinds/crossplane.ts';
-import type { Entry } from './entry.ts';
+import type { SeedObject } from './seed-object.ts';
 
 const clusterId = '6d0f3b52-91c4-4a7e-b8d6-2e5a7c19f403';
 const ANALYTICS = 'b3a91e70-5c2d-4f86-9a14-7d60e8c2f5b1';
@@ -25,7 +25,7 @@ const onEks = {
   ],
 };
 
-export const crossplane: Entry[] = [
+export const crossplane: SeedObject[] = [
   {
     definition: nodeConfigurations,
     ageInDays: 97,

@@ -8,21 +8,21 @@ import { schemaOf } from '../kinds/index.ts';
 import { warmPools } from '../kinds/warm-pool.ts';
 import type { State } from '../state.ts';
 import { crossplane } from './crossplane.ts';
-import type { Entry } from './entry.ts';
+import type { SeedObject } from './seed-object.ts';
 import { ionos } from './ionos.ts';
 import { karpenter } from './karpenter.ts';
-import { seedNodes } from './nodes.ts';
+import { RUNNING, seedNodes, type Running } from './nodes.ts';
 
 export const NAMESPACES = ['ci', 'clusters', 'default', READ_ONLY_NAMESPACE];
 
-const warmPool = (namespace: string, name: string, spec: JsonObject = {}): Entry => ({
+const warmPool = (namespace: string, name: string, spec: JsonObject = {}): SeedObject => ({
   definition: warmPools,
   ageInDays: 23,
   metadata: { name, namespace },
   spec: { machineType: 'c7i.2xlarge', size: 1, ...spec },
 });
 
-const entries: Entry[] = [
+export const ordinary: SeedObject[] = [
   ...karpenter,
   ...crossplane,
   ...ionos,
@@ -33,12 +33,15 @@ const entries: Entry[] = [
     agent: { logLevel: 'info' },
   }),
   warmPool(READ_ONLY_NAMESPACE, 'month-end', { machineType: 'r7i.xlarge', size: 2 }),
-  ...Object.values(FAULTS).map((name) => warmPool('default', name)),
 ];
 
-export function seed(): State {
-  const nodes = seedNodes();
-  const objects = entries.map(({ definition, ageInDays, metadata, spec, status }, index) => {
+export const faulty = Object.values(FAULTS).map((name) => warmPool('default', name));
+
+export const seed = (): State => stateOf([...ordinary, ...faulty], RUNNING);
+
+export function stateOf(seeds: SeedObject[], running: Running): State {
+  const nodes = seedNodes(running);
+  const objects = seeds.map(({ definition, ageInDays, metadata, spec, status }, index) => {
     const { type, finalizer } = definition;
     const { document } = admit(schemaOf(definition), {
       apiVersion: apiVersionOf(type),

@@ -1,7 +1,7 @@
 import type { JsonObject } from '#core/json.ts';
 import { hoursAgo } from '../definition.ts';
 import { ionosClusters, ionosMachineTemplates } from '../kinds/ionos.ts';
-import type { Entry } from './entry.ts';
+import type { SeedObject } from './seed-object.ts';
 
 const datacenterID = '8f2c6a14-3b7d-4e59-a0c8-51d9e6b4f273';
 const credentialsRef = { name: 'ionos-credentials' };
@@ -21,7 +21,7 @@ function machines(numCores: number, memoryMB: number, sizeGB: number): JsonObjec
   };
 }
 
-export const ionos: Entry[] = [
+export const ionos: SeedObject[] = [
   {
     definition: ionosClusters,
     ageInDays: 180,

@@ -2,14 +2,15 @@ import type { JsonObject } from '#core/json.ts';
 import { hoursAgo } from '../definition.ts';
 import { ec2NodeClasses } from '../kinds/ec2-node-class.ts';
 import { nodePools } from '../kinds/node-pool.ts';
-import type { Entry } from './entry.ts';
+import type { SeedObject } from './seed-object.ts';
 
 const among = (key: string, ...values: string[]): JsonObject => ({ key, operator: 'In', values });
-const architectures = (...values: string[]): JsonObject => among('kubernetes.io/arch', ...values);
-const capacity = (...values: string[]): JsonObject => among('karpenter.sh/capacity-type', ...values);
-const families = (...values: string[]): JsonObject => among('karpenter.k8s.aws/instance-family', ...values);
+export const architectures = (...values: string[]): JsonObject => among('kubernetes.io/arch', ...values);
+export const capacity = (...values: string[]): JsonObject => among('karpenter.sh/capacity-type', ...values);
+export const families = (...values: string[]): JsonObject =>
+  among('karpenter.k8s.aws/instance-family', ...values);
 
-function template(nodeClass: string, requirements: JsonObject[], workload?: string): JsonObject {
+export function template(nodeClass: string, requirements: JsonObject[], workload?: string): JsonObject {
   const spec = {
     nodeClassRef: { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass', name: nodeClass },
     requirements,
@@ -19,7 +20,7 @@ function template(nodeClass: string, requirements: JsonObject[], workload?: stri
   return { metadata: { labels: { 'example.com/workload': workload } }, spec: { ...spec, taints } };
 }
 
-function nodeClass(alias: string, volumeSize: string, discovery = 'shop-prod'): JsonObject {
+export function nodeClass(alias: string, volumeSize: string, discovery = 'shop-prod'): JsonObject {
   const terms = [{ tags: { 'karpenter.sh/discovery': discovery } }];
   return {
     role: 'KarpenterNodeRole-shop-prod',
@@ -39,7 +40,7 @@ const standard = {
   kubelet: { maxPods: 110, evictionHard: { 'memory.available': '5%' } },
 };
 
-export const karpenter: Entry[] = [
+export const karpenter: SeedObject[] = [
   {
     definition: nodePools,
     ageInDays: 212,

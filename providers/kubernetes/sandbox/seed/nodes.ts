@@ -1,24 +1,48 @@
 import type { JsonObject } from '#core/json.ts';
+import type { Batch } from '../../../kit/cluster-outline.ts';
 import { hoursAgo } from '../definition.ts';
 import { ZONES } from '../kinds/ec2-node-class.ts';
 
-const VCPUS: Record<string, number> = { large: 2, xlarge: 4, '2xlarge': 8 };
+const VCPUS: Record<string, number> = { large: 2, xlarge: 4, '2xlarge': 8, '4xlarge': 16 };
 
-/** For each NodePool, its nodes' types by capacity type. */
-const RUNNING: Record<string, Record<string, string[]>> = {
-  general: {
-    'on-demand': ['m7i.xlarge', 'm7i.xlarge', 'm7i.2xlarge', 'm7g.xlarge'],
-    spot: ['c7i.xlarge', 'c7i.2xlarge', 'm7i.xlarge', 'c7g.xlarge', 'c7g.2xlarge', 'm7g.large'],
-  },
-  checkout: { 'on-demand': ['m7i.2xlarge', 'm7i.2xlarge', 'r7i.xlarge', 'r7i.xlarge'] },
-  inference: { 'on-demand': ['g6.xlarge'], spot: ['g5.2xlarge'] },
-  'reports-2025': { 'on-demand': ['m5.xlarge'] },
+const GIB_PER_VCPU: Record<string, number> = { c: 2, m: 4, r: 8, g: 4 };
+const GPUS: Record<string, string> = { g5: 'a10g', g6: 'l4' };
+const WORKLOADS: Record<string, string> = {
+  checkout: 'checkout',
+  inference: 'inference',
+  'reports-2025': 'reports',
 };
 
-export function seedNodes(): JsonObject[] {
-  const running = Object.entries(RUNNING).flatMap(([pool, byCapacity]) =>
-    Object.entries(byCapacity).flatMap(([capacity, types]) =>
-      types.map((type) => ({ pool, capacity, type })),
+/** Each NodePool's nodes. */
+export type Running = Record<string, Batch[]>;
+
+export const RUNNING: Running = {
+  general: [
+    [2, 'm7i.xlarge', 'on-demand'],
+    [1, 'm7i.2xlarge', 'on-demand'],
+    [1, 'm7g.xlarge', 'on-demand'],
+    [1, 'c7i.xlarge', 'spot'],
+    [1, 'c7i.2xlarge', 'spot'],
+    [1, 'm7i.xlarge', 'spot'],
+    [1, 'c7g.xlarge', 'spot'],
+    [1, 'c7g.2xlarge', 'spot'],
+    [1, 'm7g.large', 'spot'],
+  ],
+  checkout: [
+    [2, 'm7i.2xlarge', 'on-demand'],
+    [2, 'r7i.xlarge', 'on-demand'],
+  ],
+  inference: [
+    [1, 'g6.xlarge', 'on-demand'],
+    [1, 'g5.2xlarge', 'spot'],
+  ],
+  'reports-2025': [[1, 'm5.xlarge', 'on-demand']],
+};
+
+export function seedNodes(pools: Running): JsonObject[] {
+  const running = Object.entries(pools).flatMap(([pool, batches]) =>
+    batches.flatMap(([count, type, capacity]) =>
+      Array.from({ length: count }, () => ({ pool, capacity, type })),
     ),
   );
   return running.map(({ pool, capacity, type }, index) => {
@@ -26,7 +50,7 @@ export function seedNodes(): JsonObject[] {
     const cpu = String(VCPUS[size]);
     return {
       metadata: {
-        name: `ip-10-20-${16 * (index % 3) + index}-${((index * 53) % 230) + 14}.eu-central-1.compute.internal`,
+        name: `ip-10-20-${(16 * (index % 3) + index) % 256}-${((index * 53) % 230) + 14}.eu-central-1.compute.internal`,
         creationTimestamp: hoursAgo(((index * 37) % (capacity === 'spot' ? 60 : 500)) + 2),
         labels: {
           'karpenter.sh/nodepool': pool,
@@ -36,6 +60,21 @@ export function seedNodes(): JsonObject[] {
           'karpenter.k8s.aws/instance-generation': family.charAt(1),
           'karpenter.k8s.aws/instance-size': size,
           'karpenter.k8s.aws/instance-cpu': cpu,
+          'karpenter.k8s.aws/instance-memory': String(
+            Number(cpu) * (GIB_PER_VCPU[family.charAt(0)] ?? 4) * 1024,
+          ),
+          'karpenter.k8s.aws/instance-hypervisor': 'nitro',
+          'karpenter.k8s.aws/instance-cpu-manufacturer': GPUS[family]
+            ? 'amd'
+            : family.endsWith('g')
+              ? 'aws'
+              : 'intel',
+          ...(GPUS[family] && {
+            'karpenter.k8s.aws/instance-gpu-name': GPUS[family],
+            'karpenter.k8s.aws/instance-gpu-manufacturer': 'nvidia',
+            'karpenter.k8s.aws/instance-gpu-count': '1',
+          }),
+          ...(WORKLOADS[pool] && { 'example.com/workload': WORKLOADS[pool] }),
           'kubernetes.io/arch': family.endsWith('g') ? 'arm64' : 'amd64',
           'kubernetes.io/os': 'linux',
           'node.kubernetes.io/instance-type': type,

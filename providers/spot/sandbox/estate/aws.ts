@@ -3,10 +3,10 @@ import type { Cluster, Group } from '../state.ts';
 import { ec2Id, groupAt, type Site } from './build.ts';
 
 const zones = ['eu-west-1a', 'eu-west-1b', 'eu-west-1c'];
-const eks: Site = { kind: 'aws-vng', oceanId: 'o-e45a0001', zones, machineId: ec2Id };
+export const eks: Site = { kind: 'aws-vng', oceanId: 'o-e45a0001', zones, machineId: ec2Id };
 const ecs: Site = { kind: 'ecs-vng', oceanId: 'o-ec5a0001', zones, machineId: ec2Id };
 
-function cluster({ kind, oceanId = '' }: Site, name: string, launch: JsonObject): Cluster {
+export function awsCluster({ kind, oceanId = '' }: Site, name: string, launch: JsonObject): Cluster {
   const compute = {
     subnetIds: ['subnet-0a1b2c01', 'subnet-0a1b2c02', 'subnet-0a1b2c03'],
     launchSpecification: {
@@ -26,8 +26,12 @@ const bootstrap = (flags: string): string =>
   btoa(`#!/bin/bash\nset -e\n/etc/eks/bootstrap.sh eks-data${flags}\n`);
 
 export const awsClusters = (): Cluster[] => [
-  cluster(eks, 'eks-data', { imageId: 'ami-0e45a0001c0de0001', rootVolumeSize: 80, userData: bootstrap('') }),
-  cluster(ecs, 'ecs-services', { imageId: 'ami-0ec5a0001c0de0001' }),
+  awsCluster(eks, 'eks-data', {
+    imageId: 'ami-0e45a0001c0de0001',
+    rootVolumeSize: 80,
+    userData: bootstrap(''),
+  }),
+  awsCluster(ecs, 'ecs-services', { imageId: 'ami-0ec5a0001c0de0001' }),
 ];
 
 export const awsGroups = (): Group[] => [

@@ -1,10 +1,7 @@
-import { createHash } from 'node:crypto';
 import type { JsonObject } from '#core/json.ts';
+import { digitsOf, type Batch } from '../../../kit/cluster-outline.ts';
 import { hoursAgo } from '../../../kit/imitation.ts';
 import type { Group, Machine } from '../state.ts';
-
-/** So many machines of one type. */
-export type Batch = [count: number, type: string, lifecycle: 'spot' | 'on-demand'];
 
 export interface Site {
   kind: string;
@@ -15,8 +12,6 @@ export interface Site {
 }
 
 export const ec2Id: Site['machineId'] = (_group, digits) => `i-0${digits.slice(0, 16)}`;
-
-const digitsOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 /** A moment in the last `hours`, always as long ago for the same text. */
 function someTimeAgo(text: string, hours: number): string {

@@ -16,6 +16,7 @@ import {
   taints,
   within,
 } from '../common.ts';
+import { COMMITMENTS } from '../effects.ts';
 import { has } from '../rules.ts';
 import { nodePoolProperties } from './node-pool.ts';
 import { vmSizes } from './sizes.ts';
@@ -60,6 +61,7 @@ const strategy = inline(
       'Put on-demand VMs on reservations and savings plans.',
       {
         default: false,
+        ...COMMITMENTS,
       },
     ),
     drainingTimeout: drainingTimeout({ maximum: 3600 }),

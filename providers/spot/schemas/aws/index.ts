@@ -3,7 +3,6 @@ import type { Schema } from '#core/schema/types.ts';
 import { among, block, choice, flag, impact, integer, list, set, text } from '../../../kit/schema.ts';
 import {
   autoHeadroom,
-  cron,
   drainingTimeout,
   groupName,
   headrooms,
@@ -16,6 +15,8 @@ import {
   taints,
   within,
 } from '../common.ts';
+import { cron } from '../cron.ts';
+import { COMMITMENTS, mayEvict } from '../effects.ts';
 import { headroomTasks, maxScaleDownPercentage, nodeLabels, RESERVED_LABELS } from '../launch-spec.ts';
 import { filledWhenEnabled, subsetOf } from '../rules.ts';
 import {
@@ -56,13 +57,18 @@ const strategy = inline('Strategy', {
     ),
   }),
   spotPercentage: spotShare('The share of nodes that run on spot. Only while the cluster sets none.'),
-  utilizeReservedInstances: flag('Use reserved instances', 'Fill unused reservations before starting spot.'),
-  utilizeCommitments: flag('Use savings plans', 'Fill unused savings plans before starting spot.'),
+  utilizeReservedInstances: flag(
+    'Use reserved instances',
+    'Fill unused reservations before starting spot.',
+    COMMITMENTS,
+  ),
+  utilizeCommitments: flag(
+    'Use savings plans',
+    'Fill unused savings plans before starting spot.',
+    COMMITMENTS,
+  ),
   drainingTimeout: drainingTimeout({ default: 300 }),
 });
-
-const mayEvict = (note: string): Schema =>
-  impact('running-nodes', { note, likely: true, evicts: true, partial: true });
 
 const optimizationWindows = block(
   'Optimisation windows',

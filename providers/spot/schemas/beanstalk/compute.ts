@@ -1,3 +1,4 @@
+import type { Effect } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { block, choice, flag, integer, keyedBy, list, set, suggesting, text } from '../../../kit/schema.ts';
 import {
@@ -15,6 +16,7 @@ import {
   userData,
 } from '../aws/ec2.ts';
 import { asYaml, inline, NEW_NODES, seconds } from '../common.ts';
+import { mayReplace, orWhen } from '../effects.ts';
 import { ordered, subsetOf } from '../rules.ts';
 
 // The OpenAPI file lists only the VPC forms; its own example and the Terraform provider use the others too.
@@ -82,6 +84,15 @@ export const HEALTH_CHECKS = {
   HCS: "Spot's health check service",
 };
 
+const HEALS = { field: '/compute/launchSpecification/autoHealing', is: [true] };
+
+/** Health checks are of running instances, although they stand among the launch settings. */
+const healing = (change?: Effect): Schema =>
+  mayReplace('Spot replaces the running instances that now fail the health check.', {
+    ...change,
+    while: [HEALS],
+  });
+
 const launchSpecification = inline(
   'Launch settings',
   {
@@ -100,11 +111,18 @@ const launchSpecification = inline(
     metadataOptions: metadataOptions({
       instanceMetadataTags: choice('Tags in metadata', '', { Enabled: 'Enabled', Disabled: 'Disabled' }),
     }),
-    healthCheckType: { ...suggesting(HEALTH_CHECKS), title: 'Health check' },
-    healthCheckGracePeriod: seconds('First check after', '', { default: 300 }),
-    healthCheckUnhealthyDurationBeforeReplacement: seconds('Replace when unhealthy for', ''),
-    autoHealing: flag('Replace unhealthy instances', '', { default: true }),
-    loadBalancersConfig: inline('Load balancers', { loadBalancers }),
+    healthCheckType: { ...suggesting(HEALTH_CHECKS), title: 'Health check', ...healing() },
+    healthCheckGracePeriod: seconds('First check after', '', {
+      default: 300,
+      ...healing({ when: 'shortened' }),
+    }),
+    healthCheckUnhealthyDurationBeforeReplacement: seconds(
+      'Replace when unhealthy for',
+      '',
+      orWhen(healing({ when: 'reduced' }), { from: [null], while: [HEALS] }),
+    ),
+    autoHealing: flag('Replace unhealthy instances', '', { default: true, ...healing({ to: [true] }) }),
+    loadBalancersConfig: inline('Load balancers', { loadBalancers }, healing()),
     blockDeviceMappings: asYaml('Block devices'),
     networkInterfaces: asYaml('Network interfaces'),
     creditSpecification: asYaml('CPU credits'),

@@ -13,10 +13,11 @@ import {
   spotShare,
   within,
 } from '../common.ts';
+import { COMMITMENTS, mayEvict, mayReplace, paceLimit } from '../effects.ts';
 import { ordered } from '../rules.ts';
 import { compute } from './compute.ts';
 import { thirdPartiesIntegration } from './integrations.ts';
-import { scheduledTasks } from './tasks.ts';
+import { scheduledTasks, TASKS_WITHIN_CAPACITY } from './tasks.ts';
 
 export const awsRegion: Schema = { ...suggesting(regionOptions(['aws'])), title: 'Region', minLength: 1 };
 
@@ -33,7 +34,14 @@ const stays = (key: string): Rule => ({
 const capacity = inline(
   'Capacity',
   {
-    minimum: size('Minimum', '', NO_IMPACT),
+    minimum: size(
+      'Minimum',
+      '',
+      mayEvict('A scaling policy may now remove the instances that the old minimum kept.', {
+        when: 'reduced',
+        otherwise: 'none',
+      }),
+    ),
     target: size(
       'Target',
       'How many run now. Scaling moves it between the minimum and the maximum.',
@@ -44,7 +52,14 @@ const capacity = inline(
         partial: true,
       }),
     ),
-    maximum: size('Maximum', '', NO_IMPACT),
+    maximum: size(
+      'Maximum',
+      '',
+      mayEvict('Spot may terminate the instances that are over the new maximum.', {
+        when: 'lowered',
+        otherwise: 'none',
+      }),
+    ),
     unit: choice(
       'Counted in',
       '',
@@ -97,17 +112,28 @@ const strategy = inline(
     fallbackToOd: flag('Fall back to on-demand', 'Start on-demand instances while no spot can be had.', {
       default: true,
     }),
-    utilizeReservedInstances: flag('Use reserved instances'),
-    utilizeCommitments: flag('Use savings plans'),
+    utilizeReservedInstances: flag('Use reserved instances', '', COMMITMENTS),
+    utilizeCommitments: flag('Use savings plans', '', COMMITMENTS),
     drainingTimeout: seconds(
       'Draining timeout',
       'How long an instance gets to finish its requests.',
       NO_IMPACT,
     ),
     considerODPricing: flag('Compare with on-demand prices', '', { default: false }),
-    restrictSingleAz: flag('Keep to one zone'),
-    maxReplacementsPercentage: percent('Replaced at a time', '', NO_IMPACT),
-    revertToSpot: asYaml('Return to spot'),
+    restrictSingleAz: flag(
+      'Keep to one zone',
+      '',
+      mayReplace('Spot may replace the instances in other zones.', { to: [true] }),
+    ),
+    maxReplacementsPercentage: percent(
+      'Replaced at a time',
+      '',
+      paceLimit('Spot may replace more instances at once.'),
+    ),
+    revertToSpot: {
+      ...asYaml('Return to spot'),
+      ...mayReplace('Spot may now replace on-demand instances with spot ones.'),
+    },
     scalingStrategy: asYaml('Termination policy'),
     signals: asYaml('Signals'),
     persistence: { ...asYaml('Persistence'), ...impact('unknown') },
@@ -179,5 +205,9 @@ export const beanstalkSchema: Schema = block(
     },
     logging: { ...asYaml('Log export'), ...NO_IMPACT },
   },
-  { required: ['name', 'region', 'thirdPartiesIntegration'], ui: { sections } },
+  {
+    required: ['name', 'region', 'thirdPartiesIntegration'],
+    ui: { sections },
+    'x-kubernetes-validations': TASKS_WITHIN_CAPACITY,
+  },
 );

@@ -1,6 +1,8 @@
+import type { Effect } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { block, choice, flag, impact, text } from '../../../kit/schema.ts';
 import { inline, NO_IMPACT, percent, seconds, timeWindow } from '../common.ts';
+import { mayReplace } from '../effects.ts';
 import { is, neededWhen } from '../rules.ts';
 
 export const ROLL_METHODS = { REPLACE_SERVER: 'Replace instances', RESTART_SERVER: 'Restart instances' };
@@ -30,6 +32,11 @@ const deploymentPreferences = inline(
 
 const duringWindow = { showWhen: { field: 'performAt', is: ['timeWindow'] } };
 
+const PERFORM_AT = '/thirdPartiesIntegration/elasticBeanstalk/managedActions/platformUpdate/performAt';
+
+const inTheWindow = (note: string, change?: Effect): Schema =>
+  mayReplace(note, { ...change, otherwise: 'none', while: [{ field: PERFORM_AT, is: ['timeWindow'] }] });
+
 const platformUpdate = inline(
   'Platform updates',
   {
@@ -43,13 +50,21 @@ const platformUpdate = inline(
         note: 'Not now: instances are replaced in the window, whenever an update is due.',
       }),
     ),
-    timeWindow: timeWindow('Update window', '', { ui: duringWindow }),
+    timeWindow: timeWindow('Update window', '', {
+      ui: duringWindow,
+      ...inTheWindow(
+        'Instances are replaced in the new window, which may be open now, whenever an update is due.',
+      ),
+    }),
     updateLevel: choice(
       'Update level',
       '',
       { minorAndPatch: 'Minor versions and patches', patch: 'Patches only' },
       {
         default: 'minorAndPatch',
+        ...inTheWindow('A minor version that was held back replaces the instances in the next window.', {
+          to: ['minorAndPatch'],
+        }),
         ui: duringWindow,
       },
     ),

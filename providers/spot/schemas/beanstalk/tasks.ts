@@ -1,8 +1,9 @@
 import type { Rule } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { block, choice, flag, impact, integer, list, text } from '../../../kit/schema.ts';
-import { cron, percent, seconds } from '../common.ts';
-import { is, neededWhen, ordered } from '../rules.ts';
+import { percent, seconds } from '../common.ts';
+import { cron } from '../cron.ts';
+import { has, is, neededWhen, ordered } from '../rules.ts';
 
 const forTypes = (types: string[], field: Schema): Schema => ({
   ...field,
@@ -31,13 +32,54 @@ const settings = {
   maxCapacity: count('statefulUpdateCapacity', 'New maximum'),
 };
 
-/** A setting that a change of type left behind stays in view, and says why it should go. */
-const leftOvers = Object.entries(settings).map(([name, field]): Rule => ({
-  rule: `!has(self.${name}) || !has(self.taskType) || self.taskType in ${JSON.stringify(field['x-ui']?.showWhen?.is)}`,
+const OWNERS = Object.entries(settings).map(([name, field]) => ({
+  name,
+  types: JSON.stringify(field['x-ui']?.showWhen?.is),
+}));
+
+/** Another type's setting stays in view, and says why it should go. */
+const leftOvers = OWNERS.map(({ name, types }): Rule => ({
+  rule: `!has(self.${name}) || !has(self.taskType) || self.taskType in ${types}`,
   message: 'This type of task does not use it. Clear it.',
   fieldPath: `.${name}`,
   severity: 'warning',
 }));
+
+/** An edit may not leave one behind. Tasks have no key, so the old task is known by the value that it had. */
+const leftBehind = OWNERS.map(({ name, types }): Rule => {
+  const had = (type: string): string =>
+    `oldSelf.exists(old, has(old.${name}) && old.${name} == task.${name} && has(old.taskType) && old.taskType ${type})`;
+  const isStray = `has(task.${name}) && has(task.taskType) && !(task.taskType in ${types})`;
+  return {
+    rule: `!self.exists(task, ${isStray} && ${had(`in ${types}`)} && !${had('== task.taskType')})`,
+    message: 'A task still has settings of its old type. Clear those that are marked.',
+  };
+});
+
+/** The names of the minimum, target and maximum in each type of task that sets a capacity. */
+const CAPACITIES = [
+  ['scaleMinCapacity', 'scaleTargetCapacity', 'scaleMaxCapacity'],
+  ['minCapacity', 'targetCapacity', 'maxCapacity'],
+] as const;
+
+const capacityOrder = CAPACITIES.flatMap(([minimum, target, maximum]): Rule[] => [
+  ordered(minimum, maximum),
+  ordered(target, maximum),
+  { ...ordered(minimum, target), message: 'This is above the new target.' },
+]);
+
+/** For the whole group. Another task may have moved the group's bound by then, so these only warn. */
+export const TASKS_WITHIN_CAPACITY = CAPACITIES.flatMap(([minimum, target, maximum]) =>
+  [
+    { own: maximum, bound: 'maximum', within: '<=', beyond: 'above' },
+    { own: minimum, bound: 'minimum', within: '>=', beyond: 'below' },
+  ].map(({ own, bound, within, beyond }): Rule => ({
+    rule: `!${has('scheduling.tasks')} || !${has(`capacity.${bound}`)} || self.scheduling.tasks.all(task, !has(task.${target}) || has(task.${own}) || task.${target} ${within} self.capacity.${bound})`,
+    message: `A task sets a target ${beyond} the group's ${bound}. Give that task a new ${bound} too.`,
+    fieldPath: '.scheduling.tasks',
+    severity: 'warning',
+  })),
+);
 
 const task = block(
   'Task',
@@ -80,18 +122,19 @@ const task = block(
       needs(BY_COUNT, 'adjustment'),
       needs(BY_SHARE, 'adjustmentPercentage'),
       ...leftOvers,
-      ordered('scaleMinCapacity', 'scaleMaxCapacity'),
-      ordered('minCapacity', 'maxCapacity'),
+      ...capacityOrder,
     ],
   },
 );
 
 export const scheduledTasks = list('Scheduled tasks', 'Times are in UTC.', task, {
   ui: { itemName: 'task' },
+  'x-kubernetes-validations': leftBehind,
   ...impact('running-nodes', {
     when: 'extended',
     otherwise: 'none',
     note: 'Nothing happens now. When it runs, a task can add, remove or replace instances.',
+    evicts: true,
     partial: true,
   }),
 });

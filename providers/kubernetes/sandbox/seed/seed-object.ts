@@ -2,7 +2,7 @@ import type { JsonObject } from '#core/json.ts';
 import type { Definition } from '../definition.ts';
 
 /** An object of the sandbox's starting state. Without a `status`, it has the one that its controller would write. */
-export interface Entry {
+export interface SeedObject {
   definition: Definition;
   ageInDays: number;
   metadata: JsonObject;

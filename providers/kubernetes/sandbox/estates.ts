@@ -1,0 +1,68 @@
+import type { JsonObject } from '#core/json.ts';
+import {
+  architecturesOf,
+  awsBatchesOf,
+  awsFamiliesOf,
+  cpuLimitOf,
+  type ClusterOutline,
+  type PoolOutline,
+} from '../../kit/cluster-outline.ts';
+import { hoursAgo } from './definition.ts';
+import { ec2NodeClasses } from './kinds/ec2-node-class.ts';
+import { nodePools } from './kinds/node-pool.ts';
+import { faulty, ordinary, stateOf } from './seed/index.ts';
+import { architectures, capacity, families, nodeClass, template } from './seed/karpenter.ts';
+import { RUNNING } from './seed/nodes.ts';
+import type { SeedObject } from './seed/seed-object.ts';
+import type { State } from './state.ts';
+
+/** The ordinary objects, with checkout close to its limit. */
+export const company = (): State =>
+  stateOf(ordinary, {
+    ...RUNNING,
+    checkout: [
+      [6, 'm7i.2xlarge', 'on-demand'],
+      [3, 'r7i.xlarge', 'on-demand'],
+    ],
+  });
+
+export const faults = (): State => stateOf(faulty, {});
+
+const hasOwnClass = ({ image, trouble }: PoolOutline): boolean =>
+  image !== undefined || trouble === 'failing';
+
+function poolOf(pool: PoolOutline, index: number): SeedObject {
+  const requirements = [
+    architectures(...architecturesOf(pool)),
+    pool.spotNodes > 0 ? capacity('on-demand', 'spot') : capacity('on-demand'),
+    families(...awsFamiliesOf(pool)),
+  ];
+  return {
+    definition: nodePools,
+    ageInDays: 30 + index * 11,
+    metadata: { name: pool.name, ...(pool.trouble === 'changing' && { deletionTimestamp: hoursAgo(0.3) }) },
+    spec: {
+      template: template(hasOwnClass(pool) ? pool.name : 'standard', requirements),
+      limits: { cpu: cpuLimitOf(pool) },
+      disruption: { consolidationPolicy: 'WhenEmptyOrUnderutilized', consolidateAfter: '5m' },
+    },
+  };
+}
+
+function classOf(cluster: ClusterOutline, pool?: PoolOutline): SeedObject {
+  const discovery = pool?.trouble === 'failing' ? `${cluster.name}-old` : cluster.name;
+  const spec: JsonObject = {
+    ...nodeClass('al2023@v20261104', '80Gi', discovery),
+    ...(pool?.image && { amiFamily: 'AL2023', amiSelectorTerms: [{ id: pool.image }] }),
+    role: `KarpenterNodeRole-${cluster.name}`,
+    tags: cluster.labels,
+  };
+  return { definition: ec2NodeClasses, ageInDays: 240, metadata: { name: pool?.name ?? 'standard' }, spec };
+}
+
+export function outlined(cluster: ClusterOutline): State {
+  const { pools } = cluster;
+  const classes = [classOf(cluster), ...pools.filter(hasOwnClass).map((pool) => classOf(cluster, pool))];
+  const running = Object.fromEntries(pools.map((pool) => [pool.name, awsBatchesOf(pool)]));
+  return stateOf([...pools.map(poolOf), ...classes], running);
+}
