@@ -11,8 +11,11 @@ metadata:
   name: fleetform
 rules:
   - apiGroups: ['']
-    resources: [namespaces, nodes]
+    resources: [namespaces]
     verbs: [list]
+  - apiGroups: ['']
+    resources: [nodes]
+    verbs: [list, watch]
   # For a console that only reads, keep get, list and watch. Add a rule for each further kind that you configure.
   - apiGroups: [karpenter.sh]
     resources: [nodepools]

@@ -1,21 +1,48 @@
 import { mkdirSync } from 'node:fs';
-import { Oidc } from './auth/oidc.ts';
-import { SignIns } from './auth/sign-ins.ts';
-import { Catalog } from './catalog/catalog.ts';
-import { Census } from './catalog/census.ts';
-import { Importer } from './code/import/importer.ts';
-import { blamingConfig } from './errors.ts';
-import { secretsOf, type Config } from './config/schema.ts';
-import { openConnections } from './connections/open.ts';
-import { Estate } from './estate/estate.ts';
-import { History } from './history/history.ts';
-import { startKeeper } from './history/keeper.ts';
+import type { Logger } from 'pino';
+import { Oidc } from './base/sign-in/oidc.ts';
+import { SignIns } from './base/sign-in/sign-ins.ts';
+import { Catalog } from './state/catalog/catalog.ts';
+import { Sampler } from './state/usage/sampler.ts';
+import { Samples } from './state/usage/samples.ts';
+import { Savings } from './work/costs/savings.ts';
+import { Usages } from './state/usage/usages.ts';
+import { Changes } from './work/changes/changes.ts';
+import { Importer } from './work/code/import/importer.ts';
+import { blamingConfig } from './base/errors.ts';
+import { secretsOf, type Config } from './base/config/schema.ts';
+import { seedProposals, withSandboxSecret } from './demo/proposals.ts';
+import { resetSandboxes } from './demo/reset.ts';
+import { openConnections } from './state/connections/open.ts';
+import { Estate } from './state/estate/estate.ts';
+import { History } from './state/history/history.ts';
+import { startUpkeep } from './state/history/upkeep.ts';
 import { createApp, type App } from './http/app.ts';
 import { APP_DIRECTORY } from './http/pages.ts';
-import { createLog, type LogOptions } from './log.ts';
-import { routes } from './routes/index.ts';
-import type { Services } from './services.ts';
-import { openStore } from './store/store.ts';
+import { createLog, type LogOptions } from './base/log.ts';
+import type { Route } from './http/route.ts';
+import type { HistorySources } from './state/history/sources.ts';
+import { changeRoutes } from './http/routes/changes.ts';
+import { clusterRoutes } from './http/routes/clusters.ts';
+import { codeRoutes } from './http/routes/code.ts';
+import { connectionRoutes } from './http/routes/connections.ts';
+import { costRoutes } from './http/routes/costs.ts';
+import { withOwnRoutes } from './http/routes/gateway.ts';
+import { historyRoutes } from './http/routes/history.ts';
+import { kindRoutes } from './http/routes/kinds.ts';
+import { machineRoutes } from './http/routes/machines.ts';
+import { operationRoutes } from './http/routes/operations.ts';
+import { overviewRoutes } from './http/routes/overview.ts';
+import { policyRoutes } from './http/routes/policies.ts';
+import { resourceRoutes } from './http/routes/resources.ts';
+import { sessionRoutes } from './http/routes/session.ts';
+import { signInRoutes } from './http/routes/sign-in.ts';
+import { writeRoutes } from './http/routes/writes.ts';
+import { openStore, type Store } from './base/store/store.ts';
+import { reload } from './work/reload.ts';
+import type { Notifier } from './work/notifications/notifier.ts';
+import { startNotifications } from './work/notifications/start.ts';
+import { Writer } from './work/writes/writer.ts';
 
 export interface GatewayOptions {
   config: Config;
@@ -26,49 +53,99 @@ export interface GatewayOptions {
 
 export interface Gateway {
   app: App;
-  services: Services;
+  routes: Route[];
+  log: Logger;
+  /** For work that does not come through a route. */
+  services: HistorySources & {
+    store: Store;
+    writer: Writer;
+    changes: Changes;
+    importer: Importer;
+    notifier: Notifier;
+    usages: Usages;
+  };
+  /** Rejects, and changes nothing, when the configuration cannot work. */
+  reload: (config: Config) => Promise<void>;
   close(): Promise<void>;
 }
 
 /** Everything but the socket. */
 export async function createGateway(options: GatewayOptions): Promise<Gateway> {
-  const { config, dataDirectory, appDirectory = APP_DIRECTORY } = options;
+  const { dataDirectory, appDirectory = APP_DIRECTORY } = options;
   blamingConfig(`${dataDirectory} cannot hold the gateway's data. Choose another folder with --data`, () =>
     mkdirSync(dataDirectory, { recursive: true, mode: 0o700 }),
   );
+  // A reload replaces the sections of this one object, so every part reads them at the moment of use.
+  const config = { ...withSandboxSecret(options.config, dataDirectory) };
   const connections = openConnections(config, dataDirectory);
   const log = createLog(options.log, () => [...secretsOf(config), ...connections.credentials()]);
   const store = await openStore({ url: config.database, source: config.source, dataDirectory, log });
-  const history = new History(
-    store,
+  const history = new History(store, () =>
     connections.all.filter(({ sandbox }) => sandbox).map(({ id }) => id),
   );
   const estate = new Estate(connections, log);
+  estate.clusters.configure(config.clusters);
+  const sources = { connections, estate, history, locks: store.locks };
+  const writer = new Writer({ ...sources, config }, log);
+  writer.onOutcome(({ entry }) => history.saveOutcome(entry));
+  writer.onOutcome(async ({ entry, resource }) => {
+    if (resource) await estate.put(entry.resource, resource);
+    else if (resource === null) estate.remove(entry.resource);
+  });
   const catalog = new Catalog(dataDirectory, log);
-  const census = new Census();
-  const importer = new Importer();
-  const services: Services = {
-    config,
-    dataDirectory,
-    log,
+  const usages = new Usages({
     connections,
-    estate,
     catalog,
-    census,
-    importer,
-    store,
-    history,
+    clusterOf: ({ address }) => estate.clusters.of(address).cluster,
+  });
+  const changes = new Changes({ ...sources, config, writer, catalog, usages, log }, store);
+  const samples = new Samples(store.database);
+  const sampler = new Sampler({ ...sources, usages, samples }, log);
+  const savings = new Savings({ connections, estate, usages, catalog });
+  const importer = new Importer();
+  const signIn = {
+    config,
     signIns: new SignIns(store.database),
     oidc: config.auth.mode === 'oidc' && config.auth.oidc ? new Oidc(config.auth.oidc) : undefined,
   };
-  const keeper = await startKeeper(services);
+  const notifications = startNotifications({ ...sources, config, store, changes }, log);
+  const upkeep = await startUpkeep(sources, config.history.retentionDays, log);
+  changes.start();
+  await seedProposals(config, changes, log);
+
+  const reads = { connections, estate, usages };
+  const routes = withOwnRoutes(config, [
+    ...signInRoutes(signIn),
+    ...sessionRoutes(config, connections),
+    ...connectionRoutes(reads, () => resetSandboxes({ ...reads, history, changes, sampler, config, log })),
+    ...clusterRoutes(reads),
+    ...kindRoutes({ ...reads, config }),
+    ...policyRoutes({ ...reads, config }),
+    ...resourceRoutes(reads, history),
+    ...writeRoutes(writer, config),
+    ...changeRoutes(changes, config),
+    ...historyRoutes(sources),
+    ...operationRoutes(reads),
+    ...overviewRoutes(reads),
+    ...codeRoutes(reads, importer),
+    ...costRoutes({ ...reads, samples, sampler }, savings),
+    ...machineRoutes({ ...reads, catalog }),
+  ]);
 
   return {
-    app: createApp(services, routes, appDirectory),
-    services,
+    app: createApp({ ...signIn, connections, log, routes, appDirectory }),
+    routes,
+    log,
+    services: { ...sources, store, writer, changes, notifier: notifications.notifier, importer, usages },
+    reload: (next) =>
+      reload({ config, connections, estate, dataDirectory, log }, withSandboxSecret(next, dataDirectory)),
     async close() {
-      keeper.stop();
-      census.close();
+      await changes.close();
+      upkeep.stop();
+      await notifications.close();
+      sampler.close();
+      savings.close();
+      usages.close();
       importer.close();
       estate.close();
       connections.close();

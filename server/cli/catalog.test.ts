@@ -5,14 +5,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { FEEDS } from '#providers/catalog/feeds/feed.ts';
-import { Catalog } from '../catalog/catalog.ts';
+import { Catalog } from '#server/state/catalog/catalog.ts';
 import {
   HETZNER_TYPES,
   hetznerPage,
   hetznerType,
   madeUpFeeds,
   writeFeeds,
-} from '../catalog/testing/feeds.ts';
+} from '#server/state/catalog/testing/feeds.ts';
 import { run } from './catalog.ts';
 
 let root;
@@ -87,6 +87,8 @@ describe('catalog update --from', () => {
       (text) => text.replace('\n', '\n**'),
       'line 2, is not in the expected form (NAME',
     ],
+    ['gcp/machinetyperegion.csv', (text) => `Prices\n${text}`, 'first line must name the columns'],
+    ['gcp/machinetyperegion.csv', (text) => `${text.trimEnd()}\nTotal;9;;9;;\n`, 'ZONE: expected a region'],
     ['aws/ondemand-eu-central-1.json', fewRows, 'for 50 types in eu-central-1'],
     ['aws/ondemand-eu-central-1.json', (text) => text.replace('"price"', '"cost"'), 'price: Invalid input'],
     [

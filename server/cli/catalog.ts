@@ -7,10 +7,10 @@ import { FEEDS, type FeedReader } from '#providers/catalog/feeds/feed.ts';
 import { folderReader } from '#providers/catalog/feeds/folder.ts';
 import { networkReader } from '#providers/catalog/feeds/network.ts';
 import type { CloudPrices } from '#providers/catalog/lists.ts';
-import { updateCloud } from '../catalog/update.ts';
-import { loadConfig } from '../config/load.ts';
-import { DEFAULT_DATA_DIRECTORY } from '../config/schema.ts';
-import { messageOf } from '../errors.ts';
+import { updateCloud } from '#server/state/catalog/update.ts';
+import { loadConfig } from '#server/base/config/load.ts';
+import { DEFAULT_DATA_DIRECTORY } from '#server/base/config/schema.ts';
+import { messageOf } from '#server/base/errors.ts';
 import { invalidInput, wrongUsage } from './exit.ts';
 
 export interface CatalogOptions {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { fileOf, outcomeOf } from '../code/testing/commands.ts';
+import { fileOf, outcomeOf } from '#server/work/code/testing/commands.ts';
 import { run } from './convert.ts';
 
 const convert = (content, options) => outcomeOf(() => run(fileOf(content), options));

@@ -1,14 +1,14 @@
-import { FORMAT_TITLES, type Format, type Note } from '#core/api/code.ts';
+import type { Format, Note } from '#core/api/code.ts';
+import { FORMAT_TITLES } from '#core/code-files.ts';
 import { setAt } from '#core/pointer.ts';
 import { joinWords } from '#core/validation/wording.ts';
-import { isManifestOf, portable, sensitiveIn } from '#providers/kubernetes/code/manifest.ts';
-import { check } from '../code/check.ts';
-import { exportFile, type Exportable } from '../code/export/file.ts';
-import type { Definition } from '../code/import/definition.ts';
-import { nameOf } from '../code/import/file.ts';
-import { formatsOf } from '../code/kinds.ts';
+import { check } from '#server/work/code/check.ts';
+import { exportFile, type Exportable } from '#server/work/code/export/file.ts';
+import type { Definition } from '#server/work/code/import/definition.ts';
+import { nameOf } from '#server/work/code/import/file.ts';
+import { formatsOf } from '#server/work/code/kinds.ts';
 import { invalidInput, wrongUsage } from './exit.ts';
-import { byLine, describeNote, isManifestKind, kindAt, readDefinitions } from './files.ts';
+import { byLine, describeNote, isManifestKind, kindAt, manifests, readDefinitions } from './files.ts';
 
 interface Options {
   to: Format;
@@ -18,7 +18,7 @@ interface Options {
 
 function isOfKind({ kind, document }: Definition, path: string): boolean {
   if (kind) return kind.path === path;
-  return isManifestKind(path) && isManifestOf(document, path.slice(path.indexOf('/') + 1));
+  return isManifestKind(path) && manifests.isOfKind(document, path.slice(path.indexOf('/') + 1));
 }
 
 function choose(file: string, definitions: Definition[], { to, kind, name }: Options): Definition {
@@ -58,19 +58,19 @@ function prepare(definition: Definition): { resource: Exportable; notes: Note[] 
   const { kind, document, reading, parent, id } = definition;
   const name = nameOf(definition);
   if (!kind) {
-    const manifest = portable(document);
+    const manifest = manifests.toDocument(document);
     const notes = manifest.notes.map((note) => ({ ...note, line: reading.lineOf(note.path) }));
-    const withheld = sensitiveIn(manifest.document);
-    const visible = withheld.reduce((rest, path) => setAt(rest, path, undefined), manifest.document);
+    const leftOut = manifests.sensitivePaths(manifest.document);
+    const visible = leftOut.reduce((rest, path) => setAt(rest, path, undefined), manifest.document);
     return {
-      resource: { schema: {}, name, document: visible, withheld },
+      resource: { schema: {}, name, document: visible, leftOut },
       notes: [...reading.notes, ...notes],
     };
   }
   const { schema, mapping } = kind;
-  const withheld = reading.unresolved.filter((path) => reading.isHidden(path));
+  const leftOut = reading.unresolved.filter((path) => reading.isHidden(path));
   return {
-    resource: { schema, mapping, name, document, withheld, parent, id },
+    resource: { schema, mapping, name, document, leftOut, parent, id },
     notes: check(schema, document, reading),
   };
 }

@@ -1,23 +1,27 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { MAX_FILE_BYTES, type Note } from '#core/api/code.ts';
+import type { Note } from '#core/api/code.ts';
+import { MAX_FILE_BYTES } from '#core/code-files.ts';
 import { providers } from '#providers/registry.ts';
-import { importFile, type ImportedFile } from '../code/import/file.ts';
-import { codeKindsOf, type CodeKind } from '../code/kinds.ts';
-import { fieldName } from '../code/names.ts';
-import { InputError, noteOf } from '../code/tree.ts';
-import { messageOf } from '../errors.ts';
+import { importFile, type ImportedFile } from '#server/work/code/import/file.ts';
+import { codeKindsOf, manifestProviderOf, type CodeKind } from '#server/work/code/kinds.ts';
+import { fieldName } from '#server/work/code/names.ts';
+import { InputError, noteOf } from '#server/work/code/tree.ts';
+import { messageOf } from '#server/base/errors.ts';
 import { wrongUsage } from './exit.ts';
 
 const kinds = codeKindsOf(providers);
+const manifestProvider = manifestProviderOf(providers);
 
-export const isManifestKind = (path: string): boolean => path.startsWith('kubernetes/');
+export const { manifests } = manifestProvider;
+
+export const isManifestKind = (path: string): boolean => path.startsWith(`${manifestProvider.id}/`);
 
 export function kindAt(path: string): CodeKind {
   const found = kinds.find((kind) => kind.path === path);
   if (found) return found;
   if (isManifestKind(path))
-    throw wrongUsage('A Kubernetes kind is checked against its CRD. Give --crd FILE.');
+    throw wrongUsage(`A ${manifestProvider.title} kind is checked against its CRD. Give --crd FILE.`);
   throw wrongUsage(
     `There is no kind "${path}". The kinds are: ${kinds.map((kind) => kind.path).join(', ')}.`,
   );

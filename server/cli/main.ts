@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { CLOUDS } from '#core/machines/catalog.ts';
-import { FORMAT_TITLES } from '#core/api/code.ts';
+import { FORMAT_TITLES } from '#core/code-files.ts';
 import manifest from '../../package.json' with { type: 'json' };
-import { ConfigError } from '../errors.ts';
+import { ConfigError } from '#server/base/errors.ts';
 import { ExitError } from './exit.ts';
 
 function parsePort(text: string): number {
@@ -29,6 +29,10 @@ program
   .description('serve the app and its API; with neither --config nor --from-env, the sandbox')
   .addOption(new Option('--config <file>', 'configuration file').conflicts('fromEnv'))
   .option('--from-env', "connect with the vendors' own variables and KUBECONFIG")
+  .addOption(new Option('--large', 'a sandbox of forty clusters').conflicts(['config', 'fromEnv']))
+  .addOption(
+    new Option('--faults', 'add sandbox connections that fail on purpose').conflicts(['config', 'fromEnv']),
+  )
   .option('--port <number>', 'port to listen on; 0 takes a free one', parsePort, 4600)
   .option('--host <address>', 'address to listen on', '127.0.0.1')
   .option('--data <folder>', 'folder for all stored state (default: .fleetform)')
@@ -65,7 +69,9 @@ program
   .description('print a signed token')
   .requiredOption('--config <file>', 'configuration file that holds auth.secret')
   .addOption(
-    new Option('--role <role>', 'what it may do').choices(['viewer', 'editor']).makeOptionMandatory(),
+    new Option('--role <role>', 'what it may do')
+      .choices(['viewer', 'proposer', 'editor'])
+      .makeOptionMandatory(),
   )
   .option('--scope <path...>', 'connection[/kind[/parent[/id]]]; repeat for more (default: everything)')
   .option('--ttl <duration>', 'how long it lasts', '15m')

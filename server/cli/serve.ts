@@ -1,16 +1,18 @@
 import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { environmentConfig, loadConfig, sandboxConfig } from '../config/load.ts';
-import { DEFAULT_DATA_DIRECTORY, type Config } from '../config/schema.ts';
-import { messageOf } from '../errors.ts';
+import { environmentConfig, loadConfig } from '#server/base/config/load.ts';
+import { DEFAULT_DATA_DIRECTORY, type Config } from '#server/base/config/schema.ts';
+import { messageOf } from '#server/base/errors.ts';
+import { sandboxConfig, type SandboxFlags } from '../demo/config.ts';
 import { createGateway } from '../gateway.ts';
 import { listen } from '../http/listen.ts';
-import { isLoopback } from '../http/loopback.ts';
+import { isLoopback } from '#providers/kit/hosts.ts';
 import { prefixOf } from '../http/origins.ts';
 import { wrongUsage } from './exit.ts';
+import { reloadOnHangUp } from './hang-up.ts';
 
-export interface ServeOptions {
+export interface ServeOptions extends SandboxFlags {
   config?: string;
   fromEnv?: boolean;
   port: number;
@@ -22,9 +24,9 @@ export interface ServeOptions {
 /** Long enough for a write to reach the provider's time-out, and short of the 30 seconds that Kubernetes allows. */
 const GRACE_MS = 25_000;
 
-function configOf({ config, fromEnv }: ServeOptions): Config {
+function configOf({ config, fromEnv, large, faults }: ServeOptions): Config {
   if (config !== undefined) return loadConfig(config);
-  return fromEnv ? environmentConfig(process.env) : sandboxConfig();
+  return fromEnv ? environmentConfig(process.env) : sandboxConfig({ large, faults });
 }
 
 export async function run(options: ServeOptions): Promise<void> {
@@ -44,8 +46,10 @@ export async function run(options: ServeOptions): Promise<void> {
   // A person at a terminal needs the address and what goes wrong, not a line for each request.
   const { isTTY } = process.stdout;
   const level = options.logLevel ?? (isTTY ? 'warn' : 'info');
-  const gateway = await createGateway({ config, dataDirectory: resolve(data), log: { level } });
-  const { log } = gateway.services;
+  const starting = createGateway({ config, dataDirectory: resolve(data), log: { level } });
+  if (options.config !== undefined) reloadOnHangUp(options.config, starting);
+  const gateway = await starting;
+  const { log } = gateway;
   try {
     const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
     const listener = await listen(gateway.app, host, port).catch((error: unknown) => {

@@ -1,7 +1,7 @@
 import type { Role } from '#core/api/connections.ts';
-import { parseScope, SCOPE_FORM } from '../auth/scopes.ts';
-import { signToken } from '../auth/tokens.ts';
-import { loadConfig } from '../config/load.ts';
+import { parseScope, SCOPE_FORM } from '#server/base/access/scopes.ts';
+import { signToken } from '#server/base/sign-in/tokens.ts';
+import { loadConfig } from '#server/base/config/load.ts';
 import { wrongUsage } from './exit.ts';
 
 export interface TokenOptions {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { fileOf, outcomeOf } from '../code/testing/commands.ts';
+import { fileOf, outcomeOf } from '#server/work/code/testing/commands.ts';
 import { run } from './validate.ts';
 
 const validate = (content, options) => outcomeOf(() => run(fileOf(content), options));

@@ -1,16 +1,14 @@
 import type { Note } from '#core/api/code.ts';
 import { counted } from '#core/form/words.ts';
 import { isError } from '#core/issue.ts';
-import { admit } from '#core/validation/kubernetes/admit.ts';
-import { joinWords } from '#core/validation/wording.ts';
-import { versionsOf, type CrdVersion } from '#providers/kubernetes/code/crd.ts';
-import { groupOf } from '#providers/kubernetes/code/manifest.ts';
-import { check } from '../code/check.ts';
-import type { Definition } from '../code/import/definition.ts';
-import { nameOf } from '../code/import/file.ts';
-import type { CodeKind } from '../code/kinds.ts';
+import type { JsonObject } from '#core/json.ts';
+import type { ManifestSchemas } from '#providers/manifests.ts';
+import { check } from '#server/work/code/check.ts';
+import type { Definition } from '#server/work/code/import/definition.ts';
+import { nameOf } from '#server/work/code/import/file.ts';
+import type { CodeKind } from '#server/work/code/kinds.ts';
 import { wrongUsage } from './exit.ts';
-import { byLine, describeNote, kindAt, readDefinitions } from './files.ts';
+import { byLine, describeNote, kindAt, manifests, readDefinitions } from './files.ts';
 
 interface Options {
   crd?: string;
@@ -20,13 +18,13 @@ interface Options {
 }
 
 /** What a file is checked against. */
-interface Standard {
+interface FileChecker {
   title: string;
   covers(definition: Definition): boolean;
-  check(definition: Definition, old: Definition | undefined): Note[];
+  check(definition: Definition, old: Definition | undefined, siblings: JsonObject[]): Note[];
 }
 
-function kindStandard(kind: CodeKind): Standard {
+function kindChecker(kind: CodeKind): FileChecker {
   return {
     title: kind.path,
     covers: (definition) => definition.kind === kind,
@@ -34,45 +32,15 @@ function kindStandard(kind: CodeKind): Standard {
   };
 }
 
-function crdStandard(versions: CrdVersion[]): Standard {
-  const candidates = ({ kind, document }: Definition): CrdVersion[] =>
-    versions.filter(
-      (version) => !kind && version.kind === document.kind && ['', version.group].includes(groupOf(document)),
-    );
+function manifestChecker(schemas: ManifestSchemas): FileChecker {
   return {
-    title: joinWords([...new Set(versions.map(({ kind, group }) => `${kind}.${group}`))], 'or'),
-    covers: (definition) => candidates(definition).length > 0,
-    check(definition, old) {
-      const { document, reading } = definition;
-      const version = candidates(definition).find(({ apiVersion }) => apiVersion === document.apiVersion);
-      if (!version) {
-        const served = joinWords(
-          candidates(definition).map(({ apiVersion }) => apiVersion),
-          'or',
-        );
-        return [
-          {
-            path: '/apiVersion',
-            line: reading.lineOf('/apiVersion'),
-            severity: 'error',
-            message: `Must be ${served}.`,
-          },
-        ];
-      }
-      const stored = old && admit(version.schema, version.submitted(old.document)).document;
-      const submitted = version.submitted(document);
-      // The server ignores a status, but only after it has read it strictly.
-      const ignored = submitted.status === undefined ? admit(version.schema, document).unknown : [];
+    title: schemas.title,
+    covers: ({ kind, document }) => !kind && schemas.covers(document),
+    check({ document, reading }, old, siblings) {
+      const { input, issues } = schemas.prepare(document, old?.document, siblings);
       return [
-        ...check(version.schema, submitted, reading, stored),
-        ...ignored
-          .filter((path) => path.startsWith('/status/'))
-          .map((path): Note => ({
-            path,
-            line: reading.lineOf(path),
-            severity: 'error',
-            message: 'Unknown field.',
-          })),
+        ...(input ? check(input.schema, input.document, reading, input.base) : []),
+        ...issues.map((issue) => ({ ...issue, line: reading.lineOf(issue.path) })),
       ];
     },
   };
@@ -86,13 +54,13 @@ async function readReference(file: string, kind?: CodeKind): Promise<Definition[
   return definitions;
 }
 
-async function standardOf({ crd }: Options, kind: CodeKind | undefined): Promise<Standard> {
-  if (kind) return kindStandard(kind);
+async function checkerOf({ crd }: Options, kind: CodeKind | undefined): Promise<FileChecker> {
+  if (kind) return kindChecker(kind);
   if (crd === undefined) throw wrongUsage('Give --crd FILE or --kind PROVIDER/KIND.');
-  const versions = (await readReference(crd)).flatMap(({ document }) => versionsOf(document));
-  if (versions.length === 0)
+  const schemas = manifests.schemasIn((await readReference(crd)).map(({ document }) => document));
+  if (!schemas)
     throw wrongUsage(`${crd} holds no CustomResourceDefinition with a served version and a schema.`);
-  return crdStandard(versions);
+  return manifestChecker(schemas);
 }
 
 /** The earlier version of a definition: the one of that name, or the only one. */
@@ -112,16 +80,17 @@ function earlierOf(
 
 export async function run(file: string, options: Options): Promise<void> {
   const kind = options.kind === undefined ? undefined : kindAt(options.kind);
-  const standard = await standardOf(options, kind);
+  const checker = await checkerOf(options, kind);
   const olds =
     options.old === undefined
       ? []
-      : (await readReference(options.old, kind)).filter((old) => standard.covers(old));
+      : (await readReference(options.old, kind)).filter((old) => checker.covers(old));
   if (options.old !== undefined && olds.length === 0)
-    throw wrongUsage(`${options.old} holds no ${standard.title}.`);
+    throw wrongUsage(`${options.old} holds no ${checker.title}.`);
 
   const { definitions, notes } = await readDefinitions(file, kind);
-  const covered = definitions.filter((definition) => standard.covers(definition));
+  const covered = definitions.filter((definition) => checker.covers(definition));
+  const siblings = definitions.map(({ document }) => document);
   const coveredLines = new Set(covered.map(({ line }) => line));
   const otherLines = new Set(definitions.map(({ line }) => line).filter((line) => !coveredLines.has(line)));
   const issues = byLine([
@@ -131,9 +100,11 @@ export async function run(file: string, options: Options): Promise<void> {
       line,
       // A file in which nothing was checked must not pass.
       severity: covered.length > 0 ? 'warning' : 'error',
-      message: `Not checked: this is no ${standard.title}.`,
+      message: `Not checked: this is no ${checker.title}.`,
     })),
-    ...covered.flatMap((definition) => standard.check(definition, earlierOf(definition, covered, olds))),
+    ...covered.flatMap((definition) =>
+      checker.check(definition, earlierOf(definition, covered, olds), siblings),
+    ),
   ]);
 
   const errors = issues.filter(isError).length;

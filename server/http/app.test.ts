@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { folderForTest, gatewayForTest } from '../testing/gateway.ts';
 import { pool, toyProvider } from '../testing/toy-provider.ts';
-import { MAX_BODY_BYTES, MAX_DEPTH, MAX_LIST_LENGTH } from './input.ts';
+import { MAX_BODY_BYTES } from './input.ts';
+import { MAX_DEPTH, MAX_LIST_LENGTH } from '#server/base/size-limits.ts';
 
 const PORTAL = 'https://portal.example.com';
 
@@ -165,6 +166,23 @@ describe('bad requests', () => {
     expect((await request('POST', '/api/v1/sandbox/reset?dryRun=true')).status).toBe(400);
     const wrong = await request('PATCH', '/api/v1/session');
     expect([wrong.status, wrong.headers.get('Allow')]).toEqual([405, 'GET']);
+  });
+
+  test('large bodies use up an allowance of their own, which holds up neither reads nor others', async () => {
+    const gateway = await start();
+    vi.useFakeTimers({ toFake: ['Date'] });
+    const draft = Object.fromEntries(Array.from({ length: 9 }, (_, key) => [key, Array(10_000).fill(0)]));
+    const send = async (token?: string) =>
+      (await gateway.request('POST', '/api/v1/machines/toy/pool/east', { body: { draft }, token })).body.code;
+    expect([await send(), await send(), await send()]).toEqual([
+      'no-machines',
+      'no-machines',
+      'rate-limited',
+    ]);
+    expect((await gateway.request('GET', '/api/v1/session')).status).toBe(200);
+    expect(await send(await gateway.token())).toBe('no-machines');
+    vi.advanceTimersByTime(5000);
+    expect(await send()).toBe('no-machines');
   });
 
   test('a caller past its rate is refused until it has waited, and others are not', async () => {

@@ -2,31 +2,50 @@ import { randomUUID } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
 import { Hono, type Context, type MiddlewareHandler } from 'hono';
 import { getPath } from 'hono/utils/url';
-import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { Logger } from 'pino';
 import { z } from 'zod';
 import type { Problem } from '#core/api/writes.ts';
-import { strike } from '#core/secrets.ts';
-import { authorise } from '../auth/access.ts';
-import { NOBODY, type Caller } from '../auth/caller.ts';
-import { identify } from '../auth/identify.ts';
-import { traceOf } from '../log.ts';
-import type { Services } from '../services.ts';
+import { authorise } from '#server/base/access/access.ts';
+import { NOBODY, type Caller } from '#server/base/access/caller.ts';
+import { identify, type SignInSources } from './identify.ts';
+import { traceOf } from '#server/base/log.ts';
+import type { Connections } from '#server/state/connections/connections.ts';
+import { Redactor } from '#server/base/redaction/redactor.ts';
 import { parametersOf, readBody, readQuery } from './input.ts';
 import { checkHost, checkOrigin, prefixOf } from './origins.ts';
 import { pages } from './pages.ts';
-import { asProblemError, notFound, ProblemError, problemOf } from './problem.ts';
+import { GatewayError, isUnexpected, notFound } from '#server/base/gateway-error.ts';
+import { problemOf } from './problem.ts';
 import { signInProblemPage } from './problem-page.ts';
 import { RateLimit } from './rate-limit.ts';
 import type { Route } from './route.ts';
+import { Workload } from './workload.ts';
+
+interface AppOptions extends SignInSources {
+  connections: Connections;
+  log: Logger;
+  routes: Route[];
+  /** The built browser app. */
+  appDirectory: string;
+}
 
 interface Exchange {
   requestId: string;
   log: Logger;
-  concealed: string[];
+  redactor: Redactor;
   caller?: Caller;
   problem?: Problem;
 }
+
+interface Limits {
+  rate: RateLimit;
+  /** An allowance of its own, so that large drafts do not use up a caller's reads. */
+  bodyRate: RateLimit;
+  workload: Workload;
+}
+
+/** A body at the limits takes seconds of the gateway's one thread, and counts as this many requests. */
+const FULL_BODY_WEIGHT = 1000;
 
 type Environment = { Bindings: Partial<HttpBindings> | undefined; Variables: { exchange: Exchange } };
 export type App = Hono<Environment>;
@@ -41,11 +60,12 @@ const HEADERS = {
 const NO_PARAMETERS = z.strictObject({});
 
 /** Gives each request an id, the headers that every reply has, and one line in the log. */
-function exchanges({ log }: Services): MiddlewareHandler<Environment> {
+function exchanges({ connections, log }: AppOptions): MiddlewareHandler<Environment> {
   return async (http, next) => {
     const startedAt = performance.now();
     const requestId = /^[\w.=-]{1,128}$/.exec(http.req.header('X-Request-Id') ?? '')?.[0] ?? randomUUID();
-    const exchange: Exchange = { requestId, log: log.child({ requestId }), concealed: [] };
+    const redactor = new Redactor(() => connections.credentials());
+    const exchange: Exchange = { requestId, log: log.child({ requestId }), redactor };
     http.set('exchange', exchange);
     await next();
 
@@ -68,26 +88,21 @@ function exchanges({ log }: Services): MiddlewareHandler<Environment> {
 async function answerError(
   error: unknown,
   http: Context<Environment>,
-  services: Services,
+  options: AppOptions,
 ): Promise<Response> {
   const exchange = http.get('exchange');
-  const secrets = [...exchange.concealed, ...services.connections.credentials()];
-  const problem: Problem & { mode?: string } = {
-    ...problemOf(error, secrets),
-    requestId: exchange.requestId,
-  };
+  const { requestId, log, redactor } = exchange;
+  const redacted = redactor.error(error);
+  const mode = redacted.code === 'unauthenticated' ? options.config.auth.mode : undefined;
+  const problem = { ...problemOf(redacted), requestId, mode };
   exchange.problem = problem;
-  if (problem.status === 500)
-    exchange.log.error({ err: strike(traceOf(error), secrets) }, 'Unexpected error');
-  if (problem.status === 401) {
-    problem.mode = services.config.auth.mode;
-    http.header('WWW-Authenticate', 'Bearer');
-  }
-  const { retryAfterSeconds } = asProblemError(error).extras;
+  if (isUnexpected(error)) log.error({ err: redactor.text(traceOf(error)) }, 'Unexpected error');
+  if (mode) http.header('WWW-Authenticate', 'Bearer');
+  const { retryAfterSeconds } = redacted.details;
   if (retryAfterSeconds !== undefined) http.header('Retry-After', String(retryAfterSeconds));
-  const status = problem.status as ContentfulStatusCode;
+  const { status } = problem;
   if (http.req.path.startsWith('/auth/') && http.req.header('Accept')?.includes('text/html')) {
-    return http.html(await signInProblemPage(http, problem, prefixOf(services.config)), status);
+    return http.html(await signInProblemPage(http, problem, prefixOf(options.config)), status);
   }
   return http.json(problem, status, {
     'Content-Type': 'application/problem+json',
@@ -98,66 +113,64 @@ async function answerError(
 async function dispatch(
   route: Route,
   http: Context<Environment>,
-  services: Services,
-  rate: RateLimit,
+  options: AppOptions,
+  { rate, bodyRate, workload }: Limits,
 ): Promise<Response> {
   const exchange = http.get('exchange');
   const address = `address ${http.env?.incoming?.socket.remoteAddress}`;
-  const identified = route.access === 'public' ? Promise.resolve(NOBODY) : identify(http, services);
+  const identified = route.access === 'public' ? Promise.resolve(NOBODY) : identify(http, options);
   const caller = await identified.catch((error: unknown) => {
     rate.admit(address);
     throw error;
   });
   exchange.caller = caller;
-  if (route.path !== '/healthz') rate.admit(caller.via === 'nothing' ? address : `subject ${caller.subject}`);
+  const who = caller.via === 'nothing' ? address : `subject ${caller.subject}`;
+  if (route.path !== '/healthz') rate.admit(who);
 
   const params: Record<string, string> = http.req.param();
-  const parameters = parametersOf(http);
-  const { connection, kind, id, parent = kind && parameters.parent } = params;
-  authorise(services.connections, caller, route.access, { connection, kind, parent, id });
+  const parameters = parametersOf(http, route.query);
+  const { connection, kind, id, parent = kind && parameters.parent?.toString() } = params;
+  authorise(options.connections, caller, route.access, { connection, kind, parent, id });
 
   // A write that was given a parameter it does not know, such as `dryRun`, must not go ahead.
   const querySchema = route.query ?? (route.method === 'GET' ? undefined : NO_PARAMETERS);
   const query = querySchema && readQuery(parameters, querySchema);
-  const body = route.body && (await readBody(http, route.body, route.maxBodyBytes));
-  const conceal = (values: Iterable<string>): void => {
-    exchange.concealed = [...exchange.concealed, ...values];
-  };
-  const answer = await route.handle({
-    services,
-    caller,
-    params,
-    query,
-    body,
-    log: exchange.log,
-    conceal,
-    http,
+  const { log, redactor } = exchange;
+  const answer = await workload.run(who, async (weigh) => {
+    const read = route.body && (await readBody(http, route.body, weigh, route.maxBodyBytes));
+    if (read) bodyRate.admit(who, read.share * FULL_BODY_WEIGHT);
+    return route.handle({ caller, params, query, body: read?.body, log, redactor, http });
   });
-  return answer instanceof Response ? http.newResponse(answer.body, answer) : http.json(answer);
+  return answer instanceof Response ? http.newResponse(answer.body, answer) : http.json<unknown>(answer);
 }
 
-export function createApp(services: Services, routes: Route[], appDirectory: string): App {
-  const { config } = services;
+export function createApp(options: AppOptions): App {
+  const { config, routes, appDirectory } = options;
   const prefix = prefixOf(config);
-  const rate = new RateLimit(config.limits.requestsPerSecond);
+  const { requestsPerSecond } = config.limits;
+  const limits = {
+    rate: new RateLimit(requestsPerSecond),
+    bodyRate: new RateLimit(requestsPerSecond),
+    workload: new Workload(),
+  };
 
   // Some proxies take the prefix off and some leave it on.
   const withoutPrefix = (path: string): string =>
     `${path}/`.startsWith(`${prefix}/`) ? path.slice(prefix.length) || '/' : path;
   const app: App = new Hono({ getPath: (request) => withoutPrefix(getPath(request)) });
 
-  app.onError((error, http) => answerError(error, http, services));
-  app.notFound((http) => answerError(notFound('There is no such route.'), http, services));
-  app.use(exchanges(services), checkHost(config));
+  app.onError((error, http) => answerError(error, http, options));
+  app.notFound((http) => answerError(notFound('There is no such route.'), http, options));
+  app.use(exchanges(options), checkHost(config));
   for (const area of ['/api/*', '/auth/*']) app.use(area, checkOrigin(config));
 
   for (const route of routes)
-    app.on(route.method, route.path, (http) => dispatch(route, http, services, rate));
+    app.on(route.method, route.path, (http) => dispatch(route, http, options, limits));
   for (const path of new Set(routes.map((route) => route.path))) {
     const allowed = routes.filter((route) => route.path === path).map(({ method }) => method);
     app.all(path, (http) => {
       http.header('Allow', allowed.join(', '));
-      throw new ProblemError(405, 'method-not-allowed', `This route takes ${allowed.join(' or ')}.`);
+      throw new GatewayError('method-not-allowed', `This route takes ${allowed.join(' or ')}.`);
     });
   }
   for (const area of ['/api/*', '/auth/*']) app.all(area, (http) => http.notFound());

@@ -3,7 +3,9 @@ import { createServer } from 'node:http';
 import { isIPv6, type AddressInfo, type Socket } from 'node:net';
 import { getRequestListener, RequestError } from '@hono/node-server';
 import type { App } from './app.ts';
-import { badRequest, problemOf } from './problem.ts';
+import { badRequest } from '#server/base/gateway-error.ts';
+import { redactError } from '#server/base/redaction/values.ts';
+import { problemOf } from './problem.ts';
 
 export interface Listener {
   origin: string;
@@ -16,7 +18,9 @@ const KEEP_ALIVE_MS = 75_000;
 
 /** For a request that never reaches the app, such as one with `%2e%2e` for a segment. */
 function refuse(error: unknown): Response {
-  const problem = problemOf(error instanceof RequestError ? badRequest(`${error.message}.`) : error, []);
+  const problem = problemOf(
+    redactError(error instanceof RequestError ? badRequest(`${error.message}.`) : error, []),
+  );
   const headers = { 'Content-Type': 'application/problem+json' };
   return Response.json(problem, { status: problem.status, headers });
 }

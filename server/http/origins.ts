@@ -1,10 +1,10 @@
 import type { Context, MiddlewareHandler } from 'hono';
-import type { Config } from '../config/schema.ts';
-import { isLoopback } from './loopback.ts';
-import { ProblemError } from './problem.ts';
+import type { Config } from '#server/base/config/schema.ts';
+import { isLoopback } from '#providers/kit/hosts.ts';
+import { GatewayError } from '#server/base/gateway-error.ts';
 
 const REQUEST_HEADERS =
-  'Authorization, Content-Type, Idempotency-Key, Fleetform-Embedded, Fleetform-View-As, X-Request-Id';
+  'Authorization, Content-Type, Idempotency-Key, Fleetform-Embedded, Fleetform-View-As, X-Request-Id, Fleetform-Caller';
 
 /** The path that the gateway is served under, without a trailing slash. */
 export const prefixOf = ({ publicUrl }: Config): string => publicUrl?.pathname.replace(/\/$/, '') ?? '';
@@ -23,13 +23,13 @@ export function isForeign(http: Context, config: Config): boolean {
   return ['cross-site', 'same-site'].includes(http.req.header('Sec-Fetch-Site') ?? '');
 }
 
-/** Local mode trusts whoever reaches it, so a name that an outsider points at loopback must not reach it. */
+/** Local mode trusts every request, so an unknown host name is refused, against DNS rebinding. */
 export function checkHost(config: Config): MiddlewareHandler {
   return async (http, next) => {
     const { host, hostname } = new URL(http.req.url);
     if (config.auth.mode === 'local' && !isLoopback(hostname) && host !== config.publicUrl?.host) {
       const detail = `In local mode the gateway answers only as localhost or 127.0.0.1, not as "${host}".`;
-      throw new ProblemError(403, 'host-not-allowed', detail);
+      throw new GatewayError('host-not-allowed', detail);
     }
     await next();
   };
@@ -43,7 +43,7 @@ export function checkOrigin(config: Config): MiddlewareHandler {
     if (origin === undefined || isOwnOrigin(http, config, origin)) return next();
     if (!config.embed.origins.includes(origin)) {
       const detail = `The origin ${origin} may not call this gateway. Add it to embed.origins, or set publicUrl if it is the gateway's own.`;
-      throw new ProblemError(403, 'origin-not-allowed', detail);
+      throw new GatewayError('origin-not-allowed', detail);
     }
     http.header('Access-Control-Allow-Origin', origin);
     http.header('Access-Control-Expose-Headers', 'Content-Disposition, Location, Retry-After, X-Request-Id');

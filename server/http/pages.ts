@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono, type Context, type MiddlewareHandler } from 'hono';
 import { etag } from 'hono/etag';
-import type { Config } from '../config/schema.ts';
+import type { Config } from '#server/base/config/schema.ts';
 import { prefixOf } from './origins.ts';
-import { notFound, ProblemError } from './problem.ts';
+import { notFound, GatewayError } from '#server/base/gateway-error.ts';
 
 /** Bundled, this file lies in dist/, beside the app. Run from source, it serves the last build. */
 export const APP_DIRECTORY = join(
@@ -55,7 +55,7 @@ export function pages(config: Config, root: string): Hono {
   async function page(http: Context, frameAncestors: string[]): Promise<Response> {
     const file = OPENS_EDITOR.test(http.req.path) ? 'editor.html' : 'index.html';
     const template = await readFile(join(root, file), 'utf8').catch(() => {
-      throw new ProblemError(503, 'app-not-built', 'The browser app is not built. Run "npm run build".');
+      throw new GatewayError('app-not-built', 'The browser app is not built. Run "npm run build".');
     });
     // The configuration admits no character in these that HTML would need escaped.
     const filled = template

@@ -1,9 +1,9 @@
-import { ProblemError } from './problem.ts';
+import { GatewayError } from '#server/base/gateway-error.ts';
 
 /** A caller who has been quiet may send this many seconds' worth at once. */
 export const BURST_SECONDS = 10;
 
-/** Limits each caller's requests, keeping for each only the time at which its allowance is whole again. */
+/** Limits each caller's requests, storing for each only the time at which its allowance is full again. */
 export class RateLimit {
   readonly #perSecond: number;
   readonly #wholeAt = new Map<string, number>();
@@ -13,14 +13,16 @@ export class RateLimit {
     this.#perSecond = perSecond;
   }
 
-  admit(caller: string): void {
+  /** `weight` is how many requests this one counts as. None counts as more than a whole allowance. */
+  admit(caller: string, weight = 1): void {
     const now = Date.now();
     this.#sweep(now);
-    const wholeAt = Math.max(now, this.#wholeAt.get(caller) ?? now) + 1000 / this.#perSecond;
+    const seconds = Math.min(weight / this.#perSecond, BURST_SECONDS);
+    const wholeAt = Math.max(now, this.#wholeAt.get(caller) ?? now) + seconds * 1000;
     const waitSeconds = (wholeAt - now) / 1000 - BURST_SECONDS;
     if (waitSeconds > 0) {
-      const detail = `Too many requests: the limit is ${this.#perSecond} a second for each caller.`;
-      throw new ProblemError(429, 'rate-limited', detail, { retryAfterSeconds: Math.ceil(waitSeconds) });
+      const detail = `Too many requests: the limit is ${this.#perSecond} a second for each caller${weight > 1 ? `, and one of this size counts as ${Math.ceil(weight)}` : ''}.`;
+      throw new GatewayError('rate-limited', detail, { retryAfterSeconds: Math.ceil(waitSeconds) });
     }
     this.#wholeAt.set(caller, wholeAt);
   }

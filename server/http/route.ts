@@ -1,17 +1,16 @@
 import type { Context } from 'hono';
 import type { Logger } from 'pino';
-import { z } from 'zod';
-import { isObject, type JsonObject } from '#core/json.ts';
-import type { Access } from '../auth/access.ts';
-import type { Caller } from '../auth/caller.ts';
-import type { Services } from '../services.ts';
+import type { z } from 'zod';
+import type { Endpoints, Method } from '#core/api/endpoints.ts';
+import type { Plan } from '#core/api/writes.ts';
+import type { Access } from '#server/base/access/access.ts';
+import type { Caller } from '#server/base/access/caller.ts';
+import type { Releasable } from '#server/base/redaction/redacted.ts';
+import type { Redactor } from '#server/base/redaction/redactor.ts';
 
 export const KIND_PATH = '/api/v1/kinds/:connection/:kind';
 export const PLACE_PATH = '/api/v1/resources/:connection/:kind/:parent';
 export const RESOURCE_PATH = `${PLACE_PATH}/:id` as const;
-
-/** A document in a body. It passes through untouched, where `z.record` would drop a `__proto__` key. */
-export const jsonObject = z.custom<JsonObject>(isObject, 'must be a JSON object').meta({ type: 'object' });
 
 type ParamNames<Path extends string> = Path extends `${string}:${infer Name}/${infer Rest}`
   ? Name | ParamNames<Rest>
@@ -21,7 +20,6 @@ type ParamNames<Path extends string> = Path extends `${string}:${infer Name}/${i
 
 /** One request, already authorised and parsed. */
 export interface Call<Params = Record<string, string>, Query = unknown, Body = unknown> {
-  services: Services;
   caller: Caller;
   /** The path's segments, decoded. On `RESOURCE_PATH` they are an `Address`. */
   params: Params;
@@ -29,15 +27,17 @@ export interface Call<Params = Record<string, string>, Query = unknown, Body = u
   body: Body;
   /** Carries the request's id. */
   log: Logger;
-  /** Names values to strike from any error that this request ends in, in the reply and in the log. */
-  conceal: (values: Iterable<string>) => void;
+  /** Redacts what it learns from any error that this request ends in, in the reply and in the log. */
+  redactor: Redactor;
   /** For headers and cookies. */
   http: Context;
 }
 
+type Reply<Answer> = Response | (Answer & Releasable);
+
 /** A route as data: the router, the authorisation check and the OpenAPI document are all made from it. */
-export interface Route<Path extends string = string, Query = unknown, Body = unknown> {
-  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
+export interface Route<Path extends string = string, Query = unknown, Body = unknown, Answer = unknown> {
+  method: Method;
   path: Path;
   summary: string;
   /** Checked against the `connection`, `kind`, `parent` and `id` in the path, and a `parent` in the query. */
@@ -48,15 +48,33 @@ export interface Route<Path extends string = string, Query = unknown, Body = unk
   body?: z.ZodType<Body>;
   /** For a route that takes more than the usual limit. */
   maxBodyBytes?: number;
-  /** What each successful status means. */
-  responses: Record<number, string>;
+  /** For each successful status, the schema of its JSON, or words for an answer that has none. */
+  responses: { 200?: z.ZodType<Answer> | string; [status: number]: z.ZodType | string | undefined };
   /** Anything but a `Response` is sent as JSON with status 200. A thrown error becomes a problem document. */
-  handle(call: Call<Record<ParamNames<Path>, string>, Query, Body>): object | Promise<object>;
+  handle(
+    call: Call<Record<ParamNames<Path>, string>, Query, Body>,
+  ): Reply<NoInfer<Answer>> | Promise<Reply<NoInfer<Answer>>>;
 }
 
-/** Types a handler's `params`, `query` and `body` from the declaration around it. */
-export function route<Path extends string, Query = undefined, Body = undefined>(
-  declaration: Route<Path, Query, Body>,
+/** What the app expects of a route. Any write may be a dry run. */
+type Expected<M, Path> =
+  `${M & string} ${Path extends `/api/v1/${infer Rest}` ? Rest : ''}` extends infer Key extends
+    keyof Endpoints
+    ? Endpoints[Key] | (M extends 'GET' ? never : Plan)
+    : unknown;
+
+/** Types a handler's `params`, `query` and `body`, and what it may return, from the declaration around it. */
+export function route<
+  M extends Method,
+  Path extends string,
+  Query = undefined,
+  Body = undefined,
+  Answer = never,
+>(
+  declaration: Route<Path, Query, Body, Answer> & {
+    method: M;
+    responses: Record<number, z.ZodType<NoInfer<Expected<M, Path>>> | string>;
+  },
 ): Route {
   return declaration;
 }

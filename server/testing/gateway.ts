@@ -3,9 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { Provider } from '#providers/provider.ts';
-import { signToken, type TokenRequest } from '../auth/tokens.ts';
-import { parseConfig } from '../config/parse.ts';
+import { signToken, type TokenRequest } from '#server/base/sign-in/tokens.ts';
+import { parseConfig } from '#server/base/config/parse.ts';
+import { sandboxConfig, type SandboxFlags } from '../demo/config.ts';
 import { createGateway } from '../gateway.ts';
+import { checkAnswer } from './answers.ts';
+import { toyProvider } from './toy-provider.ts';
 
 export const TEST_SECRET = 'a-signing-secret-for-tests-0123456789';
 
@@ -14,6 +17,8 @@ export interface TestGatewayOptions {
   providers?: Provider[];
   /** As in a configuration file. Without `connections`, each provider's sandbox. */
   config?: { auth?: object; [key: string]: unknown };
+  /** In place of `connections`: what `serve` shows with these flags. `{}` is the company. */
+  sandbox?: SandboxFlags;
   /** Kept on close, for a test that restarts. Default: a temporary folder. */
   dataDirectory?: string;
   appDirectory?: string;
@@ -36,10 +41,13 @@ export async function startTestGateway(options: TestGatewayOptions = {}) {
     provider: id,
     sandbox: true,
   }));
-  const config = parseConfig(
-    { connections, ...options.config, auth: { secret: TEST_SECRET, ...options.config?.auth } },
-    { source: 'test', directory: dataDirectory, providers, environment: {} },
-  );
+  const sections = { ...options.config, auth: { secret: TEST_SECRET, ...options.config?.auth } };
+  const config = options.sandbox
+    ? sandboxConfig(options.sandbox, sections)
+    : parseConfig(
+        { connections, ...sections },
+        { source: 'test', directory: dataDirectory, providers, environment: {} },
+      );
   const logLines: string[] = [];
   const log = { destination: { write: (line: string) => void logLines.push(line) } };
   const gateway = await createGateway({ config, dataDirectory, log, appDirectory: options.appDirectory });
@@ -69,12 +77,14 @@ export async function startTestGateway(options: TestGatewayOptions = {}) {
       });
       const text = await response.text();
       const isJson = text !== '' && response.headers.get('Content-Type')?.includes('json');
-      return {
+      const answer = {
         status: response.status,
         headers: response.headers,
         text,
         body: isJson ? JSON.parse(text) : text,
       };
+      checkAnswer(gateway.routes, method, path, answer);
+      return answer;
     },
 
     async close() {
@@ -82,6 +92,13 @@ export async function startTestGateway(options: TestGatewayOptions = {}) {
       if (!options.dataDirectory) rmSync(dataDirectory, { recursive: true, force: true });
     },
   };
+}
+
+/** Every route that a gateway has, for tests that must leave none out. */
+export async function allRoutes() {
+  const gateway = await startTestGateway({ providers: [toyProvider([]).provider] });
+  await gateway.close();
+  return gateway.routes;
 }
 
 /** A gateway that closes when the current test ends. */

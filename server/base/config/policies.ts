@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { PolicyOutcome } from '#core/api/policies.ts';
+import { compileCondition } from '#core/validation/cel/conditions.ts';
+import { labels } from './clusters.ts';
+import { scope } from './scope.ts';
+
+const VARIABLES = ['action', 'draft', 'old', 'resource', 'plan', 'actor'] as const;
+
+const text = z.string().min(1, 'must not be empty');
+
+const rule = text.transform((source, context) => {
+  try {
+    return compileCondition(source, VARIABLES);
+  } catch (error) {
+    const fault = (error instanceof Error ? error.message : String(error)).replace(
+      /^<input>:(\d+):(\d+): (.*)/s,
+      '$3, at $1:$2 of the rule',
+    );
+    context.addIssue({ code: 'custom', message: `does not compile: ${fault}` });
+    return z.NEVER;
+  }
+});
+
+// An empty list would match nothing, and switch the policy off without a word.
+const NOT_EMPTY = 'must not be empty: leave it out to match everything';
+
+const policy = z.strictObject({
+  name: text,
+  match: z
+    .strictObject({
+      kinds: z.array(text).min(1, NOT_EMPTY).optional(),
+      scopes: z.array(scope).min(1, NOT_EMPTY).optional(),
+      labels: labels.default({}),
+    })
+    .prefault({}),
+  rule,
+  otherwise: PolicyOutcome,
+  message: text,
+});
+
+export const policies = z.array(policy).superRefine((all, context) => {
+  all.forEach(({ name }, index) => {
+    if (all.findIndex((other) => other.name === name) === index) return;
+    context.addIssue({
+      code: 'custom',
+      path: [index, 'name'],
+      message: `"${name}" is used twice: choose another`,
+    });
+  });
+});
+
+export type Policy = z.output<typeof policy>;

@@ -1,0 +1,29 @@
+import { loadConfig } from '#server/base/config/load.ts';
+import { ConfigError } from '#server/base/errors.ts';
+import type { Gateway } from '../gateway.ts';
+
+async function reloadFrom(file: string, { reload, log }: Gateway): Promise<void> {
+  try {
+    await reload(loadConfig(file));
+  } catch (error) {
+    const cause = error instanceof ConfigError ? { problem: error.message } : { err: error };
+    log.error(cause, 'The configuration was not reloaded. The old one stays in force');
+  }
+}
+
+/**
+ * Reloads the file on SIGHUP, one reload at a time. Call it before start-up, since a signal that nothing hears ends
+ * the process: an early one waits for the gateway.
+ */
+export function reloadOnHangUp(file: string, starting: Promise<Gateway>): void {
+  let queue = Promise.resolve();
+  process.on('SIGHUP', () => {
+    queue = queue.then(() =>
+      starting.then(
+        (gateway) => reloadFrom(file, gateway),
+        // The command itself reports a failed start.
+        () => {},
+      ),
+    );
+  });
+}

@@ -1,0 +1,62 @@
+import { listOf } from '#core/api/common.ts';
+import { ConnectionSummary } from '#core/api/connections.ts';
+import { denialsWithin } from '#server/base/access/access.ts';
+import { canBrowse, canRead, type Caller } from '#server/base/access/caller.ts';
+import type { Connections } from '#server/state/connections/connections.ts';
+import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
+import type { KindIndex } from '#server/state/estate/kind-index.ts';
+import { route, type Route } from '../route.ts';
+import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
+import type { ReadSources } from '#server/work/reads/sources.ts';
+import { healthOf } from '#server/work/reads/health.ts';
+import { lookAtEstate } from '#server/work/reads/visible.ts';
+
+function countsOf(kind: KindIndex, caller: Caller): ConnectionSummary['kinds'][number]['counts'] {
+  const counts: Record<string, number> = {};
+  for (const { resources } of kind.byParent.values()) {
+    for (const { address, stored } of resources.values()) {
+      if (canRead(caller, address)) counts[stored.status.state] = (counts[stored.status.state] ?? 0) + 1;
+    }
+  }
+  return counts;
+}
+
+function summarise(connections: Connections, index: ConnectionIndex, caller: Caller): ConnectionSummary {
+  const { id, provider, sandbox, readOnly } = connections.get(index.id);
+  const kinds = [...index.kinds.values()].flatMap((kind) => {
+    const address = { connection: id, kind: kind.summary.id };
+    if (!canBrowse(caller, address)) return [];
+    return {
+      ...kind.summary,
+      counts: countsOf(kind, caller),
+      createDenied: denialsWithin(connections, caller, address).create,
+    };
+  });
+  const health = healthOf(index, caller);
+  return { id, provider: provider.id, providerTitle: provider.title, sandbox, readOnly, health, kinds };
+}
+
+export const connectionRoutes = (sources: ReadSources, resetSandboxes: () => Promise<void>): Route[] => [
+  route({
+    method: 'GET',
+    path: '/api/v1/connections',
+    summary: 'List the connections, with their health, kinds and counts',
+    access: 'signed-in',
+    responses: { 200: listOf(ConnectionSummary) },
+    async handle({ caller }) {
+      const indexes = await lookAtEstate(sources, caller);
+      return { items: indexes.map((index) => holdsNoSecret(summarise(sources.connections, index, caller))) };
+    },
+  }),
+  route({
+    method: 'POST',
+    path: '/api/v1/sandbox/reset',
+    summary: 'Return every sandbox connection to its first state',
+    access: 'sandbox',
+    responses: { 204: 'The sandbox is reset' },
+    async handle() {
+      await resetSandboxes();
+      return new Response(null, { status: 204 });
+    },
+  }),
+];

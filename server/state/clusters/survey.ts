@@ -1,0 +1,32 @@
+import { NO_PARENT } from '#core/address.ts';
+import type { OpenConnection } from '../connections/connections.ts';
+import type { ConnectionIndex } from '../estate/connection-index.ts';
+import type { Survey } from './clusters.ts';
+import type { Part } from './join.ts';
+
+/** The clusters of one connection, as its index last read them. */
+export function surveyOf(
+  { id: connection, provider, sandbox }: OpenConnection,
+  index: ConnectionIndex | undefined,
+): Survey {
+  const common = { connection, provider: provider.id, sandbox };
+  const kinds = [...(index?.kinds.values() ?? [])];
+  if (provider.connectionIsCluster) {
+    const part = {
+      ...common,
+      kinds: kinds.map(({ summary }) => summary.id),
+      name: connection,
+      identifiers: index?.identifiers ?? [],
+    };
+    return { connection, parts: [part], isUnread: !index?.identifiers };
+  }
+  const parts = new Map<string, Part>();
+  for (const { summary, parents } of kinds) {
+    for (const { id: parent, name, detail, identifiers = [] } of parents?.values() ?? []) {
+      const title = parent === NO_PARENT ? connection : name;
+      const part = parts.get(parent) ?? { ...common, parent, kinds: [], name: title, detail, identifiers };
+      parts.set(parent, { ...part, kinds: [...part.kinds, summary.id] });
+    }
+  }
+  return { connection, parts: [...parts.values()], isUnread: kinds.every(({ parents }) => !parents) };
+}

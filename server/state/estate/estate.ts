@@ -1,0 +1,162 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import { addressPath, type Address, type Place } from '#core/address.ts';
+import type { Operation } from '#core/api/kinds.ts';
+import { isFailure } from '#providers/kit/errors.ts';
+import type { Stored } from '#providers/provider.ts';
+import { Clusters } from '../clusters/clusters.ts';
+import { surveyOf } from '../clusters/survey.ts';
+import type { Connections } from '../connections/connections.ts';
+import { ConnectionIndex } from './connection-index.ts';
+import type { IndexedResource } from './indexed-resource.ts';
+import { Listing } from './listing.ts';
+import { SharedCalls } from './shared-calls.ts';
+import { moment, type Refreshed, type ParentIndex } from './parent-index.ts';
+
+/** For this long after start-up a list waits for the first fill, so that it is not needlessly empty. */
+const FIRST_FILL_PATIENCE_MS = 3000;
+
+/** The index of every connection's resources, which lists, counts and searches are answered from. */
+export class Estate {
+  readonly listing = new Listing();
+  readonly shared = new SharedCalls();
+  readonly clusters: Clusters;
+  readonly #connections: Connections;
+  readonly #log: Logger;
+  readonly #indexes = new Map<string, ConnectionIndex>();
+  readonly #listeners: ((refreshed: Refreshed) => void)[] = [];
+  readonly #patience = sleep(FIRST_FILL_PATIENCE_MS, undefined, { ref: false });
+
+  constructor(connections: Connections, log: Logger) {
+    this.#connections = connections;
+    this.#log = log;
+    this.clusters = new Clusters(connections, () =>
+      connections.all.map((connection) => surveyOf(connection, this.#indexes.get(connection.id))),
+    );
+    for (const { id } of connections.all) this.#indexOf(id);
+  }
+
+  /** Unlike `look`, it does not speed up their refreshes. */
+  get indexes(): ConnectionIndex[] {
+    return [...this.#indexes.values()];
+  }
+
+  /** Says that someone is looking at these connections, which keeps them fresh. */
+  async look(ids: string[]): Promise<ConnectionIndex[]> {
+    const indexes = ids.map((id) => this.#indexOf(id));
+    for (const index of indexes) index.look();
+    const filling = indexes.filter(({ checkedAt }) => !checkedAt).map(({ firstFill }) => firstFill);
+    if (filling.length > 0) await Promise.race([Promise.all(filling), this.#patience]);
+    return indexes;
+  }
+
+  /** Calls `listener` for each difference that a read finds once the index is filled. A save is not one. */
+  onRefreshed(listener: (refreshed: Refreshed) => void): void {
+    this.#listeners.push(listener);
+  }
+
+  indexed(address: Address): IndexedResource | undefined {
+    return this.#knownIndexAt(address)?.resources.get(address.id);
+  }
+
+  resourcesAt(place: Place): IndexedResource[] {
+    return [...(this.#knownIndexAt(place)?.resources.values() ?? [])];
+  }
+
+  list(place: Place): Stored[] {
+    return this.resourcesAt(place).map(({ stored }) => stored);
+  }
+
+  parentName({ connection, kind, parent }: Place): string {
+    return this.#indexOf(connection).kinds.get(kind)?.parentName(parent) ?? parent;
+  }
+
+  /** Reads a resource afresh, and brings the index up to date with it. */
+  read(address: Address): Promise<Stored> {
+    return this.shared.ask(addressPath(address), 'read', async () => {
+      const kind = await this.#connections.kind(address);
+      const askedAt = moment();
+      try {
+        const stored = await kind.read(address.parent, address.id);
+        this.#knownIndexAt(address)?.read(stored.id, stored, askedAt);
+        return stored;
+      } catch (error) {
+        if (isFailure(error, 'not-found')) this.#knownIndexAt(address)?.read(address.id, undefined, askedAt);
+        throw error;
+      }
+    });
+  }
+
+  /** Shows a save at once. No refresh that began earlier can undo it. */
+  async put(place: Place, stored: Stored): Promise<void> {
+    const { connection, kind, parent } = place;
+    try {
+      this.#saved({ connection, kind, parent, id: stored.id }, stored, await this.#parentIndex(place));
+    } catch (error) {
+      // The save itself has landed, and the next refresh will show it.
+      this.#log.warn({ err: error }, 'A save could not be added to the index');
+    }
+  }
+
+  remove(address: Address): void {
+    this.#saved(address, undefined, this.#knownIndexAt(address));
+  }
+
+  noteOperations(address: Address, operations: Operation[]): void {
+    const indexed = this.indexed(address);
+    if (indexed) this.#indexOf(address.connection).operations.note(indexed, operations);
+  }
+
+  /** Forgets all that is known of a connection, announcing none of it as a change. If it is still there, it is read anew. */
+  restart(id: string): void {
+    this.#indexes.get(id)?.close();
+    this.#indexes.delete(id);
+    this.clusters.forget();
+    if (this.#connections.has(id)) this.#indexOf(id);
+  }
+
+  /** The same, and waits a little for the first fill. */
+  async reload(id: string): Promise<void> {
+    this.restart(id);
+    await Promise.race([
+      this.#indexOf(id).firstFill,
+      sleep(FIRST_FILL_PATIENCE_MS, undefined, { ref: false }),
+    ]);
+  }
+
+  close(): void {
+    for (const index of this.#indexes.values()) index.close();
+  }
+
+  #saved(address: Address, stored: Stored | undefined, parentIndex: ParentIndex | undefined): void {
+    parentIndex?.saved(address.id, stored);
+    this.shared.forget(addressPath(address));
+    this.#indexOf(address.connection).hurry();
+  }
+
+  #knownIndexAt({ connection, kind, parent }: Place): ParentIndex | undefined {
+    return this.#indexOf(connection).kinds.get(kind)?.byParent.get(parent);
+  }
+
+  async #parentIndex(place: Place): Promise<ParentIndex> {
+    const known = this.#knownIndexAt(place);
+    if (known) return known;
+    const kind = await this.#connections.kind(place);
+    const { schema } = await kind.describe();
+    return this.#indexOf(place.connection).indexOf(kind).parentIndex(place.parent, schema);
+  }
+
+  #indexOf(id: string): ConnectionIndex {
+    const known = this.#indexes.get(id);
+    if (known) return known;
+    const onRefreshed = (refreshed: Refreshed): void =>
+      this.#listeners.forEach((listener) => listener(refreshed));
+    const index = new ConnectionIndex(
+      this.#connections.get(id),
+      { listing: this.listing, onRefreshed, onClustersChanged: () => this.clusters.forget() },
+      this.#log,
+    );
+    this.#indexes.set(id, index);
+    return index;
+  }
+}

@@ -1,0 +1,146 @@
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { offer } from '#core/machines/testing/machines.ts';
+import { ProviderError } from '#providers/kit/errors.ts';
+import { Connections } from '../connections/connections.ts';
+import { totalUsage, withoutRepeats } from './totals.ts';
+import { Usages } from './usages.ts';
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+const pass = (ms) => vi.advanceTimersByTimeAsync(ms);
+const findOffer = (type) => (type === 'm5' ? offer({ hourly: 0.1 }) : undefined);
+const node = (name, more) => ({ name, type: 'm5', zone: 'eu-west-1a', vcpus: 2, labels: {}, ...more });
+
+/** Connections `a` and `b`, each with these kinds. A resource's parent is its cluster. */
+function usagesOf(kinds) {
+  const adapter = {
+    kinds: async () => Object.entries(kinds).map(([id, kind]) => ({ summary: { id }, ...kind })),
+    credentials: () => ['the-token-of-this-connection'],
+  };
+  return new Usages({
+    connections: new Connections(['a', 'b'].map((id) => ({ id, adapter, typedSecrets: new Set() }))),
+    catalog: { offerFinder: async () => findOffer },
+    clusterOf: ({ address }) => address.parent,
+  });
+}
+
+function resource(key) {
+  const [connection, kind, parent, id] = key.split('/');
+  const stored = { id, parent, document: {} };
+  return { key, address: { connection, kind, parent, id }, stored, shared: { schema: {} } };
+}
+
+const pools = (count) => Array.from({ length: count }, (_, id) => resource(`a/pool/prod/${id}`));
+const readIn = (usages) => usages.filter(({ usage }) => usage).length;
+
+describe('reading', () => {
+  it('takes a large estate a part at a time, and each resource once', async () => {
+    const nodes = vi.fn(async () => ({ items: [] }));
+    const [usages, estate] = [usagesOf({ pool: { nodes } }), pools(70)];
+    expect(totalUsage(await usages.of(estate)).pending).toBe(30);
+    await pass(5000);
+    expect(readIn(await usages.of(estate))).toBe(70);
+    await pass(60_000);
+    expect(nodes).toHaveBeenCalledTimes(70);
+  });
+
+  it('takes together the resources that one call serves', async () => {
+    const usages = usagesOf({
+      pool: { nodes: async () => ({ items: [] }), nodeSource: () => 'cluster-list' },
+    });
+    expect(readIn(await usages.of(pools(200)))).toBe(200);
+  });
+
+  it('does not keep a second page waiting for the next round', async () => {
+    const [usages, estate] = [usagesOf({ pool: { nodes: async () => ({ items: [] }) } }), pools(4)];
+    await usages.look(estate.slice(0, 2));
+    await usages.look(estate.slice(2));
+    expect(estate.map((each) => usages.known(each)?.nodes)).toEqual([0, 0, 0, 0]);
+  });
+
+  it('reports a failure as unread, without the credentials, and tries again after a minute', async () => {
+    const nodes = vi
+      .fn()
+      .mockRejectedValueOnce(new ProviderError('timeout', 'No answer to the-token-of-this-connection.'))
+      .mockResolvedValue({ items: [] });
+    const [usages, estate] = [usagesOf({ pool: { nodes } }), pools(1)];
+    expect(totalUsage(await usages.of(estate)).unread).toBe(1);
+    expect(usages.known(estate[0]).unavailable).toMatch(/^No answer to (?!the-token)/);
+    await pass(61_000);
+    expect(totalUsage(await usages.of(estate)).unread).toBe(0);
+  });
+
+  it('shows a changed limit at the next round', async () => {
+    const nodes = async ({ document }) => ({ items: [], vcpuLimit: document.limit });
+    const [usages, [before]] = [usagesOf({ pool: { nodes } }), pools(1)];
+    await usages.look([before]);
+    const after = { ...before, stored: { ...before.stored, document: { limit: 8 } } };
+    await usages.look([after]);
+    await pass(5000);
+    expect(usages.known(after).vcpuLimit).toBe(8);
+  });
+
+  it('costs as much for 100 readers as for one, and stops soon after the last has left', async () => {
+    async function readsFor(readers) {
+      const nodes = vi.fn(async () => ({ items: [] }));
+      const [usages, estate] = [usagesOf({ pool: { nodes } }), pools(1000)];
+      // Each asks every 15 seconds, at a moment of their own.
+      for (let request = 0; request < 4 * readers; request++) {
+        await usages.of(estate);
+        await pass(15_000 / readers);
+      }
+      const whileReading = nodes.mock.calls.length;
+      await pass(30_000);
+      nodes.mockClear();
+      await pass(600_000);
+      return { whileReading, afterwards: nodes.mock.calls.length };
+    }
+    expect(await readsFor(1)).toEqual({ whileReading: 520, afterwards: 0 });
+    expect(await readsFor(100)).toEqual({ whileReading: 520, afterwards: 0 });
+  });
+});
+
+describe('a total', () => {
+  const listing = (...items) => ({ nodes: async () => ({ items }) });
+  const read = (kinds, ...keys) => usagesOf(kinds).of(keys.map(resource));
+
+  it('leaves a node with its pool, though its class lists it too', async () => {
+    const kinds = {
+      class: listing(node('one'), node('two')),
+      pool: { ...listing(node('one')), machines: async () => undefined },
+    };
+    const usages = withoutRepeats(await read(kinds, 'a/class/prod/x', 'a/pool/prod/y'));
+    expect(usages.map(({ indexed, nodes }) => [indexed.address.kind, nodes.length])).toEqual([
+      ['pool', 1],
+      ['class', 1],
+    ]);
+  });
+
+  it.each([
+    ['once through two connections of one cluster', {}, 'b/pool/prod/x', 1],
+    ['once by its uid, where the clusters are not joined', { uid: 'u' }, 'b/pool/other/x', 1],
+    ['twice where two clusters merely use one name', {}, 'b/pool/other/x', 2],
+  ])('counts a node %s', async (_, more, second, expected) => {
+    const usages = await read({ pool: listing(node('one', more)) }, 'a/pool/prod/x', second);
+    expect(totalUsage(usages).nodes).toBe(expected);
+  });
+
+  it('says what it left out', async () => {
+    const kinds = {
+      pool: listing(node('one', { lifecycle: 'spot' }), node('two', { type: 'unheard-of' })),
+      broken: { nodes: async () => ({ items: [node('three')], unavailable: 'Forbidden.' }) },
+      silent: {},
+    };
+    expect(totalUsage(await read(kinds, 'a/pool/c/x', 'a/broken/c/x', 'a/silent/c/x'))).toMatchObject({
+      nodes: 2,
+      spotNodes: 1,
+      vcpus: 4,
+      monthly: [{ currency: 'USD', amount: 73 }],
+      unpricedNodes: 1,
+      unread: 1,
+      unreported: 1,
+      pending: 0,
+    });
+  });
+});

@@ -1,0 +1,117 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Usage } from '#core/api/usage.ts';
+import { groupBy } from '#core/machines/collections.ts';
+import { priceNodes, runningOf, type OfferFinder, type PricedNode } from '#core/machines/cost.ts';
+import type { Kind, Provider } from '#providers/provider.ts';
+import type { Catalog } from '../catalog/catalog.ts';
+import type { Connections } from '../connections/connections.ts';
+import type { IndexedResource } from '../estate/indexed-resource.ts';
+import { NodePoller, type Reading } from './node-poller.ts';
+
+const PATIENCE_MS = 2000;
+const GLANCE_MS = 250;
+
+export interface ResourceUsage {
+  indexed: IndexedResource;
+  provider: Provider;
+  /** A node's name is unique only within its cluster. */
+  cluster: string;
+  /** These two are absent while the nodes are being read for the first time. */
+  usage?: Usage;
+  kind?: Kind;
+  nodes: PricedNode[];
+}
+
+type Priced = Pick<ResourceUsage, 'usage' | 'kind' | 'nodes'>;
+
+interface Sources {
+  connections: Connections;
+  catalog: Pick<Catalog, 'offerFinder'>;
+  clusterOf(indexed: IndexedResource): string;
+}
+
+/** What runs under each resource, and what it costs. It checks no access: pass only what the caller may read. */
+export class Usages {
+  readonly #sources: Sources;
+  readonly #pollers = new Map<string, NodePoller>();
+  #prices: { findOffer: OfferFinder; of: WeakMap<Reading, Priced> } | undefined;
+
+  constructor(sources: Sources) {
+    this.#sources = sources;
+  }
+
+  /** For totals. It waits a little for nodes that are still being read. */
+  async of(resources: IndexedResource[], patienceMs = PATIENCE_MS): Promise<ResourceUsage[]> {
+    await this.#refresh(resources, patienceMs, (poller, own) =>
+      own.some((indexed) => !poller.reading(indexed)),
+    );
+    const { connections } = this.#sources;
+    // A reload may have taken a connection away meanwhile.
+    return resources
+      .filter(({ address }) => connections.has(address.connection))
+      .map((indexed) => ({
+        indexed,
+        provider: connections.get(indexed.address.connection).provider,
+        cluster: this.#sources.clusterOf(indexed),
+        ...this.#priced(indexed),
+      }));
+  }
+
+  /** For lists, before `known`. It waits only a moment, and only for resources that nobody was looking at. */
+  look(resources: IndexedResource[]): Promise<void> {
+    return this.#refresh(resources, GLANCE_MS, () => false);
+  }
+
+  /** The last reading. It asks no provider. */
+  known(indexed: IndexedResource): Usage | undefined {
+    return this.#priced(indexed).usage;
+  }
+
+  forget(connection: string): void {
+    this.#pollers.get(connection)?.close();
+    this.#pollers.delete(connection);
+  }
+
+  close(): void {
+    for (const connection of this.#pollers.keys()) this.forget(connection);
+  }
+
+  async #refresh(
+    resources: IndexedResource[],
+    patienceMs: number,
+    isWorthWaiting: (poller: NodePoller, own: IndexedResource[]) => boolean,
+  ): Promise<void> {
+    const { connections, catalog } = this.#sources;
+    for (const [id, { connection }] of this.#pollers) {
+      if (!connections.has(id) || connections.get(id).adapter !== connection.adapter) this.forget(id);
+    }
+    const awaited = [...groupBy(resources, ({ address }) => address.connection)].flatMap(([id, own]) => {
+      if (!connections.has(id)) return [];
+      const poller = this.#pollers.get(id) ?? new NodePoller(connections.get(id));
+      this.#pollers.set(id, poller);
+      const hasNewcomers = poller.want(own);
+      const polled = poller.poll();
+      return hasNewcomers || isWorthWaiting(poller, own) ? [polled] : [];
+    });
+    await Promise.race([Promise.all(awaited), sleep(patienceMs, undefined, { ref: false })]);
+    const findOffer = await catalog.offerFinder();
+    if (this.#prices?.findOffer !== findOffer) this.#prices = { findOffer, of: new WeakMap() };
+  }
+
+  #priced(indexed: IndexedResource): Priced {
+    const reading = this.#pollers.get(indexed.address.connection)?.reading(indexed);
+    if (!reading || !this.#prices) return { nodes: [] };
+    const priced = this.#prices.of.get(reading) ?? price(reading, this.#prices.findOffer);
+    this.#prices.of.set(reading, priced);
+    return priced;
+  }
+}
+
+function price(
+  { items, region, vcpuLimit, nodeLimit, unavailable, kind }: Reading,
+  findOffer: OfferFinder,
+): Priced {
+  const nodes = priceNodes(items, findOffer, region);
+  const unreported = kind && !kind.nodes ? true : undefined;
+  return { kind, nodes, usage: { ...runningOf(nodes), vcpuLimit, nodeLimit, unavailable, unreported } };
+}

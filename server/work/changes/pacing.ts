@@ -1,0 +1,54 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import pLimit, { type LimitFunction } from 'p-limit';
+
+/** For all changes together. */
+const AT_ONCE_PER_CONNECTION = 4;
+const AT_ONCE_PER_CALL = 16;
+
+/** How the caller follows long work, and gives it up. */
+export interface Watch {
+  onProgress?: (progress: { done: number; total: number }) => void;
+  signal?: AbortSignal;
+}
+
+function queueIn(queues: Map<string, LimitFunction>, connection: string): LimitFunction {
+  const queue = queues.get(connection) ?? pLimit(AT_ONCE_PER_CONNECTION);
+  queues.set(connection, queue);
+  return queue;
+}
+
+/** Spreads work on many items, so that it floods no provider and holds up no other caller. */
+export class Pacer {
+  readonly #queues = new Map<string, LimitFunction>();
+  /** One item starts in each turn of the event loop. */
+  readonly #turnstile = pLimit(1);
+
+  /** Each call puts only a few items in a connection's queue, so a small change never waits for a large one. */
+  async map<Each extends { address: { connection: string } }, Result>(
+    all: Each[],
+    work: (each: Each, index: number) => Promise<Result>,
+    { onProgress, signal }: Watch = {},
+  ): Promise<Result[]> {
+    const own = new Map<string, LimitFunction>();
+    const overall = pLimit(AT_ONCE_PER_CALL);
+    const failure = new AbortController();
+    let done = 0;
+    const run = async (each: Each, index: number): Promise<Result> => {
+      signal?.throwIfAborted();
+      failure.signal.throwIfAborted();
+      await this.#turnstile(() => yieldToOthers());
+      const result = await work(each, index);
+      done++;
+      onProgress?.({ done, total: all.length });
+      return result;
+    };
+    const results = all.map((each, index) => {
+      const { connection } = each.address;
+      return queueIn(
+        own,
+        connection,
+      )(() => overall(() => queueIn(this.#queues, connection)(run, each, index)));
+    });
+    return Promise.all(results).finally(() => failure.abort());
+  }
+}

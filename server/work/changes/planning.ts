@@ -1,0 +1,135 @@
+import type { Address } from '#core/address.ts';
+import type { Plan } from '#core/api/writes.ts';
+import { isError } from '#core/issue.ts';
+import { isDenied } from '#core/policies.ts';
+import { roleAt, type Caller } from '#server/base/access/caller.ts';
+import { asGatewayError, GatewayError, type ErrorCode } from '#server/base/gateway-error.ts';
+import type { Redacted } from '#server/base/redaction/redacted.ts';
+import type { WithinChange } from '../writes/context.ts';
+import type { ChangeRequest } from '../writes/request.ts';
+import type { Review } from '../writes/review.ts';
+import { costOf, readNodesOf } from './cost.ts';
+import type { Watch } from './pacing.ts';
+import {
+  isAtRest,
+  isOpen,
+  now,
+  restingStateOf,
+  type ChangeRecord,
+  type Head,
+  type Item,
+  type Verdict,
+} from './record.ts';
+import { unpack } from './encryption.ts';
+import type { ChangeSources } from './sources.ts';
+
+/** What the item was written against is no longer there. */
+const OVERTAKEN: ErrorCode[] = ['not-found', 'conflict'];
+
+export function withinChange(author: Caller, target: Partial<Address>): WithinChange {
+  return { approved: false, author: { subject: author.subject, role: roleAt(author, target) ?? 'viewer' } };
+}
+
+/** Plans as an editor would see it, since an editor approves it. Policies still judge the author. */
+export async function review(
+  sources: ChangeSources,
+  author: Caller,
+  request: ChangeRequest,
+): Promise<Review> {
+  const asEditor: Caller = {
+    ...author,
+    grants: author.grants.map(({ scope }) => ({ role: 'editor', scope })),
+  };
+  const found = await sources.writer.review(asEditor, request, withinChange(author, request.target));
+  const cost = await costOf(sources, request, found);
+  return { ...found, plan: { ...found.plan, cost }, viewerPlan: { ...found.viewerPlan, cost } };
+}
+
+/** Why a plan cannot be carried out, whoever approves it. */
+export function refusalOf({ issues, policies }: Plan): GatewayError | undefined {
+  const errors = issues
+    .filter(isError)
+    .map(({ path, message }) => (path === '' ? message : `${path}: ${message}`));
+  if (errors.length > 0) return new GatewayError('invalid', errors.slice(0, 3).join(' '), { issues });
+  if (!isDenied(policies)) return undefined;
+  const denials = policies.filter(({ outcome }) => outcome === 'deny');
+  const reasons = denials.map(({ name, message }) => `The policy "${name}" forbids it: ${message}`);
+  return new GatewayError('policy-denied', reasons.join(' '), { policies });
+}
+
+export function verdictOf({ plan, viewerPlan }: Review): Verdict {
+  const obstacle = refusalOf(viewerPlan)?.message;
+  const asked = plan.policies.filter(({ outcome }) => outcome === 'approval').map(({ message }) => message);
+  return {
+    digest: plan.changeDigest,
+    isEmpty: plan.request === null && obstacle === undefined ? true : undefined,
+    approvalReasons: asked.length > 0 ? asked : undefined,
+    obstacle,
+  };
+}
+
+export type Replanned = { verdict: Verdict } & (
+  | { request: ChangeRequest; review: Review; failure?: undefined }
+  /** Without a `failure`, the item is overtaken: there is nothing left to plan it against. */
+  | { request?: undefined; review?: undefined; failure?: GatewayError }
+);
+
+/** Plans one stored item against what its provider holds now. */
+export async function replan(sources: ChangeSources, head: Head, item: Item): Promise<Replanned> {
+  const packed = await sources.store.request(head, item);
+  try {
+    const request = await unpack(sources.config.auth.secret, packed);
+    const fresh = await review(sources, head.author, request);
+    return { request, review: fresh, verdict: verdictOf(fresh) };
+  } catch (error) {
+    const failure = asGatewayError(error);
+    if (OVERTAKEN.includes(failure.code))
+      return { verdict: { approvalReasons: item.latest.approvalReasons, obstacle: failure.message } };
+    return {
+      failure,
+      verdict: { ...item.latest, obstacle: `It could not be planned afresh. ${failure.message}` },
+    };
+  }
+}
+
+export interface Refreshed {
+  record: ChangeRecord;
+  /** As an editor sees them, by position. */
+  plans: Map<number, Redacted<Plan>>;
+}
+
+/** Plans the open items of a change at rest afresh, and stores what was found. */
+export async function refresh(
+  sources: ChangeSources,
+  { head, items }: ChangeRecord,
+  watch: Watch,
+): Promise<Refreshed> {
+  const plans = new Map<number, Redacted<Plan>>();
+  const viewerPlans = new Map<number, Redacted<Plan>>();
+  const verdicts = new Map<number, Verdict>();
+  const plannedAt = now();
+  const planOne = async (item: Item): Promise<void> => {
+    const { verdict, review: fresh } = await replan(sources, head, item);
+    verdicts.set(item.position, verdict);
+    if (!fresh) return;
+    plans.set(item.position, fresh.plan);
+    viewerPlans.set(item.position, fresh.viewerPlan);
+  };
+  const open = items.filter(isOpen);
+  await readNodesOf(sources, open);
+  await sources.pacer.map(open, planOne, watch);
+
+  const edit = (record: ChangeRecord): void => {
+    // It was started meanwhile, or someone who began later has stored what they found.
+    const isOutdated = !isAtRest(record.head) || record.head.plannedAt > plannedAt;
+    for (const item of record.items) {
+      const verdict = verdicts.get(item.position);
+      if (verdict && isOpen(item) && !isOutdated) item.latest = verdict;
+      else viewerPlans.delete(item.position);
+    }
+    if (isOutdated) return;
+    record.head.plannedAt = plannedAt;
+    if (record.head.state !== 'stopped') record.head.state = restingStateOf(record);
+  };
+  return { record: await sources.store.update(head, edit, { plans: viewerPlans }), plans };
+}

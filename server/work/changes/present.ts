@@ -1,0 +1,120 @@
+import { addressPath } from '#core/address.ts';
+import type { ChangeItem, ChangeSummary, StoredChange } from '#core/api/changes.ts';
+import { approversOf } from '#server/base/access/approvers.ts';
+import type { Caller } from '#server/base/access/caller.ts';
+import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
+import {
+  approvalReasonsOf,
+  countsOf,
+  digestOf,
+  isOpen,
+  stateOf,
+  type ChangeRecord,
+  type Item,
+} from './record.ts';
+import { refusalsOf, targetOf } from './rights.ts';
+import type { ChangeSources } from './sources.ts';
+import type { StoredPlans } from './store.ts';
+import { isFull, pauseEndOf, wavesOf } from './waves.ts';
+
+function progressOf(record: ChangeRecord): ChangeSummary['progress'] {
+  const { head } = record;
+  if (!head.wave) return undefined;
+  const wave = head.wave.number;
+  const waves = Math.max(wave, ...wavesOf(record).map((number) => number ?? 0));
+  if (head.state !== 'applying' || !isFull(head) || waves === wave) return { wave, waves };
+  return {
+    wave,
+    waves,
+    nextWaveAt: new Date(pauseEndOf(head)).toISOString(),
+    waitingFor: head.wave.waitingFor,
+  };
+}
+
+export function summaryFor(
+  sources: ChangeSources,
+  caller: Caller,
+  record: ChangeRecord,
+): Redacted<ChangeSummary> {
+  const { head, items } = record;
+  const {
+    id,
+    title,
+    note,
+    createdAt,
+    plannedAt,
+    state,
+    delivery,
+    waves,
+    stopped,
+    rejected,
+    reverts,
+    revertedBy,
+  } = head;
+  const refusals = Object.entries(refusalsOf(sources, caller, record));
+  return holdsNoSecret({
+    id,
+    title,
+    note,
+    author: head.author.subject,
+    createdAt,
+    state,
+    delivery,
+    waves,
+    counts: countsOf(items),
+    approvals: head.approvals.map((approval) => ({ ...approval, by: approval.by.subject })),
+    approvalReasons: approvalReasonsOf(record),
+    approvers: approversOf(sources.config.auth, head.author.subject, items.map(targetOf)),
+    applied: head.applied && { ...head.applied, by: head.applied.by.subject },
+    stopped,
+    earlierRuns: head.earlierRuns,
+    rejected,
+    progress: progressOf(record),
+    reverts,
+    revertedBy,
+    denied: Object.fromEntries(
+      refusals.flatMap(([action, refusal]) => (refusal ? [[action, refusal.message]] : [])),
+    ),
+    digest: digestOf(record),
+    plannedAt,
+  });
+}
+
+function reasonOf(item: Item): string | undefined {
+  if (!isOpen(item)) return item.reason;
+  const { obstacle, isEmpty } = item.latest;
+  if (obstacle !== undefined) return obstacle;
+  if (isEmpty) return 'It is like that already.';
+  if (stateOf(item) !== 'stale') return undefined;
+  return `Its changes or their impact are no longer those that were ${item.approval === undefined ? 'proposed' : 'approved'}.`;
+}
+
+/** `plans` must be fit for this caller. */
+export function changeFor(
+  sources: ChangeSources,
+  caller: Caller,
+  record: ChangeRecord,
+  plans?: Map<number, StoredPlans>,
+): Redacted<StoredChange> {
+  const { connections, estate } = sources;
+  const waves = wavesOf(record);
+  const items = record.items.map((item, index): ChangeItem => {
+    const { address, name, action, caveat, entry } = item;
+    const { plan, acceptedPlan } = plans?.get(item.position) ?? {};
+    const state = stateOf(item);
+    return {
+      resource: addressPath(address),
+      name,
+      cluster: connections.has(address.connection) ? estate.clusters.of(address).cluster : undefined,
+      action,
+      state,
+      reason: reasonOf(item),
+      wave: waves[index],
+      plan,
+      acceptedPlan: state === 'stale' ? acceptedPlan : undefined,
+      caveat,
+      entry,
+    };
+  });
+  return holdsNoSecret({ ...summaryFor(sources, caller, record), items });
+}

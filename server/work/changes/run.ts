@@ -1,0 +1,247 @@
+import { setImmediate as yieldToOthers, setTimeout as sleep } from 'node:timers/promises';
+import type { State } from '#core/api/resources.ts';
+import { writeDenial } from '#server/base/access/access.ts';
+import { NOBODY } from '#server/base/access/caller.ts';
+import { asGatewayError, GatewayError, type ErrorCode } from '#server/base/gateway-error.ts';
+import { BUSY_MS } from '#server/state/estate/pace.ts';
+import type { ChangeRequest } from '../writes/request.ts';
+import { readNodesOf } from './cost.ts';
+import { deliveryBy } from './delivery.ts';
+import type { Announce } from './events.ts';
+import { declineAmong } from './health.ts';
+import { outcomeInHistory, recordOutcome, type Outcome } from './outcomes.ts';
+import { refusalOf, replan, withinChange, type Replanned } from './planning.ts';
+import { countsOf, isCleared, isOpen, needsApproval, now, type Head, type Item } from './record.ts';
+import { asOfNow, targetOf } from './rights.ts';
+import type { ChangeSources } from './sources.ts';
+import { FIRST_WAVE, isFull, pauseEndOf } from './waves.ts';
+
+/** How soon a stop is noticed during a pause. */
+const LOOK_MS = 1000;
+/** How long after the pause a resource may still be reconciling, or unreadable. */
+export const HEALTH_PATIENCE_MS = 2 * 60_000;
+
+const TRANSIENT: ErrorCode[] = [
+  'busy',
+  'store-unavailable',
+  'provider-unauthenticated',
+  'provider-rate-limited',
+  'provider-unreachable',
+  'provider-timeout',
+  'provider-failed',
+];
+/** The write's own plan differed from the one made a moment before. */
+const RACED: ErrorCode[] = ['plan-changed', 'approval-required'];
+
+const unsent = ({ code, message }: GatewayError): Outcome => ({
+  status: 'failed',
+  reason: message,
+  transient: TRANSIENT.includes(code),
+});
+
+function stop(head: Head, reason: string): void {
+  if (head.state === 'applying')
+    Object.assign(head, { state: 'stopped', stopped: { by: null, at: now(), reason } });
+}
+
+/**
+ * One pass over a change that is being applied. All that it knows is in the store, so any replica can make the next
+ * pass after this one is cut off at any line.
+ */
+export class Run {
+  readonly #sources: ChangeSources;
+  readonly #announce: Announce;
+  readonly #signal: AbortSignal;
+  #head: Head;
+  #approvalNeeded = true;
+
+  constructor(sources: ChangeSources, head: Head, announce: Announce, signal: AbortSignal) {
+    this.#sources = sources;
+    this.#head = head;
+    this.#announce = announce;
+    this.#signal = signal;
+  }
+
+  async pass(): Promise<void> {
+    if (!(await this.#goesOn())) return;
+    const record = await this.#sources.store.withItems(this.#head);
+    this.#approvalNeeded = needsApproval(record);
+    for (const item of record.items.filter(({ status }) => status === 'sent'))
+      await this.#conclude(item, await outcomeInHistory(this.#sources, item));
+    const open = record.items.filter(isOpen);
+    await readNodesOf(this.#sources, open);
+    for (const item of open) {
+      await yieldToOthers();
+      if (!(await this.#awaitWave())) return;
+      await this.#attempt(item);
+    }
+    await this.#finish();
+  }
+
+  async #goesOn(): Promise<boolean> {
+    const head = this.#signal.aborted ? undefined : await this.#sources.store.head(this.#head.id);
+    if (head) this.#head = head;
+    return head?.state === 'applying';
+  }
+
+  /** Resolves with whether the next item may go. */
+  async #awaitWave(): Promise<boolean> {
+    let lookAt = 0;
+    while (await this.#goesOn()) {
+      if (!isFull(this.#head)) return true;
+      const waitMs = Math.max(pauseEndOf(this.#head), lookAt) - Date.now();
+      if (waitMs > 0) {
+        await sleep(Math.min(waitMs, LOOK_MS), undefined, { signal: this.#signal, ref: false }).catch(
+          () => {},
+        );
+        continue;
+      }
+      await this.#judgeWave();
+      lookAt = Date.now() + BUSY_MS;
+    }
+    return false;
+  }
+
+  async #judgeWave(): Promise<void> {
+    const { wave = FIRST_WAVE, applied } = this.#head;
+    const { items } = await this.#sources.store.withItems(this.#head);
+    const written = items.filter((item) => item.wave === wave.number && item.status === 'applied');
+    const decline = wave.ignoreHealth ? undefined : await declineAmong(this.#sources, written);
+    const waitedMs = Date.now() - Math.max(pauseEndOf(this.#head), Date.parse(applied?.at ?? ''));
+    await this.#update([], (head) => {
+      if (head.wave?.number !== wave.number) return;
+      if (!decline) head.wave = { number: wave.number + 1, applied: 0 };
+      else if (decline.isFinal || waitedMs >= HEALTH_PATIENCE_MS)
+        stop(head, `Wave ${wave.number} is less healthy than before: ${decline.sentence}.`);
+      else head.wave.waitingFor = decline.sentence;
+    });
+  }
+
+  async #attempt(known: Item): Promise<void> {
+    const found = await replan(this.#sources, this.#head, known);
+    const item = await this.#note(known, found);
+    if (!item || this.#head.state !== 'applying' || !isOpen(item)) return;
+    if (found.failure) return this.#conclude(item, unsent(found.failure));
+    if (!found.review || !isCleared(item, this.#approvalNeeded)) return;
+
+    const { viewerPlan, current } = found.review;
+    const refusal = refusalOf(viewerPlan);
+    if (refusal) return this.#conclude(item, unsent(refusal));
+    if (viewerPlan.unsettled.length > 0)
+      return this.#stop(`An earlier write to ${item.name} has no known outcome yet. Resume in a minute.`);
+    if (await this.#approvalStands(item)) await this.#send(item, found.request, current?.status.state);
+  }
+
+  async #approvalStands(item: Item): Promise<boolean> {
+    const { config, connections } = this.#sources;
+    const approver = this.#head.approvals[item.approval ?? -1]?.by;
+    if (!this.#approvalNeeded || !approver) return !this.#approvalNeeded;
+    if (!writeDenial(connections, asOfNow(config.auth, approver), targetOf(item))) return true;
+    await this.#update([item.position], (head, [stored]) => {
+      if (stored) stored.approval = undefined;
+      stop(head, `${approver.subject} may no longer write ${item.name}, so it needs a new approval.`);
+    });
+    return false;
+  }
+
+  async #send(item: Item, request: ChangeRequest, stateBefore: State | undefined): Promise<void> {
+    const { id, author, applied, delivery } = this.#head;
+    let sent: Item | undefined;
+    // Only the one update that finds the item open can lead to a send, whatever has become of the locks.
+    const beforeSend = async (entry: string): Promise<void> => {
+      await this.#update([item.position], (head, [stored]) => {
+        if (head.state !== 'applying' || !stored || !isOpen(stored) || stored.accepted !== item.accepted)
+          throw new GatewayError('wrong-state', 'The change was stopped before this item was sent.');
+        Object.assign(stored, { status: 'sent', entry, wave: head.wave?.number, stateBefore });
+      });
+      sent = { ...item, entry };
+    };
+    const actor = asOfNow(this.#sources.config.auth, applied?.by ?? NOBODY);
+    const approved = this.#approvalNeeded && item.approval !== undefined;
+    const change = { ...withinChange(author, targetOf(item)), id, approved, beforeSend };
+    const outcome = await deliveryBy(delivery)(
+      this.#sources,
+      actor,
+      { ...request, digest: item.accepted },
+      change,
+    ).catch(asGatewayError);
+
+    if (!(outcome instanceof GatewayError)) return this.#conclude(sent ?? item, outcome);
+    const { code, message: reason } = outcome;
+    if (sent)
+      return this.#conclude(sent, { status: code === 'outcome-unknown' ? 'unknown' : 'failed', reason });
+    if (code === 'wrong-state') return;
+    if (!RACED.includes(code)) return this.#conclude(item, unsent(outcome));
+    const again = await this.#note(item, await replan(this.#sources, this.#head, item));
+    if (again && isCleared(again, this.#approvalNeeded))
+      await this.#stop(`${item.name} kept changing while it was being written.`);
+  }
+
+  #stop(reason: string): Promise<void> {
+    return this.#update([], (head) => stop(head, reason));
+  }
+
+  /** Stores an item's fresh plan, and gives the item as it is then. */
+  async #note({ position }: Item, { verdict, review }: Replanned): Promise<Item | undefined> {
+    this.#approvalNeeded ||= verdict.approvalReasons !== undefined;
+    const plans = new Map(review && [[position, review.viewerPlan]]);
+    const { head, items } = await this.#sources.store.update(
+      this.#head,
+      ({ items: [item] }) => {
+        if (!item || !isOpen(item)) return plans.clear();
+        item.latest = verdict;
+        if (verdict.isEmpty) Object.assign(item, { status: 'skipped', reason: 'It is like that already.' });
+      },
+      { positions: [position], plans },
+    );
+    this.#head = head;
+    return items[0];
+  }
+
+  /** The outcome and the stop that it causes are stored together, so no restart can go past a failure. */
+  async #conclude({ position, name, entry }: Item, outcome: Outcome): Promise<void> {
+    await this.#update([position], (head, [item]) => {
+      // Another replica may have sent it, if this one lost its lock.
+      if (!item || item.status === 'applied' || item.entry !== entry) return;
+      recordOutcome(head, item, outcome);
+      if (outcome.status === 'applied') return;
+      const lead =
+        outcome.status === 'failed' ? `${name} failed.` : `It is not known what became of ${name}.`;
+      stop(head, `${lead} ${outcome.reason ?? ''}`.trim());
+    });
+  }
+
+  async #finish(): Promise<void> {
+    await this.#update(undefined, (head, items) => {
+      const approvalNeeded = needsApproval({ head, items });
+      const hasMore = items.some((item) => item.status === 'sent' || isCleared(item, approvalNeeded));
+      if (head.state !== 'applying' || hasMore) return;
+      const { stale = 0, pending = 0, failed = 0, unknown = 0 } = countsOf(items);
+      const left = [
+        [stale, 'changed since the review'],
+        [pending, 'waiting for an approval'],
+        [failed, 'failed'],
+        [unknown, 'with no known outcome'],
+      ].filter(([count]) => count !== 0);
+      if (left.length === 0) head.state = 'applied';
+      else stop(head, `Not every item was applied: ${left.map((pair) => pair.join(' ')).join(', ')}.`);
+    });
+  }
+
+  /** Announces the change's end, if this edit is what ends it. */
+  async #update(positions: number[] | undefined, edit: (head: Head, items: Item[]) => void): Promise<void> {
+    const { store } = this.#sources;
+    let stateBefore = this.#head.state;
+    const { head } = await store.update(
+      this.#head,
+      (record) => {
+        stateBefore = record.head.state;
+        edit(record.head, record.items);
+      },
+      { positions },
+    );
+    this.#head = head;
+    if (head.state !== stateBefore)
+      await this.#announce(head.state === 'applied' ? 'applied' : 'stopped', await store.withItems(head));
+  }
+}

@@ -1,0 +1,71 @@
+import { Scheduler } from '#server/base/scheduler.ts';
+import type { Announce } from './events.ts';
+import type { Head } from './record.ts';
+import { Run } from './run.ts';
+import type { ChangeSources } from './sources.ts';
+
+/** How soon a replica takes up the change of one that has died. */
+const LOOK_EVERY_MS = 2000;
+const PRUNE_EVERY_MS = 60 * 60_000;
+const DAY_MS = 24 * 60 * 60_000;
+const MOST_AT_ONCE = 1000;
+
+const lockOf = ({ id }: Head): string => `change ${id}`;
+
+/** Carries on every change that is being applied, each on one replica at a time, and drops old ones. */
+export class Runner {
+  readonly #sources: ChangeSources;
+  readonly #announce: Announce;
+  readonly #stop = new AbortController();
+  readonly #underWay = new Set<Promise<void>>();
+
+  constructor(sources: ChangeSources, announce: Announce) {
+    this.#sources = sources;
+    this.#announce = announce;
+  }
+
+  start(): void {
+    const { store, config } = this.#sources;
+    this.#repeat(LOOK_EVERY_MS, async () => {
+      for (const head of await store.heads({ states: ['applying'], limit: MOST_AT_ONCE })) this.carryOn(head);
+    });
+    this.#repeat(PRUNE_EVERY_MS, () =>
+      store.forgetBefore(new Date(Math.max(0, Date.now() - config.history.retentionDays * DAY_MS))),
+    );
+  }
+
+  carryOn(head: Head): void {
+    const { locks, store } = this.#sources;
+    if (this.#stop.signal.aborted || !store.isInForce(head)) return;
+    const run = new Run(this.#sources, head, this.#announce, this.#stop.signal);
+    void this.#track(locks.holdIfFree(lockOf(head), () => run.pass()));
+  }
+
+  whenIdle(head: Head): Promise<void> {
+    return this.#sources.locks.hold(lockOf(head), async () => {});
+  }
+
+  /** Waits for the items that are being written. The next start carries on from there. */
+  async close(): Promise<void> {
+    this.#stop.abort();
+    await Promise.all(this.#underWay);
+  }
+
+  #repeat(pauseMs: number, task: () => Promise<void>): void {
+    void new Scheduler(
+      () => this.#track(task()),
+      (endedAt) => endedAt + pauseMs,
+      this.#stop.signal,
+    ).run();
+  }
+
+  #track(work: Promise<void>): Promise<void> {
+    const tracked = work
+      .catch((error: unknown) =>
+        this.#sources.log.warn({ err: error }, 'Work on changes was cut off, and will be taken up again'),
+      )
+      .finally(() => this.#underWay.delete(tracked));
+    this.#underWay.add(tracked);
+    return tracked;
+  }
+}

@@ -1,0 +1,20 @@
+import type { Logger } from 'pino';
+import type { Config } from '#server/base/config/schema.ts';
+import type { Catalog } from '#server/state/catalog/catalog.ts';
+import type { HistorySources } from '#server/state/history/sources.ts';
+import type { Usages } from '#server/state/usage/usages.ts';
+import type { Writer } from '../writes/writer.ts';
+import type { Pacer } from './pacing.ts';
+import type { ChangeStore } from './store.ts';
+
+/** What the steps of a change work with. */
+export interface ChangeSources extends HistorySources {
+  /** A reload changes it in place. */
+  config: Pick<Config, 'auth' | 'history'>;
+  writer: Writer;
+  catalog: Catalog;
+  usages: Usages;
+  store: ChangeStore;
+  pacer: Pacer;
+  log: Logger;
+}

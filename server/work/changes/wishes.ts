@@ -1,0 +1,114 @@
+import { addressPath, type Address, type Place } from '#core/address.ts';
+import type { Edit, NewChange, NewItem } from '#core/api/changes.ts';
+import { MOST_ITEMS } from '#core/bulk/limits.ts';
+import { applyBulkEdits } from '#core/bulk/edit.ts';
+import type { JsonObject } from '#core/json.ts';
+import type { Outcome } from '#core/machines/outcome.ts';
+import { badRequest, tooLarge, type ErrorCode } from '#server/base/gateway-error.ts';
+import { redactHints, redactResource } from '#server/base/redaction/resource.ts';
+import type { ChangeRequest } from '../writes/request.ts';
+import type { ChangeSources } from './sources.ts';
+
+/** Each resource gets its own copy of the edits. */
+const MOST_EDIT_CHARACTERS = 16 * 2 ** 20;
+
+export type Wanted = { request: ChangeRequest; caveat?: string } | { request?: undefined; skip: string };
+
+/** What is asked of one resource, before anything has been read. A create's id is not known yet. */
+export interface Wish {
+  address: Address;
+  action: string;
+  resolve(): Promise<Wanted>;
+  /** The caller wrote this request against what they saw, so it may clash with later changes. */
+  isTyped?: boolean;
+  /** The refusals that only skip this item. Any other refuses the whole change. */
+  skipsOn?: ErrorCode[];
+}
+
+function segmentsOf(text: string, form: string): string[] {
+  const segments = text.split('/');
+  try {
+    if (
+      segments.length === form.split('/').length &&
+      !segments.includes('') &&
+      text === Buffer.from(text).toString()
+    )
+      return segments.map(decodeURIComponent);
+  } catch {
+    // A broken escape is refused like any other malformed address.
+  }
+  throw badRequest(`"${text.slice(0, 200)}" is not an address: write ${form}, each segment percent-encoded.`);
+}
+
+function parsePlace(text: string): Place {
+  const [connection = '', kind = '', parent = ''] = segmentsOf(text, 'connection/kind/parent');
+  return { connection, kind, parent };
+}
+
+function parseAddress(text: string): Address {
+  const [connection = '', kind = '', parent = '', id = ''] = segmentsOf(text, 'connection/kind/parent/id');
+  return { connection, kind, parent, id };
+}
+
+function requestOf({ resource, ...item }: NewItem): ChangeRequest {
+  if (item.type === 'create') return { ...item, target: parsePlace(resource) };
+  const target = parseAddress(resource);
+  return item.type === 'delete' || item.type === 'action'
+    ? { ...item, target }
+    : { ...item, type: 'update', target };
+}
+
+function typedWish(item: NewItem): Wish {
+  const request = requestOf(item);
+  return {
+    address: { id: '', ...request.target },
+    action: request.type === 'action' ? request.name : request.type,
+    isTyped: true,
+    resolve: async () => ({ request }),
+  };
+}
+
+/** The edits in one resource's own fields. No hidden value is matched against, for any role. */
+async function edited(
+  { connections, estate, catalog }: ChangeSources,
+  target: Address,
+  edits: Edit[],
+  options: JsonObject | undefined,
+): Promise<Wanted> {
+  const { parent } = target;
+  const kind = await connections.kind(target);
+  const [schema, description, stored] = await Promise.all([
+    connections.schema(target),
+    estate.shared.ask(addressPath({ ...target, id: undefined }), 'describe', () => kind.describe(parent)),
+    estate.read(target),
+  ]);
+  const { document: base } = redactResource(schema, stored, 'sensitive', connections.get(target.connection));
+  const hints = redactHints(description.schema, description.hints, 'sensitive');
+  const match = async (draft: JsonObject): Promise<Outcome | undefined> => {
+    const query = await kind.machines?.(parent, draft);
+    return query && catalog.evaluate(query);
+  };
+  const result = await applyBulkEdits({ ...description, hints, document: base, match }, edits);
+  if ('skipped' in result) return { skip: result.skipped };
+  const { draft, caveat } = result;
+  return { request: { type: 'update', target, base, draft, options, baseIsRedacted: true }, caveat };
+}
+
+/** What a posted change asks for. It reads nothing. */
+export function wishesOf(sources: ChangeSources, { items, resources, edits, options }: NewChange): Wish[] {
+  const count = (items ?? resources ?? []).length;
+  if (count > MOST_ITEMS)
+    throw tooLarge(`A change may have at most ${MOST_ITEMS} items, and this one has ${count}. Split it.`);
+  if (items && !resources && !edits && !options) return items.map(typedWish);
+  if (items || !resources || !edits) throw badRequest('Give either `items`, or `resources` with `edits`.');
+  if (JSON.stringify([edits, options]).length * count > MOST_EDIT_CHARACTERS)
+    throw tooLarge(`The edits are too large for ${count} resources: they may come to 16 MiB in all.`);
+
+  const distinct = new Map(resources.map(parseAddress).map((address) => [addressPath(address), address]));
+  return [...distinct.values()].map((address) => ({
+    address,
+    action: 'update',
+    skipsOn: ['invalid', 'forbidden'],
+    resolve: () => edited(sources, address, edits, options),
+  }));
+}

@@ -1,0 +1,25 @@
+import type { EstateCost } from '#core/api/machines.ts';
+import { groupBy } from '#core/machines/collections.ts';
+import { costOf } from '#core/machines/cost.ts';
+import type { Caller } from '#server/base/access/caller.ts';
+import { totalUsage } from '#server/state/usage/totals.ts';
+import { estateUsage } from '../reads/estate-usage.ts';
+import type { UsageReadSources } from '../reads/sources.ts';
+
+/** What the nodes of everything that the caller may read cost, by provider. */
+export async function estateCost(sources: UsageReadSources, caller: Caller): Promise<EstateCost> {
+  const { usages, incomplete } = await estateUsage(sources, caller);
+  const reporting = groupBy(
+    usages.filter(({ usage }) => !usage?.unreported),
+    ({ provider }) => provider,
+  );
+  const providers = new Set(sources.connections.all.map(({ provider }) => provider));
+  const items = [...providers].flatMap((provider) => {
+    const own = reporting.get(provider);
+    if (!own) return [];
+    const { unread, pending } = totalUsage(own);
+    const cost = costOf(own.flatMap(({ nodes }) => nodes));
+    return { provider: provider.id, providerTitle: provider.title, ...cost, unread, pending };
+  });
+  return { items, incomplete };
+}

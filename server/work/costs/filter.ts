@@ -1,0 +1,35 @@
+import type { Address } from '#core/address.ts';
+import { hasLabelTexts } from '#core/labels.ts';
+import type { Caller } from '#server/base/access/caller.ts';
+import { estateUsage, type EstateUsage } from '../reads/estate-usage.ts';
+import type { ReadSources, UsageReadSources } from '../reads/sources.ts';
+
+export interface CostFilter {
+  cluster?: string;
+  /** Each is `KEY=VALUE`. */
+  label?: string[];
+  provider?: string;
+}
+
+export function isSelected(
+  { connections, estate }: ReadSources,
+  filter: CostFilter,
+  address: Address,
+): boolean {
+  const { cluster, label = [], provider } = filter;
+  if (provider !== undefined && connections.find(address.connection)?.provider.id !== provider) return false;
+  if (cluster === undefined && label.length === 0) return true;
+  const placement = estate.clusters.of(address);
+  return placement.cluster === (cluster ?? placement.cluster) && hasLabelTexts(placement.labels, label);
+}
+
+/** What runs in the part of the caller's estate that the filter selects. */
+export async function selectUsage(
+  sources: UsageReadSources,
+  caller: Caller,
+  filter: CostFilter,
+): Promise<EstateUsage> {
+  const { usages, incomplete } = await estateUsage(sources, caller);
+  // A connection that could not be read may hold any cluster, so no filter rules it out.
+  return { usages: usages.filter(({ indexed }) => isSelected(sources, filter, indexed.address)), incomplete };
+}

@@ -1,0 +1,97 @@
+import { celMap, type CelValue } from '@bufbuild/cel';
+import type { Address } from '#core/address.ts';
+import type { Role } from '#core/api/connections.ts';
+import type { BrokenPolicy } from '#core/api/policies.ts';
+import type { Change } from '#core/api/writes.ts';
+import type { Json, JsonObject } from '#core/json.ts';
+import type { Impact } from '#core/schema/annotations.ts';
+import type { Schema } from '#core/schema/types.ts';
+import { resolve } from '#core/schema/resolve.ts';
+import { toCel } from '#core/validation/cel/values.ts';
+import { roleAt, type Caller } from '#server/base/access/caller.ts';
+import type { Policy } from '#server/base/config/policies.ts';
+import { matchesLabels, type Placement } from './match.ts';
+
+/** Whose write it is. */
+export interface Author {
+  subject: string;
+  role: Role;
+}
+
+export const authorAt = (caller: Caller, address: Address): Author => ({
+  subject: caller.subject,
+  role: roleAt(caller, address) ?? 'viewer',
+});
+
+/** All that a rule can see of one write. None of it may hold a hidden value. */
+export interface Facts {
+  action: string;
+  address: Address;
+  placement: Placement;
+  schema: Schema;
+  draft?: JsonObject;
+  old?: JsonObject;
+  plan: { impact: Impact; disruptive: boolean; changes: Change[]; options: JsonObject };
+  actor: Author;
+}
+
+const LONGEST_ERROR = 300;
+const GRAVEST_FIRST = ['deny', 'approval', 'warn'];
+const UNTYPED: Schema = {};
+
+const untyped = (value: Json): CelValue => toCel(UNTYPED, UNTYPED, value);
+
+/** The `resource` variable. It notes whether a rule asks where the resource is, since `.?` would swallow an error. */
+class ResourceFields extends Map<string, CelValue> {
+  placementWasRead = false;
+
+  override get(key: string): CelValue | undefined {
+    this.placementWasRead ||= key === 'cluster' || key === 'labels';
+    return super.get(key);
+  }
+}
+
+/** The policies that a write breaks, gravest first. */
+export function judge(policies: Policy[], facts: Facts): BrokenPolicy[] {
+  const { action, address, placement, schema, plan, actor } = facts;
+  const { cluster, labels, unknown } = placement;
+  const { connection, kind, parent, id } = address;
+  const fields = Object.entries({ connection, kind, parent, id, cluster, labels });
+  const resource = new ResourceFields(fields.map(([key, value]) => [key, untyped(value)]));
+  const typed = (document?: JsonObject): CelValue => toCel(schema, resolve(schema, schema), document ?? null);
+  const variables = {
+    action,
+    draft: typed(facts.draft),
+    old: typed(facts.old),
+    resource: celMap(resource),
+    plan: untyped({ ...plan, changes: plan.changes.map(changeForRule) }),
+    actor: untyped({ subject: actor.subject, role: actor.role }),
+  };
+
+  function check(policy: Policy): BrokenPolicy[] {
+    resource.placementWasRead = false;
+    const verdict = policy.rule(variables);
+    const broken = (reason?: string): BrokenPolicy[] => [
+      { name: policy.name, outcome: policy.otherwise, message: policy.message, ...(reason && { reason }) },
+    ];
+    if (unknown !== undefined && resource.placementWasRead)
+      return broken(`The rule needs the cluster or its labels, which are not known now. ${unknown}`);
+    if (verdict === true) return [];
+    if (verdict !== false)
+      return broken(`The rule could not be evaluated: ${verdict.error.slice(0, LONGEST_ERROR)}.`);
+    const isPresumed = unknown !== undefined && Object.keys(policy.match.labels).length > 0;
+    return broken(
+      isPresumed ? `It is taken to apply, as the labels are not known now. ${unknown}` : undefined,
+    );
+  }
+
+  return policies
+    .filter((policy) => matchesLabels(policy, placement))
+    .flatMap(check)
+    .toSorted((a, b) => GRAVEST_FIRST.indexOf(a.outcome) - GRAVEST_FIRST.indexOf(b.outcome));
+}
+
+/** A null member is unset to a rule, so `has(change.after)` tells a removal. */
+function changeForRule({ path, impact, before, after, hidden }: Change): JsonObject {
+  return { path, impact, before: before ?? null, after: after ?? null, hidden: hidden ?? null };
+}

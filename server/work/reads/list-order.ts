@@ -1,0 +1,61 @@
+import type { Grouping, SortKey } from '#core/api/resources.ts';
+import type { ListGroup } from '#core/api/search.ts';
+import type { Usage } from '#core/api/usage.ts';
+import { own } from '#core/json.ts';
+import { groupBy } from '#core/machines/collections.ts';
+import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
+import { INDEXED_SORT_KEYS, type IndexedSortKey } from '#server/state/estate/listing.ts';
+import { compareTexts, type Criterion } from '#server/state/estate/order.ts';
+import type { UsageReadSources } from './sources.ts';
+
+/** Each is written so that natural order is the order of the figures. */
+const FIGURES = {
+  nodes: ({ nodes }: Usage) => String(nodes),
+  /** By the share of the limit that is in use. Those without a limit come below, by their vCPUs. */
+  cpu: ({ vcpus, vcpuLimit }: Usage) =>
+    vcpuLimit === undefined
+      ? `0 ${Math.round(vcpus)}`
+      : `1 ${Math.round(1000 * (vcpuLimit > 0 ? vcpus / vcpuLimit : 1))}`,
+  /** Currencies are never converted, so each has its own run. */
+  cost: ({ nodes, monthly: [first] }: Usage) =>
+    first ? `${first.currency} ${Math.round(100 * first.amount)}` : nodes === 0 ? '0' : undefined,
+};
+
+export const SORT_KEYS: SortKey[] = [...INDEXED_SORT_KEYS, 'cluster', 'owner', 'nodes', 'cpu', 'cost'];
+
+export const isIndexed = (key: SortKey): key is IndexedSortKey =>
+  INDEXED_SORT_KEYS.some((each) => each === key);
+
+export const isFigure = (key: SortKey): key is keyof typeof FIGURES => Object.hasOwn(FIGURES, key);
+
+export function sortCriterion(
+  { estate, usages }: UsageReadSources,
+  key: Exclude<SortKey, IndexedSortKey>,
+  descending: boolean,
+): Criterion {
+  function valueOf(indexed: IndexedResource): string | undefined {
+    if (key === 'cluster') return estate.clusters.of(indexed.address).cluster;
+    if (key === 'owner') return indexed.stored.owner?.tool;
+    const usage = usages.known(indexed);
+    return usage && usage.unavailable === undefined ? FIGURES[key](usage) : undefined;
+  }
+  return descending
+    ? { name: `-${key}`, valueOf, compare: (a, b) => compareTexts(b, a) }
+    : { name: key, valueOf, compare: compareTexts };
+}
+
+export function groupCriterion({ estate }: UsageReadSources, grouping: Grouping): Criterion {
+  function valueOf({ address }: IndexedResource): string | undefined {
+    const { cluster, labels } = estate.clusters.of(address);
+    return grouping === 'cluster' ? cluster : own(labels, grouping.slice('label:'.length));
+  }
+  return { name: `group ${grouping}`, valueOf, compare: compareTexts };
+}
+
+export function groupsOf(resources: IndexedResource[], criterion: Criterion): ListGroup[] {
+  return [...groupBy(resources, criterion.valueOf)].map(([name, members]) => ({
+    name: name ?? null,
+    total: members.length,
+    failing: members.filter(({ stored }) => stored.status.state === 'failing').length,
+  }));
+}

@@ -1,0 +1,210 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { addressPath, type Address } from '#core/address.ts';
+import type { NodeList } from '#core/api/resources.ts';
+import type { Change, Consequences, Plan } from '#core/api/writes.ts';
+import { gravest } from '#core/impact/assess.ts';
+import { consequencesOf, reachesNodes } from '#core/impact/consequences.ts';
+import type { Cause } from '#core/impact/reach.ts';
+import { isError, type Issue } from '#core/issue.ts';
+import type { JsonObject } from '#core/json.ts';
+import { overlaps } from '#core/pointer.ts';
+import type { Secrecy } from '#core/schema-node.ts';
+import type { Impact } from '#core/schema/annotations.ts';
+import { isFailure } from '#providers/kit/errors.ts';
+import type { Prepared, Stored } from '#providers/provider.ts';
+import { unsettledWrites } from '#server/state/history/unsettled.ts';
+import { hiddenFrom } from '#server/base/access/caller.ts';
+import { asGatewayError, isUnexpected } from '#server/base/gateway-error.ts';
+import { traceOf } from '#server/base/log.ts';
+import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
+import { redactCopies } from '#server/base/redaction/values.ts';
+import { resourceFor } from '../reads/present.ts';
+import { hashOf, type Context, type Settings } from './context.ts';
+import { brokenPolicies } from './policy-step.ts';
+
+/** A review goes on without the nodes after this long. */
+const NODES_PATIENCE_MS = 5000;
+
+/** A write worked out against one fresh read. */
+export interface Proposal<Sent> {
+  current?: Stored;
+  /** The current document and the one that the write should leave, with placeholders for their stored secrets. */
+  withPlaceholders?: JsonObject;
+  intended?: JsonObject;
+  /** For a create: the ids of the resources that have its name already. */
+  namesakes?: string[];
+  /** For a create: the id of the deleted resource that it brings back. */
+  restores?: string;
+  differsAt?: Plan['differsAt'];
+  settings: Settings;
+  issues: Issue[];
+  /** What changes, without what `level` hides, given the impact of the whole write where it has one. */
+  changes(level: Secrecy, impact: Impact): Change[];
+  causes: Cause[];
+  /** The impact of the whole write, unless the adapter knows better. An update has none beyond its `causes`. */
+  presumed?: Impact;
+  /** Absent when there is nothing to send. */
+  prepare?: () => Promise<Prepared<Sent>>;
+}
+
+/** Absent `prepared` means that there is an error or nothing to send. */
+export interface Planned<Sent> {
+  proposal: Proposal<Sent>;
+  plan: Redacted<Plan>;
+  /** The plan's changes, without what `level` hides. */
+  changesAt: (level: Secrecy) => Change[];
+  /** The digests of the reviews that this plan keeps to. */
+  digests: string[];
+  prepared?: Prepared<Sent>;
+}
+
+/** The one plan that the review shows and that the write follows. */
+export async function planOf<Sent>(
+  context: Context,
+  { action, address }: { action: string; address: Address },
+  proposal: Proposal<Sent>,
+): Promise<Planned<Sent>> {
+  const { sources, actor, place, kind, schema, redactor } = context;
+  const ownIssues = [...proposal.settings.issues, ...proposal.issues];
+  const { prepared, issues: theirIssues } = ownIssues.some(isError)
+    ? { issues: [] }
+    : await consult(proposal);
+  const issues = [
+    ...ownIssues,
+    ...theirIssues.map((issue) => ({ ...issue, message: redactor.text(issue.message) })),
+  ];
+
+  const overall = prepared?.effect ?? (proposal.presumed && { impact: proposal.presumed });
+  const causes = overall
+    ? [...proposal.causes, { impact: overall.impact, effect: overall }]
+    : proposal.causes;
+  const impact = gravest(causes.map((cause) => cause.impact));
+  const changesAt = (level: Secrecy): Change[] =>
+    proposal.changes(level, impact).map((change) => withEffect(change, prepared?.effect));
+  // An editor must be able to review a script. A proposer sees no more than a viewer.
+  const level = hiddenFrom(actor, address);
+  const changes = redactCopies(changesAt(level), redactor.typed);
+  const consequences = await consequencesFor(context, action, proposal, causes);
+  const policies = !proposal.prepare
+    ? []
+    : await brokenPolicies(context, { action, address }, proposal, {
+        impact,
+        disruptive: consequences.disruptive,
+        changes: changesAt('sensitive'),
+        options: proposal.settings.visible,
+      });
+
+  // Only what the review shows goes in: no secret, no version, no count of nodes that come and go.
+  const reviewed = changes.map((change) => [
+    change.path,
+    change.impact,
+    change.hidden ?? [change.before ?? null, change.after ?? null],
+  ]);
+  const facts = [
+    addressPath(address),
+    action,
+    reviewed,
+    impact,
+    consequences.disruptive,
+    proposal.settings.visible,
+  ];
+  const warnedDigest = hashOf([...facts, 'unsettled']);
+  const { unsettled, notices: doubts } = await unsettledWrites(sources.history, address);
+  const changeDigest = hashOf(facts);
+  const digest = unsettled.length > 0 ? warnedDigest : changeDigest;
+
+  const { current } = proposal;
+  const notices = current ? resourceFor(sources, actor, place, schema, current).notices : [];
+  const { parentTitle } = kind.summary;
+  const hasOptions =
+    Object.keys(proposal.settings.visible).length > 0 && !proposal.settings.issues.some(isError);
+  // A request's body holds the whole document, sensitive text included.
+  const body = level === 'secrets' ? prepared?.request.body : undefined;
+  const request = prepared ? redactor.request({ ...prepared.request, body }) : null;
+  return {
+    proposal,
+    plan: holdsNoSecret({
+      target: {
+        connection: place.connection,
+        parentTitle,
+        parentName: sources.estate.parentName(place),
+        ...sources.estate.clusters.of(address),
+      },
+      changes,
+      impact,
+      consequences: { ...consequences, disruptive: consequences.disruptive || unsettled.length > 0 },
+      notices: [...doubts, ...notices],
+      unsettled,
+      differsAt: proposal.differsAt,
+      issues,
+      policies,
+      options: hasOptions ? redactCopies(proposal.settings.visible, redactor.typed) : undefined,
+      request,
+      digest,
+      changeDigest,
+    }),
+    changesAt,
+    // Whoever accepted that an earlier write may land need not look again once that is settled.
+    digests: [digest, warnedDigest],
+    prepared: issues.some(isError) ? undefined : prepared,
+  };
+}
+
+/** A field that is behind the adapter's effect must not read as milder than that. */
+function withEffect(change: Change, effect: Prepared<unknown>['effect']): Change {
+  const isBehind = effect?.paths?.some((path) => overlaps(change.path, path));
+  if (!effect || !isBehind || gravest([change.impact, effect.impact]) === change.impact) return change;
+  return { ...change, impact: effect.impact, note: effect.note, likely: effect.likely };
+}
+
+/** The adapter's request, and what the adapter and the provider's own dry run have against it. */
+async function consult<Sent>({
+  prepare,
+}: Proposal<Sent>): Promise<{ prepared?: Prepared<Sent>; issues: Issue[] }> {
+  let prepared: Prepared<Sent> | undefined;
+  try {
+    prepared = await prepare?.();
+    const issues = prepared?.issues ?? [];
+    const rehearsed = issues.some(isError) ? undefined : await prepared?.rehearse?.();
+    return { prepared, issues: [...issues, ...(rehearsed ?? [])] };
+  } catch (error) {
+    if (!isFailure(error, 'invalid')) throw error;
+    const { issues, message } = error;
+    return {
+      prepared,
+      issues: issues.some(isError) ? issues : [...issues, { path: '', message, severity: 'error' }],
+    };
+  }
+}
+
+async function consequencesFor(
+  { kind, redactor, log }: Context,
+  action: string,
+  { current, intended }: Proposal<unknown>,
+  causes: Cause[],
+): Promise<Consequences> {
+  const deleting = action === 'delete';
+  if (!current || !causes.some(reachesNodes)) return consequencesOf(causes, { deleting });
+
+  const orElse = <Answer>(
+    asked: Promise<Answer> | undefined,
+    otherwise: (reason: string) => Answer,
+  ): Promise<Answer> => {
+    const answered = asked?.catch((error: unknown) => {
+      if (isUnexpected(error))
+        log.error({ err: redactor.text(traceOf(error)) }, 'The nodes could not be read');
+      return otherwise(asGatewayError(error).message);
+    });
+    return Promise.race([
+      answered ?? otherwise('The provider does not report them for this kind.'),
+      sleep(NODES_PATIENCE_MS, otherwise('The provider is slow to answer.'), { ref: false }),
+    ]);
+  };
+  const [nodes, pace] = await Promise.all([
+    orElse<NodeList>(kind.nodes?.(current), (unavailable) => ({ items: [], unavailable })),
+    // Deletes and actions go at their own pace.
+    orElse(intended && kind.pace?.(current, intended), () => undefined),
+  ]);
+  const consequences = consequencesOf(causes, { deleting, nodes, pace });
+  return { ...consequences, notes: consequences.notes.map((note) => redactor.text(note)) };
+}

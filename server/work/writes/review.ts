@@ -1,0 +1,53 @@
+import type { Plan } from '#core/api/writes.ts';
+import { equal, type JsonObject } from '#core/json.ts';
+import type { Stored } from '#providers/provider.ts';
+import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
+import { redactCopies } from '#server/base/redaction/values.ts';
+import { hashOf, type Context } from './context.ts';
+import type { Planned } from './plan.ts';
+
+/** One plan for a stored change, which people of every role will read. Only its plans are fit to show. */
+export interface Review {
+  plan: Redacted<Plan>;
+  viewerPlan: Redacted<Plan>;
+  /** A create has its name for an id. */
+  id: string;
+  current?: Stored;
+  intended?: JsonObject;
+  /** Its options or parameters hold a hidden value. */
+  hidesSettings: boolean;
+  /** Takes the request's hidden values out of a text. */
+  redact: (text: string) => string;
+}
+
+export function reviewOf(
+  { redactor }: Context,
+  id: string,
+  { plan, proposal, changesAt }: Planned<unknown>,
+): Review {
+  const { current, intended, settings } = proposal;
+  const changes = redactCopies(changesAt('sensitive'), redactor.typed);
+  const withoutText = <Said extends { message: string }>(said: Said): Said => ({
+    ...said,
+    message: redactor.text(said.message),
+  });
+  // The plan's own digests could confirm a guess at sensitive text.
+  const digest = hashOf([id, plan.impact, plan.consequences.disruptive, JSON.stringify(changes)]);
+  return {
+    plan,
+    viewerPlan: holdsNoSecret({
+      ...plan,
+      changes,
+      issues: plan.issues.map(withoutText),
+      notices: plan.notices.map(withoutText),
+      request: plan.request && { method: plan.request.method, url: plan.request.url },
+      digest,
+      changeDigest: digest,
+    }),
+    id,
+    current,
+    intended,
+    hidesSettings: !equal(settings.values, settings.visible),
+    redact: (text) => redactor.text(text),
+  };
+}
