@@ -72,7 +72,7 @@ async function buildAll(): Promise<void> {
       emptyOutDir: false,
       target: 'node20',
       rolldownOptions: {
-        input: { cli: 'server/cli/main.ts', 'reader-process': 'server/code/import/reader-process.ts' },
+        input: { cli: 'server/cli/main.ts', 'reader-process': 'server/work/code/import/reader-process.ts' },
         output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
       },
     },

@@ -7,8 +7,8 @@ function run(command: string): void {
 
 if (!findChromium()) {
   if (process.getuid?.() === 0 && onPath('apt-get')) {
-    console.log("No Chromium or Chrome found: installing Debian's chromium package.");
-    run('apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium');
+    console.log("No Chromium or Chrome found: installing Debian's.");
+    run('apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium-headless-shell');
   } else {
     console.log("No Chromium or Chrome found: installing Playwright's Chromium.");
     run('npx playwright install chromium');

@@ -1,7 +1,9 @@
-import { addressPath, type Address, type Place } from '#core/address.ts';
+import type { AnswerOf, ApiPath, Method } from '#core/api/endpoints.ts';
+import { addressPath, type Address, type Place, type Segments } from '#core/address.ts';
+import type { Plan } from '#core/api/writes.ts';
 import { ApiError } from './error.ts';
 
-export type QueryParameters = Record<string, string | number | boolean | undefined>;
+export type QueryParameters = Record<string, string | number | boolean | string[] | undefined>;
 
 export interface RequestOptions {
   query?: QueryParameters;
@@ -9,8 +11,6 @@ export interface RequestOptions {
   headers?: Record<string, string>;
   signal?: AbortSignal;
 }
-
-type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
 
 /** How requests say who is asking. */
 export interface Credentials {
@@ -26,22 +26,36 @@ export interface Gateway {
   /** Where the gateway is, ending in a slash. */
   readonly url: string;
   /** `path` is relative to `/api/v1/`. Rejects with an ApiError; an empty answer gives undefined. */
-  request<Answer>(method: Method, path: string, options?: RequestOptions): Promise<Answer>;
+  request<M extends Method, Path extends ApiPath<M>>(
+    method: M,
+    path: Path,
+    options?: RequestOptions,
+  ): Promise<AnswerOf<M, Path>>;
+  /** What a write would do. */
+  plan(method: Method, path: string, body: unknown): Promise<Plan>;
   /** As `request`, for answers that are not JSON or whose status matters. */
   send(method: Method, path: string, options?: RequestOptions): Promise<Response>;
 }
 
 /** The API path of a resource, or of the place where one is created. */
-export const resourcePath = (address: Place | Address): string => `resources/${addressPath(address)}`;
+export const resourcePath = (address: Place | Address): `resources/${Segments}` =>
+  `resources/${addressPath(address)}`;
 
 /** `?a=1`, or nothing. Unset and empty values are left out. */
 export function queryString(parameters: QueryParameters = {}): string {
   const given = Object.entries(parameters).filter(([, value]) => value !== undefined && value !== '');
-  const text = new URLSearchParams(given.map(([key, value]) => [key, String(value)])).toString();
+  const text = new URLSearchParams(
+    given.flatMap(([key, value]) => [value].flat().map((each) => [key, String(each)])),
+  ).toString();
   return text && `?${text}`;
 }
 
-export function createGateway(url: string, credentials: Credentials): Gateway {
+/** `onSettled` hears how each request ended. */
+export function createGateway(
+  url: string,
+  credentials: Credentials,
+  onSettled?: (error?: unknown) => void,
+): Gateway {
   async function attempt(
     method: Method,
     path: string,
@@ -62,7 +76,7 @@ export function createGateway(url: string, credentials: Credentials): Gateway {
     }
   }
 
-  async function send(method: Method, path: string, options: RequestOptions = {}): Promise<Response> {
+  async function exchange(method: Method, path: string, options: RequestOptions): Promise<Response> {
     const identity = await credentials.headers();
     let response = await attempt(method, path, options, identity);
     // A 401 is given before anything is done, so even a write is safe to send again.
@@ -75,11 +89,17 @@ export function createGateway(url: string, credentials: Credentials): Gateway {
     throw error;
   }
 
-  async function request<Answer>(method: Method, path: string, options?: RequestOptions): Promise<Answer> {
+  function send(method: Method, path: string, options: RequestOptions = {}): Promise<Response> {
+    const response = exchange(method, path, options);
+    if (onSettled) void response.then(() => onSettled(), onSettled);
+    return response;
+  }
+
+  async function request(method: Method, path: string, options?: RequestOptions) {
     const response = await send(method, path, options);
     try {
       const text = await response.text();
-      return (text === '' ? undefined : JSON.parse(text)) as Answer;
+      return text === '' ? undefined : JSON.parse(text);
     } catch {
       throw ApiError.of(
         0,
@@ -90,5 +110,10 @@ export function createGateway(url: string, credentials: Credentials): Gateway {
     }
   }
 
-  return { url, send, request };
+  return {
+    url,
+    send,
+    request,
+    plan: (method, path, body) => request(method, path, { query: { dryRun: true }, body }),
+  };
 }

@@ -1,4 +1,5 @@
 import {
+  skipToken,
   useQuery,
   useQueryClient,
   type QueryKey,
@@ -6,12 +7,13 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query';
 import { useCallback } from 'react';
-import { addressPath, type Address, type Place } from '#core/address.ts';
+import type { AnswerOf, ApiPath } from '#core/api/endpoints.ts';
+import { addressPath, type Address, type Place, type Segments } from '#core/address.ts';
 import type { ConnectionSummary, Session } from '#core/api/connections.ts';
 import type { KindDescription, Parent } from '#core/api/kinds.ts';
 import type { Resource } from '#core/api/resources.ts';
 import { resourcePath, type Gateway, type QueryParameters } from './client.ts';
-import { useGateway } from './context.ts';
+import { useAccess, useGateway } from './context.ts';
 
 /** How often a view of live state reads it again, in milliseconds. */
 export const REFRESH_INTERVAL = 15_000;
@@ -25,41 +27,37 @@ export const readKey = (path: string, query: QueryParameters = {}): QueryKey => 
 
 export const resourceKey = (address: Address): QueryKey => readKey(resourcePath(address));
 
-export const kindPath = ({ connection, kind }: Omit<Place, 'parent'>): string =>
+export const kindPath = ({ connection, kind }: Omit<Place, 'parent'>): `kinds/${Segments}` =>
   `kinds/${addressPath({ connection, kind })}`;
 
-export function readQuery<Answer>(
+/** Without a path, nothing is read. */
+export function readQuery<Path extends ApiPath<'GET'>>(
   gateway: Gateway,
-  path: string,
+  path: Path | undefined,
   query?: QueryParameters,
-): { queryKey: QueryKey; queryFn: () => Promise<Answer> } {
-  return { queryKey: readKey(path, query), queryFn: () => gateway.request<Answer>('GET', path, { query }) };
+): UseQueryOptions<AnswerOf<'GET', Path>> {
+  return {
+    queryKey: readKey(path ?? '', query),
+    queryFn: path ? () => gateway.request('GET', path, { query }) : skipToken,
+  };
 }
 
-/** Any GET of the API. */
-export function useRead<Answer>(
-  path: string,
+/** Any GET in `Endpoints`. */
+export function useRead<Path extends ApiPath<'GET'>>(
+  path: Path | undefined,
   query?: QueryParameters,
-  options?: ReadOptions<Answer>,
-): UseQueryResult<Answer> {
-  return useQuery({ ...readQuery<Answer>(useGateway(), path, query), ...options });
+  options?: ReadOptions<AnswerOf<'GET', Path>>,
+): UseQueryResult<AnswerOf<'GET', Path>> {
+  return useQuery({ ...readQuery(useGateway(), path, query), ...options });
 }
 
-export function useSession(): UseQueryResult<Session> {
-  return useRead<Session>(
-    'session',
-    {},
-    {
-      staleTime: 60_000,
-      retryOnMount: false,
-      // A sign-in that has ended is renewed in another window, which this one hears nothing of.
-      refetchInterval: ({ state }) => (state.data && state.error ? BUSY_REFRESH_INTERVAL : false),
-    },
-  );
+/** Who is asking, once the gateway has said. A component never sees the subject change: it is unmounted first. */
+export function useSession(): { data: Session | undefined } {
+  return { data: useAccess().session };
 }
 
 export function useConnections(): UseQueryResult<{ items: ConnectionSummary[] }> {
-  return useRead<{ items: ConnectionSummary[] }>('connections', undefined, {
+  return useRead('connections', undefined, {
     refetchInterval: ({ state }) =>
       state.data?.items.some(({ health }) => health.state === 'loading')
         ? BUSY_REFRESH_INTERVAL

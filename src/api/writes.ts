@@ -1,14 +1,19 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
-import { useId, useState } from 'react';
-import type { Plan } from '#core/api/writes.ts';
+import { useId, useRef, useState } from 'react';
+import type { Segments } from '#core/address.ts';
+import type { NewChange, StoredChange } from '#core/api/changes.ts';
+import type { AnswerOf, ApiPath, Method } from '#core/api/endpoints.ts';
+import type { ActionBody, CreateBody, Plan, UpdateBody } from '#core/api/writes.ts';
 import type { JsonObject } from '#core/json.ts';
 import { useGateway } from './context.ts';
 import { hasCode } from './error.ts';
+import { randomKey } from './randomKey.ts';
 
-export interface Write {
-  method: 'POST' | 'PUT' | 'DELETE';
-  path: string;
-  body: { base?: JsonObject; draft?: JsonObject; parameters?: JsonObject };
+/** By default, a create or an update. */
+export interface Write<M extends Method = 'POST' | 'PUT', Path = `resources/${Segments}`> {
+  method: M;
+  path: Path;
+  body: Partial<CreateBody & UpdateBody & ActionBody>;
   /** Under one key, a create or an action is sent only once, however often it is asked for. Default: one per dialog. */
   key?: string;
 }
@@ -24,18 +29,28 @@ export interface PlannedWrite {
   error: unknown;
   replan: () => void;
   send: (note: string) => void;
+  /** Stores it as a change instead, held to the same plan. */
+  propose: (heading: Heading, onProposed: (change: StoredChange) => void) => void;
 }
 
-export function randomKey(): string {
-  // Not randomUUID: a gateway on a private network may be served without https.
-  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join('-');
+type Heading = Pick<NewChange, 'title' | 'note'>;
+
+const TYPES: Partial<Record<Method, string>> = { POST: 'create', PUT: 'update', DELETE: 'delete' };
+
+/** What an item of a change has in place of a direct write's method and path. */
+function itemFor({ method, path }: Write<Method, string>): object {
+  const [, ...parts] = path.split('/');
+  const [resource, action] = [parts.slice(0, 4).join('/'), parts[5]];
+  return action === undefined
+    ? { type: TYPES[method], resource }
+    : { type: 'action', resource, name: decodeURIComponent(action) };
 }
 
 /** A write that is planned first, and then sent only with the digest of the plan that was shown. */
-export function usePlannedWrite<Answer>(
-  write: Write,
+export function usePlannedWrite<M extends Method, Path extends ApiPath<M>>(
+  write: Write<M, Path>,
   options: JsonObject,
-  onDone: (answer: Answer) => void,
+  onDone: (answer: AnswerOf<M, Path>) => void,
 ): PlannedWrite {
   const gateway = useGateway();
   const [key] = useState(() => write.key ?? randomKey());
@@ -46,7 +61,7 @@ export function usePlannedWrite<Answer>(
   // The key leaves the body out, and nothing is kept afterwards: a draft may hold a secret.
   const dryRun = useQuery({
     queryKey: ['plan', useId(), options, attempt],
-    queryFn: () => gateway.request<Plan>(write.method, write.path, { query: { dryRun: true }, body }),
+    queryFn: () => gateway.plan(write.method, write.path, body),
     staleTime: 'static',
     gcTime: 0,
     retry: false,
@@ -55,18 +70,19 @@ export function usePlannedWrite<Answer>(
   const planChanged = newer !== undefined && newer.of === dryRun.data;
   const plan = planChanged ? newer.plan : dryRun.data;
 
-  const mutation = useMutation({
-    mutationFn: (note: string) =>
-      gateway.request<Answer>(write.method, write.path, {
-        body: { ...body, digest: plan?.digest, note: note.trim() || undefined },
-        headers: write.method === 'POST' ? { 'Idempotency-Key': `${key}-${plan?.digest}` } : {},
-      }),
-    onSuccess: onDone,
-    onError(error) {
-      if (hasCode(error, 'plan-changed') && error.problem.plan)
-        setNewer({ of: dryRun.data, plan: error.problem.plan });
-    },
-  });
+  // A second click arrives before the button has been drawn again as busy.
+  const sent = useRef(false);
+  function once(start: () => void): void {
+    if (!sent.current) start();
+    sent.current = true;
+  }
+  function onError(error: Error): void {
+    sent.current = false;
+    if (hasCode(error, 'plan-changed') && error.problem.plan)
+      setNewer({ of: dryRun.data, plan: error.problem.plan });
+  }
+  const repeatable = { 'Idempotency-Key': `${key}-${plan?.changeDigest}` };
+  const mutation = useMutation({ mutationFn: (request: () => Promise<void>) => request(), onError });
 
   return {
     plan,
@@ -78,6 +94,17 @@ export function usePlannedWrite<Answer>(
       mutation.reset();
       setAttempt(attempt + 1);
     },
-    send: mutation.mutate,
+    send(note) {
+      const request = {
+        body: { ...body, digest: plan?.digest, note: note.trim() || undefined },
+        headers: write.method === 'POST' ? repeatable : {},
+      };
+      once(() => mutation.mutate(() => gateway.request(write.method, write.path, request).then(onDone)));
+    },
+    propose({ title, note }, onProposed) {
+      const items = [{ ...body, ...itemFor(write), digest: plan?.changeDigest }];
+      const request = { body: { title, note: note?.trim() || undefined, items }, headers: repeatable };
+      once(() => mutation.mutate(() => gateway.request('POST', 'changes', request).then(onProposed)));
+    },
   };
 }

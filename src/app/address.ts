@@ -1,6 +1,7 @@
 import { useMemo } from 'react';
 import { useLocation } from 'react-router';
 import type { Address, Place } from '#core/address.ts';
+import type { Pointer } from '#core/pointer.ts';
 
 function decode(segment: string): string {
   try {
@@ -9,6 +10,12 @@ function decode(segment: string): string {
     // A lone % typed by hand stands for itself.
     return segment;
   }
+}
+
+/** The field that a URL's `#/limits/cpu` names. */
+export function pointerIn(hash: string): Pointer | undefined {
+  const pointer = decode(hash.slice(1));
+  return pointer.startsWith('/') ? pointer : undefined;
 }
 
 /** The inverse of `addressPath`: as much of an address as the path gives. */

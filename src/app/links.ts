@@ -1,4 +1,5 @@
 import { addressPath, type Address, type Place } from '#core/address.ts';
+import type { ChangeView } from '#core/api/changes.ts';
 import type { ResourceQuery } from '#core/api/resources.ts';
 import type { Pointer } from '#core/pointer.ts';
 import { queryString } from '#src/api/client.ts';
@@ -8,12 +9,17 @@ export type DetailTab = 'nodes' | 'history' | 'code';
 
 /** Every address in the app, relative to the router's base. A `version` is `<entry id>/<before|after>`. */
 export const links = {
-  overview: (): string => '/',
+  overview: (show?: 'near-limit' | 'changing' | 'connections'): string => `/${queryString({ show })}`,
   list: (filters: ListFilters = {}): string => `/resources${queryString(filters)}`,
+  clusters: (filters: Pick<ListFilters, 'q' | 'label'> = {}): string => `/clusters${queryString(filters)}`,
+  cluster: (name: string): string => `/clusters/${encodeURIComponent(name)}`,
   detail: (address: Address, tab?: DetailTab): string =>
     `/resources/${addressPath(address)}${queryString({ tab })}`,
-  edit: (address: Address, { field, version }: { field?: Pointer; version?: string } = {}): string =>
-    `/resources/${addressPath(address)}/edit${queryString({ version })}${field ? `#${encodeURI(field)}` : ''}`,
+  edit: (
+    address: Address,
+    { field, ...opening }: { field?: Pointer; version?: string; saving?: string } = {},
+  ): string =>
+    `/resources/${addressPath(address)}/edit${queryString(opening)}${field ? `#${encodeURI(field)}` : ''}`,
   /** Where a kind and a parent are picked. */
   choose: ({ connection, kind }: Partial<Place> = {}): string => `/new${queryString({ connection, kind })}`,
   create: (
@@ -24,5 +30,10 @@ export const links = {
   compare: (left: Address, right?: Address): string =>
     `/compare${queryString({ left: addressPath(left), right: right && addressPath(right) })}`,
   import: (over?: Address): string => `/import${queryString({ over: over && addressPath(over) })}`,
-  activity: (): string => '/activity',
+  /** `within` is a scope. */
+  changes: (filters: { view?: ChangeView; within?: string } = {}): string =>
+    `/changes${queryString(filters)}`,
+  change: (id: string): string => `/changes/${encodeURIComponent(id)}`,
+  costs: (filters: { cluster?: string } = {}): string => `/costs${queryString(filters)}`,
+  activity: (filters: { cluster?: string } = {}): string => `/activity${queryString(filters)}`,
 };

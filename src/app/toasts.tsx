@@ -1,4 +1,5 @@
-import { CircleAlert, CircleCheck, X } from 'lucide-react';
+import { Notification } from '@mantine/core';
+import { CircleAlert, CircleCheck } from 'lucide-react';
 import { createContext, use, useCallback, useEffect, useRef, useState, type ReactNode } from 'react';
 import classes from './toasts.module.css';
 
@@ -51,12 +52,16 @@ function ToastCard({ id, message, tone, onDismiss }: Toast & { onDismiss: (id: n
 
   const Icon = tone === 'success' ? CircleCheck : CircleAlert;
   return (
-    <div className={classes.toast} data-tone={tone}>
-      <Icon size={16} className={classes.icon} />
-      <p>{message}</p>
-      <button type="button" aria-label="Dismiss" onClick={() => onDismiss(id)}>
-        <X size={14} />
-      </button>
-    </div>
+    <Notification
+      withBorder
+      radius="md"
+      role="none"
+      color="transparent"
+      icon={<Icon size={16} color={`var(--ff-${tone})`} />}
+      closeButtonProps={{ 'aria-label': 'Dismiss' }}
+      onClose={() => onDismiss(id)}
+    >
+      {message}
+    </Notification>
   );
 }

@@ -1,9 +1,23 @@
+import { useQueryClient } from '@tanstack/react-query';
+import type { Persona } from '#core/api/connections.ts';
+import { useAccess } from '#src/api/context.ts';
+
 const KEY = 'fleetform:view-as';
 
-/** The sandbox's "View as" holds for one tab. The gateway does the lowering: the app only asks for it. */
-export const isViewingAsViewer = (): boolean => sessionStorage.getItem(KEY) !== null;
+/** The sandbox's "View as" holds for one tab. The gateway does the pretending: the app only asks for it. */
+export const viewingAs = (): string | undefined => sessionStorage.getItem(KEY) ?? undefined;
 
-export function setViewingAsViewer(viewing: boolean): void {
-  if (viewing) sessionStorage.setItem(KEY, 'viewer');
-  else sessionStorage.removeItem(KEY);
+export const stopViewingAs = (): void => sessionStorage.removeItem(KEY);
+
+/** Becomes one of the sandbox's people, or without one, oneself again. */
+export function useViewAs(): (persona: Persona | undefined) => void {
+  const queryClient = useQueryClient();
+  const { check } = useAccess();
+  return (persona) => {
+    if (persona) sessionStorage.setItem(KEY, persona);
+    else stopViewingAs();
+    queryClient.removeQueries({ type: 'inactive' });
+    void queryClient.invalidateQueries();
+    void check();
+  };
 }

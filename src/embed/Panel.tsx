@@ -1,19 +1,17 @@
 import type { MantineColorSchemeManager } from '@mantine/core';
 import { useEffect, useState, type ReactNode } from 'react';
-import { createMemoryRouter, createPath, type DataRouter } from 'react-router';
+import type { DataRouter } from 'react-router';
 import { RouterProvider } from 'react-router/dom';
-import { createGateway } from '#src/api/client.ts';
-import { createQueryClient } from '#src/api/context.ts';
+import { Access } from '#src/api/access.ts';
 import { parseAddressPath } from '#src/app/address.ts';
-import { AppProviders, type Services } from '#src/app/AppProviders.tsx';
+import { AppProviders } from '#src/app/AppProviders.tsx';
 import { HostContext, useHostEvents, type HostEvents } from '#src/app/host.ts';
-import { guarded, resourceRoutes } from '#src/app/routes.tsx';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { ThemeProvider } from '#src/theme/ThemeProvider.tsx';
 import type { GetToken, PanelAttributes } from './contract.ts';
 import { useHostLook, type PanelPlace } from './look.ts';
-import { PanelFrame } from './PanelFrame.tsx';
 import classes from './PanelFrame.module.css';
+import { createPanelRouter } from './router.tsx';
 import { targetOf } from './target.ts';
 import { HostTokens } from './tokens.ts';
 
@@ -57,17 +55,15 @@ function Misconfigured({ message, resource }: { message: string; resource: strin
   return <ErrorState title="This panel is set up wrongly" error={message} />;
 }
 
-function start(url: string, page: string): Services & { tokens: HostTokens; router: DataRouter } {
+function start(url: string, page: string): { tokens: HostTokens; access: Access; router: DataRouter } {
   const tokens = new HostTokens();
-  const services = { gateway: createGateway(url, tokens), queryClient: createQueryClient() };
-  const router = createMemoryRouter(
-    [{ element: <PanelFrame tokens={tokens} />, children: [guarded(resourceRoutes(services))] }],
-    { initialEntries: [page] },
-  );
-  // A link that is opened in a new tab leads to the console, not to a path on the host.
-
-  router.createHref = (to) => `${url}${createPath(to).slice(1)}`;
-  return { ...services, tokens, router };
+  const access = new Access(url, tokens);
+  const retry = (): void => {
+    tokens.reset();
+    void access.check();
+  };
+  void access.check();
+  return { tokens, access, router: createPanelRouter(url, page, access, retry) };
 }
 
 function Connected({
@@ -75,12 +71,11 @@ function Connected({
   page,
   getToken,
 }: { gateway: string; page: string } & Pick<Props, 'getToken'>): ReactNode {
-  const [{ tokens, router, ...services }] = useState(() => start(gateway, page));
-  const { queryClient } = services;
+  const [{ tokens, access, router }] = useState(() => start(gateway, page));
 
   useEffect(() => {
-    if (tokens.setSource(getToken)) void queryClient.invalidateQueries();
-  }, [tokens, getToken, queryClient]);
+    if (tokens.setSource(getToken)) void access.check();
+  }, [tokens, getToken, access]);
 
   useEffect(() => {
     const { pathname, search } = router.state.location;
@@ -89,7 +84,10 @@ function Connected({
   }, [router, page]);
 
   return (
-    <AppProviders {...services}>
+    <AppProviders
+      access={access}
+      onAnotherPerson={() => void router.navigate(page, { state: { fromHost: true } })}
+    >
       <RouterProvider router={router} />
     </AppProviders>
   );

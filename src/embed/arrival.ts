@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useRef, type RefObject } from 'react';
-import { NavigationType, useLocation, useNavigationType } from 'react-router';
+import { useLocation } from 'react-router';
 import { useWhereabouts } from '#src/app/whereabouts.ts';
 
 export const isFromHost = (state: unknown): boolean =>
@@ -13,11 +13,10 @@ export function useArrival(): RefObject<HTMLDivElement | null> {
   const top = useRef<HTMLDivElement>(null);
   const { view } = useWhereabouts();
   const { state, hash } = useLocation();
-  const isBack = useNavigationType() === NavigationType.Pop;
 
   const shown = useRef(view);
   const arrive = useEffectEvent(() => {
-    if (!top.current || hash !== '' || (isFromHost(state) && !isBack)) return;
+    if (!top.current || hash !== '' || isFromHost(state)) return;
     top.current.scrollIntoView({ block: 'nearest' });
     const { activeElement } = top.current.getRootNode() as ShadowRoot;
     if (!activeElement && document.activeElement === document.body) top.current.focus();

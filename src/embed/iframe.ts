@@ -1,4 +1,4 @@
-import { PANEL_ATTRIBUTES, PANEL_EVENTS, type PanelElement } from './contract.ts';
+import { PANEL_ATTRIBUTES, PANEL_EVENTS, TOKEN_PATIENCE, type PanelElement } from './contract.ts';
 
 /** Nothing can reach outside a frame, so a short panel asks for this much while a dialog or a dropdown is open. */
 const ROOM_FOR_A_DIALOG = 640;
@@ -49,11 +49,11 @@ function relayTokens(panel: PanelElement, origins: string[], post: Post): void {
   const ask = (): Promise<string> =>
     new Promise((resolve) => {
       waiting = resolve;
+      // An answer that comes after the panel has given up counts as unasked.
+      setTimeout(() => waiting === resolve && (waiting = undefined), TOKEN_PATIENCE);
       post('fleetform-token-request', { resource: panel.getAttribute('resource') });
     });
   panel.getToken = ask;
-  // An answer that comes after the panel has given up counts as unasked.
-  panel.addEventListener('fleetform-error', () => (waiting = undefined));
 
   window.addEventListener('message', ({ source, origin, data }: MessageEvent) => {
     if (source !== window.parent || !origins.includes(origin) || data?.type !== 'fleetform-token') return;

@@ -14,10 +14,10 @@ export type { GetToken, PanelEventDetail, PanelView };
 export interface FleetformPanelProps {
   /** The gateway's address. The panel's code is loaded from it. */
   gateway: string;
-  /** `connection/kind/parent/id`; for `list` and `create`, a shorter path. */
+  /** `connection/kind/parent/id`; for `list`, `create` and `changes`, a shorter path. */
   resource?: string;
   view?: PanelView;
-  /** Called for the first token and whenever one expires. For another user, give the panel another `key`. */
+  /** Called for the first token and whenever one expires. Another function is asked at once, since it may be another user's. */
   getToken: GetToken;
   colorScheme?: 'light' | 'dark' | 'auto';
   /** Any CSS colour. */
@@ -26,6 +26,7 @@ export interface FleetformPanelProps {
   style?: CSSProperties;
   onSaved?: (detail: PanelEventDetail) => void;
   onDeleted?: (detail: PanelEventDetail) => void;
+  onProposed?: (detail: PanelEventDetail) => void;
   onNavigate?: (detail: PanelEventDetail) => void;
   onDirty?: (detail: PanelEventDetail) => void;
   onError?: (detail: PanelEventDetail) => void;
@@ -33,9 +34,13 @@ export interface FleetformPanelProps {
 
 const Tag = 'fleetform-panel' as ElementType;
 
+/** A host that writes `getToken` inline gives another function at every render. */
+const LEAST_BETWEEN_TOKENS_MS = 1000;
+
 const HANDLERS = {
   saved: 'onSaved',
   deleted: 'onDeleted',
+  proposed: 'onProposed',
   navigate: 'onNavigate',
   dirty: 'onDirty',
   error: 'onError',
@@ -54,7 +59,6 @@ export function FleetformPanel(props: FleetformPanelProps): ReactElement {
     const panel = element.current;
     if (!panel) return undefined;
     const listening = new AbortController();
-    panel.getToken = () => latest.current.getToken();
     for (const name of PANEL_EVENTS) {
       const relay = (event: Event): void =>
         latest.current[HANDLERS[name]]?.((event as CustomEvent<PanelEventDetail>).detail);
@@ -62,6 +66,18 @@ export function FleetformPanel(props: FleetformPanelProps): ReactElement {
     }
     return () => listening.abort();
   }, []);
+
+  const handedAt = useRef(0);
+  useEffect(() => {
+    const hand = (): void => {
+      handedAt.current = Date.now();
+      if (element.current) element.current.getToken = () => latest.current.getToken();
+    };
+    const wait = handedAt.current + LEAST_BETWEEN_TOKENS_MS - Date.now();
+    if (wait <= 0) return hand();
+    const timer = setTimeout(hand, wait);
+    return () => clearTimeout(timer);
+  }, [props.getToken]);
 
   useEffect(() => {
     if (customElements.get('fleetform-panel')) return;

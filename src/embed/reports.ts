@@ -1,6 +1,7 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, useRef } from 'react';
 import { addressPath } from '#core/address.ts';
+import { useAccess } from '#src/api/context.ts';
 import { hasCode, messageOf } from '#src/api/error.ts';
 import { useHostEvents } from '#src/app/host.ts';
 import { useWhereabouts } from '#src/app/whereabouts.ts';
@@ -14,19 +15,25 @@ export function explain(error: unknown): string {
 /** Tells the host where the user goes, and of each failed read, once. */
 export function useReportsToHost(): void {
   const { emit } = useHostEvents();
-  const { view: route, subject } = useWhereabouts();
+  const { view: route, subject, change } = useWhereabouts();
   const view = route === 'choose' ? 'create' : route;
 
-  const here = `${view} ${addressPath(subject)}`;
+  const here = `${view} ${change ?? addressPath(subject)}`;
   const reported = useRef(here);
   useEffect(() => {
-    if (reported.current !== here) emit('navigate', subject, { view });
+    if (reported.current !== here) emit('navigate', subject, { view, ...(change && { change }) });
     reported.current = here;
-  }, [emit, here, subject, view]);
+  }, [emit, here, subject, view, change]);
 
   const queryClient = useQueryClient();
   const reportError = useEffectEvent((message: string) => emit('error', subject, { message }));
+  const { session, failure } = useAccess();
+  const noAccess = failure ? explain(failure) : undefined;
+  useEffect(() => (noAccess === undefined ? undefined : reportError(noAccess)), [noAccess]);
+
+  const hasSession = session !== undefined;
   useEffect(() => {
+    if (!hasSession) return undefined;
     const failures = new Map<string, string>();
     return queryClient.getQueryCache().subscribe((event) => {
       if (event.type !== 'updated') return;
@@ -34,9 +41,11 @@ export function useReportsToHost(): void {
       if (action.type === 'success') failures.delete(query.queryHash);
       // A resource that goes while it is shown was deleted, which is no error.
       if (action.type !== 'error' || (query.state.data && hasCode(action.error, 'not-found'))) return;
+      // What these come to is reported above.
+      if (hasCode(action.error, 'unauthenticated') || hasCode(action.error, 'caller-changed')) return;
       const message = explain(action.error);
       if (![...failures.values()].includes(message)) reportError(message);
       failures.set(query.queryHash, message);
     });
-  }, [queryClient]);
+  }, [queryClient, hasSession]);
 }

@@ -1,3 +1,4 @@
+import { addressPath } from '#core/address.ts';
 import { parseAddressPath, wholeAddress } from '#src/app/address.ts';
 import { links } from '#src/app/links.ts';
 import type { PanelAttributes } from './contract.ts';
@@ -28,11 +29,14 @@ export function targetOf({ gateway = '', resource = '', view }: PanelAttributes,
       return at(
         connection && kind && parent ? links.create({ connection, kind, parent }) : links.choose(subject),
       );
+    case 'changes':
+      // In a scope, a bare star would stand for everything.
+      return at(links.changes({ within: addressPath(subject).replaceAll('*', '%2A') }));
     case 'detail':
     case 'edit':
       if (address) return at(view === 'edit' ? links.edit(address) : links.detail(address));
       return { fault: `The ${view} view needs “resource” as connection/kind/parent/id, not “${resource}”.` };
     default:
-      return { fault: `“view” must be list, detail, edit or create, not “${view}”.` };
+      return { fault: `“view” must be list, detail, edit, create or changes, not “${view}”.` };
   }
 }

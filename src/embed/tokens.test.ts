@@ -1,6 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { createGateway } from '#src/api/client.ts';
-import { HostTokens, TOKEN_PATIENCE } from './tokens.ts';
+import { TOKEN_PATIENCE } from './contract.ts';
+import { HostTokens } from './tokens.ts';
 
 afterEach(() => void vi.useRealTimers().unstubAllGlobals());
 

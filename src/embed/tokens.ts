@@ -1,9 +1,6 @@
 import type { Credentials } from '#src/api/client.ts';
 import { ApiError, messageOf } from '#src/api/error.ts';
-import type { GetToken } from './contract.ts';
-
-/** How long the host has to give a token, in milliseconds. */
-export const TOKEN_PATIENCE = 10_000;
+import { TOKEN_PATIENCE, type GetToken } from './contract.ts';
 
 const noToken = (detail: string): ApiError => ApiError.of(401, 'unauthenticated', 'No token', detail);
 
@@ -17,26 +14,31 @@ export class HostTokens implements Credentials {
   #getToken: GetToken | undefined;
   #token: Promise<string> | undefined;
   #fault: ApiError | undefined;
+  #resets = 0;
 
   /** Why the panel has stopped asking. */
   readonly fault = (): ApiError | undefined => this.#fault;
 
-  readonly subscribe = (listener: () => void): (() => void) => {
+  #subscribe(listener: () => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
-  };
+  }
 
-  /** True if it takes the place of another source, or of a failure: what is on screen should be read again. */
+  /** True if it takes the place of another source, or of a failure: the token may now be someone else's. */
   setSource(getToken: GetToken | undefined): boolean {
     if (getToken === this.#getToken) return false;
     const replaces = this.#getToken !== undefined || this.#fault !== undefined;
     this.#getToken = getToken;
     if (replaces) this.reset();
     else this.#notify();
+    // A host that takes its getToken away has no user any more, which must not wait for a time-out.
+    if (!getToken)
+      this.giveUp(noToken('The host page gave no token. It has unset the panel’s getToken property.'));
     return replaces;
   }
 
   reset(): void {
+    this.#resets++;
     this.#token = undefined;
     this.#fault = undefined;
     this.#notify();
@@ -73,12 +75,13 @@ export class HostTokens implements Credentials {
         unsubscribe();
         resolve(this.#getToken);
       };
-      const unsubscribe = this.subscribe(check);
+      const unsubscribe = this.#subscribe(check);
       check();
     });
   }
 
   async #ask(): Promise<string> {
+    const resets = this.#resets;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const silence = new Promise<never>((_, reject) => {
       const reason = (): string =>
@@ -90,6 +93,8 @@ export class HostTokens implements Credentials {
       if (typeof token === 'string' && /^[!-~]+$/.test(token.trim())) return token.trim();
       throw new Error('Its answer is not the text of a token.');
     } catch (error) {
+      // A source that has been replaced must not stop the one after it.
+      if (resets !== this.#resets && !this.#fault) return await (this.#token ??= this.#ask());
       const fault = noToken(`The host page gave no token. ${messageOf(error)}`);
       this.giveUp(fault);
       throw fault;

@@ -4,14 +4,16 @@ import { Download, History, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { HistoryEntry } from '#core/api/history.ts';
+import { useClusters } from '#src/api/clusters.ts';
 import { useGateway } from '#src/api/context.ts';
 import { findKind } from '#src/api/estate.ts';
 import { useHistory } from '#src/api/history.ts';
 import { itemsOf } from '#src/api/lists.ts';
-import { useConnections } from '#src/api/queries.ts';
+import { REFRESH_INTERVAL, useConnections, useRead } from '#src/api/queries.ts';
 import { links } from '#src/app/links.ts';
 import { useSearchState } from '#src/app/searchState.ts';
 import { useToast } from '#src/app/toasts.tsx';
+import { ClusterLink } from '#src/components/clusters/ClusterLink.tsx';
 import { Timeline } from '#src/components/history/Timeline.tsx';
 import { actionTitle, OUTCOMES } from '#src/components/history/words.ts';
 import { KindFilters } from '#src/components/list/ResourceFilters.tsx';
@@ -21,7 +23,7 @@ import { DayFilter, FilterBar, SearchFilter, SelectFilter } from '#src/component
 import { Freshness } from '#src/components/ui/Freshness.tsx';
 import { PageHeader } from '#src/components/ui/PageHeader.tsx';
 
-const KEYS = ['q', 'connection', 'kind', 'actor', 'action', 'outcome', 'since', 'until'] as const;
+const KEYS = ['q', 'cluster', 'connection', 'kind', 'actor', 'action', 'outcome', 'since', 'until'] as const;
 const OUTCOME_OPTIONS = Object.entries(OUTCOMES).map(([value, { label }]) => ({ value, label }));
 
 /** A moment of a day in the user's own time zone. What is no day is left for the gateway to explain. */
@@ -38,7 +40,9 @@ export function ActivityPage(): ReactNode {
     until: momentOf(filters.until, '23:59:59.999'),
   };
   const history = useHistory('history', query);
+  const everyone = useRead('history/actors', {}, { refetchInterval: 4 * REFRESH_INTERVAL });
   const connections = useConnections().data?.items ?? [];
+  const clusters = useClusters().data?.items.map(({ name }) => ({ value: name, label: name })) ?? [];
   const gateway = useGateway();
   const toast = useToast();
   const exporting = useMutation({
@@ -48,7 +52,10 @@ export function ActivityPage(): ReactNode {
   });
 
   const entries = itemsOf(history.data);
-  const actors = entries.flatMap(({ actor }) => (actor === null ? [] : [{ value: actor, label: actor }]));
+  // Someone's first entry may be on the page before they are in the list of everyone.
+  const actors = [...(everyone.data?.items ?? []), ...entries.flatMap(({ actor }) => actor ?? [])].map(
+    (actor) => ({ value: actor, label: actor }),
+  );
   const actions = ['create', 'update', 'delete', ...entries.map(({ action }) => action)];
   const filtered = KEYS.some((key) => filters[key]);
   const bind = (key: (typeof KEYS)[number]) => ({
@@ -56,12 +63,13 @@ export function ActivityPage(): ReactNode {
     onChange: (value: string) => setFilters({ [key]: value }),
   });
 
-  const subjectOf = ({ resource }: HistoryEntry): ReactNode => (
+  const subjectOf = ({ resource, cluster }: HistoryEntry): ReactNode => (
     <>
       <Link className="ff-link" to={links.detail(resource, 'history')}>
         {resource.name}
       </Link>{' '}
-      ({findKind(connections, resource)?.title ?? resource.kind} in {resource.connection})
+      ({findKind(connections, resource)?.title ?? resource.kind} in{' '}
+      {cluster ? <ClusterLink name={cluster} /> : resource.connection})
     </>
   );
 
@@ -88,6 +96,7 @@ export function ActivityPage(): ReactNode {
           onClear={filtered ? () => setFilters(Object.fromEntries(KEYS.map((key) => [key, '']))) : undefined}
         >
           <SearchFilter label="Search activity" {...bind('q')} />
+          <SelectFilter label="Cluster" any="All clusters" options={clusters} {...bind('cluster')} />
           <KindFilters connections={connections} scope={filters} onChange={setFilters} />
           <SelectFilter label="Who" any="Anyone" options={actors} {...bind('actor')} />
           <SelectFilter

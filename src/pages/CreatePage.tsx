@@ -4,14 +4,13 @@ import { addressPath, type Address, type Place } from '#core/address.ts';
 import type { PastVersion } from '#core/api/history.ts';
 import type { KindDescription } from '#core/api/kinds.ts';
 import type { Resource } from '#core/api/resources.ts';
-import { askForHidden, layOver } from '#core/form/drafts.ts';
+import { duplicated, restored } from '#core/form/copies.ts';
 import { inSentence } from '#core/form/words.ts';
-import { getAt, setAt } from '#core/pointer.ts';
 import { REFRESH_INTERVAL, useKind, useResource } from '#src/api/queries.ts';
 import { parseAddress, usePlace } from '#src/app/address.ts';
 import { links } from '#src/app/links.ts';
 import { NewResourceEditor } from '#src/components/editor/NewResourceEditor.tsx';
-import { useImported, usePastVersion, type Imported, type Start } from '#src/components/editor/start.ts';
+import { useImported, usePastVersion, type Start } from '#src/components/editor/start.ts';
 import { Denied, Opening } from '#src/components/editor/Unavailable.tsx';
 import { useOpened } from '#src/components/editor/useOpened.ts';
 
@@ -33,16 +32,18 @@ function Create({ place, from }: { place: Place; from: Address | undefined }): R
   const copying = from !== undefined && !past;
   const original = useResource(from ?? { ...place, id: '' }, { enabled: copying });
   const imported = useImported();
+  const restores = from && addressPath({ ...place, id: from.id }) === addressPath(from) ? from.id : undefined;
 
   const ready = kind.data && (past ? past.data : !copying || (original.isSuccess && !original.isFetching));
   const opened = useOpened(
     ready
       ? {
           kind: kind.data,
-          start:
-            restored(kind.data, past?.data) ??
-            duplicated(kind.data, copying ? original.data : undefined) ??
-            fromFile(kind.data, imported),
+          start: past?.data
+            ? restoring(kind.data, past.data, restores)
+            : copying && original.data
+              ? duplicating(kind.data, original.data)
+              : imported?.(kind.data),
         }
       : undefined,
   );
@@ -60,42 +61,19 @@ function Create({ place, from }: { place: Place; from: Address | undefined }): R
   return <NewResourceEditor place={place} kind={kind.data ?? opened.kind} start={opened.start} />;
 }
 
-function restored({ blank }: KindDescription, past: PastVersion | undefined): Start | undefined {
-  if (!past) return undefined;
+function restoring(kind: KindDescription, past: PastVersion, restores: string | undefined): Start {
   return {
-    draft: layOver(past.document, blank),
-    notes: askForHidden(past.omitted, past.document),
+    ...restored(kind, past),
+    restores,
     title: 'Restoring an earlier version',
-    message:
-      'History holds no secrets or sensitive text: enter them again. Nothing is created until you review and apply it.',
+    message: 'Nothing is created until you review and apply it.',
   };
 }
 
-function duplicated(
-  { blank, namePath, notCopied = [] }: KindDescription,
-  original: Resource | undefined,
-): Start | undefined {
-  if (!original) return undefined;
-  const { document, secrets, name } = original;
-  const copy = notCopied.reduce((kept, path) => setAt(kept, path, undefined), layOver(document, blank));
-  const named = getAt(document, namePath) === undefined ? copy : setAt(copy, namePath, `${name}-copy`);
+function duplicating(kind: KindDescription, original: Resource): Start {
   return {
-    draft: named,
-    notes: askForHidden(
-      Object.keys(secrets).filter((path) => secrets[path]),
-      named,
-    ),
-    title: `A copy of ${name}`,
+    ...duplicated(kind, original),
+    title: `A copy of ${original.name}`,
     message: 'Give it a name of its own. Nothing is created until you review and apply it.',
-  };
-}
-
-function fromFile({ blank }: KindDescription, imported: Imported | undefined): Start | undefined {
-  if (!imported) return undefined;
-  return {
-    draft: layOver(imported.document, blank),
-    notes: imported.notes,
-    title: 'Imported as a draft',
-    message: 'Check the fields that are marked. Nothing is created until you review and apply it.',
   };
 }

@@ -3,16 +3,14 @@ import { useLocation } from 'react-router';
 import { addressPath, type Address } from '#core/address.ts';
 import type { PastVersion } from '#core/api/history.ts';
 import type { Resource } from '#core/api/resources.ts';
-import { askForHidden, asDraftOf, layOver } from '#core/form/drafts.ts';
-import { own } from '#core/json.ts';
-import { setAt } from '#core/pointer.ts';
-import { nodeAt } from '#core/schema-node.ts';
+import { reverted } from '#core/form/copies.ts';
 import type { Schema } from '#core/schema/types.ts';
+import { nameInCluster } from '#src/api/estate.ts';
 import { REFRESH_INTERVAL, useKind, useResource } from '#src/api/queries.ts';
 import { useAddress } from '#src/app/address.ts';
 import { links } from '#src/app/links.ts';
 import { ResourceEditor } from '#src/components/editor/ResourceEditor.tsx';
-import { useImported, usePastVersion, type Imported, type Start } from '#src/components/editor/start.ts';
+import { useImported, usePastVersion, type Start } from '#src/components/editor/start.ts';
 import { Denied, Opening } from '#src/components/editor/Unavailable.tsx';
 import { useOpened } from '#src/components/editor/useOpened.ts';
 
@@ -34,7 +32,9 @@ function Edit({ address }: { address: Address }): ReactNode {
       ? {
           resource: resource.data,
           kind: kind.data,
-          start: startOf(kind.data.schema, resource.data, past?.data, imported),
+          start: past?.data
+            ? reverting(kind.data.schema, resource.data, past.data)
+            : imported?.(kind.data, resource.data),
         }
       : undefined,
   );
@@ -44,7 +44,7 @@ function Edit({ address }: { address: Address }): ReactNode {
   if (denied)
     return (
       <Denied
-        title={`${opened.resource.name} cannot be edited`}
+        title={`${nameInCluster(opened.resource)} cannot be edited`}
         reason={denied}
         back={links.detail(address)}
       />
@@ -60,34 +60,10 @@ function Edit({ address }: { address: Address }): ReactNode {
   );
 }
 
-function startOf(
-  schema: Schema,
-  { document, secrets }: Resource,
-  past?: PastVersion,
-  imported?: Imported,
-): Start | undefined {
-  if (past) {
-    const { draft, notes } = asDraftOf(schema, document, past.document);
-    // A hidden value that has gone since cannot be kept. Sensitive text that is still there is in the draft.
-    const wanted = past.omitted.filter(
-      (path) => !(own(secrets, path) && nodeAt(schema, path).schema?.writeOnly),
-    );
-    return {
-      draft,
-      notes: [...notes, ...askForHidden(wanted, draft)],
-      title: 'Reverting to an earlier version',
-      message:
-        'Nothing changes until you review and apply it. History holds no secrets or sensitive text, so the current ones are kept.',
-    };
-  }
-  if (!imported) return undefined;
-  const cleared = imported.unset.reduce((rest, path) => setAt(rest, path, undefined), document);
-  const { draft, notes } = asDraftOf(schema, document, layOver(cleared, imported.document));
+function reverting(schema: Schema, resource: Resource, past: PastVersion): Start {
   return {
-    draft,
-    notes: [...imported.notes, ...notes],
-    title: 'Imported over the current definition',
-    message:
-      'Fields that the file does not mention keep their values. Nothing changes until you review and apply it.',
+    ...reverted(schema, resource, past),
+    title: 'Reverting to an earlier version',
+    message: 'Nothing changes until you review and apply it.',
   };
 }

@@ -1,5 +1,6 @@
+import { Stack } from '@mantine/core';
 import { FileCode } from 'lucide-react';
-import { useRef, useState, type ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import type { Note } from '#core/api/code.ts';
 import { ApiError } from '#src/api/error.ts';
 import { parseAddress } from '#src/app/address.ts';
@@ -10,6 +11,7 @@ import { LineLink } from '#src/components/code/LineLink.tsx';
 import type { Lines } from '#src/components/code/NumberedText.tsx';
 import { SourceInput } from '#src/components/code/SourceInput.tsx';
 import { useImport } from '#src/components/code/useImport.ts';
+import { useSourceText } from '#src/components/code/useSourceText.ts';
 import { EmptyState } from '#src/components/ui/EmptyState.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
@@ -17,7 +19,7 @@ import { PageHeader } from '#src/components/ui/PageHeader.tsx';
 
 export function ImportPage(): ReactNode {
   const [{ over }] = useSearchState(['over']);
-  const [text, setText] = useState('');
+  const [text, setText] = useSourceText();
   const { query, isBehind } = useImport(text);
   const lines = useRef<Lines>(null);
   const showLine = (line: number): void => lines.current?.show(line);
@@ -51,7 +53,7 @@ export function ImportPage(): ReactNode {
       />
       <div className={classes.columns}>
         <SourceInput ref={lines} text={text} onChange={setText} />
-        <div className={classes.outcome}>{outcome()}</div>
+        <Stack gap={24}>{outcome()}</Stack>
       </div>
     </>
   );

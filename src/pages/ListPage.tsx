@@ -1,124 +1,142 @@
-import { Button, Group, Stack } from '@mantine/core';
-import { Boxes, CloudOff, SearchX } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import type { Resource } from '#core/api/resources.ts';
-import { counted } from '#core/form/words.ts';
-import { findKind, STATE_TITLES, STATES } from '#src/api/estate.ts';
+import { useMemo, useState, type ReactNode } from 'react';
+import { NO_PARENT } from '#core/address.ts';
+import type { Resource, ResourcePage } from '#core/api/resources.ts';
+import { counted, formatCount } from '#core/form/words.ts';
+import { describeUnread, findKind } from '#src/api/estate.ts';
 import { itemsOf, useResources } from '#src/api/lists.ts';
-import { useConnections } from '#src/api/queries.ts';
+import { useConnections, useSession } from '#src/api/queries.ts';
 import { useHostEvents } from '#src/app/host.ts';
-import { useSearchState } from '#src/app/searchState.ts';
+import { SelectionBar } from '#src/components/bulk/SelectionBar.tsx';
+import { tickColumn } from '#src/components/bulk/tickColumn.tsx';
+import { useSelection } from '#src/components/bulk/useSelection.ts';
 import { DeleteResource } from '#src/components/detail/DeleteResource.tsx';
-import { ConnectionErrors } from '#src/components/list/ConnectionErrors.tsx';
+import { columnsFor } from '#src/components/list/columns.tsx';
+import { EmptyList } from '#src/components/list/EmptyList.tsx';
+import { fit } from '#src/components/list/fit.ts';
+import { Gaps } from '#src/components/list/Gaps.tsx';
+import classes from '#src/components/list/List.module.css';
+import { GroupChoice, ListFilters } from '#src/components/list/ListFilters.tsx';
 import { NewResourceButton } from '#src/components/list/NewResourceButton.tsx';
-import { KindFilters, ParentFilter } from '#src/components/list/ResourceFilters.tsx';
 import { ResourceTable } from '#src/components/list/ResourceTable.tsx';
-import { EmptyState } from '#src/components/ui/EmptyState.tsx';
+import { rowsOf } from '#src/components/list/rows.ts';
+import { useListView } from '#src/components/list/useListView.ts';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
-import { FilterBar, SearchFilter, SelectFilter } from '#src/components/ui/Filters.tsx';
 import { Freshness } from '#src/components/ui/Freshness.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { PageHeader } from '#src/components/ui/PageHeader.tsx';
+import { useWidth } from '#src/components/ui/useWidth.ts';
 
-const KEYS = ['q', 'connection', 'kind', 'parent', 'state', 'sort'] as const;
-const STATE_OPTIONS = STATES.map((value) => ({ value, label: STATE_TITLES[value] }));
+/** The table's border and its scroll bar. */
+const FRAME_WIDTH = 18;
 
 export function ListPage(): ReactNode {
-  const [filters, setFilters] = useSearchState(KEYS);
-  const { q, connection, kind: kindId, parent, state, sort = 'name' } = filters;
-  const list = useResources({ ...filters, sort });
-  const connections = useConnections().data?.items ?? [];
-  const kind = findKind(connections, filters);
-  const provider = connections.find(({ id }) => id === connection)?.providerTitle;
-  const [deleting, setDeleting] = useState<Resource>();
+  const [view, changeView] = useListView();
+  const { q, sort, group, ...filters } = view;
+  const searched = q?.trim() ?? '';
+  const matching = { ...filters, search: searched || undefined };
+  const list = useResources({ ...matching, sort, group });
+  const selection = useSelection(matching);
+  const mayEdit = useSession().data?.role !== 'viewer';
   const page = list.data?.pages[0];
+  const resources = useMemo(() => itemsOf(list.data), [list.data]);
+  const rows = useMemo(() => rowsOf(resources, page?.groups, view.group), [resources, page, view.group]);
+  const connections = useConnections().data?.items ?? [];
+  const kind = findKind(connections, view);
+  const provider = connections.find(({ id }) => id === view.connection)?.providerTitle;
+  const [deleting, setDeleting] = useState<Resource>();
+  const { ref, width } = useWidth();
 
-  // A panel's host chose what it lists; only the search within that is the user's.
   const { embedded } = useHostEvents();
-  const filtered = Boolean(q ?? state ?? (embedded ? undefined : (connection ?? kindId ?? parent)));
+  const { state, cluster, label, connection, parent } = view;
+  const filtered = Boolean(
+    q ?? state ?? cluster ?? label[0] ?? (!embedded && (connection ?? view.kind ?? parent)),
+  );
   const clear = (): void =>
-    setFilters({ q: '', state: '', ...(!embedded && { connection: '', kind: '', parent: '' }) });
+    changeView({
+      q: '',
+      state: '',
+      cluster: '',
+      label: [],
+      ...(!embedded && { connection: '', kind: '', parent: '' }),
+    });
+  // Without the filters, nothing else would say that this is one cluster's list.
+  const within =
+    embedded && parent && parent !== NO_PARENT ? (resources[0]?.parentName ?? parent) : undefined;
 
-  function rows(): ReactNode {
-    if (!page)
+  function body(): ReactNode {
+    if (!page || width === 0)
       return list.error ? <ErrorState error={list.error} onRetry={list.refetch} /> : <Loading rows={8} />;
-    if (page.total > 0) {
-      return (
-        <ResourceTable
-          key={JSON.stringify([q, connection, kindId, parent, state])}
-          resources={itemsOf(list.data)}
-          total={page.total}
-          connections={connections}
-          sort={sort}
-          onSort={(next) => setFilters({ sort: next })}
-          onDelete={setDeleting}
-          onNearEnd={
-            list.hasNextPage && !list.isFetching && !list.isError
-              ? () => void list.fetchNextPage()
-              : undefined
-          }
-        />
-      );
+    if (page.total === 0) {
+      if (list.isPlaceholderData) return <Loading rows={8} />;
+      return <EmptyList page={page} view={view} description={kind?.description} onClear={clear} />;
     }
-    if (page.loading.length > 0) return <Loading rows={8} />;
-    if (q ?? state) {
-      const action = (
-        <Button variant="default" onClick={clear}>
-          Clear filters
-        </Button>
-      );
-      return (
-        <EmptyState icon={SearchX} title="No resources match" actions={action}>
-          Try fewer words, or look beyond these filters.
-        </EmptyState>
-      );
-    }
-    if (page.errors.length > 0) {
-      return (
-        <EmptyState icon={CloudOff} title="Nothing could be listed">
-          There may well be resources here. Fleetform keeps trying.
-        </EmptyState>
-      );
-    }
+    const kindIsNamed = kind !== undefined;
+    const isWhole = !list.hasNextPage && !list.isPlaceholderData;
+    const oneKind = (kindIsNamed || isWhole) && resources.every((each) => each.kind === resources[0]?.kind);
+    const columns = columnsFor({ resources, connections, oneKind, kindIsNamed, onDelete: setDeleting });
+    if (mayEdit) columns.unshift(tickColumn(selection, page.total, connections));
+    const canRead = list.hasNextPage && !list.isFetching && !list.isError;
     return (
-      <EmptyState icon={Boxes} title="Nothing here yet" actions={<NewResourceButton place={filters} />}>
-        {kind?.description ?? 'Definitions appear here as soon as a connection has any.'}
-      </EmptyState>
+      <ResourceTable
+        view={JSON.stringify(view)}
+        rows={rows}
+        rowCount={isWhole ? rows.length : searched ? undefined : page.total + (page.groups?.length ?? 0)}
+        columns={fit(columns, width - FRAME_WIDTH, view.sort?.replace('-', ''))}
+        searched={searched}
+        sort={view.sort ?? (searched ? undefined : 'name')}
+        onSort={(by) => changeView({ sort: by })}
+        onNearEnd={canRead ? () => void list.fetchNextPage() : undefined}
+      />
     );
   }
 
   return (
-    <>
+    <div ref={ref} className={classes.page}>
       <PageHeader
+        eyebrow={within && [kind?.parentTitle, within].filter(Boolean).join(' · ')}
         title={kind?.pluralTitle ?? provider ?? 'Resources'}
-        actions={<NewResourceButton place={filters} />}
+        badge={
+          page && (
+            <>
+              <p role="status" className={`ff-dim ${classes.count}`}>
+                {describeCount(page)}
+              </p>
+              <Freshness at={page.refreshedAt} failed={list.isError} />
+            </>
+          )
+        }
+        actions={
+          <>
+            {!embedded && <GroupChoice view={view} onChange={changeView} />}
+            <NewResourceButton place={view} />
+          </>
+        }
       />
-      <Stack gap={12}>
-        <FilterBar onClear={filtered ? clear : undefined}>
-          <SearchFilter label="Search resources" value={q} onChange={(text) => setFilters({ q: text })} />
-          {!embedded && <KindFilters connections={connections} scope={filters} onChange={setFilters} />}
-          {!embedded && <ParentFilter connections={connections} scope={filters} onChange={setFilters} />}
-          <SelectFilter
-            label="Status"
-            any="Any status"
-            options={STATE_OPTIONS}
-            value={state}
-            onChange={(next) => setFilters({ state: next })}
-          />
-        </FilterBar>
-        <ConnectionErrors errors={page?.errors ?? []} />
-        {rows()}
-        {page && (
-          <Group justify="space-between" gap={8} fz="xs" mt={-4}>
-            <p role="status" className="ff-dim">
-              {counted(page.total, 'resource')}
-              {page.loading.length > 0 && `, still reading ${page.loading.join(', ')}`}
-            </p>
-            <Freshness at={page.refreshedAt} failed={list.isError} />
-          </Group>
-        )}
-      </Stack>
+      <ListFilters
+        view={view}
+        onChange={changeView}
+        connections={connections}
+        onClear={filtered ? clear : undefined}
+      />
+      {page && <Gaps page={page} connections={connections} />}
+      {body()}
+      {page && mayEdit && (
+        <SelectionBar
+          selection={selection}
+          total={page.total}
+          searched={searched}
+          unread={describeUnread(page)}
+        />
+      )}
       {deleting && <DeleteResource resource={deleting} onClose={() => setDeleting(undefined)} />}
-    </>
+    </div>
   );
+}
+
+function describeCount(page: ResourcePage): string {
+  const { total, errors, loading, unranked } = page;
+  const count =
+    counted(total, 'resource') + (unranked ? `, the last ${formatCount(unranked)} still being read` : '');
+  if (errors.length > 0) return `${count}. ${describeUnread(page)}`;
+  return loading.length > 0 ? `${count}, still reading ${loading.join(', ')}` : count;
 }

@@ -1,111 +1,83 @@
-import { Stack } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { addressPath, type Address } from '#core/address.ts';
-import type { Operation } from '#core/api/kinds.ts';
-import type { State } from '#core/api/resources.ts';
-import { formatCount } from '#core/form/words.ts';
-import { countOf, kindsIn } from '#src/api/estate.ts';
-import { REFRESH_INTERVAL, useConnections, useRead } from '#src/api/queries.ts';
+import type { Overview } from '#core/api/overview.ts';
+import { BUSY_REFRESH_INTERVAL, REFRESH_INTERVAL, useRead } from '#src/api/queries.ts';
 import { links } from '#src/app/links.ts';
-import { OperationCard } from '#src/components/actions/OperationCard.tsx';
+import { useSearchState } from '#src/app/searchState.ts';
 import { NewResourceButton } from '#src/components/list/NewResourceButton.tsx';
-import { EstateCost } from '#src/components/machines/EstateCost.tsx';
-import { ConnectionCards } from '#src/components/overview/ConnectionCard.tsx';
-import { NotReady } from '#src/components/overview/NotReady.tsx';
+import { Answers, Changing, NearLimit } from '#src/components/overview/Answers.tsx';
+import { HealthyLine, Unhealthy } from '#src/components/overview/ConnectionHealth.tsx';
+import { ConnectionTable } from '#src/components/overview/ConnectionTable.tsx';
 import { EmptyState } from '#src/components/ui/EmptyState.tsx';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { Freshness } from '#src/components/ui/Freshness.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
-import { Notice } from '#src/components/ui/Notice.tsx';
 import { PageHeader } from '#src/components/ui/PageHeader.tsx';
-import { Section } from '#src/components/ui/Section.tsx';
-import { Tile, Tiles } from '#src/components/ui/Tiles.tsx';
 
-type Underway = Operation & { resource: Address & { name: string } };
+/** As many as fit above the fold of a laptop, and as many as the gateway gives. */
+const ROWS = { first: 5, all: 500 };
 
-const NOT_READY: State[] = ['failing', 'pending', 'deleting', 'unknown'];
+const isFilling = ({ unhealthy, usage }: Overview): boolean =>
+  usage.pending > 0 || unhealthy.some(({ health }) => health.state === 'loading');
+
+const back = (
+  <Button component={Link} to={links.overview()} variant="default">
+    Back to the overview
+  </Button>
+);
 
 export function OverviewPage(): ReactNode {
-  const estate = useConnections();
-  const operations = useRead<{ items: Underway[] }>('operations', {}, { refetchInterval: REFRESH_INTERVAL });
-  if (!estate.data)
-    return estate.error ? (
-      <ErrorState page error={estate.error} onRetry={estate.refetch} />
-    ) : (
-      <Loading page />
-    );
+  const [{ show }] = useSearchState(['show']);
+  if (show !== 'connections')
+    return <Summary only={show === 'near-limit' || show === 'changing' ? show : undefined} />;
+  return (
+    <>
+      <PageHeader title="Connections" actions={back} />
+      <ConnectionTable />
+    </>
+  );
+}
 
-  const connections = estate.data.items;
-  if (connections.length === 0) {
+function Summary({ only }: { only: 'near-limit' | 'changing' | undefined }): ReactNode {
+  const { data, error, refetch } = useRead(
+    'overview',
+    { rows: only ? ROWS.all : ROWS.first },
+    {
+      refetchInterval: ({ state }) =>
+        state.data && isFilling(state.data) ? BUSY_REFRESH_INTERVAL : REFRESH_INTERVAL,
+    },
+  );
+  if (!data) return error ? <ErrorState page error={error} onRetry={refetch} /> : <Loading page />;
+  if (data.connections === 0) {
     return (
       <EmptyState page icon={Unplug} title="No connections">
         None is configured, or none is within your access.
       </EmptyState>
     );
   }
-  const kinds = kindsIn(connections);
-  const healthy = connections.filter(({ health }) => health.state === 'ok').length;
-  const troubled = NOT_READY.filter((state) => countOf(kinds, state) > 0);
-  const underway = operations.data?.items;
-  const [stalest] = connections.flatMap(({ health }) => health.checkedAt ?? []).toSorted();
 
+  const listed = only && (only === 'changing' ? data.changing : data.nearLimit);
   return (
     <>
       <PageHeader
         title="Overview"
+        description={<HealthyLine {...data} />}
         actions={
           <>
-            <Freshness at={stalest} failed={estate.isError} />
-            <NewResourceButton />
+            <Freshness at={data.refreshedAt} failed={error !== null} />
+            {only ? back : <NewResourceButton />}
           </>
         }
       />
-      <Stack gap={32}>
-        <Tiles>
-          <Tile large label="Resources ready">
-            <Link to={links.list()}>
-              {formatCount(countOf(kinds, 'ready'))}{' '}
-              <span className="ff-dim">of {formatCount(countOf(kinds))}</span>
-            </Link>
-          </Tile>
-          <Tile large label="Failing">
-            <Link to={links.list({ state: 'failing' })}>{formatCount(countOf(kinds, 'failing'))}</Link>
-          </Tile>
-          <Tile large label="Under way">
-            {underway?.length ?? '–'}
-          </Tile>
-          <Tile large label="Connections up">
-            {healthy} <span className="ff-dim">of {connections.length}</span>
-          </Tile>
-        </Tiles>
-        <Section title="Connections">
-          <ConnectionCards connections={connections} />
-        </Section>
-        {(operations.error ?? underway?.[0]) && (
-          <Section title="Under way">
-            {operations.error && <Notice tone="warning">{operations.error.message}</Notice>}
-            {underway?.map(({ resource, ...operation }) => (
-              <OperationCard
-                key={`${addressPath(resource)}/${operation.id}`}
-                operation={operation}
-                subject={<Link to={links.detail(resource)}>{resource.name}</Link>}
-              />
-            ))}
-          </Section>
-        )}
-        <Section title="Not ready">
-          {troubled.length > 0 ? (
-            <NotReady states={troubled} connections={connections} />
-          ) : (
-            <Notice tone={healthy === connections.length ? 'success' : 'info'}>
-              Every resource that could be read is ready.
-            </Notice>
-          )}
-        </Section>
-        <EstateCost />
-      </Stack>
+      <Unhealthy {...data} />
+      {only === undefined && <Answers overview={data} />}
+      {only === 'near-limit' && <NearLimit overview={data} alone />}
+      {only === 'changing' && <Changing overview={data} alone />}
+      {listed && listed.total > listed.items.length && (
+        <p className="ff-dim">These are the first {listed.items.length}.</p>
+      )}
     </>
   );
 }

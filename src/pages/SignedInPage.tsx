@@ -6,7 +6,7 @@ import { EmptyState } from '#src/components/ui/EmptyState.tsx';
 export function SignedInPage(): ReactNode {
   return (
     <EmptyState page icon={CircleCheck} tone="success" title="You are signed in">
-      Close this tab and carry on in the other one. Your edits are as you left them.
+      Close this tab and carry on in the other one.
     </EmptyState>
   );
 }

@@ -1,4 +1,9 @@
-import { MantineProvider, type MantineColorSchemeManager } from '@mantine/core';
+import {
+  MantineContext,
+  MantineThemeProvider,
+  useProviderColorScheme,
+  type MantineColorSchemeManager,
+} from '@mantine/core';
 import { createContext, use, useMemo, type ReactNode } from 'react';
 import { createTheme } from './theme.ts';
 
@@ -18,21 +23,31 @@ interface Props {
   children: ReactNode;
 }
 
+/** MantineProvider without its writers of CSS variables, which mantine.css makes needless. */
 export function ThemeProvider({ schemes, nonce, portal, panel, children }: Props): ReactNode {
   const inPanel = panel !== undefined;
   const theme = useMemo(() => createTheme(portal, inPanel), [portal, inPanel]);
+  const getRootElement = (): HTMLElement => panel?.root ?? document.documentElement;
+  const scheme = useProviderColorScheme({
+    manager: schemes,
+    defaultColorScheme: 'auto',
+    forceColorScheme: panel?.scheme,
+    getRootElement,
+  });
   return (
-    <MantineProvider
-      theme={theme}
-      colorSchemeManager={schemes}
-      defaultColorScheme="auto"
-      forceColorScheme={panel?.scheme}
-      getRootElement={panel && (() => panel.root)}
-      getStyleNonce={nonce === undefined ? undefined : () => nonce}
-      withCssVariables={false}
-      withGlobalClasses={false}
+    <MantineContext
+      value={{
+        ...scheme,
+        getRootElement,
+        getStyleNonce: () => nonce,
+        classNamesPrefix: 'mantine',
+        cssVariablesSelector: ':root',
+        withStaticClasses: true,
+      }}
     >
-      <NonceContext value={nonce}>{children}</NonceContext>
-    </MantineProvider>
+      <MantineThemeProvider theme={theme}>
+        <NonceContext value={nonce}>{children}</NonceContext>
+      </MantineThemeProvider>
+    </MantineContext>
   );
 }

@@ -12,9 +12,9 @@ const NO_BORDER = '1px solid transparent';
 /** Draws buttons from our tokens. Colour means status; without one, only the main action takes the accent. */
 const variantColorResolver: VariantColorsResolver = ({ color = '', variant }) => {
   const status = TONES[color];
-  const ink = `var(--ff-${status ?? 'accent'})`;
-  const soft = `var(--ff-${status ?? 'accent'}-soft)`;
-  const line = `var(--ff-${status ?? 'accent'}-border)`;
+  // The colour "tone" is that of the element's `data-tone`.
+  const token = color === 'tone' ? '--tone' : `--ff-${status ?? 'accent'}`;
+  const [ink, soft, line] = [`var(${token})`, `var(${token}-soft)`, `var(${token}-border)`];
   switch (variant) {
     case 'filled':
       return {

@@ -1,11 +1,12 @@
-import { Button, Group, Stack } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { segments } from '#core/address.ts';
 import type { Action } from '#core/api/kinds.ts';
 import type { Resource } from '#core/api/resources.ts';
-import type { ActionResult } from '#core/api/writes.ts';
 import { isError } from '#core/issue.ts';
 import type { JsonObject } from '#core/json.ts';
 import { resourcePath } from '#src/api/client.ts';
+import { nameInCluster } from '#src/api/estate.ts';
 import { useRefreshAll } from '#src/api/queries.ts';
 import { usePlannedWrite } from '#src/api/writes.ts';
 import { useToast } from '#src/app/toasts.tsx';
@@ -18,6 +19,7 @@ import {
   useConsent,
   WriteFailure,
 } from '#src/components/review/parts.tsx';
+import { WriteButtons } from '#src/components/review/WriteButtons.tsx';
 import { Dialog } from '#src/components/ui/Dialog.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import type { ActionRequest } from './Operations.tsx';
@@ -79,15 +81,15 @@ interface ConfirmationProps {
 function Confirmation({ resource, action, parameters, onBack, onClose }: ConfirmationProps): ReactNode {
   const toast = useToast();
   const refreshAll = useRefreshAll();
-  const write = usePlannedWrite<ActionResult>(
+  const write = usePlannedWrite(
     {
       method: 'POST',
-      path: `${resourcePath(resource)}/actions/${encodeURIComponent(action.name)}`,
+      path: `${resourcePath(resource)}/actions/${segments(action.name)}`,
       body: { parameters },
     },
     NO_OPTIONS,
     ({ message }) => {
-      toast(message);
+      toast(`${nameInCluster(resource)}: ${message}`);
       onClose();
       void refreshAll();
     },
@@ -107,21 +109,22 @@ function Confirmation({ resource, action, parameters, onBack, onClose }: Confirm
         <IssueList title="Before you run it" schema={action.parameters ?? NO_SCHEMA} issues={plan.issues} />
       )}
       {plan && <RequestDetails plan={plan} />}
-      {consent.fields}
+      {consent.noteField}
       <WriteFailure write={write} />
-      <Group justify="flex-end" gap={8}>
-        <Button variant="default" ref={back} disabled={sending} onClick={onBack ?? onClose}>
-          {onBack ? 'Back' : 'Cancel'}
-        </Button>
-        <Button
-          color={plan?.consequences.disruptive ? 'red' : undefined}
-          loading={sending}
-          disabled={!ready || !consent.given}
-          onClick={() => write.send(consent.note)}
-        >
-          {action.title}
-        </Button>
-      </Group>
+      <WriteButtons
+        write={write}
+        consent={consent}
+        ready={ready === true}
+        label={action.title}
+        danger={plan?.consequences.disruptive === true}
+        suggestedTitle={`${action.title}: ${nameInCluster(resource)}`}
+        cancel={
+          <Button variant="default" ref={back} disabled={sending} onClick={onBack ?? onClose}>
+            {onBack ? 'Back' : 'Cancel'}
+          </Button>
+        }
+        onProposed={onClose}
+      />
     </Stack>
   );
 }

@@ -1,4 +1,4 @@
-import { Progress } from '@mantine/core';
+import { Box, Group, Paper, Progress } from '@mantine/core';
 import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Operation } from '#core/api/kinds.ts';
@@ -25,18 +25,18 @@ export function OperationCard({ operation, subject, children }: Props): ReactNod
   const { title, state, detail, percent, startedAt, steps = [] } = operation;
   const running = state === 'running';
   return (
-    <div className={classes.card} role="group" aria-label={title}>
-      <div className={classes.head}>
-        <p className={classes.title}>
+    <Paper withBorder radius="md" role="group" aria-label={title} className={classes.card}>
+      <Group gap="4px 10px">
+        <Box component="p" fw={500}>
           {subject}
           {subject && ' · '}
           {title}
-        </p>
+        </Box>
         <Badge tone={TONES[state]}>
           {running && <LoaderCircle size={11} className="ff-spin" />}
           {state}
         </Badge>
-        <p className={classes.detail}>
+        <Box component="p" flex="1 1 180px" c="dimmed">
           {detail}
           {detail && startedAt && ' · '}
           {startedAt && (
@@ -44,14 +44,14 @@ export function OperationCard({ operation, subject, children }: Props): ReactNod
               started <RelativeTime at={startedAt} />
             </>
           )}
-        </p>
+        </Box>
         {children}
-      </div>
+      </Group>
       {running && percent !== undefined && (
         <Progress size={6} value={percent} aria-label={`Progress of ${title}`} />
       )}
       {steps.length > 0 && state !== 'succeeded' && <Steps steps={steps} />}
-    </div>
+    </Paper>
   );
 }
 
@@ -59,13 +59,16 @@ export function OperationCard({ operation, subject, children }: Props): ReactNod
 function Steps({ steps }: { steps: NonNullable<Operation['steps']> }): ReactNode {
   const states = [...new Set(steps.map(({ state }) => state))];
   return (
-    <div className={classes.steps}>
+    <Group gap="4px 24px" align="start" fz={13} c="var(--ff-text-secondary)">
       {states.map((state) => {
         const names = steps.filter((step) => step.state === state).map(({ name }) => name);
         return (
           <details key={state}>
             <summary>
-              {state} <strong>{names.length}</strong>
+              {state}{' '}
+              <Box component="strong" ml={3} c="bright" fw={500}>
+                {names.length}
+              </Box>
             </summary>
             <ul className="ff-mono">
               {names.map((name, index) => (
@@ -75,6 +78,6 @@ function Steps({ steps }: { steps: NonNullable<Operation['steps']> }): ReactNode
           </details>
         );
       })}
-    </div>
+    </Group>
   );
 }

@@ -1,17 +1,16 @@
 import { Select } from '@mantine/core';
 import { ChevronDown } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useNavigate } from 'react-router';
 import { NO_PARENT, type Address, type Place } from '#core/address.ts';
 import type { ImportedDefinition } from '#core/api/code.ts';
-import type { ResourcePage } from '#core/api/resources.ts';
 import { findKind } from '#src/api/estate.ts';
 import { useConnections, useParents, useRead } from '#src/api/queries.ts';
 import { links } from '#src/app/links.ts';
-import type { Imported } from '#src/components/editor/start.ts';
+import { useOpenImported } from '#src/components/editor/start.ts';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
 import classes from './Import.module.css';
+import { opening } from './opening.ts';
 
 interface Props {
   definition: ImportedDefinition;
@@ -26,7 +25,8 @@ export function Destination({ definition, over }: Props): ReactNode {
   const suggested = targets.find(
     ({ connection, kind }) => connection === over?.connection && kind === over.kind,
   );
-  const [target, setTarget] = useState(suggested ?? targets[0]);
+  // Never a guess among several: each may be another cluster.
+  const [target, setTarget] = useState(suggested ?? (targets.length === 1 ? targets[0] : undefined));
   return (
     <Section title="Where it goes">
       <div className={classes.destination}>
@@ -34,8 +34,10 @@ export function Destination({ definition, over }: Props): ReactNode {
           <Select
             {...picker}
             label="Connection"
+            placeholder="Choose"
+            searchable
             data={targets.map(({ connection }) => connection)}
-            value={target?.connection}
+            value={target?.connection ?? null}
             onChange={(id) => setTarget(targets.find(({ connection }) => connection === id))}
           />
         )}
@@ -79,7 +81,10 @@ function ParentStep({ connection, kind, definition, over }: Props & Omit<Place, 
           }
           placeholder="Choose"
           searchable
-          data={offered.map(({ id, name }) => ({ value: id, label: name }))}
+          data={offered.map(({ id, name, cluster = name }) => ({
+            value: id,
+            label: cluster === name ? name : `${name} in ${cluster}`,
+          }))}
           error={parents.error?.message}
           value={parent ?? null}
           onChange={setPicked}
@@ -109,8 +114,8 @@ function ResourceStep({
   definition,
   over,
 }: Props & { place: Place; createDenied?: string }): ReactNode {
-  const navigate = useNavigate();
-  const listed = useRead<ResourcePage>('resources', { ...place, limit: 200 });
+  const openImported = useOpenImported();
+  const listed = useRead('resources', { ...place, limit: 200 });
   const [picked, setPicked] = useState<string | null>(null);
 
   const resources = listed.data?.items ?? [];
@@ -121,11 +126,7 @@ function ResourceStep({
   const denied = id === NEW ? createDenied : resources.find((resource) => resource.id === id)?.denied?.update;
 
   function open(): void {
-    const notes = definition.notes
-      .filter(({ isAboutParent }) => !isAboutParent)
-      .map(({ line, ...note }) => ({ ...note, message: `${note.message} (Line ${line})`, listed: true }));
-    const imported: Imported = { document: definition.document, unset: definition.unset, notes };
-    void navigate(id === NEW ? links.create(place) : links.edit({ ...place, id }), { state: { imported } });
+    openImported(id === NEW ? links.create(place) : links.edit({ ...place, id }), opening(definition));
   }
 
   return (
@@ -133,7 +134,10 @@ function ResourceStep({
       <Select
         {...picker}
         label="Open as"
-        description={id !== NEW && 'Fields that the file does not mention keep their values.'}
+        description={
+          id !== NEW &&
+          'Fields that the file does not mention keep their values. Its lists and maps replace the current ones.'
+        }
         searchable
         data={[
           { value: NEW, label: 'A new resource' },

@@ -1,10 +1,10 @@
-import { Button } from '@mantine/core';
-import { useClipboard } from '@mantine/hooks';
+import { Button, Group, Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { Check, Copy, Download } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { addressPath, type Place } from '#core/address.ts';
-import { FORMAT_TITLES, type ExportedFile, type Format } from '#core/api/code.ts';
+import type { Format } from '#core/api/code.ts';
+import { FORMAT_TITLES } from '#core/code-files.ts';
 import { labelsAlong } from '#core/form/field.ts';
 import type { Issue } from '#core/issue.ts';
 import type { JsonObject } from '#core/json.ts';
@@ -16,7 +16,7 @@ import { download } from '#src/components/ui/download.ts';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { Segments } from '#src/components/ui/Segments.tsx';
-import classes from './Code.module.css';
+import { useCopy } from '#src/components/ui/useCopy.ts';
 import { CodeText } from './CodeText.tsx';
 import { NoteList } from './NoteList.tsx';
 
@@ -34,17 +34,16 @@ export function ExportPanel({
   actions,
 }: ExportProps & { actions?: ReactNode }): ReactNode {
   const gateway = useGateway();
-  const path = `code/${addressPath({ ...place, id })}/export`;
+  const path = `code/${addressPath({ ...place, id })}/export` as const;
   const exported = useQuery({
     queryKey: [path, document],
-    queryFn: ({ signal }) =>
-      gateway.request<{ items: ExportedFile[] }>('POST', path, { body: { draft: document }, signal }),
+    queryFn: ({ signal }) => gateway.request('POST', path, { body: { draft: document }, signal }),
     // A draft may hold a secret that was just typed.
     gcTime: 0,
   });
   const schema = useKind(place).data?.schema ?? {};
   const [format, setFormat] = useState<Format>('yaml');
-  const clipboard = useClipboard();
+  const clipboard = useCopy();
 
   const files = exported.data?.items ?? [];
   const file = files.find((each) => each.format === format);
@@ -52,8 +51,8 @@ export function ExportPanel({
     return exported.error ? <ErrorState error={exported.error} onRetry={exported.refetch} /> : <Loading />;
 
   return (
-    <div className={classes.export}>
-      <div className={classes.toolbar}>
+    <Stack gap={12}>
+      <Group justify="space-between" gap={8}>
         <Segments
           label="Format"
           value={format}
@@ -63,7 +62,7 @@ export function ExportPanel({
             setFormat(chosen);
           }}
         />
-        <div>
+        <Group gap={8}>
           {actions}
           <Button
             variant="default"
@@ -81,11 +80,11 @@ export function ExportPanel({
           >
             Download
           </Button>
-        </div>
-      </div>
+        </Group>
+      </Group>
       {file.notes.length > 0 && <FieldNotes notes={file.notes} schema={schema} />}
       <CodeText key={format} text={file.text} label={file.fileName} />
-    </div>
+    </Stack>
   );
 }
 

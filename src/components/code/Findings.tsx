@@ -1,7 +1,8 @@
-import { Radio } from '@mantine/core';
+import { Radio, Stack } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Address } from '#core/address.ts';
-import { FORMAT_TITLES, type ImportedDefinition, type ImportResult } from '#core/api/code.ts';
+import type { ImportedDefinition, ImportResult } from '#core/api/code.ts';
+import { FORMAT_TITLES } from '#core/code-files.ts';
 import { formatCount } from '#core/form/words.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
@@ -34,11 +35,11 @@ export function Findings({ result: { items, notes }, over, onShowLine }: Props):
           value={String(index)}
           onChange={(value) => setIndex(Number(value))}
         >
-          <div className={classes.definitions}>
+          <Stack gap={12} className={classes.definitions}>
             {items.map((item, place) => (
               <Radio key={place} value={String(place)} label={item.name} description={describe(item)} />
             ))}
-          </div>
+          </Stack>
         </Radio.Group>
       </Section>
       {chosen.targets.length === 0 ? (

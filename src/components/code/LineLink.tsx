@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import classes from './Import.module.css';
 
 interface Props {
   line: number | undefined;
@@ -9,7 +8,7 @@ interface Props {
 export function LineLink({ line, onShow }: Props): ReactNode {
   if (line === undefined) return null;
   return (
-    <button type="button" className={classes.line} onClick={() => onShow(line)}>
+    <button type="button" className="ff-link" onClick={() => onShow(line)}>
       Line {line}
     </button>
   );

@@ -1,4 +1,4 @@
-import { Button, FileButton } from '@mantine/core';
+import { Box, Button, FileButton, Group } from '@mantine/core';
 import { Upload } from 'lucide-react';
 import { useRef, useState, type DragEvent, type ReactNode, type Ref } from 'react';
 import { messageOf } from '#src/api/error.ts';
@@ -62,7 +62,7 @@ export function SourceInput({ text, onChange, ref }: Props): ReactNode {
         value={text}
         onChange={({ currentTarget }) => change(currentTarget.value)}
       />
-      <div className={classes.sourceBar}>
+      <Group gap="4px 12px" p="10px 12px" c="dimmed" fz={13} className={classes.sourceBar}>
         <FileButton onChange={open} resetRef={forgetChoice} inputProps={{ 'aria-label': 'File to import' }}>
           {(props) => (
             <Button {...props} variant="default" leftSection={<Upload size={14} />}>
@@ -73,11 +73,11 @@ export function SourceInput({ text, onChange, ref }: Props): ReactNode {
         {refusal === undefined ? (
           <span>or drop one here, up to 5 MB</span>
         ) : (
-          <span role="alert" data-tone="danger">
+          <Box component="span" role="alert" c="var(--ff-danger)">
             {refusal}
-          </span>
+          </Box>
         )}
-      </div>
+      </Group>
     </div>
   );
 }

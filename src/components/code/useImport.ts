@@ -1,6 +1,7 @@
 import { useDebouncedValue } from '@mantine/hooks';
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { MAX_FILE_BYTES, type ImportResult } from '#core/api/code.ts';
+import type { ImportResult } from '#core/api/code.ts';
+import { MAX_FILE_BYTES } from '#core/code-files.ts';
 import { decodeText } from '#core/decode.ts';
 import { useGateway } from '#src/api/context.ts';
 
@@ -19,7 +20,7 @@ export function useImport(latest: string): { query: UseQueryResult<ImportResult>
     queryKey: ['code/import', text],
     queryFn({ signal }) {
       if (new Blob([text]).size > MAX_FILE_BYTES) throw new Error('The text is larger than 5 MB.');
-      return gateway.request<ImportResult>('POST', 'code/import', { body: { text }, signal });
+      return gateway.request('POST', 'code/import', { body: { text }, signal });
     },
     enabled: text.trim() !== '',
     retry: false,

@@ -3,17 +3,19 @@ import { Equal } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Resource } from '#core/api/resources.ts';
-import { labelsAlong } from '#core/form/field.ts';
+import { fieldAt, labelsAlong } from '#core/form/field.ts';
 import { counted } from '#core/form/words.ts';
 import type { Schema } from '#core/schema/types.ts';
+import { describePlace } from '#src/api/estate.ts';
 import { links } from '#src/app/links.ts';
 import { useSearchState } from '#src/app/searchState.ts';
+import { Value } from '#src/components/review/Value.tsx';
 import { EntryValue } from '#src/components/summary/Entries.tsx';
 import { EmptyState } from '#src/components/ui/EmptyState.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
 import table from '#src/components/ui/table.module.css';
 import classes from './Comparison.module.css';
-import { compare } from './rows.ts';
+import { compare, type ComparedRow } from './rows.ts';
 
 const VERDICTS = { same: 'The same', different: 'Different', unknown: 'Hidden values are not compared' };
 
@@ -28,14 +30,16 @@ export function Comparison({
 }): ReactNode {
   const [{ all }, setView] = useSearchState(['all']);
   const compared = useMemo(() => compare(schema, left, right), [schema, left, right]);
-  const differing = compared.flatMap(({ rows }) => rows).filter(({ verdict }) => verdict === 'different');
+  const verdicts = compared.flatMap(({ rows }) => rows.map(({ verdict }) => verdict));
+  const differences = counted(verdicts.filter((verdict) => verdict === 'different').length, 'difference');
+  const unknown = verdicts.filter((verdict) => verdict === 'unknown').length;
   const sections = compared
     .map(({ title, rows }) => ({ title, rows: rows.filter(({ verdict }) => all ?? verdict !== 'same') }))
     .filter(({ rows }) => rows.length > 0);
 
   return (
     <Section
-      title={counted(differing.length, 'difference')}
+      title={unknown > 0 ? `${differences}, ${counted(unknown, 'field')} not compared` : differences}
       aside={
         <Switch
           size="xs"
@@ -59,7 +63,7 @@ export function Comparison({
                     <Link className="ff-link" to={links.detail(side)}>
                       {side.name}
                     </Link>{' '}
-                    <span>{side.parentName}</span>
+                    <span>{describePlace(side)}</span>
                   </th>
                 ))}
               </tr>
@@ -71,20 +75,8 @@ export function Comparison({
                     {title}
                   </th>
                 </tr>
-                {rows.map(({ path, verdict, ...pair }) => (
-                  <tr key={path} data-marked={(all && verdict === 'different') || undefined}>
-                    <th scope="row" className="ff-dim">
-                      {labelsAlong(schema, path).join(' › ')}
-                      <small className={verdict === 'unknown' ? undefined : 'ff-visually-hidden'}>
-                        {VERDICTS[verdict]}
-                      </small>
-                    </th>
-                    {[pair.left, pair.right].map((entry, index) => (
-                      <td key={index}>
-                        {entry ? <EntryValue entry={entry} /> : <span className="ff-dim">Not set</span>}
-                      </td>
-                    ))}
-                  </tr>
+                {rows.map((row) => (
+                  <Row key={row.path} schema={schema} row={row} marked={all !== undefined} />
                 ))}
               </tbody>
             ))}
@@ -92,5 +84,41 @@ export function Comparison({
         </div>
       )}
     </Section>
+  );
+}
+
+function Row({ schema, row, marked }: { schema: Schema; row: ComparedRow; marked: boolean }): ReactNode {
+  const { path, verdict, differing, hidden } = row;
+  return (
+    <tr data-marked={(marked && verdict === 'different') || undefined}>
+      <th scope="row" className="ff-dim">
+        {labelsAlong(schema, path).join(' › ')}
+        <small className={verdict === 'unknown' ? undefined : 'ff-visually-hidden'}>
+          {VERDICTS[verdict]}
+        </small>
+      </th>
+      {[row.left, row.right].map((entry, side) => (
+        <td key={side}>
+          {differing ? (
+            <>
+              <Value
+                field={fieldAt(schema, path)}
+                value={differing[side]}
+                against={{ value: differing[1 - side], marker: 'mark' }}
+              />
+              {Boolean(hidden[side]) && (
+                <small className="ff-dim">
+                  And {counted(hidden[side] ?? 0, 'hidden value')}, not compared
+                </small>
+              )}
+            </>
+          ) : entry ? (
+            <EntryValue entry={entry} />
+          ) : (
+            <span className="ff-dim">Not set</span>
+          )}
+        </td>
+      ))}
+    </tr>
   );
 }

@@ -2,8 +2,9 @@ import { Select } from '@mantine/core';
 import { keepPreviousData } from '@tanstack/react-query';
 import { ChevronDown } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { addressPath, NO_PARENT } from '#core/address.ts';
-import type { Resource, ResourcePage } from '#core/api/resources.ts';
+import { addressPath } from '#core/address.ts';
+import type { Resource } from '#core/api/resources.ts';
+import { describePlace, describeUnread } from '#src/api/estate.ts';
 import { useRead } from '#src/api/queries.ts';
 
 interface Props {
@@ -15,17 +16,12 @@ interface Props {
   onChoose: (path: string) => void;
 }
 
-const labelOf = ({ name, parent, parentName, connection }: Resource): string =>
-  [name, ...(parent === NO_PARENT ? [] : [parentName]), connection].join(' · ');
+const labelOf = (resource: Resource): string => `${resource.name} · ${describePlace(resource)}`;
 
 /** One resource of a kind, from any connection. The gateway does the searching. */
 export function ResourcePicker({ label, kind, chosen, except, onChoose }: Props): ReactNode {
   const [q, setQ] = useState('');
-  const found = useRead<ResourcePage>(
-    'resources',
-    { kind, q, limit: 50 },
-    { placeholderData: keepPreviousData },
-  );
+  const found = useRead('resources', { kind, search: q, limit: 50 }, { placeholderData: keepPreviousData });
   const labels = new Map(
     [...(found.data?.items ?? []), ...(chosen && !q ? [chosen] : [])].map((each) => [
       addressPath(each),
@@ -44,7 +40,12 @@ export function ResourcePicker({ label, kind, chosen, except, onChoose }: Props)
         .filter(([value]) => value !== except)
         .map(([value, text]) => ({ value, label: text }))}
       filter={({ options }) => options}
-      nothingFoundMessage={found.error?.message ?? 'No other resource of this kind matches.'}
+      nothingFoundMessage={
+        found.error?.message ??
+        ['No other resource of this kind matches.', found.data && describeUnread(found.data)]
+          .filter(Boolean)
+          .join(' ')
+      }
       value={chosen ? addressPath(chosen) : null}
       onInput={({ currentTarget }) => setQ(currentTarget.value)}
       onFocus={({ currentTarget }) => currentTarget.select()}

@@ -1,6 +1,8 @@
 import { useEffect, type ReactNode } from 'react';
 import type { Resource } from '#core/api/resources.ts';
+import { nameInCluster } from '#src/api/estate.ts';
 import { useKind } from '#src/api/queries.ts';
+import { ShownCluster } from '#src/app/shownCluster.ts';
 import { useToast } from '#src/app/toasts.tsx';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
 
@@ -19,11 +21,18 @@ export function DeleteResource({ resource, onClose, onDeleted = onClose }: Props
   const { data: kind, error, isFetching } = useKind(resource);
   const toast = useToast();
   const failure = kind || isFetching ? undefined : error?.message;
+  const name = nameInCluster(resource);
   useEffect(() => {
     if (failure === undefined) return;
-    toast(`${resource.name} cannot be deleted now. ${failure}`, 'danger');
+    toast(`${name} cannot be deleted now. ${failure}`, 'danger');
     onClose();
-  }, [failure, resource.name, toast, onClose]);
+  }, [failure, name, toast, onClose]);
 
-  return kind && <DeleteDialog resource={resource} kind={kind} onClose={onClose} onDeleted={onDeleted} />;
+  return (
+    kind && (
+      <ShownCluster value={resource.cluster}>
+        <DeleteDialog resource={resource} kind={kind} onClose={onClose} onDeleted={onDeleted} />
+      </ShownCluster>
+    )
+  );
 }

@@ -4,9 +4,11 @@ import { useNavigate } from 'react-router';
 import type { KindDescription } from '#core/api/kinds.ts';
 import type { Resource } from '#core/api/resources.ts';
 import { links } from '#src/app/links.ts';
+import { ShownCluster } from '#src/app/shownCluster.ts';
 import { ActionsMenu } from '#src/components/actions/ActionsMenu.tsx';
 import { Operations, type ActionRequest } from '#src/components/actions/Operations.tsx';
 import { useActivity } from '#src/components/actions/useActivity.ts';
+import { InCluster } from '#src/components/clusters/ClusterLink.tsx';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { PageHeader } from '#src/components/ui/PageHeader.tsx';
@@ -40,9 +42,9 @@ export function ResourceDetail({ resource, kind, freshness }: Props): ReactNode 
   const shownOperations = operations.filter(({ state }, index) => state === 'running' || index === 0);
 
   return (
-    <>
+    <ShownCluster value={resource.cluster}>
       <PageHeader
-        eyebrow={kind.title}
+        eyebrow={<InCluster what={kind.title} cluster={resource.cluster} />}
         title={resource.name}
         badge={
           <>
@@ -101,6 +103,6 @@ export function ResourceDetail({ resource, kind, freshness }: Props): ReactNode 
           onDeleted={() => void navigate(links.list({ connection, kind: kind.id, parent }))}
         />
       )}
-    </>
+    </ShownCluster>
   );
 }

@@ -22,7 +22,7 @@ export function ResourceMenu({ resource, inRow, onDelete }: Props): ReactNode {
       target={
         <ActionIcon
           variant={inRow ? 'subtle' : 'default'}
-          size={inRow ? 30 : 34}
+          size={inRow ? 24 : 34}
           aria-label={`More for ${resource.name}`}
         >
           <Ellipsis size={16} />

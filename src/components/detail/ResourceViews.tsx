@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { KindDescription } from '#core/api/kinds.ts';
-import type { NodeList, Resource } from '#core/api/resources.ts';
+import type { Resource } from '#core/api/resources.ts';
 import { resourcePath } from '#src/api/client.ts';
 import { REFRESH_INTERVAL, useRead } from '#src/api/queries.ts';
 import { links, type DetailTab } from '#src/app/links.ts';
@@ -29,7 +29,7 @@ interface View {
 
 export function ResourceViews({ resource, kind, aside }: Props): ReactNode {
   const [{ tab }] = useSearchState(['tab']);
-  const nodes = useRead<NodeList>(`${resourcePath(resource)}/nodes`, undefined, {
+  const nodes = useRead(`${resourcePath(resource)}/nodes`, undefined, {
     refetchInterval: tab === 'nodes' && REFRESH_INTERVAL,
   });
   const nodeCount =

@@ -5,7 +5,10 @@ import type { Activity, Operation } from '#core/api/kinds.ts';
 import type { SavedResource } from '#core/api/resources.ts';
 import { fieldAt, labelsAlong } from '#core/form/field.ts';
 import { counted, describeValue } from '#core/form/words.ts';
+import { unique } from '#core/machines/collections.ts';
+import type { Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
+import { joinWords } from '#core/validation/wording.ts';
 import type { ActionRequest } from '#src/components/actions/Operations.tsx';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
@@ -17,6 +20,10 @@ interface Props {
   savedAt: string | undefined;
   onRequest: (request: ActionRequest) => void;
 }
+
+const MOST_NAMED = 8;
+
+const fieldName = (schema: Schema, path: Pointer): string => labelsAlong(schema, path).join(' › ');
 
 /** What is left to know, or to do, after the save that led here. */
 export function SaveReport({ schema, activity, savedAt, onRequest }: Props): ReactNode {
@@ -32,6 +39,7 @@ export function SaveReport({ schema, activity, savedAt, onRequest }: Props): Rea
       write.suggestedActions.includes(name) &&
       !activity?.operations.some((operation) => operation.action === name && carriesSave(operation)),
   );
+  const waiting = unique((write.awaitingRoll ?? []).map((path) => fieldName(schema, path)));
   return (
     <>
       {write.notApplied.length > 0 && (
@@ -46,7 +54,7 @@ export function SaveReport({ schema, activity, savedAt, onRequest }: Props): Rea
             const hidden = expected === undefined && actual === undefined;
             return (
               <p key={path}>
-                {labelsAlong(schema, path).join(' › ')}
+                {fieldName(schema, path)}
                 {!hidden &&
                   `: you saved “${describeValue(field, expected)}”, and it is “${describeValue(field, actual)}”.`}
               </p>
@@ -56,7 +64,7 @@ export function SaveReport({ schema, activity, savedAt, onRequest }: Props): Rea
       )}
       {suggested.length > 0 && (
         <Notice
-          title="Running nodes do not have this change yet"
+          title={`Running nodes do not have ${waiting.length > 1 ? 'these changes' : 'this change'} yet`}
           actions={
             <>
               <Button
@@ -80,7 +88,15 @@ export function SaveReport({ schema, activity, savedAt, onRequest }: Props): Rea
             </>
           }
         >
-          It reaches new nodes only. You can leave the others as they are, or replace them now.
+          {waiting.length > 0 && (
+            <p>
+              Waiting for a roll: <strong>{joinWords(waiting, 'and', MOST_NAMED)}</strong>.
+            </p>
+          )}
+          <p>
+            New nodes get {waiting.length > 1 ? 'them' : 'it'} from now on. You can leave the others as they
+            are, or replace them now.
+          </p>
         </Notice>
       )}
     </>

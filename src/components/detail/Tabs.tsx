@@ -10,11 +10,17 @@ export interface Tab {
   count?: number;
 }
 
-/** The views of one resource. Each is a link of its own. */
-export function Tabs({ tabs, aside }: { tabs: Tab[]; aside: ReactNode }): ReactNode {
+interface Props {
+  label?: string;
+  tabs: Tab[];
+  aside?: ReactNode;
+}
+
+/** The views of one page. Each is a link of its own. */
+export function Tabs({ label: name = 'Views of this resource', tabs, aside }: Props): ReactNode {
   return (
     <div className={classes.bar}>
-      <nav aria-label="Views of this resource">
+      <nav aria-label={name}>
         {tabs.map(({ label, to, current, count }) => (
           <Link key={label} to={to} preventScrollReset aria-current={current ? 'page' : undefined}>
             {label} {count !== undefined && <span>{formatCount(count)}</span>}

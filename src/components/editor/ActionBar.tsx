@@ -1,26 +1,36 @@
-import { Button } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import { CircleAlert, Code, Download, Redo2, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { counted } from '#core/form/words.ts';
 import { isError } from '#core/issue.ts';
 import { RowButton } from '#src/components/form/parts/RowButtons.tsx';
-import { changesOf } from '#src/components/form/state/changes.ts';
 import { useDocumentForm, useFormPart, useSetting } from '#src/components/form/state/context.ts';
 import classes from './Editor.module.css';
 
 interface Props {
   cancelTo: string;
   alert: ReactNode;
+  /** A row of its own, above the buttons. */
+  policies: ReactNode;
   yamlOpen: boolean;
   onToggleYaml: () => void;
   onExport: () => void;
   onReview: () => void;
 }
 
-export function ActionBar({ cancelTo, alert, yamlOpen, onToggleYaml, onExport, onReview }: Props): ReactNode {
+export function ActionBar({
+  cancelTo,
+  alert,
+  policies,
+  yamlOpen,
+  onToggleYaml,
+  onExport,
+  onReview,
+}: Props): ReactNode {
   return (
     <div className={classes.bar}>
+      {policies}
       <History />
       <Tally>{alert}</Tally>
       <div className={classes.barButtons}>
@@ -51,16 +61,16 @@ function History(): ReactNode {
   const canUndo = useFormPart(({ timeline }) => timeline.past.length > 0);
   const canRedo = useFormPart(({ timeline }) => timeline.future.length > 0);
   return (
-    <div className={classes.history}>
+    <Group gap={0} wrap="nowrap">
       <RowButton icon={Undo2} name="Undo" disabled={!canUndo} onClick={() => form.undo()} />
       <RowButton icon={Redo2} name="Redo" disabled={!canRedo} onClick={() => form.redo()} />
-    </div>
+    </Group>
   );
 }
 
 function Tally({ children }: { children: ReactNode }): ReactNode {
   const form = useDocumentForm();
-  const changes = useFormPart((state) => changesOf(state).length);
+  const changes = useFormPart(({ dirty }) => dirty.length);
   const errors = useSetting(({ issues }) => issues.filter(isError).length);
 
   /** Each press goes on to the next one. */

@@ -1,70 +1,130 @@
 import { Button } from '@mantine/core';
-import type { ReactNode } from 'react';
-import { editsBetween } from '#core/form/edits.ts';
-import { equal, type JsonObject } from '#core/json.ts';
-import { keepHidden } from '#core/keep-hidden.ts';
-import { getAt, isWithin, setAt } from '#core/pointer.ts';
-import { useDocumentForm } from '#src/components/form/state/context.ts';
-import type { DocumentForm } from '#src/components/form/state/DocumentForm.ts';
+import { useId, useState, type ReactNode } from 'react';
+import { labelsAlong } from '#core/form/field.ts';
+import { canResume, notesOnResuming, preview, resume } from '#core/form/resume.ts';
+import type { StoredDraft } from '#core/form/stored-draft.ts';
+import { counted } from '#core/form/words.ts';
+import { equal } from '#core/json.ts';
+import type { Pointer } from '#core/pointer.ts';
+import type { Schema } from '#core/schema/types.ts';
+import { useDocumentForm, useFormPart } from '#src/components/form/state/context.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
-import type { StoredDraft } from './draftStorage.ts';
+import type { SavedDraft } from './useSavedDraft.ts';
+import classes from './Editor.module.css';
+
+const MOST_OFFERS = 2;
+const MOST_NAMES = 3;
 
 interface Props {
-  offer: StoredDraft;
-  /** The draft that the editor opened with. The offer takes its place, but not that of edits made since. */
-  opening: JsonObject;
-  onAnswered: () => void;
-  onResumed?: () => void;
+  drafts: SavedDraft;
+  /** A resumed draft has put its text into the YAML pane. */
+  onYaml: () => void;
 }
 
-export function DraftOffer({ offer, opening, onAnswered, onResumed }: Props): ReactNode {
-  const form = useDocumentForm();
-
-  function onResume(): void {
-    resume(form, offer, opening);
-    onAnswered();
-    onResumed?.();
-  }
-
-  const actions = (
+export function DraftOffers({ drafts, onYaml }: Props): ReactNode {
+  const [all, setAll] = useState(false);
+  const shown = all ? drafts.offers : drafts.offers.slice(0, MOST_OFFERS);
+  const older = drafts.offers.length - shown.length;
+  return (
     <>
-      <Button size="xs" variant="light" onClick={onResume}>
-        Resume draft
-      </Button>
-      <Button size="xs" variant="default" onClick={onAnswered}>
-        Discard draft
-      </Button>
+      {shown.map((offer, at) => (
+        <DraftOffer
+          key={`${offer.savedAt} ${at}`}
+          offer={offer}
+          drafts={drafts}
+          onYaml={onYaml}
+          newest={at === 0}
+        />
+      ))}
+      {older > 0 && (
+        <Button size="xs" variant="subtle" className={classes.older} onClick={() => setAll(true)}>
+          Show {counted(older, 'older draft')}
+        </Button>
+      )}
     </>
   );
+}
+
+function DraftOffer({
+  offer,
+  newest,
+  drafts,
+  onYaml,
+}: Props & { offer: StoredDraft; newest: boolean }): ReactNode {
+  const form = useDocumentForm();
+  const id = useId();
+  const resumable = useFormPart((state) => canResume(state, offer));
+  const { schema } = form.state;
+  const { base, draft, yaml, unreadable = [] } = offer;
+  const { edited, omitted } = preview(form.state, offer, drafts.start());
+
+  function onResume(): void {
+    const start = drafts.start();
+    const notes = notesOnResuming(form.state, offer, start);
+    form.merge(
+      (editing) => resume(editing, offer, start),
+      () => {
+        form.remark(`draft ${offer.savedAt}`, notes);
+        drafts.onResumed(offer);
+        if (yaml) onYaml();
+      },
+    );
+  }
+
+  const action = (name: string, variant: string, onClick: () => void, disabled = false): ReactNode => (
+    <Button size="xs" variant={variant} aria-describedby={id} disabled={disabled} onClick={onClick}>
+      {name}
+    </Button>
+  );
+  const discard = (): void => drafts.onDiscarded(offer);
+  const lostFields = unreadable.filter((path) => path !== '');
+  const lost = (
+    <>
+      {unreadable.includes('') && ' Unfinished YAML was not kept, because it could hold a secret.'}
+      {lostFields.length > 0 && ` Unfinished text in ${namesOf(schema, lostFields)} was not kept.`}
+    </>
+  );
+
+  if (equal(base, draft) && omitted.length === 0 && !yaml) {
+    return (
+      <Notice
+        tone="warning"
+        role="status"
+        title="Some text was not kept"
+        actions={action('Dismiss', 'default', discard)}
+      >
+        <p id={id}>
+          You were editing this <RelativeTime at={offer.savedAt} />.{lost}
+        </p>
+      </Notice>
+    );
+  }
   return (
-    <Notice role="status" title="You have a draft" actions={actions}>
-      Unsaved edits from <RelativeTime at={offer.savedAt} />.
-      {offer.omitted.length > 0 && ' Secrets and sensitive text were not kept.'}
+    <Notice
+      role="status"
+      title={newest ? 'You have a draft' : 'You have an older draft'}
+      actions={
+        <>
+          {action('Resume draft', 'light', onResume, !resumable)}
+          {action('Discard draft', 'default', discard)}
+        </>
+      }
+    >
+      <p id={id}>
+        Unsaved edits from <RelativeTime at={offer.savedAt} />
+        {edited.length > 0 && `: ${namesOf(schema, edited)}`}.
+        {omitted.length > 0 && ' Secrets and sensitive text were not kept.'}
+        {lost}
+        {yaml && ' It has unfinished YAML.'}
+        {!resumable && ' To resume it, first mend or discard the YAML that you are typing now.'}
+      </p>
     </Notice>
   );
 }
 
-/** Lays the offer on the version that it was made from. */
-function resume(form: DocumentForm, offer: StoredDraft, opening: JsonObject): void {
-  const { schema, base, draft, secrets, hints } = form.state;
-  const fresh = [...editsBetween(base, draft).keys()].filter(
-    (path) => !equal(getAt(opening, path), getAt(draft, path)),
-  );
-  const withFresh = (earlier: JsonObject, now: JsonObject): JsonObject =>
-    fresh.reduce((document, path) => setAt(document, path, getAt(now, path)), earlier);
-
-  const earlierBase = keepHidden(schema, base, offer.base, 'sensitive');
-  const earlierDraft = keepHidden(schema, earlierBase, offer.draft, 'sensitive');
-  form.rebase({ schema, base: withFresh(earlierBase, base), secrets, hints }, withFresh(earlierDraft, draft));
-  form.remark(
-    'draft',
-    offer.omitted
-      .filter((path) => !fresh.some((edited) => isWithin(path, edited)))
-      .map((path) => ({
-        path,
-        severity: 'warning',
-        message: 'Drafts do not keep this value. Enter it again.',
-      })),
-  );
+function namesOf(schema: Schema, paths: Pointer[]): string {
+  const names = [...new Set(paths.map((path) => labelsAlong(schema, path).join(' › ')))];
+  const more = names.length - MOST_NAMES;
+  return names.slice(0, MOST_NAMES).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

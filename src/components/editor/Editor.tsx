@@ -1,3 +1,4 @@
+import { History } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { useLocation, useNavigate } from 'react-router';
@@ -5,13 +6,18 @@ import type { Address, Place } from '#core/address.ts';
 import type { KindDescription } from '#core/api/kinds.ts';
 import type { SavedResource } from '#core/api/resources.ts';
 import { withClears } from '#core/form/drafts.ts';
+import { describeValue } from '#core/form/words.ts';
+import { getAt } from '#core/pointer.ts';
 import { resourcePath } from '#src/api/client.ts';
 import type { ApiError } from '#src/api/error.ts';
 import { useRefreshAll } from '#src/api/queries.ts';
-import { randomKey, type Write } from '#src/api/writes.ts';
+import { randomKey } from '#src/api/randomKey.ts';
+import type { Write } from '#src/api/writes.ts';
 import { useHostEvents } from '#src/app/host.ts';
 import { links } from '#src/app/links.ts';
+import { nameInCluster } from '#src/api/estate.ts';
 import { useToast } from '#src/app/toasts.tsx';
+import { useKept } from '#src/app/useKept.ts';
 import { FormScope } from '#src/components/form/FormScope.tsx';
 import type { DocumentForm } from '#src/components/form/state/DocumentForm.ts';
 import { useSettled } from '#src/components/form/useSettled.ts';
@@ -21,6 +27,8 @@ import { Columns } from './Columns.tsx';
 import { ErrorSummary } from './ErrorSummary.tsx';
 import { LeaveGuard } from './LeaveGuard.tsx';
 import { MachinesLink } from './MachinesLink.tsx';
+import { OpenQuestion } from './OpenQuestion.tsx';
+import { showNotice } from './showNotice.ts';
 import { useSavedDraft } from './useSavedDraft.ts';
 import { SchemaNotice } from './SchemaNotice.tsx';
 import classes from './Editor.module.css';
@@ -28,8 +36,10 @@ import classes from './Editor.module.css';
 const ReviewDialog = onDemand(async () => (await import('../review/ReviewDialog.tsx')).ReviewDialog);
 const LiveMachines = onDemand(async () => (await import('./Machines.tsx')).LiveMachines);
 const ReviewedMachines = onDemand(async () => (await import('./Machines.tsx')).ReviewedMachines);
+const LivePolicies = onDemand(async () => (await import('../policies/LivePolicies.tsx')).LivePolicies);
+const OpenedSaving = onDemand(async () => (await import('./OpenedSaving.tsx')).OpenedSaving);
 const ExportDialog = onDemand(async () => (await import('../code/ExportDialog.tsx')).ExportDialog);
-const DraftOffer = onDemand(async () => (await import('./DraftOffer.tsx')).DraftOffer);
+const DraftOffers = onDemand(async () => (await import('./DraftOffer.tsx')).DraftOffers);
 const YamlPane = onDemand(async () => (await import('./YamlPane.tsx')).YamlPane);
 
 interface Props {
@@ -38,14 +48,16 @@ interface Props {
   address: Place | Address;
   kind: KindDescription;
   name: string;
+  /** The id of the deleted resource that a new one brings back. */
+  restores?: string;
   header: ReactNode;
   notices?: ReactNode;
   /** Drawn in the action bar, which is always in view. */
   alert?: ReactNode;
-  /** A saved draft was laid on the base that it was made from, which may be out of date. */
-  onResumed?: () => void;
   /** Returns true if it takes over from the review, which then closes. */
   onFailed?: (error: ApiError) => boolean;
+  /** The review has found a newer version, and the user wants it brought in. */
+  onOutdated?: () => void;
 }
 
 /** The frame around a form: its outline, its YAML, the way to the review, and the guard against leaving. */
@@ -54,11 +66,12 @@ export function Editor({
   address,
   kind,
   name,
+  restores,
   header,
   notices,
   alert,
-  onResumed,
   onFailed,
+  onOutdated,
 }: Props): ReactNode {
   const navigate = useNavigate();
   const toast = useToast();
@@ -66,42 +79,62 @@ export function Editor({
   const refreshAll = useRefreshAll();
   const savedDraft = useSavedDraft(form, address);
   const summary = useRef<HTMLDivElement>(null);
+  const offers = useRef<HTMLDivElement>(null);
+  const hasOffers = savedDraft.offers.length > 0;
   const saved = useRef(false);
-  const [key] = useState(randomKey);
+  const [key] = useKept('write-key', randomKey);
   const [review, setReview] = useState<Write>();
-  const [yaml, setYaml] = useState<'unopened' | 'open' | 'closed'>('unopened');
+  const [yaml, setYaml] = useState<'unopened' | 'open' | 'closed'>(
+    form.state.yaml?.applied === false ? 'open' : 'unopened',
+  );
   const [exporting, setExporting] = useState(false);
   const machines = useRef<HTMLDivElement>(null);
   const [machineCount, setMachineCount] = useState<number>();
   const creating = !('id' in address);
   const { connection, parent } = address;
   const place = useMemo(() => ({ connection, kind: kind.id, parent }), [connection, kind.id, parent]);
+  const id = 'id' in address ? address.id : undefined;
+  // With its id, a stored resource's running nodes are priced too.
+  const priced = useMemo(() => ({ ...place, id }), [place, id]);
+  const saving = new URLSearchParams(useLocation().search).get('saving');
   const settled = useSettled();
   useFieldInAddress(form);
   useEffect(() => (settled ? ReviewDialog.preload() : undefined), [settled]);
+  // A review is of one draft. The form can still be typed into while the dialog's code is on its way.
+  useEffect(() => {
+    if (!review) return undefined;
+    const { draft } = form.state;
+    return form.subscribe(() => (form.state.draft === draft ? undefined : setReview(undefined)));
+  }, [form, review]);
 
   function startReview(): void {
     void form.submit(
       (draft) => {
-        const { schema, base } = form.state;
+        const { schema, base, secretVersions } = form.state;
         const path = resourcePath(address);
         setReview(
           creating
-            ? { method: 'POST', path, body: { draft }, key }
-            : { method: 'PUT', path, body: { base, draft: withClears(schema, base, draft) } },
+            ? { method: 'POST', path, body: { draft, restores }, key }
+            : { method: 'PUT', path, body: { base, draft: withClears(schema, base, draft), secretVersions } },
         );
       },
       () => requestAnimationFrame(() => summary.current?.focus()),
     );
   }
 
-  function onSaved(resource: SavedResource): void {
+  /** The edits are safe elsewhere, so leaving loses nothing. */
+  function release(): void {
     saved.current = true;
     savedDraft.end();
-    toast(`${creating ? 'Created' : 'Saved'} ${resource.name}`, 'success');
+  }
+
+  function onSaved(resource: SavedResource): void {
+    release();
+    toast(`${creating ? 'Created' : 'Saved'} ${nameInCluster(resource)}`, 'success');
     emit('saved', resource);
     void refreshAll();
-    void navigate(links.detail(resource), { state: { saved: resource.write } });
+    // Back must not reopen a copy or a restore that has been made.
+    void navigate(links.detail(resource), { state: { saved: resource.write }, replace: creating });
   }
 
   function showMachines(): void {
@@ -123,23 +156,21 @@ export function Editor({
         beside={yaml === 'open' ? 'yaml' : kind.choosesMachines ? 'machines' : 'nothing'}
         aside={
           <>
-            {yaml !== 'unopened' && <YamlPane open={yaml === 'open'} />}
+            {yaml !== 'unopened' && <YamlPane open={yaml === 'open'} drafts={savedDraft.enabled} />}
             <div ref={machines} hidden={yaml === 'open'}>
-              {settled && kind.choosesMachines && <LiveMachines place={place} onCount={setMachineCount} />}
+              {settled && kind.choosesMachines && <LiveMachines place={priced} onCount={setMachineCount} />}
             </div>
           </>
         }
       >
         <ErrorSummary ref={summary} />
-        {savedDraft.offer && (
-          <DraftOffer
-            offer={savedDraft.offer}
-            opening={savedDraft.opening}
-            onAnswered={savedDraft.settle}
-            onResumed={onResumed}
-          />
+        {hasOffers && (
+          <div ref={offers} tabIndex={-1} className={classes.offers}>
+            <DraftOffers drafts={savedDraft} onYaml={() => setYaml('open')} />
+          </div>
         )}
         <SchemaNotice kind={kind} />
+        {saving && !creating && <OpenedSaving place={priced} id={saving} onApplied={startReview} />}
         {notices}
       </Columns>
       <ActionBar
@@ -150,37 +181,46 @@ export function Editor({
         }
         alert={
           <>
+            {hasOffers && (
+              <button type="button" data-tone="info" onClick={() => showNotice(offers)}>
+                <History size={14} />
+                Draft waiting
+              </button>
+            )}
             {alert}
             {machineCount !== undefined && (
               <MachinesLink count={machineCount} covered={yaml === 'open'} onClick={showMachines} />
             )}
           </>
         }
+        policies={settled && kind.hasPolicies && <LivePolicies address={address} />}
         yamlOpen={yaml === 'open'}
         onToggleYaml={() => setYaml(yaml === 'open' ? 'closed' : 'open')}
         onExport={() => setExporting(true)}
         onReview={startReview}
       />
       <LeaveGuard address={address} released={saved} onDiscard={savedDraft.end} />
+      <OpenQuestion />
       {exporting && (
-        <ExportDialog
-          place={place}
-          id={'id' in address ? address.id : undefined}
-          document={form.state.draft}
-          onClose={() => setExporting(false)}
-        />
+        <ExportDialog place={place} id={id} document={form.state.draft} onClose={() => setExporting(false)} />
       )}
       {review && (
         <ReviewDialog
           title={creating ? `Review ${name}` : `Review changes to ${name}`}
+          name={creating ? describeValue(undefined, getAt(form.state.draft, kind.namePath) ?? name) : name}
           form={form}
           write={review}
           options={kind.options[creating ? 'create' : 'update']}
           onClose={() => setReview(undefined)}
           onSaved={onSaved}
+          onProposed={release}
           onFailed={onReviewFailed}
+          onOutdated={() => {
+            setReview(undefined);
+            onOutdated?.();
+          }}
         >
-          {kind.choosesMachines && <ReviewedMachines place={place} />}
+          {kind.choosesMachines && <ReviewedMachines place={priced} />}
         </ReviewDialog>
       )}
     </FormScope>

@@ -3,11 +3,14 @@ import { counted } from '#core/form/words.ts';
 import { isError } from '#core/issue.ts';
 import { IssueList } from '#src/components/form/IssueList.tsx';
 import { useDocumentForm, useSetting } from '#src/components/form/state/context.ts';
+import { withoutRepeats } from '#src/components/form/state/issues.ts';
 
 /** Every error, each a link to its field. It waits for the first review, so the form does not jump while typing. */
 export function ErrorSummary({ ref }: { ref: Ref<HTMLDivElement> }): ReactNode {
   const form = useDocumentForm();
-  const errors = useSetting(({ issues, submitted }) => (submitted ? issues.filter(isError) : []));
+  const errors = useSetting((state) =>
+    state.submitted ? withoutRepeats([...state.refusals, ...state.errors]) : [],
+  );
   const general = useSetting(({ issues }) =>
     issues.filter((issue) => (issue.path === '' || issue.listed) && !isError(issue) && !issue.deferred),
   );

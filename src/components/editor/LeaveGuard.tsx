@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, type ReactNode, type RefObject } from 'react
 import { useBlocker } from 'react-router';
 import type { Place } from '#core/address.ts';
 import { useHostEvents } from '#src/app/host.ts';
-import { changesOf } from '#src/components/form/state/changes.ts';
+import { hasUnsavedWork } from '#src/components/form/state/changes.ts';
 import { useDocumentForm, useFormPart } from '#src/components/form/state/context.ts';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
 
@@ -19,7 +19,7 @@ interface Props {
 export function LeaveGuard({ address, released, onDiscard }: Props): ReactNode {
   const { emit } = useHostEvents();
   const form = useDocumentForm();
-  const dirty = useFormPart((state) => form.hasUnreadableText || changesOf(state).length > 0);
+  const dirty = useFormPart(() => hasUnsavedWork(form));
   const blocker = useBlocker(
     ({ currentLocation: from, nextLocation: to }) =>
       dirty && !released.current && from.pathname + from.search !== to.pathname + to.search,

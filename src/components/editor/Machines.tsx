@@ -4,7 +4,7 @@ import { equal, type JsonObject } from '#core/json.ts';
 import type { Edit } from '#core/machines/query.ts';
 import { agreeAt } from '#core/machines/reads.ts';
 import type { Pointer } from '#core/pointer.ts';
-import { hide } from '#core/secrets.ts';
+import { redactDocument } from '#core/redaction/documents.ts';
 import { useDocumentForm, useFormPart, useSetting } from '#src/components/form/state/context.ts';
 import { MachinePanel } from '#src/components/machines/MachinePanel.tsx';
 import { MachineComparison } from '#src/components/machines/MachineComparison.tsx';
@@ -13,7 +13,7 @@ import type { MachineNotes } from '#src/components/machines/notes.ts';
 /** Matching needs no secret, so none is sent along at every pause in typing. */
 function useVisible(document: JsonObject): JsonObject {
   const schema = useSetting((state) => state.schema);
-  return useMemo(() => hide(schema, document, 'sensitive').document, [schema, document]);
+  return useMemo(() => redactDocument(schema, document, 'sensitive').document, [schema, document]);
 }
 
 /** The draft, renewed only by edits to the places that decide which machines match. */

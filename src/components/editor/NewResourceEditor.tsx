@@ -6,6 +6,10 @@ import { layOver } from '#core/form/drafts.ts';
 import { inSentence } from '#core/form/words.ts';
 import type { JsonObject } from '#core/json.ts';
 import { useParents } from '#src/api/queries.ts';
+import { ShownCluster } from '#src/app/shownCluster.ts';
+import { useKept } from '#src/app/useKept.ts';
+import { InCluster } from '#src/components/clusters/ClusterLink.tsx';
+import { hasUnsavedWork } from '#src/components/form/state/changes.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { PageHeader } from '#src/components/ui/PageHeader.tsx';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
@@ -21,13 +25,15 @@ interface Props {
 }
 
 export function NewResourceEditor({ place, kind, start }: Props): ReactNode {
-  const [form] = useState(() =>
-    openForm({ schema: kind.schema, hints: kind.hints, base: kind.blank }, start),
+  const [form, wasKept] = useKept(
+    'form',
+    () => openForm({ schema: kind.schema, hints: kind.hints, base: kind.blank }, start),
+    hasUnsavedWork,
   );
   const [starter, setStarter] = useState<Starter | undefined>(
-    start ? undefined : kind.starters.find(({ required }) => required),
+    start || wasKept ? undefined : kind.starters.find(({ required }) => required),
   );
-  const [started, setStarted] = useState(start !== undefined);
+  const [started, setStarted] = useState(start !== undefined || wasKept);
   const parent = useParents(place).data?.items.find(({ id }) => id === place.parent);
   const noun = inSentence(kind.title);
 
@@ -45,9 +51,17 @@ export function NewResourceEditor({ place, kind, start }: Props): ReactNode {
   const first = starter?.required === true && !started;
   const header = (
     <PageHeader
-      eyebrow={kind.parentTitle ? `${kind.parentTitle} · ${parent?.name ?? '…'}` : place.connection}
+      eyebrow={<InCluster what={kind.title} cluster={kind.cluster} />}
       title={`New ${noun}`}
-      description={kind.description}
+      description={
+        <>
+          {kind.description}{' '}
+          {kind.parentTitle &&
+            parent &&
+            parent.name !== kind.cluster &&
+            `${kind.parentTitle}: ${parent.name}.`}
+        </>
+      }
       actions={!first && offers.length > 0 && offers}
     />
   );
@@ -61,7 +75,7 @@ export function NewResourceEditor({ place, kind, start }: Props): ReactNode {
   );
 
   return (
-    <>
+    <ShownCluster value={kind.cluster}>
       {first ? (
         header
       ) : (
@@ -70,11 +84,12 @@ export function NewResourceEditor({ place, kind, start }: Props): ReactNode {
           address={place}
           kind={kind}
           name={`the new ${noun}`}
+          restores={start?.restores}
           header={header}
           notices={start && <Notice title={start.title}>{start.message}</Notice>}
         />
       )}
       {panel}
-    </>
+    </ShownCluster>
   );
 }

@@ -1,8 +1,9 @@
 import { memo, type ReactNode, type RefObject } from 'react';
+import { choiceOf } from '#core/form/field.ts';
 import type { FormSection } from '#core/form/layout.ts';
 import { isError } from '#core/issue.ts';
 import { isWithin, type Pointer } from '#core/pointer.ts';
-import { changesOf } from '#src/components/form/state/changes.ts';
+import { focusControl } from '#src/components/form/parts/focus.ts';
 import { useDocumentForm, useFormPart, useSetting } from '#src/components/form/state/context.ts';
 import { FindField } from './FindField.tsx';
 import classes from './Outline.module.css';
@@ -28,15 +29,19 @@ function sectionOf(sections: FormSection[], path: Pointer): number {
 export const Outline = memo(function Outline({ sections, main }: Props): ReactNode {
   const form = useDocumentForm();
   const current = useCurrentSection(sections, main);
-  const holding = (found: { path: Pointer }[]): number[] => [
-    ...new Set(found.map(({ path }) => sectionOf(sections, path))),
+  const holding = (paths: Pointer[]): number[] => [
+    ...new Set(paths.map((path) => sectionOf(sections, path))),
   ];
-  const changed = useFormPart((state) => holding(changesOf(state)));
-  const faulty = useSetting(({ issues }) => holding(issues.filter(isError)));
+  const changed = useFormPart(({ dirty }) => holding(dirty));
+  const faulty = useSetting(({ issues }) => holding(issues.filter(isError).map(({ path }) => path)));
 
   function open(index: number): void {
-    main.current?.querySelector(`[data-section="${index}"]`)?.scrollIntoView({ behavior: 'instant' });
-    form.reveal(sections[index]?.fields[0]?.path ?? '');
+    const section = main.current?.querySelector<HTMLElement>(`[data-section="${index}"]`);
+    section?.scrollIntoView({ behavior: 'instant' });
+    const first = sections[index]?.fields[0];
+    // Going to one side of an either/or would choose it.
+    if (section && first && choiceOf(first)) focusControl(section);
+    else form.reveal(first?.path ?? '');
   }
 
   return (

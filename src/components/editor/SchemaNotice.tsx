@@ -20,8 +20,7 @@ export function SchemaNotice({ kind }: { kind: KindDescription }): ReactNode {
   if (!changed) return null;
 
   function adopt(): void {
-    const { base, draft, secrets } = form.state;
-    form.rebase({ schema: kind.schema, hints: kind.hints, base, secrets }, draft);
+    form.rebase({ ...form.state, schema: kind.schema, hints: kind.hints });
   }
   const action = (
     <Button size="xs" variant="default" onClick={adopt}>

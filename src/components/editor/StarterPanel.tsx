@@ -1,13 +1,13 @@
+import { Box, Paper } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import type { Place } from '#core/address.ts';
+import { segments, type Place } from '#core/address.ts';
 import type { Starter } from '#core/api/kinds.ts';
 import type { JsonObject } from '#core/json.ts';
 import { useGateway } from '#src/api/context.ts';
 import { kindPath } from '#src/api/queries.ts';
 import { ParametersForm } from '#src/components/form/ParametersForm.tsx';
 import { Dialog } from '#src/components/ui/Dialog.tsx';
-import classes from './Editor.module.css';
 
 interface Props {
   place: Place;
@@ -22,19 +22,17 @@ export function StarterPanel({ place, starter, onDraft, onClose }: Props): React
   const gateway = useGateway();
   const { mutate, isPending, error } = useMutation({
     mutationFn: (parameters: JsonObject) =>
-      gateway.request<{ draft: JsonObject }>(
-        'POST',
-        `${kindPath(place)}/starters/${encodeURIComponent(starter.name)}`,
-        {
-          query: { parent: place.parent },
-          body: { parameters },
-        },
-      ),
+      gateway.request('POST', `${kindPath(place)}/starters/${segments(starter.name)}`, {
+        query: { parent: place.parent },
+        body: { parameters },
+      }),
     onSuccess: ({ draft }) => onDraft(draft),
   });
   const content = (
     <>
-      <p className={classes.starterAbout}>{starter.description}</p>
+      <Box component="p" mb={18} c="var(--ff-text-secondary)">
+        {starter.description}
+      </Box>
       <ParametersForm
         schema={starter.parameters}
         submitLabel="Load draft"
@@ -53,9 +51,11 @@ export function StarterPanel({ place, starter, onDraft, onClose }: Props): React
     );
   }
   return (
-    <section className={classes.starter}>
-      <h2>{starter.title}</h2>
+    <Paper component="section" withBorder radius="md" maw={640} p={20}>
+      <Box component="h2" mb={4} fz={17}>
+        {starter.title}
+      </Box>
       {content}
-    </section>
+    </Paper>
   );
 }

@@ -1,15 +1,13 @@
 import type { Diagnostic } from '@codemirror/lint';
 import { Button } from '@mantine/core';
-import { useDeferredValue, useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useDeferredValue, useEffect, useMemo, useRef, type ReactNode } from 'react';
 import { rootField } from '#core/form/field.ts';
+import { canKeepYaml } from '#core/form/stored-draft.ts';
+import { applyYaml, discardYaml, faultOf, leaveYaml, standingYaml, typeYaml } from '#core/form/typed-yaml.ts';
 import { readYaml, writeYaml, type YamlFault } from '#core/form/yaml.ts';
-import { equal, isObject, type JsonObject } from '#core/json.ts';
-import { keepHidden } from '#core/keep-hidden.ts';
-import { merge } from '#core/merge.ts';
-import { getAt, setAt, type Pointer } from '#core/pointer.ts';
+import { equal } from '#core/json.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { hide } from '#core/secrets.ts';
-import { withClears } from '#core/form/drafts.ts';
+import { redactDocument } from '#core/redaction/documents.ts';
 import { CodeEditor } from '#src/components/form/code/CodeEditor.tsx';
 import { completionFor } from '#src/components/form/code/completion.ts';
 import { IssueLine } from '#src/components/form/parts/Messages.tsx';
@@ -18,43 +16,58 @@ import { useUnreadable } from '#src/components/form/state/useField.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import classes from './Editor.module.css';
 
-/** Text that the user typed, and the document that it last stood for. */
-interface Typed {
-  text: string;
-  document: JsonObject;
-  /** The secrets that it spelled out then. They go with their lines, while those typed into the form stay. */
-  secrets: Pointer[];
-  fault?: YamlFault;
+/** A dialog that opened between two keystrokes would take the rest of the word. */
+const ASK_AFTER_PAUSE_MS = 1200;
+
+interface Props {
+  open: boolean;
+  /** Whether this editor stores drafts. */
+  drafts: boolean;
 }
 
-const NOT_A_MAPPING: YamlFault = {
-  from: 0,
-  to: 0,
-  line: 1,
-  message: 'A definition is a mapping of keys to values.',
-};
-
-const withoutSecrets = (schema: Schema, document: JsonObject): JsonObject =>
-  hide(schema, document, 'secrets').document;
-
-/** The draft as YAML, both ways. It stays mounted while closed, so that half-typed text is not lost. */
-export function YamlPane({ open }: { open: boolean }): ReactNode {
+/** The draft as YAML, both ways. It stays mounted while closed, to go on reporting half-typed text. */
+export function YamlPane({ open, drafts }: Props): ReactNode {
   const form = useDocumentForm();
   const schema = useSetting((state) => state.schema);
   const draft = useFormPart((state) => (open ? state.draft : state.base));
-  const [typed, setTyped] = useState<Typed>();
+  const typed = useFormPart((state) => {
+    const standing = standingYaml(state);
+    return (
+      standing && {
+        text: standing.text,
+        applied: standing.applied,
+        focused: standing.focused,
+        behind: !equal(standing.document, state.draft),
+      }
+    );
+  });
   // Writing a long document out must not hold up a keystroke in the form.
   const settled = useDeferredValue(draft);
-  const written = useMemo(() => writeYaml(withoutSecrets(schema, settled)), [schema, settled]);
-  const standing =
-    typed && (typed.fault || equal(typed.document, withoutSecrets(schema, draft))) ? typed : undefined;
-  const fault = standing?.fault;
-  const consequence = open ? 'Mend it or discard it.' : 'What was typed there is not part of this draft.';
+  const written = useMemo(
+    () => writeYaml(redactDocument(schema, settled, 'secrets').document),
+    [schema, settled],
+  );
+  const waiting = typed?.applied === false ? typed.text : undefined;
+  const fault = useMemo(() => (waiting === undefined ? undefined : faultOf(waiting)), [waiting]);
+  const clashing = waiting !== undefined && !fault;
+
+  const [problem, remedy] = fault
+    ? [`The YAML cannot be read at line ${fault.line}.`, 'Mend it or discard it.']
+    : ['The YAML clashes with the form.', 'Choose which values stay, or discard it.'];
   useUnreadable(
     '',
-    fault && `The YAML cannot be read at line ${fault.line}. ${consequence}`,
+    waiting === undefined
+      ? undefined
+      : `${problem} ${open ? remedy : 'What was typed there is not part of this draft.'}`,
     open ? 'error' : 'warning',
   );
+
+  const typing = typed?.focused === true;
+  useEffect(() => {
+    if (!clashing || !typing) return undefined;
+    const timer = setTimeout(() => form.merge(applyYaml), ASK_AFTER_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [form, clashing, typing, waiting]);
 
   // On a narrow screen it opens above the form, which may be far out of sight.
   const pane = useRef<HTMLDivElement>(null);
@@ -62,29 +75,18 @@ export function YamlPane({ open }: { open: boolean }): ReactNode {
     if (open && pane.current && pane.current.getBoundingClientRect().top < 0) pane.current.scrollIntoView();
   }, [open]);
 
-  function onChange(text: string): void {
-    const reading = readYaml(text, rootField(schema), form.state.base);
-    const current = form.state.draft;
-    const secrets = standing?.secrets ?? [];
-    const before = standing?.document ?? withoutSecrets(schema, current);
-    if (reading.fault || !isObject(reading.value))
-      return setTyped({ text, document: before, secrets, fault: reading.fault ?? NOT_A_MAPPING });
-
-    // The form may have been edited while the text was unreadable: both sets of edits stay.
-    const formMoved = !equal(before, withoutSecrets(schema, current));
-    const mine = formMoved
-      ? merge(schema, { base: before, theirs: current, mine: withClears(schema, before, reading.value) })
-          .document
-      : reading.value;
-    const { document, hidden } = hide(schema, reading.value, 'secrets');
-    const spelled = Object.keys(hidden).filter((path) => getAt(reading.value, path) !== undefined);
-    setTyped({ text, document, secrets: spelled });
-    const unspelled = secrets.reduce((rest, path) => setAt(rest, path, undefined), current);
-    form.replace(keepHidden(schema, unspelled, mine, 'secrets'), 'yaml');
-  }
-
-  const text = standing?.text ?? written;
+  const text = typed?.text ?? written;
   const marks = useMarks(schema, text, fault);
+  const discard = (
+    <Button size="xs" variant="default" onClick={() => form.update(discardYaml)}>
+      Discard this text
+    </Button>
+  );
+  const choose = (
+    <Button size="xs" variant="light" onClick={() => form.merge(applyYaml)}>
+      Choose values
+    </Button>
+  );
   return (
     <div ref={pane} className={classes.yaml} hidden={!open}>
       <CodeEditor
@@ -95,22 +97,36 @@ export function YamlPane({ open }: { open: boolean }): ReactNode {
         invalid={fault !== undefined}
         diagnostics={marks}
         complete={completionFor(rootField(schema))}
-        onChange={onChange}
+        onChange={(next) => form.update((editing) => typeYaml(editing, next))}
+        onBlur={() => form.update(leaveYaml)}
       />
-      {fault ? (
+      {clashing && (
         <Notice
-          tone="danger"
+          tone="warning"
           role="status"
-          title={`Line ${fault.line}: ${fault.message}`}
+          title="This text clashes with the form"
           actions={
-            <Button size="xs" variant="default" onClick={() => setTyped(undefined)}>
-              Discard this text
-            </Button>
+            <>
+              {choose}
+              {discard}
+            </>
           }
         >
+          Both changed the same fields. The form keeps its values until you choose.
+        </Notice>
+      )}
+      {typed?.applied && typed.behind && (
+        <Notice role="status">
+          The form has newer changes, which are kept. They appear here when you leave the text.
+        </Notice>
+      )}
+      {fault ? (
+        <Notice tone="danger" role="status" title={`Line ${fault.line}: ${fault.message}`} actions={discard}>
           The form keeps the last version that could be read.
+          {!(drafts && canKeepYaml(schema)) && ' This text would not survive a reload.'}
         </Notice>
       ) : (
+        !clashing &&
         marks.length > 0 && (
           <ul aria-label="Problems in the YAML">
             {marks.map(({ from, message, severity }) => (

@@ -1,5 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { DraftSlot, toStored } from './draftStorage.ts';
+import { toStored } from '#core/form/stored-draft.ts';
+import { DraftSlot } from './draftStorage.ts';
+import { stubStorage } from './testing/storage.ts';
 
 const text = { type: 'string' };
 const sensitive = { ...text, 'x-sensitive': true };
@@ -54,13 +56,34 @@ test('a draft keeps edits of free-form values, and of unknown fields that are st
   expect(toStored(schema, { future: 'as it was' }, draft)).toMatchObject({ draft, omitted: [] });
 });
 
-test.each([{ savedAt: {} }, { omitted: [1] }, { draft: [] }, { format: 2 }])(
-  'a draft that is damaged by %j is not offered',
-  (damage) => {
-    const whole = toStored(schema, {}, { name: 'a' });
-    vi.stubGlobal('localStorage', {
-      getItem: (key) => JSON.stringify(key === 'whole' ? whole : { ...whole, ...damage }),
-    });
-    expect([new DraftSlot('whole').found, new DraftSlot('damaged').found]).toEqual([whole, undefined]);
-  },
-);
+test.each([
+  { savedAt: {} },
+  { omitted: [1] },
+  { draft: [] },
+  { format: 2 },
+  { yaml: { text: 1 } },
+  { unreadable: 1 },
+])('a draft that is damaged by %j is not offered', (damage) => {
+  const whole = toStored(schema, {}, { name: 'a' });
+  stubStorage({ whole: JSON.stringify(whole), damaged: JSON.stringify({ ...whole, ...damage }) });
+  expect([new DraftSlot('whole', 'a').found, new DraftSlot('damaged', 'a').found]).toEqual([[whole], []]);
+});
+
+test('a draft that an earlier release stored is offered, and stays until it is answered', () => {
+  const earlier = {
+    format: 1,
+    savedAt: '2026-01-01T00:00:00.000Z',
+    base: {},
+    draft: { name: 'a' },
+    omitted: [],
+  };
+  const storage = stubStorage({
+    key: JSON.stringify(earlier),
+    'key/another-resource': JSON.stringify(earlier),
+  });
+  const slot = new DraftSlot('key', 'tab');
+  slot.hold(toStored(schema, {}, { name: 'b' }));
+  expect(new DraftSlot('key', 'next').found.map(({ draft }) => draft.name)).toEqual(['b', 'a']);
+  slot.drop(slot.found[0]);
+  expect([...storage.keys()]).toEqual(['key/another-resource', 'key#tab']);
+});

@@ -1,77 +1,49 @@
 import { addressPath, type Place } from '#core/address.ts';
-import { editsBetween } from '#core/form/edits.ts';
-import { strayEdits } from '#core/form/strays.ts';
-import { equal, isObject, type JsonObject } from '#core/json.ts';
-import { keepHidden } from '#core/keep-hidden.ts';
-import { getAt, setAt, type Pointer } from '#core/pointer.ts';
-import type { Schema } from '#core/schema/types.ts';
-import { hide } from '#core/secrets.ts';
-
-/** Unsaved edits as the browser keeps them. Later releases must go on reading this format. */
-export interface StoredDraft {
-  format: 1;
-  savedAt: string;
-  /** The version that was being edited, so that the edits can be merged onto a newer one. */
-  base: JsonObject;
-  draft: JsonObject;
-  /** Secrets and sensitive text that resuming cannot bring back. They are never stored. */
-  omitted: Pointer[];
-}
+import { isStoredDraft, type StoredDraft } from '#core/form/stored-draft.ts';
 
 export const draftKey = (subject: string, address: Place): string =>
   `fleetform.draft/${encodeURIComponent(subject)}/${addressPath(address)}`;
 
-export function toStored(schema: Schema, base: JsonObject, draft: JsonObject): StoredDraft {
-  const [before, after] = [hide(schema, base, 'sensitive'), hide(schema, draft, 'sensitive')];
-  const withheld = strayEdits(schema, base, draft, editsBetween(before.document, after.document));
-  const kept = withheld.reduce(
-    (rest, path) => setAt(rest, path, getAt(before.document, path)),
-    after.document,
-  );
-  const resumed = keepHidden(schema, base, kept, 'sensitive');
-  const lost = Object.keys({ ...hide(schema, resumed, 'sensitive').hidden, ...after.hidden }).filter(
-    (path) => !equal(getAt(resumed, path), getAt(draft, path)),
-  );
-  return {
-    format: 1,
-    savedAt: new Date().toISOString(),
-    base: before.document,
-    draft: kept,
-    omitted: [...lost, ...withheld],
-  };
-}
+const contentOf = (draft: StoredDraft | undefined): string =>
+  JSON.stringify({ ...draft, savedAt: undefined });
 
-/** One editor's use of a key that all tabs share. A draft that it has to overwrite is put back when it is done. */
+/** One editor's place among the drafts of a resource. Each writes under a key of its own, so none overwrites another. */
 export class DraftSlot {
-  /** What was there when the editor opened. */
-  readonly found: StoredDraft | undefined;
-  readonly #key: string;
-  #own: StoredDraft | undefined;
-  #displaced: StoredDraft | undefined;
+  /** The different drafts that were there when the editor opened, newest first. */
+  readonly found: StoredDraft[];
+  readonly ownKey: string;
+  readonly #shared: string;
 
-  constructor(key: string) {
-    this.#key = key;
-    this.found = readDraft(key);
+  constructor(key: string, editorId: string) {
+    this.#shared = key;
+    this.ownKey = `${key}#${editorId}`;
+    const drafts = this.#otherKeys()
+      .flatMap((other) => readDraft(other) ?? [])
+      .toSorted((a, b) => b.savedAt.localeCompare(a.savedAt));
+    const contents = drafts.map(contentOf);
+    this.found = drafts.filter((draft, at) => contents.indexOf(contentOf(draft)) === at);
   }
 
-  hold(draft: StoredDraft): void {
-    if (!this.#holds(this.#own)) this.#displaced = readDraft(this.#key);
-    this.#own = draft;
-    writeDraft(this.#key, draft);
+  /** Stores this editor's draft, or removes it. Returns false if the browser refused. */
+  hold(draft: StoredDraft | undefined): boolean {
+    return contentOf(readDraft(this.ownKey)) === contentOf(draft) || writeDraft(this.ownKey, draft);
   }
 
-  release(): void {
-    if (this.#holds(this.#own)) writeDraft(this.#key, this.#displaced);
+  /** A found draft has been resumed or discarded. One that its tab has gone on editing stays. */
+  drop(found: StoredDraft): void {
+    for (const key of this.#otherKeys())
+      if (contentOf(readDraft(key)) === contentOf(found)) writeDraft(key, undefined);
   }
 
-  /** The draft that was found has been resumed or discarded. */
-  dropFound(): void {
-    if (this.#displaced?.savedAt === this.found?.savedAt) this.#displaced = undefined;
-    if (this.#holds(this.found)) writeDraft(this.#key, undefined);
-  }
-
-  #holds(draft: StoredDraft | undefined): boolean {
-    return draft !== undefined && readDraft(this.#key)?.savedAt === draft.savedAt;
+  /** Earlier releases wrote under the shared key itself. */
+  #otherKeys(): string[] {
+    try {
+      return Array.from({ length: localStorage.length }, (_, at) => localStorage.key(at) ?? '').filter(
+        (key) => key !== this.ownKey && (key === this.#shared || key.startsWith(`${this.#shared}#`)),
+      );
+    } catch {
+      return [];
+    }
   }
 }
 
@@ -79,25 +51,19 @@ export class DraftSlot {
 function readDraft(key: string): StoredDraft | undefined {
   try {
     const stored: unknown = JSON.parse(localStorage.getItem(key) ?? 'null');
-    const whole =
-      isObject(stored) &&
-      stored.format === 1 &&
-      typeof stored.savedAt === 'string' &&
-      isObject(stored.base) &&
-      isObject(stored.draft) &&
-      Array.isArray(stored.omitted) &&
-      stored.omitted.every((path) => typeof path === 'string');
-    return whole ? (stored as unknown as StoredDraft) : undefined;
+    return isStoredDraft(stored) ? stored : undefined;
   } catch {
     return undefined;
   }
 }
 
-function writeDraft(key: string, draft: StoredDraft | undefined): void {
+function writeDraft(key: string, draft: StoredDraft | undefined): boolean {
   try {
     if (draft) localStorage.setItem(key, JSON.stringify(draft));
     else localStorage.removeItem(key);
+    return true;
   } catch {
     // As above. The browser still asks before the page is left.
+    return false;
   }
 }

@@ -1,4 +1,5 @@
 import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { isBehindDialog } from '#src/components/ui/behindDialog.ts';
 import { findField, focusControl } from './parts/focus.ts';
 import { FormContext } from './state/context.ts';
 import type { DocumentForm } from './state/DocumentForm.ts';
@@ -36,6 +37,7 @@ export function FormScope({ form, className, children }: Props): ReactNode {
       !keepsOwnHistory(event.target);
     if (!inForm || !(event.ctrlKey || event.metaKey) || (key !== 'z' && key !== 'y')) return;
     event.preventDefault();
+    if (isBehindDialog(event.currentTarget)) return;
     if (key === 'y' || event.shiftKey) form.redo();
     else form.undo();
   }

@@ -1,9 +1,10 @@
-import { Button } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import { useEffect, useState, type ReactNode } from 'react';
 import { childFields } from '#core/form/layout.ts';
-import { rootField } from '#core/form/field.ts';
-import { isError } from '#core/issue.ts';
+import { rootField, type Field } from '#core/form/field.ts';
+import type { Issue } from '#core/issue.ts';
 import type { JsonObject } from '#core/json.ts';
+import { isWithin } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { ApiError, messageOf } from '#src/api/error.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
@@ -28,13 +29,16 @@ export function SmallFields({ form }: { form: DocumentForm }): ReactNode {
   return (
     <FormScope form={form} className={classes.stack}>
       <FieldList fields={fields} />
-      <RootIssues schema={form.state.schema} />
+      <OtherIssues schema={form.state.schema} fields={fields} />
     </FormScope>
   );
 }
 
-function RootIssues({ schema }: { schema: Schema }): ReactNode {
-  const issues = useSetting((state) => state.issues.filter(({ path }) => path === ''));
+/** The issues that no field shows. Without them a refused form would do nothing and say nothing. */
+function OtherIssues({ schema, fields }: { schema: Schema; fields: Field[] }): ReactNode {
+  const issues = useSetting((state) =>
+    state.issues.filter(({ path }) => !fields.some((field) => isWithin(path, field.path))),
+  );
   return <IssueList title="Check these values" schema={schema} issues={issues} />;
 }
 
@@ -73,7 +77,7 @@ export function ParametersForm({
       issues.filter(({ path }) => path !== ''),
     );
   }, [form, error]);
-  const showFirstError = (): void => form.reveal(form.state.issues.find(isError)?.path ?? '');
+  const showFirstError = ([first]: Issue[]): void => form.reveal(first?.path ?? '');
 
   return (
     <div className={classes.stack}>
@@ -84,7 +88,7 @@ export function ParametersForm({
           {messageOf(error)}
         </Notice>
       )}
-      <div className={classes.buttons}>
+      <Group justify="end" gap={8}>
         {onCancel && (
           <Button variant="default" onClick={onCancel}>
             Cancel
@@ -98,7 +102,7 @@ export function ParametersForm({
         >
           {submitLabel}
         </Button>
-      </div>
+      </Group>
     </div>
   );
 }

@@ -1,29 +1,35 @@
 import { useHotkeys } from '@mantine/hooks';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { Outlet, ScrollRestoration, useLocation } from 'react-router';
-import { useSession } from '#src/api/queries.ts';
+import { isRefusal } from '#src/api/access.ts';
+import { useAccess } from '#src/api/context.ts';
+import { isBehindDialog } from '#src/components/ui/behindDialog.ts';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
 import classes from './Frame.module.css';
 import { RouteAnnouncer } from './RouteAnnouncer.tsx';
 import { Sidebar } from './Sidebar.tsx';
 import { TopBar } from './TopBar.tsx';
-import { useRefusal } from './useRefusal.ts';
 
 const Palette = onDemand(async () => (await import('./Palette.tsx')).Palette);
+const OverwrittenSaves = onDemand(
+  async () => (await import('../history/OverwrittenSaves.tsx')).OverwrittenSaves,
+);
 const SignIn = onDemand(async () => (await import('./SignIn.tsx')).SignIn);
-const SignInAgain = onDemand(async () => (await import('./SignIn.tsx')).SignInAgain);
 
 const PRELOAD_AFTER_MS = 2000;
 
 export function Frame(): ReactNode {
   const main = useRef<HTMLElement>(null);
-  const session = useSession();
-  const refusal = useRefusal(session);
+  const { session, failure, person } = useAccess();
   const [paletteOpen, setPaletteOpen] = useState(false);
-  useHotkeys([['mod+K', () => setPaletteOpen(true)]], [], true);
+  useHotkeys([['mod+K', () => isBehindDialog(document.body) || setPaletteOpen(true)]], [], true);
+  const [settled, setSettled] = useState(false);
   // Ready before it is asked for, or the first letters meant for it would be typed into the page.
   useEffect(() => {
-    const timer = setTimeout(Palette.preload, PRELOAD_AFTER_MS);
+    const timer = setTimeout(() => {
+      Palette.preload();
+      setSettled(true);
+    }, PRELOAD_AFTER_MS);
     return () => clearTimeout(timer);
   }, []);
 
@@ -32,9 +38,7 @@ export function Frame(): ReactNode {
   const [sheetOpenAt, setSheetOpenAt] = useState<string>();
   const sheetOpen = sheetOpenAt === key;
 
-  if (refusal && !session.data) {
-    return <SignIn refusal={refusal} />;
-  }
+  if (isRefusal(failure)) return <SignIn refusal={failure} before={person.subject} />;
   return (
     <div className={classes.frame} data-sheet-open={sheetOpen || undefined}>
       <a
@@ -57,8 +61,7 @@ export function Frame(): ReactNode {
         <Sidebar />
       </div>
       <main id="main" ref={main} tabIndex={-1} className={classes.main}>
-        {/* A sign-in that expires leaves the page mounted, so that nothing typed is lost. */}
-        {refusal && <SignInAgain refusal={refusal} />}
+        {settled && session?.role === 'editor' && <OverwrittenSaves />}
         <Outlet />
       </main>
       {paletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}

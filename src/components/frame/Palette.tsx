@@ -1,94 +1,85 @@
-import { Modal } from '@mantine/core';
+import '@mantine/spotlight/styles.layer.css';
+import { createSpotlight, Spotlight, useSpotlight } from '@mantine/spotlight';
 import { Search } from 'lucide-react';
-import { useId, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useId, useState, type ReactNode } from 'react';
 import { useDialogFocus } from '#src/components/ui/useDialogFocus.ts';
 import classes from './Palette.module.css';
 import { useCommands, type Command } from './useCommands.ts';
 
 const PROMPT = 'Find a resource, a page or a command';
 
-const keepInView = (option: HTMLElement | null): void => option?.scrollIntoView({ block: 'nearest' });
-
+/** Spotlight marks its selection for the eye only, so the roles of a combobox are added here. */
 export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const id = useId();
-  const [query, setQuery] = useState('');
-  const [position, setPosition] = useState(0);
-  const commands = useCommands(query.trim());
-  const active = Math.min(position, commands.length - 1);
   const focus = useDialogFocus();
+  const [store] = useState(() => {
+    const [created, { open }] = createSpotlight();
+    open();
+    return created;
+  });
+  const { query, selected } = useSpotlight(store);
+  const { commands, caveat } = useCommands(query.trim());
+  // Results arrive after the keystroke at which Spotlight selects the first.
+  const active = Math.max(0, Math.min(selected, commands.length - 1));
+  useEffect(() => store.updateState((state) => ({ ...state, selected: active })), [store, active, selected]);
 
-  function run(command: Command | undefined): void {
-    if (!command) return;
-    onClose();
-    command.run();
-  }
-
-  function onKeyDown(event: KeyboardEvent): void {
-    if (event.nativeEvent.isComposing || commands.length === 0) return;
-    if (event.key === 'Enter') run(commands[active]);
-    else if (event.key === 'ArrowDown') setPosition((active + 1) % commands.length);
-    else if (event.key === 'ArrowUp') setPosition((active + commands.length - 1) % commands.length);
-    else return;
-    event.preventDefault();
-  }
-
+  const scrollArea = { viewportProps: { id, role: 'listbox', 'aria-label': 'Results' } };
   const option = (command: Command, index: number): ReactNode => (
-    // oxlint-disable-next-line jsx-a11y/click-events-have-key-events -- the focus, and so the keys, stay in the input
-    <div
+    <Spotlight.Action
       key={index}
-      id={`${id}-${index}`}
-      ref={index === active ? keepInView : undefined}
       role="option"
-      tabIndex={-1}
       aria-selected={index === active}
-      className={classes.option}
-      onPointerMove={() => setPosition(index)}
-      onClick={() => run(command)}
+      // It keeps an `id` to itself.
+      renderRoot={(props) => <button {...props} id={`${id}-${index}`} />}
+      mod={{ selected: index === active }}
+      onPointerMove={() => store.updateState((state) => ({ ...state, selected: index }))}
+      onClick={() => {
+        onClose();
+        command.run();
+      }}
     >
-      <command.icon size={15} />
+      <command.icon size={15} className="ff-dim" />
       <span className="ff-truncate">{command.label}</span>
-      <span className={`ff-truncate ${classes.hint}`}>{command.hint}</span>
-    </div>
+      <small className="ff-truncate">{command.hint}</small>
+    </Spotlight.Action>
   );
 
   return (
-    <Modal.Root opened onClose={onClose} size={600} yOffset="12vh" transitionProps={{ duration: 0 }}>
-      <Modal.Overlay />
-      <Modal.Content aria-label="Command palette">
-        <div ref={focus} className={classes.search}>
-          <Search size={16} />
-          <input
-            data-autofocus
-            role="combobox"
-            aria-label={PROMPT}
-            aria-controls={id}
-            aria-expanded={commands.length > 0}
-            aria-activedescendant={commands.length > 0 ? `${id}-${active}` : undefined}
-            placeholder={PROMPT}
-            value={query}
-            onKeyDown={onKeyDown}
-            onChange={({ currentTarget }) => {
-              setQuery(currentTarget.value);
-              setPosition(0);
-            }}
-          />
-        </div>
-        <div id={id} role="listbox" aria-label="Results" className={classes.options}>
-          {[...new Set(commands.map(({ group }) => group))].map((group) => (
-            <div key={group} role="group" aria-label={group}>
-              <p aria-hidden className={`ff-caps ${classes.group}`}>
-                {group}
-              </p>
-              {commands.map((command, index) => command.group === group && option(command, index))}
-            </div>
-          ))}
-        </div>
-        {commands.length === 0 && (
-          <p role="status" className={classes.nothing}>
-            Nothing matches “{query}”.
-          </p>
-        )}
-      </Modal.Content>
-    </Modal.Root>
+    <Spotlight.Root
+      store={store}
+      shortcut={null}
+      yOffset="12vh"
+      transitionProps={{ duration: 0 }}
+      overlayProps={{ bg: 'var(--ff-overlay)' }}
+      attributes={{ content: { 'aria-label': 'Command palette' } }}
+      classNames={classes}
+      onSpotlightClose={onClose}
+    >
+      <Spotlight.Search
+        ref={focus}
+        data-autofocus
+        role="combobox"
+        variant="unstyled"
+        aria-label={PROMPT}
+        aria-controls={id}
+        aria-expanded={commands.length > 0}
+        aria-activedescendant={commands.length > 0 ? `${id}-${active}` : undefined}
+        placeholder={PROMPT}
+        leftSection={<Search size={16} />}
+      />
+      <Spotlight.ActionsList mah="min(440px, 60dvh)" {...scrollArea}>
+        {[...new Set(commands.map(({ group }) => group))].map((group) => (
+          <Spotlight.ActionsGroup key={group} label={group} role="group" aria-label={group}>
+            {commands.map((command, index) => command.group === group && option(command, index))}
+          </Spotlight.ActionsGroup>
+        ))}
+      </Spotlight.ActionsList>
+      {commands.length === 0 && <Spotlight.Empty role="status">Nothing matches “{query}”.</Spotlight.Empty>}
+      {caveat && (
+        <Spotlight.Footer role="status" fz="xs" c="var(--ff-warning)">
+          {caveat}
+        </Spotlight.Footer>
+      )}
+    </Spotlight.Root>
   );
 }

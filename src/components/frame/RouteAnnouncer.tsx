@@ -5,12 +5,13 @@ import { useCrumbs } from './useCrumbs.ts';
 /** Does what a page load would: names the tab, tells a screen reader, and starts the focus afresh. */
 export function RouteAnnouncer({ main }: { main: RefObject<HTMLElement | null> }): ReactNode {
   const title = useCrumbs()
-    .slice(-2)
+    .filter(({ isCluster }, index, all) => isCluster === true || index >= all.length - 2)
     .map(({ label }) => label)
     .toReversed()
     .join(' · ');
   useEffect(() => {
     document.title = `${title} · Fleetform`;
+    return () => void (document.title = 'Fleetform');
   }, [title]);
 
   const { pathname } = useLocation();

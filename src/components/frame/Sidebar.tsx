@@ -1,20 +1,34 @@
-import { Boxes, History, LayoutDashboard, Upload, type LucideIcon } from 'lucide-react';
+import {
+  Boxes,
+  Coins,
+  History,
+  Inbox,
+  LayoutDashboard,
+  Network,
+  Plug,
+  Upload,
+  type LucideIcon,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link } from 'react-router';
-import type { ConnectionSummary } from '#core/api/connections.ts';
-import { formatCount } from '#core/form/words.ts';
-import { countOf } from '#src/api/estate.ts';
+import { Link, useSearchParams } from 'react-router';
 import { useConnections } from '#src/api/queries.ts';
+import { useWaitingCount } from '#src/api/waiting.ts';
 import { links } from '#src/app/links.ts';
 import { useWhereabouts } from '#src/app/whereabouts.ts';
-import { HEALTH } from '#src/components/ui/health.ts';
+import type { Tone } from '#src/components/ui/Badge.tsx';
+import { HEALTH, UNHEALTHY } from '#src/components/ui/health.ts';
 import { Logo } from './Logo.tsx';
 import classes from './Sidebar.module.css';
 import { SidebarFooter } from './SidebarFooter.tsx';
 
+const RESOURCE_VIEWS = ['list', 'detail', 'edit', 'choose', 'create', 'compare'];
+
+/** The same few links, whatever the size of the estate. */
 export function Sidebar(): ReactNode {
-  const { view, subject } = useWhereabouts();
-  const connections = useConnections().data?.items ?? [];
+  const { view } = useWhereabouts();
+  const waiting = useWaitingCount();
+  const [query] = useSearchParams();
+  const atConnections = view === 'overview' && query.get('show') === 'connections';
   return (
     <aside className={classes.sidebar} aria-label="Sidebar">
       <Link to={links.overview()} className={classes.brand}>
@@ -26,22 +40,34 @@ export function Sidebar(): ReactNode {
             icon={LayoutDashboard}
             label="Overview"
             to={links.overview()}
-            current={view === 'overview'}
+            current={view === 'overview' && !atConnections}
+          />
+          <PageLink
+            icon={Network}
+            label="Clusters"
+            to={links.clusters()}
+            current={view === 'clusters' || view === 'cluster'}
           />
           <PageLink
             icon={Boxes}
             label="Resources"
             to={links.list()}
-            current={view === 'list' && !subject.connection}
+            current={RESOURCE_VIEWS.includes(view)}
           />
+          <PageLink
+            icon={Inbox}
+            label="Changes"
+            to={links.changes()}
+            current={view === 'changes' || view === 'change'}
+            count={waiting && `${waiting} waiting`}
+            tone="accent"
+          />
+          <PageLink icon={Coins} label="Costs" to={links.costs()} current={view === 'costs'} />
           <PageLink icon={History} label="Activity" to={links.activity()} current={view === 'activity'} />
-          <PageLink icon={Upload} label="Import" to={links.import()} current={view === 'import'} />
         </ul>
-        {connections.length > 0 && <p className={`ff-caps ${classes.heading}`}>Connections</p>}
-        <ul aria-label="Connections">
-          {connections.map((connection) => (
-            <ConnectionLinks key={connection.id} {...connection} />
-          ))}
+        <ul>
+          <PageLink icon={Upload} label="Import" to={links.import()} current={view === 'import'} />
+          <ConnectionsLink current={atConnections} />
         </ul>
       </nav>
       <SidebarFooter />
@@ -49,53 +75,43 @@ export function Sidebar(): ReactNode {
   );
 }
 
-function PageLink(props: { icon: LucideIcon; label: string; to: string; current: boolean }): ReactNode {
+interface PageLinkProps {
+  icon: LucideIcon;
+  label: string;
+  to: string;
+  current: boolean;
+  count?: string;
+  tone?: Tone;
+}
+
+function PageLink({ icon: Icon, label, to, current, count, tone }: PageLinkProps): ReactNode {
   return (
     <li>
-      <Link to={props.to} className={classes.link} aria-current={props.current || undefined}>
-        <props.icon size={16} />
-        {props.label}
+      <Link to={to} className={classes.link} aria-current={current || undefined}>
+        <Icon size={16} />
+        {label}
+        {count && (
+          <span className={classes.count} data-tone={tone}>
+            {count}
+          </span>
+        )}
       </Link>
     </li>
   );
 }
 
-function ConnectionLinks({ id, health, kinds }: ConnectionSummary): ReactNode {
-  const { subject } = useWhereabouts();
-  const open = subject.connection === id;
-  const { label, tone } = HEALTH[health.state];
-  const listed = kinds.filter((kind) => countOf([kind]) > 0 || kind.id === subject.kind);
+/** It counts the connections in the gravest state, so that an outage shows on every page. */
+function ConnectionsLink({ current }: { current: boolean }): ReactNode {
+  const states = useConnections().data?.items.map(({ health }) => health.state) ?? [];
+  const worst = UNHEALTHY.find((state) => states.includes(state));
   return (
-    <li>
-      <Link
-        to={links.list({ connection: id })}
-        className={classes.link}
-        title={health.message ?? label}
-        aria-current={(open && !subject.kind) || undefined}
-      >
-        <span className={classes.dot} data-tone={tone} />
-        <span className="ff-truncate">{id}</span>
-        <span className={classes.count} data-tone={health.state === 'ok' ? undefined : tone}>
-          {health.state === 'ok' ? formatCount(countOf(kinds)) : label}
-        </span>
-      </Link>
-      {open && (
-        <ul className={classes.kinds}>
-          {listed.map((kind) => (
-            <li key={kind.id}>
-              <Link
-                to={links.list({ connection: id, kind: kind.id })}
-                className={classes.link}
-                title={kind.pluralTitle}
-                aria-current={kind.id === subject.kind || undefined}
-              >
-                <span className="ff-truncate">{kind.pluralTitle}</span>
-                <span className={classes.count}>{formatCount(countOf([kind]))}</span>
-              </Link>
-            </li>
-          ))}
-        </ul>
-      )}
-    </li>
+    <PageLink
+      icon={Plug}
+      label="Connections"
+      to={links.overview('connections')}
+      current={current}
+      count={worst && `${states.filter((state) => state === worst).length} ${worst}`}
+      tone={worst && HEALTH[worst].tone}
+    />
   );
 }

@@ -2,25 +2,36 @@ import { useMantineColorScheme } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { LogOut, Monitor, Moon, RotateCcw, Sun } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Session } from '#core/api/connections.ts';
-import { useGateway } from '#src/api/context.ts';
+import type { Persona, Session } from '#core/api/connections.ts';
+import { useAccess, useGateway } from '#src/api/context.ts';
 import { messageOf } from '#src/api/error.ts';
-import { useRefreshAll, useSession } from '#src/api/queries.ts';
+import { useSession } from '#src/api/queries.ts';
 import { signOut } from '#src/api/signIn.ts';
 import { useToast } from '#src/app/toasts.tsx';
-import { isViewingAsViewer, setViewingAsViewer } from '#src/app/viewAs.ts';
+import { useViewAs } from '#src/app/viewAs.ts';
 import { Segments } from '#src/components/ui/Segments.tsx';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
 import classes from './SidebarFooter.module.css';
 
 const ResetDialog = onDemand(async () => (await import('./ResetDialog.tsx')).ResetDialog);
 
+type Part = Persona | 'editor';
+
+const PARTS: { value: Part; label: string }[] = [
+  { value: 'editor', label: 'Editor' },
+  { value: 'approver', label: 'Second person' },
+  { value: 'proposer', label: 'Proposer' },
+  { value: 'viewer', label: 'Viewer' },
+];
+
 export function SidebarFooter(): ReactNode {
   const session = useSession().data;
   const { colorScheme, setColorScheme } = useMantineColorScheme({ keepTransitions: true });
   return (
     <div className={classes.footer}>
-      {session?.sandbox && <SandboxControls />}
+      {session?.sandbox && (session.role === 'editor' || session.viewingAs) && (
+        <SandboxControls session={session} />
+      )}
       <div className={classes.row}>
         Theme
         <Segments
@@ -39,42 +50,38 @@ export function SidebarFooter(): ReactNode {
   );
 }
 
-function SandboxControls(): ReactNode {
-  const refreshAll = useRefreshAll();
-  const [asViewer, setAsViewer] = useState(isViewingAsViewer);
+function SandboxControls({ session }: { session: Session }): ReactNode {
+  const viewAs = useViewAs();
   const [resetting, setResetting] = useState(false);
+  // The choice shows at once. The session follows, also when a page makes the choice.
+  const [picked, setPicked] = useState<{ part: Part; during: Session }>();
+  const part = picked?.during === session ? picked.part : (session.viewingAs ?? 'editor');
+  const options = PARTS.filter(({ value }) => value === 'editor' || session.personas.includes(value));
 
-  function viewAs(role: Session['role']): void {
-    setViewingAsViewer(role === 'viewer');
-    setAsViewer(role === 'viewer');
-    void refreshAll();
+  function play(next: Part): void {
+    setPicked({ part: next, during: session });
+    viewAs(next === 'editor' ? undefined : next);
   }
 
   return (
     <>
-      <div className={classes.row}>
-        Sandbox
-        <button
-          type="button"
-          className={classes.button}
-          aria-label="Reset sandbox"
-          onClick={() => setResetting(true)}
-        >
-          <RotateCcw size={13} />
-          Reset
-        </button>
-      </div>
-      <div className={classes.row}>
+      {session.canResetSandbox && (
+        <div className={classes.row}>
+          Sandbox
+          <button
+            type="button"
+            className={classes.button}
+            aria-label="Reset sandbox"
+            onClick={() => setResetting(true)}
+          >
+            <RotateCcw size={13} />
+            Reset
+          </button>
+        </div>
+      )}
+      <div className={options.length > 2 ? classes.parts : classes.row}>
         View as
-        <Segments
-          label="View as"
-          value={asViewer ? 'viewer' : 'editor'}
-          onChange={viewAs}
-          options={[
-            { value: 'editor', label: 'Editor' },
-            { value: 'viewer', label: 'Viewer' },
-          ]}
-        />
+        <Segments label="View as" value={part} onChange={play} options={options} />
       </div>
       {resetting && <ResetDialog onClose={() => setResetting(false)} />}
     </>
@@ -97,11 +104,15 @@ function Account({ session }: { session: Session }): ReactNode {
 
 export function SignOutButton(): ReactNode {
   const gateway = useGateway();
+  const { check } = useAccess();
   const toast = useToast();
   const leave = useMutation({
     mutationFn: () => signOut(gateway),
-    // A full load leaves nothing of this user in memory.
-    onSuccess: () => location.assign(gateway.url),
+    onSuccess() {
+      // A full load leaves nothing of this user in memory. With unsaved edits they may decline it.
+      location.assign(gateway.url);
+      void check();
+    },
     onError: (error) => toast(`You are still signed in. ${messageOf(error)}`, 'danger'),
   });
   return (

@@ -1,19 +1,18 @@
-import { Button, Stack, TextInput } from '@mantine/core';
+import { Box, Button, Center, Paper, Stack, TextInput } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useHref, useLocation } from 'react-router';
 import { queryString } from '#src/api/client.ts';
-import { useGateway } from '#src/api/context.ts';
+import { useAccess, useGateway } from '#src/api/context.ts';
 import type { ApiError } from '#src/api/error.ts';
-import { useRefreshAll } from '#src/api/queries.ts';
 import { signInWithToken } from '#src/api/signIn.ts';
-import { Notice } from '#src/components/ui/Notice.tsx';
 import { Logo } from './Logo.tsx';
 import { SignOutButton } from './SidebarFooter.tsx';
-import classes from './SignIn.module.css';
 
 interface Props {
   refusal: ApiError;
+  /** Who had access in this tab until now. */
+  before: string | undefined;
 }
 
 const hasIdentityProvider = ({ problem }: ApiError): boolean => 'mode' in problem && problem.mode === 'oidc';
@@ -22,70 +21,72 @@ function useSignInUrl(returnTo: Parameters<typeof useHref>[0]): string {
   return `${useGateway().url}auth/sign-in${queryString({ returnTo: useHref(returnTo) })}`;
 }
 
-/** Stands in for the whole app until the gateway knows who is asking. */
-export function SignIn({ refusal }: Props): ReactNode {
-  const signInUrl = useSignInUrl(useLocation());
+/** Stands in for the whole app while the gateway does not accept the user. */
+export function SignIn({ refusal, before }: Props): ReactNode {
+  const location = useLocation();
+  const hasEnded = before !== undefined;
+  const signInUrl = useSignInUrl(hasEnded ? '/signed-in' : location);
   const noAccess = refusal.problem.code === 'forbidden';
-  return (
-    <main className={classes.page}>
-      <div className={classes.card}>
-        <Logo />
-        <h1>{noAccess ? 'You have no access' : 'Sign in'}</h1>
-        {noAccess && (
-          <>
-            <p>{refusal.message}</p>
-            <div>
-              <SignOutButton />
-            </div>
-          </>
-        )}
-        {!noAccess && hasIdentityProvider(refusal) && (
-          <>
-            <p>Use your organisation’s account. You will come back to the page that you asked for.</p>
-            <Button component="a" href={signInUrl}>
-              Sign in
-            </Button>
-          </>
-        )}
-        {!noAccess && !hasIdentityProvider(refusal) && <TokenForm />}
-      </div>
-    </main>
-  );
-}
 
-/** Shown above a page whose sign-in has run out. Signing in happens in another tab, so this one keeps its edits. */
-export function SignInAgain({ refusal }: Props): ReactNode {
-  const signInUrl = useSignInUrl('/signed-in');
-  const redirects = hasIdentityProvider(refusal);
+  function way(): ReactNode {
+    if (noAccess) {
+      return (
+        <>
+          <p className="ff-dim">{refusal.message}</p>
+          <div>
+            <SignOutButton />
+          </div>
+        </>
+      );
+    }
+    if (!hasIdentityProvider(refusal)) return <TokenForm />;
+    // In another tab, since leaving this one would lose the edits that only its memory holds.
+    if (hasEnded) {
+      return (
+        <Button component="a" href={signInUrl} target="_blank">
+          Sign in again
+        </Button>
+      );
+    }
+    return (
+      <>
+        <p className="ff-dim">
+          Use your organisation’s account. You will come back to the page that you asked for.
+        </p>
+        <Button component="a" href={signInUrl}>
+          Sign in
+        </Button>
+      </>
+    );
+  }
+
   return (
-    <div className={classes.again}>
-      <Notice
-        tone="warning"
-        role="alert"
-        title="Your sign-in has expired"
-        actions={
-          redirects ? (
-            <Button component="a" href={signInUrl} target="_blank" size="xs">
-              Sign in again
-            </Button>
-          ) : (
-            <TokenForm />
-          )
-        }
-      >
-        Nothing on this page is lost. {redirects ? 'Sign in in a new tab' : 'Give a new token'}, then carry on
-        here.
-      </Notice>
-    </div>
+    <Center component="main" mih="100dvh" p="16px 16px 12vh" bg="var(--ff-surface)">
+      <Paper withBorder radius={8} w={380} maw="100%" p={32}>
+        <Stack gap={14}>
+          <Logo />
+          <Box component="h1" mt={18} fz={23} lts="-0.025em">
+            {noAccess ? 'You have no access' : 'Sign in'}
+          </Box>
+          {hasEnded && !noAccess && (
+            <p role="alert" className="ff-dim">
+              Your sign-in has ended. Keep this tab open: any unsaved edits come back when the same person
+              signs in.
+            </p>
+          )}
+          {way()}
+        </Stack>
+      </Paper>
+    </Center>
   );
 }
 
 function TokenForm(): ReactNode {
   const gateway = useGateway();
-  const refreshAll = useRefreshAll();
+  const { check } = useAccess();
   const signIn = useMutation({
     mutationFn: (token: string) => signInWithToken(gateway, token),
-    onSuccess: refreshAll,
+    onSuccess: check,
   });
   return (
     <form action={(form) => signIn.mutate((form.get('token') as string).trim())}>

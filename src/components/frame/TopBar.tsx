@@ -31,8 +31,8 @@ export function TopBar({ sheetOpen, onToggleSheet, onSearch }: Props): ReactNode
       </button>
       <nav aria-label="Breadcrumbs" className={classes.crumbs}>
         <ol>
-          {crumbs.map(({ label, to }, index) => (
-            <li key={index} className="ff-truncate">
+          {crumbs.map(({ label, to, isCluster }, index) => (
+            <li key={index} className="ff-truncate" data-cluster={isCluster}>
               {to && index < crumbs.length - 1 ? (
                 <Link to={to}>{label}</Link>
               ) : (

@@ -1,5 +1,5 @@
 import { Button } from '@mantine/core';
-import { SearchX, Undo2 } from 'lucide-react';
+import { ArrowRight, SearchX, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Address } from '#core/address.ts';
@@ -9,6 +9,7 @@ import { useHistory } from '#src/api/history.ts';
 import { itemsOf } from '#src/api/lists.ts';
 import { useKind } from '#src/api/queries.ts';
 import { links } from '#src/app/links.ts';
+import { InCluster } from '#src/components/clusters/ClusterLink.tsx';
 import { Badge } from '#src/components/ui/Badge.tsx';
 import { EmptyState } from '#src/components/ui/EmptyState.tsx';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
@@ -23,7 +24,9 @@ export function MissingResource({ address, reason }: { address: Address; reason:
   const kind = useKind(address).data;
   const entries = itemsOf(history.data);
   const last = lastVersionOf(entries);
-  if (history.isPending) return <Loading page />;
+  const restoredAs = history.data?.pages[0]?.restoredAs;
+  // What is cached may be from before a restore, and would offer another.
+  if (history.isPending || (history.isFetching && !history.isFetchedAfterMount)) return <Loading page />;
   if (!last) {
     const way = (
       <Button component={Link} to={links.list()} variant="default">
@@ -34,6 +37,27 @@ export function MissingResource({ address, reason }: { address: Address; reason:
       <EmptyState page icon={SearchX} title="No such resource" actions={way}>
         {reason}
       </EmptyState>
+    );
+  }
+
+  const name = entries[0]?.resource.name;
+  const eyebrow = <InCluster what={kind?.title} cluster={entries[0]?.cluster} />;
+  if (restoredAs) {
+    return (
+      <>
+        <PageHeader
+          eyebrow={eyebrow}
+          title={name}
+          badge={<Badge>Restored</Badge>}
+          description="It was deleted, and has been restored under a new id. Its history until then stays here."
+          actions={
+            <Button component={Link} to={links.detail(restoredAs)} rightSection={<ArrowRight size={15} />}>
+              Go to {restoredAs.name}
+            </Button>
+          }
+        />
+        <Timeline history={history} empty={null} />
+      </>
     );
   }
 
@@ -53,8 +77,8 @@ export function MissingResource({ address, reason }: { address: Address; reason:
   return (
     <>
       <PageHeader
-        eyebrow={kind?.title}
-        title={entries[0]?.resource.name}
+        eyebrow={eyebrow}
+        title={name}
         badge={<Badge>Deleted</Badge>}
         description="It no longer exists at the provider. Restoring opens it as a draft, to be reviewed like any new resource."
         actions={

@@ -1,12 +1,14 @@
-import { Button } from '@mantine/core';
+import { Button, Group, Stack, Timeline as Line } from '@mantine/core';
 import { ChevronRight, Eye, Pencil, Play, Plus, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { Link } from 'react-router';
 import type { HistoryEntry, HistoryPage } from '#core/api/history.ts';
 import { labelsAlong } from '#core/form/field.ts';
 import { counted } from '#core/form/words.ts';
 import { own } from '#core/json.ts';
 import { itemsOf, type Paged } from '#src/api/lists.ts';
 import { useKind } from '#src/api/queries.ts';
+import { links } from '#src/app/links.ts';
 import { ChangeList } from '#src/components/review/ChangeList.tsx';
 import { Badge } from '#src/components/ui/Badge.tsx';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
@@ -34,11 +36,11 @@ export function Timeline({ history, empty, subjectOf, actionsOf }: Props): React
   if (entries.length === 0) return empty;
   return (
     <div>
-      <ol className={classes.timeline} aria-label="History">
+      <Line component="ol" aria-label="History" bulletSize={28} lineWidth={1} className={classes.timeline}>
         {entries.map((entry) => (
           <Item key={entry.id} entry={entry} subject={subjectOf?.(entry)} actions={actionsOf?.(entry)} />
         ))}
-      </ol>
+      </Line>
       {history.hasNextPage && (
         <Button
           variant="default"
@@ -61,24 +63,36 @@ function Item({
   subject: ReactNode;
   actions: ReactNode;
 }): ReactNode {
-  const { action, actor, outcome, changes, note, detail, parameters } = entry;
+  const { action, actor, outcome, changes, note, detail, parameters, overwritten } = entry;
   const [open, setOpen] = useState(!subject && action === 'update');
 
   const { label, tone } = OUTCOMES[outcome];
   return (
-    <li className={classes.item}>
-      <span className={classes.marker} data-tone={outcome === 'succeeded' ? 'neutral' : tone}>
-        {actor === null ? <Eye size={13} /> : (own(ICONS, action) ?? <Play size={13} />)}
-      </span>
-      <div className={classes.body}>
-        <div className={classes.head}>
+    <Line.Item
+      component="li"
+      data-tone={outcome === 'succeeded' ? 'neutral' : tone}
+      classNames={{ itemBullet: classes.bullet }}
+      bullet={actor === null ? <Eye size={13} /> : (own(ICONS, action) ?? <Play size={13} />)}
+    >
+      <Stack gap={6} pl={12}>
+        <Group gap="4px 10px" mih={28} c="dimmed">
           <p>
             <b>{headlineOf(entry)}</b> {subject}{' '}
             {actor === null ? 'outside Fleetform, noticed' : `by ${actor},`} <RelativeTime at={entry.at} />
           </p>
           {outcome !== 'succeeded' && <Badge tone={tone}>{label}</Badge>}
-          {actions && <div className={classes.actions}>{actions}</div>}
-        </div>
+          {overwritten && <Badge tone="warning">Overwritten</Badge>}
+          {entry.change !== undefined && (
+            <Link className="ff-link" to={links.change(entry.change)}>
+              Part of a change
+            </Link>
+          )}
+          {actions && (
+            <Group gap={6} ml="auto">
+              {actions}
+            </Group>
+          )}
+        </Group>
         {note && <blockquote>{note}</blockquote>}
         {detail && <p className="ff-dim">{detail}</p>}
         {parameters && Object.keys(parameters).length > 0 && (
@@ -92,8 +106,8 @@ function Item({
           </button>
         )}
         {open && changes.length > 0 && <Changes entry={entry} />}
-      </div>
-    </li>
+      </Stack>
+    </Line.Item>
   );
 }
 

@@ -19,7 +19,8 @@ const DONE = { create: 'Created', update: 'Changed', delete: 'Deleted' };
 export const actionTitle = (action: string): string => humanise(action.replaceAll('-', '_'));
 
 /** "Changed" for what happened; "Update" for what was only tried. */
-export function headlineOf({ action, outcome }: HistoryEntry): string {
+export function headlineOf({ action, outcome, restored }: HistoryEntry): string {
+  if (restored) return outcome === 'succeeded' ? 'Restored' : 'Restore';
   return (outcome === 'succeeded' ? own(DONE, action) : undefined) ?? actionTitle(action);
 }
 

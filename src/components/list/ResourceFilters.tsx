@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import type { ConnectionSummary } from '#core/api/connections.ts';
-import type { Parent } from '#core/api/kinds.ts';
 import { findKind, kindsIn } from '#src/api/estate.ts';
 import { kindPath, useRead } from '#src/api/queries.ts';
 import { SelectFilter } from '#src/components/ui/Filters.tsx';
@@ -35,20 +34,17 @@ export function KindFilters({ connections, scope, onChange }: Props): ReactNode 
   );
 }
 
-/** The cluster or namespace, once a kind of one connection is chosen. */
+/** A namespace or the like, once a kind of one connection is chosen. Clusters have a filter of their own. */
 export function ParentFilter({ connections, scope, onChange }: Props): ReactNode {
   const { connection = '', kind = '', parent } = scope;
   const title = connection ? findKind(connections, scope)?.parentTitle : undefined;
-  const parents = useRead<{ items: Parent[] }>(
-    `${kindPath({ connection, kind })}/parents`,
-    {},
-    { enabled: title !== undefined },
-  );
-  if (!title && !parent) return null;
+  const parents = useRead(`${kindPath({ connection, kind })}/parents`, {}, { enabled: title !== undefined });
+  const noun = title === 'Cluster' ? undefined : title;
+  if (!noun && !parent) return null;
   return (
     <SelectFilter
-      label={title ?? 'Parent'}
-      any={`Any ${title?.toLowerCase() ?? 'parent'}`}
+      label={noun ?? 'Parent'}
+      any={`Any ${noun?.toLowerCase() ?? 'parent'}`}
       options={parents.data?.items.map(({ id, name }) => ({ value: id, label: name })) ?? []}
       value={parent}
       onChange={(id) => onChange({ parent: id })}

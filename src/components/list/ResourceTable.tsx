@@ -1,121 +1,124 @@
+import { useDidUpdate } from '@mantine/hooks';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import { useEffect, useRef, type ReactNode } from 'react';
-import { addressPath } from '#core/address.ts';
-import type { ConnectionSummary } from '#core/api/connections.ts';
-import type { Resource, SortKey } from '#core/api/resources.ts';
-import { findKind } from '#src/api/estate.ts';
+import { useCallback, useEffect, useRef, type ReactNode } from 'react';
+import { useLocation } from 'react-router';
 import table from '#src/components/ui/table.module.css';
-import { ResourceRow } from './ResourceRow.tsx';
+import type { Column } from './columns.tsx';
 import classes from './ResourceTable.module.css';
+import { RowCells } from './RowCells.tsx';
+import type { Row } from './rows.ts';
 
-const ROW_HEIGHT = 58;
+/** Until a row has been drawn and measured. */
+const ROW_HEIGHT = 32;
 /** The next page is asked for this many rows before it is needed. */
 const LOOK_AHEAD = 50;
-const MOST_FACT_COLUMNS = 4;
+
+/** How far the list was scrolled when it was last left, for Back to return there. */
+const left = { location: '', offset: 0 };
 
 interface Props {
-  resources: Resource[];
-  total: number;
-  connections: ConnectionSummary[];
-  sort: string;
+  /** Another view starts at the top. */
+  view: string;
+  rows: Row[];
+  /** On all pages together; undefined when that is not known. */
+  rowCount: number | undefined;
+  columns: Column[];
+  searched: string;
+  sort: string | undefined;
   onSort: (sort: string) => void;
-  onDelete: (resource: Resource) => void;
   /** Given while there is another page to read. */
   onNearEnd?: () => void;
 }
 
-/** Resources of one kind share their facts, so each can have a column. A mixed list has none. */
-function factColumnsOf(resources: Resource[]): string[] {
-  if (resources.some(({ kind }) => kind !== resources[0]?.kind)) return [];
-  const labels = resources.flatMap(({ facts }) =>
-    facts.filter(({ minor }) => !minor).map(({ label }) => label),
-  );
-  return [...new Set(labels)].slice(0, MOST_FACT_COLUMNS);
-}
-
-export function ResourceTable({
-  resources,
-  total,
-  connections,
-  sort,
-  onSort,
-  onDelete,
-  onNearEnd,
-}: Props): ReactNode {
+/** Only the rows in view are drawn. */
+export function ResourceTable(props: Props): ReactNode {
+  const { view, rows, rowCount, columns, searched, sort, onSort, onNearEnd } = props;
   const scroller = useRef<HTMLDivElement>(null);
+  const { key, search } = useLocation();
+  const location = key + search;
   // oxlint-disable-next-line react/incompatible-library -- nothing of it is passed on or memoised
   const virtualizer = useVirtualizer({
-    count: resources.length,
+    count: rows.length,
     getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
     estimateSize: () => ROW_HEIGHT,
-    overscan: 20,
+    initialOffset: left.location === location ? left.offset : 0,
+    overscan: 12,
   });
-  const rows = virtualizer.getVirtualItems();
-  const first = rows[0]?.index ?? 0;
-  const end = first + rows.length;
-  const nearEnd = end + LOOK_AHEAD >= resources.length;
+  const drawn = virtualizer.getVirtualItems();
+  const [above, below] = [drawn[0]?.start ?? 0, virtualizer.getTotalSize() - (drawn.at(-1)?.end ?? 0)];
+  const nearEnd = (drawn.at(-1)?.index ?? 0) + LOOK_AHEAD >= rows.length;
   useEffect(() => {
     if (nearEnd) onNearEnd?.();
   }, [nearEnd, onNearEnd]);
+  useDidUpdate(() => {
+    scroller.current?.scrollTo({ top: 0 });
+  }, [view]);
 
-  const factColumns = factColumnsOf(resources);
-  const sorting = { sort, onSort };
   return (
-    <div ref={scroller} className={`${table.frame} ${classes.scroller}`}>
-      <table className={`${table.table} ${classes.table}`} aria-label="Resources" aria-rowcount={total + 1}>
+    <div
+      ref={scroller}
+      className={`${table.frame} ${classes.scroller}`}
+      onScroll={({ currentTarget }) => Object.assign(left, { location, offset: currentTarget.scrollTop })}
+    >
+      <table
+        className={`${table.table} ${classes.table}`}
+        aria-label="Resources"
+        aria-rowcount={rowCount === undefined ? -1 : rowCount + 1}
+      >
         <thead>
           <tr aria-rowindex={1}>
-            <SortHead label="Name" by="name" className={classes.name} {...sorting} />
-            <SortHead label="Status" by="state" className={classes.status} {...sorting} />
-            <SortHead label="Location" by="parent" className={classes.place} {...sorting} />
-            {(factColumns.length > 0 ? factColumns : ['Summary']).map((label) => (
-              <th key={label} className={`ff-truncate ${classes.fact}`} title={label}>
-                {label}
-              </th>
+            {columns.map((column) => (
+              <Head key={column.id} column={column} sort={sort} onSort={onSort} />
             ))}
-            <SortHead label="Updated" by="updatedAt" className={classes.updated} {...sorting} />
-            <th className={classes.menu}>
-              <span className="ff-visually-hidden">Actions</span>
-            </th>
           </tr>
         </thead>
         <tbody>
-          {first > 0 && <tr aria-hidden style={{ height: first * ROW_HEIGHT }} />}
-          {resources.slice(first, end).map((resource, offset) => (
-            <ResourceRow
-              key={addressPath(resource)}
-              resource={resource}
-              kindTitle={findKind(connections, resource)?.title ?? resource.kind}
-              factColumns={factColumns}
-              rowIndex={first + offset + 2}
-              onDelete={onDelete}
-            />
-          ))}
-          {end < resources.length && (
-            <tr aria-hidden style={{ height: (resources.length - end) * ROW_HEIGHT }} />
-          )}
+          {above > 0 && <tr aria-hidden style={{ height: above }} />}
+          {drawn.map(({ index }) => {
+            const row = rows[index];
+            return (
+              row && (
+                <tr
+                  key={row.key}
+                  ref={virtualizer.measureElement}
+                  className={classes[row.is]}
+                  data-index={index}
+                  aria-rowindex={index + 2}
+                >
+                  <RowCells row={row} columns={columns} searched={searched} />
+                </tr>
+              )
+            );
+          })}
+          {below > 0 && <tr aria-hidden style={{ height: below }} />}
         </tbody>
       </table>
     </div>
   );
 }
 
-interface SortHeadProps extends Pick<Props, 'sort' | 'onSort'> {
-  label: string;
-  by: SortKey;
-  className?: string;
-}
-
-function SortHead({ label, by, className, sort, onSort }: SortHeadProps): ReactNode {
-  const ascending = sort === by;
-  const descending = sort === `-${by}`;
+function Head({ column, sort, onSort }: { column: Column } & Pick<Props, 'sort' | 'onSort'>): ReactNode {
+  const { title, width, figure, sort: by } = column;
+  const ascending = by !== undefined && sort === by;
+  const descending = by !== undefined && sort === `-${by}`;
+  const next = ascending || (figure && !descending) ? `-${by}` : by;
   return (
-    <th className={className} aria-sort={ascending ? 'ascending' : descending ? 'descending' : undefined}>
-      <button type="button" className={classes.sort} onClick={() => onSort(ascending ? `-${by}` : by)}>
-        {label}
-        {descending ? <ArrowDown size={12} /> : <ArrowUp size={12} />}
-      </button>
+    <th
+      style={{ width }}
+      data-figure={figure}
+      title={typeof title === 'string' ? title : undefined}
+      aria-sort={ascending ? 'ascending' : descending ? 'descending' : undefined}
+    >
+      {by && next ? (
+        <button type="button" className={classes.sort} onClick={() => onSort(next)}>
+          {title}
+          {descending ? <ArrowDown size={12} /> : <ArrowUp size={12} />}
+        </button>
+      ) : (
+        title
+      )}
     </th>
   );
 }

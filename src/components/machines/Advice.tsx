@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Box, Button, Group, Stack } from '@mantine/core';
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { MachineReport, Saving } from '#core/api/machines.ts';
@@ -6,6 +6,7 @@ import { counted } from '#core/form/words.ts';
 import type { Issue } from '#core/issue.ts';
 import type { Edit } from '#core/machines/query.ts';
 import classes from './Advice.module.css';
+import { formatSums, percentOff } from './format.ts';
 import { Hourly } from './Hourly.tsx';
 import shared from './shared.module.css';
 
@@ -23,12 +24,17 @@ function Proposal({
   isStale,
   onApply,
 }: Applying & { label: string; edits: Edit[] }): ReactNode {
-  if (!onApply) return <p className={classes.words}>{label}</p>;
+  if (!onApply)
+    return (
+      <Box component="p" fw={500}>
+        {label}
+      </Box>
+    );
   return (
     <Button
       size="xs"
       variant="default"
-      classNames={{ root: classes.button, label: classes.label }}
+      className={classes.proposal}
       aria-disabled={isStale}
       onClick={() => onApply(edits)}
     >
@@ -43,24 +49,24 @@ export function Clashes({
 }: Applying & { report: MachineReport }): ReactNode {
   if (reasons.length === 0) return null;
   return (
-    <div className={classes.clashes} data-tone="warning">
+    <Stack gap={10} className={classes.clashes}>
       {reasons.map(({ message }) => (
         <p key={message}>{message}</p>
       ))}
       {fixes.length > 0 && (
-        <ul aria-label="Fixes">
+        <Stack component="ul" aria-label="Fixes" gap={6}>
           {fixes.map(({ label, count, edits }) => (
             <li key={label}>
               <Proposal label={`${label}: ${counted(count, 'type')}`} edits={edits} {...applying} />
             </li>
           ))}
-        </ul>
+        </Stack>
       )}
       <p className={shared.note}>
         {applying.onApply ? 'You can still save, since' : 'Pods may stay pending, though'} the catalogue may
         be out of date.
       </p>
-    </div>
+    </Stack>
   );
 }
 
@@ -68,15 +74,15 @@ export function Warnings({ warnings }: { warnings: Issue[] }): ReactNode {
   if (warnings.length === 0) return null;
   const hidden = warnings.length - MOST_WARNINGS;
   return (
-    <ul className={classes.warnings} aria-label="Warnings">
+    <Stack component="ul" aria-label="Warnings" gap={6} fz="xs" c="var(--ff-text-secondary)">
       {warnings.slice(0, MOST_WARNINGS).map(({ message }, index) => (
-        <li key={index}>
-          <TriangleAlert size={14} />
+        <Group component="li" key={index} gap={8} align="start" wrap="nowrap">
+          <TriangleAlert size={14} className={classes.icon} />
           {message}
-        </li>
+        </Group>
       ))}
       {hidden > 0 && <li className="ff-dim">and {hidden} more</li>}
-    </ul>
+    </Stack>
   );
 }
 
@@ -85,27 +91,44 @@ export function Savings({ savings, ...applying }: Applying & { savings: Saving[]
   return (
     <div>
       <h3 className="ff-caps">Ways to save</h3>
-      <ul className={classes.savings}>
-        {savings.map(({ label, percent, example: { from, to }, edits, catch: caveat }) => (
-          <li key={label}>
-            <div className={classes.offer}>
-              <Proposal label={label} edits={edits} {...applying} />
-              <strong>about {percent}% less</strong>
-            </div>
-            <p>
-              <span className="ff-mono">{to.type}</span> {to.capacity === 'spot' && 'spot '}
-              at <Hourly price={to} /> an hour, against <Hourly price={from} />
-              {from.type !== to.type && (
-                <>
-                  {' '}
-                  for <span className="ff-mono">{from.type}</span>
-                </>
+      <Stack component="ul" gap={14} mt={8}>
+        {savings.map((saving) => (
+          <li key={saving.id}>
+            <Group justify="space-between" gap="4px 12px">
+              <Proposal label={saving.label} edits={saving.edits} {...applying} />
+              {saving.saved && (
+                <Box component="strong" c="var(--ff-success)" fw={500}>
+                  {formatSums(saving.saved)} less a month
+                </Box>
               )}
-              . {caveat}
-            </p>
+            </Group>
+            <Box component="p" mt={5} fz={12} c="var(--ff-text-secondary)">
+              {saving.cost ? (
+                `Its nodes would cost ${formatSums(saving.cost.after)}: ${percentOff(saving)}`
+              ) : (
+                <Example {...saving.example} />
+              )}
+              . {saving.catch}
+            </Box>
           </li>
         ))}
-      </ul>
+      </Stack>
     </div>
+  );
+}
+
+/** Without running nodes there is no sum to promise, only prices to compare. */
+function Example({ from, to }: Saving['example']): ReactNode {
+  return (
+    <>
+      <span className="ff-mono">{to.type}</span> {to.capacity === 'spot' && 'spot '}
+      at <Hourly price={to} /> an hour, against <Hourly price={from} />
+      {from.type !== to.type && (
+        <>
+          {' '}
+          for <span className="ff-mono">{from.type}</span>
+        </>
+      )}
+    </>
   );
 }

@@ -33,7 +33,7 @@ export const Basis = memo(function Basis({
           data={[{ value: '', label: 'Any region' }, ...location.choices]}
           value={picked ?? ''}
           onChange={({ currentTarget }) => pick(currentTarget.value || undefined)}
-          className={classes.region}
+          mb={8}
         />
       )}
       {location?.source && (

@@ -1,3 +1,4 @@
+import { Box } from '@mantine/core';
 import { memo, type ReactNode } from 'react';
 import type { MachineSummary, TypePrice } from '#core/api/machines.ts';
 import { formatLimit, formatRange } from './format.ts';
@@ -19,7 +20,7 @@ export const Figures = memo(function Figures({
       <Cheapest label="Cheapest vCPU" prices={prices.map(({ perVcpu }) => perVcpu)} />
       <Cheapest label="Cheapest GiB" prices={prices.map(({ perGiB }) => perGiB)} />
       {limit && ranges.length > 0 && (
-        <div className={classes.wide}>
+        <Box flex="100%">
           <dt>A month at the limit of {formatLimit(limit)}</dt>
           <dd>
             {ranges.map((range, index) => (
@@ -29,7 +30,7 @@ export const Figures = memo(function Figures({
               </span>
             ))}
           </dd>
-        </div>
+        </Box>
       )}
     </dl>
   );
@@ -42,7 +43,9 @@ function Cheapest({ label, prices }: { label: string; prices: TypePrice[] }): Re
       {prices.map((price) => (
         <dd key={price.currency}>
           <Hourly price={price} />
-          <span className={classes.unit}>/h</span>
+          <Box component="span" c="dimmed" fz={12}>
+            /h
+          </Box>
           <small>
             <span className="ff-mono">{price.type}</span>
             {price.capacity === 'spot' && ' spot'}

@@ -1,3 +1,4 @@
+import { Box, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Place } from '#core/address.ts';
 import type { MachineChange, MachineSummary } from '#core/api/machines.ts';
@@ -8,6 +9,7 @@ import { Notice } from '#src/components/ui/Notice.tsx';
 import { Table } from '#src/components/ui/Table.tsx';
 import { NotApplied } from './Basis.tsx';
 import classes from './Comparison.module.css';
+import { Forecast } from './Forecast.tsx';
 import { formatLimit, formatRange } from './format.ts';
 import { Hourly } from './Hourly.tsx';
 import { useChange } from './queries.ts';
@@ -57,14 +59,15 @@ export function MachineComparison({ place, before, after }: Props): ReactNode {
   const { data: change, error } = useChange(place, before, after);
   if (!change && !error) return null;
   return (
-    <section aria-label="Machines and cost" className={shared.stack}>
+    <Stack component="section" aria-label="Machines and cost" gap={10}>
       <h3 className="ff-caps">Machines and cost</h3>
       {change ? <Change {...change} /> : <p className={shared.note}>Not compared. {messageOf(error)}</p>}
-    </section>
+    </Stack>
   );
 }
 
-function isUnchanged({ before, after, gained, lost }: MachineChange): boolean {
+function isUnchanged({ before, after, gained, lost, cost }: MachineChange): boolean {
+  if (cost?.moves.length) return false;
   const figures = ({ prices, limit }: MachineSummary): string => JSON.stringify([prices, limit]);
   return before !== undefined && gained.length + lost.length === 0 && figures(before) === figures(after);
 }
@@ -83,7 +86,7 @@ function Change(change: MachineChange): ReactNode {
     return (
       <>
         {clashes || (
-          <p className={classes.same}>
+          <p className={classes.types}>
             No change: the same {counted(after.total, 'type')} at the same prices.
           </p>
         )}
@@ -94,13 +97,14 @@ function Change(change: MachineChange): ReactNode {
   return (
     <>
       {clashes}
+      {change.cost && <Forecast cost={change.cost} />}
       <Table
         label="Machines before and after"
         columns={before ? ['Figure', 'Before', 'After'] : ['Figure', 'Value']}
       >
         {ROWS.map(([label, cell]) => (
           <tr key={label}>
-            <th scope="row" className={classes.label}>
+            <th scope="row" className="ff-dim">
               {label}
             </th>
             {sides.map((side, index) => (
@@ -123,7 +127,15 @@ function Change(change: MachineChange): ReactNode {
 
 function Types({ verb, tone, types }: { verb: string; tone: string; types: string[] }): ReactNode {
   if (types.length === 0) return null;
-  const count = <strong data-tone={tone}>{`${counted(types.length, 'type')} ${verb}`}</strong>;
+  const count = (
+    <Box
+      component="strong"
+      data-tone={tone}
+      c="var(--tone)"
+      fw={500}
+      mr={6}
+    >{`${counted(types.length, 'type')} ${verb}`}</Box>
+  );
   const names = <span className="ff-mono">{types.join(', ')}</span>;
   if (types.length <= NAMED_IN_BRIEF) {
     return (

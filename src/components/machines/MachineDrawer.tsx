@@ -1,10 +1,11 @@
-import { Drawer, TextInput } from '@mantine/core';
+import { Drawer, Stack, TextInput } from '@mantine/core';
 import { Search } from 'lucide-react';
 import { useDeferredValue, useMemo, useState, type ReactNode } from 'react';
 import type { Place } from '#core/address.ts';
 import type { MachineItem, MachineReport } from '#core/api/machines.ts';
 import { counted } from '#core/form/words.ts';
 import type { JsonObject } from '#core/json.ts';
+import { DialogTitle } from '#src/components/ui/DialogTitle.tsx';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { useDialogFocus } from '#src/components/ui/useDialogFocus.ts';
@@ -29,7 +30,7 @@ export function MachineDrawer({ place, draft, report, onClose }: Props): ReactNo
       opened
       position="right"
       size={1120}
-      title={counted(report.total, 'matching type')}
+      title={<DialogTitle>{counted(report.total, 'matching type')}</DialogTitle>}
       onClose={onClose}
     >
       <span ref={focus} hidden />
@@ -62,7 +63,7 @@ function Browser({ items, report }: { items: MachineItem[]; report: MachineRepor
     return items.filter((item) => holdsAll(item, words));
   }, [items, deferred]);
   return (
-    <div className={classes.browser}>
+    <Stack gap={10} pt={4}>
       <PricePlots items={found}>
         <TextInput
           type="search"
@@ -76,6 +77,6 @@ function Browser({ items, report }: { items: MachineItem[]; report: MachineRepor
       </PricePlots>
       <Sources sources={report.sources} />
       <MachineTable items={found} />
-    </div>
+    </Stack>
   );
 }

@@ -61,7 +61,7 @@ export const MachineTable = memo(function MachineTable({ items }: { items: Machi
         </table>
       </div>
       {rows.length > shown && (
-        <Button variant="default" className={classes.more} onClick={() => setShown(shown * 3)}>
+        <Button variant="default" mx="auto" onClick={() => setShown(shown * 3)}>
           Show more ({formatCount(rows.length - shown)} left)
         </Button>
       )}

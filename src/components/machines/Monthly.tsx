@@ -4,7 +4,7 @@ import { formatMonthly } from './format.ts';
 import shared from './shared.module.css';
 
 /** A sum in each currency, side by side: they are never added up. */
-export function Monthly({ cost: { monthly, nodes } }: { cost: Cost }): ReactNode {
+export function Monthly({ cost: { monthly, nodes } }: { cost: Pick<Cost, 'monthly' | 'nodes'> }): ReactNode {
   if (monthly.length === 0) return <span className="ff-dim">{nodes > 0 ? 'Price unknown' : '–'}</span>;
   return monthly.map((money, index) => (
     <span key={money.currency}>

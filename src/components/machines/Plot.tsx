@@ -1,3 +1,4 @@
+import { Group, Paper } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
 import { memo, useMemo, useState, type PointerEvent, type ReactNode } from 'react';
 import type { MachineItem, Price } from '#core/api/machines.ts';
@@ -55,8 +56,8 @@ export function Plot({ title, unit, points }: Props): ReactNode {
 
   const active = pointed && points.includes(pointed) ? pointed : undefined;
   return (
-    <figure className={classes.plot}>
-      <figcaption>
+    <Paper component="figure" withBorder radius="md" p="10px 14px 6px" className={classes.plot}>
+      <Group component="figcaption" justify="space-between" gap={12} wrap="nowrap" h={24} fz="xs">
         <span className="ff-caps">{title}</span>
         {active && (
           <span className="ff-truncate">
@@ -67,7 +68,7 @@ export function Plot({ title, unit, points }: Props): ReactNode {
             <Hourly price={active.price} />
           </span>
         )}
-      </figcaption>
+      </Group>
       <div ref={ref}>
         <svg
           role="img"
@@ -88,7 +89,7 @@ export function Plot({ title, unit, points }: Props): ReactNode {
           )}
         </svg>
       </div>
-    </figure>
+    </Paper>
   );
 }
 

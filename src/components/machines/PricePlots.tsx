@@ -1,3 +1,4 @@
+import { Group } from '@mantine/core';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { MachineItem } from '#core/api/machines.ts';
 import { groupBy } from '#core/machines/collections.ts';
@@ -32,12 +33,12 @@ export function PricePlots({ items, children }: { items: MachineItem[]; children
   );
   return (
     <>
-      <div className={classes.controls}>
+      <Group gap="10px 14px">
         {children}
-        <ul className={classes.legend} aria-label="Legend">
+        <Group component="ul" aria-label="Legend" gap={14} className={classes.legend}>
           {items.some(({ architecture }) => architecture !== 'arm64') && <li>amd64</li>}
           {items.some(({ architecture }) => architecture === 'arm64') && <li data-arm>arm64</li>}
-        </ul>
+        </Group>
         {priced.length > 1 && (
           <Segments
             label="Price to plot"
@@ -55,7 +56,7 @@ export function PricePlots({ items, children }: { items: MachineItem[]; children
           ]}
           onChange={setSize}
         />
-      </div>
+      </Group>
       {plots.length > 0 && (
         <div className={classes.plots}>
           {plots.map(([currency, points]) => (

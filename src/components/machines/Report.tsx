@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Button, Group, Stack } from '@mantine/core';
 import { memo, useEffect, useEffectEvent, useId, useRef, useState, type ReactNode } from 'react';
 import type { Place } from '#core/address.ts';
 import type { MachinePage } from '#core/api/machines.ts';
@@ -48,7 +48,7 @@ export const Report = memo(function Report({ place, draft, isBehind, onApply, on
 
   return (
     <section ref={panel} tabIndex={-1} aria-labelledby={titleId} className={classes.panel}>
-      <div className={classes.head}>
+      <Group justify="space-between" gap={12} wrap="nowrap" className={classes.head}>
         <div>
           <h2 id={titleId} className="ff-caps">
             Machines
@@ -62,7 +62,7 @@ export const Report = memo(function Report({ place, draft, isBehind, onApply, on
             Browse types
           </Button>
         )}
-      </div>
+      </Group>
       {report && (
         <>
           <Clashes report={report} {...advice} />
@@ -73,14 +73,14 @@ export const Report = memo(function Report({ place, draft, isBehind, onApply, on
         </>
       )}
       {error && (
-        <div className={shared.stack}>
+        <Stack gap={10}>
           <p className={shared.note}>{messageOf(error)}</p>
           {!hasCode(error, 'no-machines') && (
             <Button size="xs" variant="default" onClick={() => void refetch()}>
               Match again
             </Button>
           )}
-        </div>
+        </Stack>
       )}
       {!report && !error && <Loading rows={2} />}
       {isBrowsing && report && (

@@ -1,11 +1,10 @@
+import { Group, Stack } from '@mantine/core';
 import { useId, type ReactNode } from 'react';
 import type { Address } from '#core/address.ts';
-import type { NodeCost } from '#core/api/machines.ts';
 import { counted } from '#core/form/words.ts';
 import { resourcePath } from '#src/api/client.ts';
 import { messageOf } from '#src/api/error.ts';
 import { useRead } from '#src/api/queries.ts';
-import classes from './Cost.module.css';
 import { formatMonthly } from './format.ts';
 import { Monthly } from './Monthly.tsx';
 import panel from './Panel.module.css';
@@ -17,11 +16,7 @@ const MOST_LINES = 6;
 
 /** What a resource's nodes cost. It shows nothing for one that has none, or whose nodes cannot be read. */
 export function RunningCost({ address }: { address: Address }): ReactNode {
-  const { data: cost, error } = useRead<NodeCost>(
-    `${resourcePath(address)}/cost`,
-    {},
-    { refetchInterval: REFRESH_MS },
-  );
+  const { data: cost, error } = useRead(`${resourcePath(address)}/cost`, {}, { refetchInterval: REFRESH_MS });
   const titleId = useId();
   if (!cost) return error && <p className={shared.note}>The running cost is unknown. {messageOf(error)}</p>;
   if (cost.nodes === 0) return null;
@@ -42,9 +37,15 @@ export function RunningCost({ address }: { address: Address }): ReactNode {
           </p>
         </div>
       </div>
-      <ul className={classes.lines}>
+      <Stack component="ul" gap={5}>
         {cost.lines.slice(0, MOST_LINES).map(({ type, capacity, region, nodes, monthly }) => (
-          <li key={`${type} ${capacity} ${region}`}>
+          <Group
+            component="li"
+            key={`${type} ${capacity} ${region}`}
+            justify="space-between"
+            align="start"
+            wrap="nowrap"
+          >
             <span>
               {nodes} × <span className="ff-mono">{type}</span>{' '}
               <span className="ff-dim">
@@ -54,10 +55,10 @@ export function RunningCost({ address }: { address: Address }): ReactNode {
             <span className={shared.figure}>
               {monthly ? formatMonthly(monthly) : <span className="ff-dim">Price unknown</span>}
             </span>
-          </li>
+          </Group>
         ))}
         {rest > 0 && <li className="ff-dim">and {counted(rest, 'more node')}</li>}
-      </ul>
+      </Stack>
       <div className={panel.basis}>
         {cost.unpriced > 0 && (
           <p className={shared.note}>Left out: {counted(cost.unpriced, 'node')} without a price.</p>

@@ -1,6 +1,7 @@
-import type { Money } from '#core/api/machines.ts';
+import type { Money, Saving } from '#core/api/machines.ts';
 import { counted, formatCount } from '#core/form/words.ts';
 import type { PriceSource } from '#core/machines/catalog.ts';
+import { decimalsOf } from '#core/machines/money.ts';
 import type { Limit } from '#core/machines/query.ts';
 
 const formats = new Map<string, Intl.NumberFormat>();
@@ -19,11 +20,16 @@ export function formatHourly(amount: number, currency: string, aligned = false):
   return inCurrency(amount, currency, { minimumFractionDigits: 2, maximumFractionDigits: decimals });
 }
 
-/** A month is an estimate, so its cents would mislead. */
 export function formatMonthly({ amount, currency }: Money): string {
-  const decimals = amount > 0 && amount < 10 ? 2 : 0;
+  const decimals = decimalsOf(amount);
   return inCurrency(amount, currency, { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
 }
+
+/** "€310 and $1,200": currencies are never added up. */
+export const formatSums = (sums: Money[]): string => sums.map(formatMonthly).join(' and ') || 'nothing';
+
+export const percentOff = ({ percent, cost }: Saving): string =>
+  `${percent || '<1'}% less${cost?.estimate ? ', estimated' : ''}`;
 
 export function formatRange({ low, high }: { low: number; high: number }, currency: string): string {
   const ends = [low, high].map((amount) => formatMonthly({ amount, currency }));

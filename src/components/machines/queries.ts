@@ -5,7 +5,7 @@ import {
   useQueryClient,
   type UseQueryResult,
 } from '@tanstack/react-query';
-import { addressPath, type Place } from '#core/address.ts';
+import { addressPath, type Address, type Place, type Segments } from '#core/address.ts';
 import type { MachineChange, MachineItem, MachinePage } from '#core/api/machines.ts';
 import type { JsonObject } from '#core/json.ts';
 import { useGateway } from '#src/api/context.ts';
@@ -15,8 +15,11 @@ const PAGE_SIZE = 1000;
 /** A draft may hold a secret that was just typed, so no answer outlives its use in the cache. */
 const ABOUT_A_DRAFT = { gcTime: 0, staleTime: 60_000, retry: false };
 
-const machinesPath = ({ connection, kind, parent }: Place): string =>
+const machinesPath = ({ connection, kind, parent }: Place): `machines/${Segments}` =>
   `machines/${addressPath({ connection, kind, parent })}`;
+
+/** A place that is a whole address stands for a stored resource, whose running nodes are then priced. */
+const idIn = (place: Place | Address): string | undefined => ('id' in place ? place.id : undefined);
 
 /** The region picked for a place that names none. The panel and the review share it. */
 export function usePickedRegion(place: Place): [string | undefined, (region: string | undefined) => void] {
@@ -30,12 +33,11 @@ export function useReport(place: Place, draft: JsonObject): UseQueryResult<Machi
   const gateway = useGateway();
   const path = machinesPath(place);
   const [region] = usePickedRegion(place);
-  const body = { draft, region };
+  const body = { draft, region, id: idIn(place) };
   return useQuery({
     ...ABOUT_A_DRAFT,
     queryKey: [path, 'report', body],
-    queryFn: ({ signal }) =>
-      gateway.request<MachinePage>('POST', path, { query: { limit: 1 }, body, signal }),
+    queryFn: ({ signal }) => gateway.request('POST', path, { query: { limit: 1 }, body, signal }),
     placeholderData: keepPreviousData,
   });
 }
@@ -53,7 +55,7 @@ export function useAllMachines(place: Place, draft: JsonObject): UseQueryResult<
       let cursor: string | undefined;
       do {
         const query = { limit: PAGE_SIZE, cursor };
-        const page = await gateway.request<MachinePage>('POST', path, { query, body, signal });
+        const page = await gateway.request('POST', path, { query, body, signal });
         items.push(...page.items);
         cursor = page.nextCursor ?? undefined;
       } while (cursor !== undefined);
@@ -68,12 +70,12 @@ export function useChange(
   after: JsonObject,
 ): UseQueryResult<MachineChange> {
   const gateway = useGateway();
-  const path = `${machinesPath(place)}/comparison`;
+  const path = `${machinesPath(place)}/comparison` as const;
   const [region] = usePickedRegion(place);
-  const body = { before, after, region };
+  const body = { before, after, region, id: idIn(place) };
   return useQuery({
     ...ABOUT_A_DRAFT,
     queryKey: [path, body],
-    queryFn: ({ signal }) => gateway.request<MachineChange>('POST', path, { body, signal }),
+    queryFn: ({ signal }) => gateway.request('POST', path, { body, signal }),
   });
 }

@@ -1,4 +1,4 @@
-import { Button, Progress, Stack } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { CloudOff, Server } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
@@ -12,10 +12,10 @@ import { MixBar } from '#src/components/ui/MixBar.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
 import { Table } from '#src/components/ui/Table.tsx';
 import { Tile, Tiles } from '#src/components/ui/Tiles.tsx';
-import { mixOf, vcpusOf } from './mix.ts';
+import { CpuTile } from './Headroom.tsx';
+import { mixOf } from './mix.ts';
 
 const ROWS_AT_A_TIME = 100;
-const NEARLY_FULL = 90;
 
 const capacityOf = ({ lifecycle }: Node): string | undefined => lifecycle && capitalise(lifecycle);
 
@@ -79,29 +79,16 @@ export function Nodes({ nodes }: { nodes: UseQueryResult<NodeList> }): ReactNode
   );
 }
 
-function NodeMix({ items, vcpuLimit }: NodeList): ReactNode {
+function NodeMix(nodes: NodeList): ReactNode {
+  const { items } = nodes;
   const mixes = [
     { label: 'By type', shares: mixOf(items, ({ type }) => type) },
     { label: 'By zone', shares: mixOf(items, ({ zone }) => zone?.replace(/^\d$/, 'Zone $&')) },
     { label: 'By capacity', shares: mixOf(items, capacityOf) },
   ].filter(({ shares }) => shares.length > 0);
-  const vcpus = vcpusOf(items);
-  const percent = vcpus && vcpuLimit !== undefined ? Math.min(100, (100 * vcpus.sum) / vcpuLimit) : undefined;
   return (
     <Tiles>
-      <Tile label="vCPUs" large={vcpus !== undefined}>
-        {vcpus ? `${vcpus.exact ? '' : 'At least '}${vcpus.sum}` : 'Not reported'}
-        {vcpuLimit !== undefined && <span className="ff-dim"> of {vcpuLimit}</span>}
-        {percent !== undefined && (
-          <Progress
-            mt={10}
-            size={6}
-            value={percent}
-            color={percent >= NEARLY_FULL ? 'var(--ff-warning)' : undefined}
-            aria-label="vCPUs against the limit"
-          />
-        )}
-      </Tile>
+      <CpuTile {...nodes} />
       {mixes.map(({ label, shares }) => (
         <Tile key={label} label={label}>
           <MixBar shares={shares} legend="rows" />

@@ -1,10 +1,10 @@
-import { ArrowRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Change, Difference } from '#core/api/writes.ts';
 import { fieldAt, labelsAlong } from '#core/form/field.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { ImpactBadge } from './ImpactBadge.tsx';
-import { longText, TextDifference, Value } from './Value.tsx';
+import { Value } from './Value.tsx';
+import { ValueChange } from './ValueChange.tsx';
 import classes from './ChangeList.module.css';
 
 type Listed = Difference & Partial<Change>;
@@ -46,10 +46,6 @@ export function FieldName({ schema, path }: { schema: Schema; path: string }): R
   );
 }
 
-/** The short side of a change whose other side is long text. */
-const asLine = (value: Listed['before']): string =>
-  typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
-
 function Values({
   schema,
   change,
@@ -68,25 +64,13 @@ function Values({
       </p>
     );
   }
-  const [was, is] = [longText(field, before), longText(field, after)];
-  if (was !== is) return <TextDifference before={was ?? asLine(before)} after={is ?? asLine(after)} />;
-  if (creating)
-    return (
-      <div>
-        <Value field={field} value={after} />
-      </div>
-    );
   return (
-    <div className={classes.values}>
-      <div data-side="before">
-        <span className="ff-visually-hidden">Before: </span>
-        <Value field={field} value={before} against={after} />
-      </div>
-      <ArrowRight size={14} />
-      <div data-side="after">
-        <span className="ff-visually-hidden">After: </span>
-        <Value field={field} value={after} against={before} />
-      </div>
+    <div>
+      {creating ? (
+        <Value field={field} value={after} />
+      ) : (
+        <ValueChange field={field} before={before} after={after} />
+      )}
     </div>
   );
 }

@@ -1,16 +1,60 @@
 import { Button } from '@mantine/core';
 import { useId, useState, type ReactNode } from 'react';
 import type { Conflict } from '#core/api/writes.ts';
+import type { ClashKind } from '#core/form/editing.ts';
 import { fieldAt } from '#core/form/field.ts';
+import { isSecretConflict } from '#core/form/replaced-secrets.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { Dialog } from '#src/components/ui/Dialog.tsx';
+import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
 import { FieldName } from './ChangeList.tsx';
 import { longText, Value } from './Value.tsx';
 import classes from './Review.module.css';
 
 type Side = 'theirs' | 'mine';
 
+type Wording = Record<Side | 'base' | 'title' | 'kept', string>;
+
+const WORDING: Record<ClashKind, Wording> = {
+  colleague: {
+    title: 'Someone else changed the same fields',
+    kept: 'yours and theirs',
+    base: 'Original',
+    theirs: 'Theirs',
+    mine: 'Mine',
+  },
+  'colleague-since-draft': {
+    title: 'Someone changed the same fields since your draft',
+    kept: 'yours and theirs',
+    base: 'Original',
+    theirs: 'Theirs',
+    mine: 'My draft',
+  },
+  draft: {
+    title: 'Your earlier draft changes the same fields',
+    kept: 'in the draft and in the form',
+    base: 'Original',
+    theirs: 'Earlier draft',
+    mine: 'In the form',
+  },
+  yaml: {
+    title: 'Your YAML and the form change the same fields',
+    kept: 'in the YAML and in the form',
+    base: 'Before',
+    theirs: 'In the form',
+    mine: 'In the YAML',
+  },
+  unreadable: {
+    title: 'This would replace text that you have not finished',
+    kept: 'on both sides',
+    base: 'Original',
+    theirs: 'Incoming',
+    mine: 'Mine, with its unfinished text',
+  },
+};
+
 interface Props {
+  kind: ClashKind;
   schema: Schema;
   conflicts: Conflict[];
   onClose: () => void;
@@ -18,19 +62,21 @@ interface Props {
   onSettled: (yielded: Conflict[]) => void;
 }
 
-/** Fields that two people changed differently. Nothing is chosen beforehand: each is a decision. */
-export function ClashDialog({ schema, conflicts, onClose, onSettled }: Props): ReactNode {
+/** Fields that two sides changed differently. Nothing is chosen beforehand: each is a decision. */
+export function ClashDialog({ kind, schema, conflicts, onClose, onSettled }: Props): ReactNode {
   const [chosen, setChosen] = useState(new Map<Conflict, Side>());
+  const wording = WORDING[kind];
   return (
-    <Dialog size={760} title="Someone else changed the same fields" onClose={onClose}>
+    <Dialog size={760} title={wording.title} onClose={onClose}>
       <div className={classes.stack}>
         <p>
-          Choose which value stays for each. All other changes, yours and theirs, are kept. Nothing is saved
-          until you review again.
+          Choose which value stays for each. All other changes, {wording.kept}, are kept. Nothing is saved
+          until you review and apply.
         </p>
         {conflicts.map((conflict) => (
           <Clash
             key={conflict.path}
+            wording={wording}
             schema={schema}
             conflict={conflict}
             chosen={chosen.get(conflict)}
@@ -54,13 +100,14 @@ export function ClashDialog({ schema, conflicts, onClose, onSettled }: Props): R
 }
 
 interface ClashProps {
+  wording: Wording;
   schema: Schema;
   conflict: Conflict;
   chosen: Side | undefined;
   onChoose: (side: Side) => void;
 }
 
-function Clash({ schema, conflict, chosen, onChoose }: ClashProps): ReactNode {
+function Clash({ wording, schema, conflict, chosen, onChoose }: ClashProps): ReactNode {
   const id = useId();
   const field = fieldAt(schema, conflict.path);
   const show = (side: Side | 'base'): ReactNode => {
@@ -76,13 +123,13 @@ function Clash({ schema, conflict, chosen, onChoose }: ClashProps): ReactNode {
       </div>
     );
   };
-  const option = (side: Side, name: string): ReactNode => (
+  const option = (side: Side, name: string, content = show(side)): ReactNode => (
     <label className={classes.side}>
       <span className="ff-caps">
         <input type="radio" name={id} checked={chosen === side} onChange={() => onChoose(side)} />
         {name}
       </span>
-      {show(side)}
+      {content}
     </label>
   );
   return (
@@ -90,14 +137,34 @@ function Clash({ schema, conflict, chosen, onChoose }: ClashProps): ReactNode {
       <div id={id}>
         <FieldName schema={schema} path={conflict.path} />
       </div>
-      <div className={classes.sides}>
-        <div className={classes.side}>
-          <span className="ff-caps">Original</span>
-          {show('base')}
+      {isSecretConflict(conflict) && field.schema.writeOnly ? (
+        <div className={classes.sides}>
+          {option('theirs', 'Keep theirs', <TheirSecret hidden={conflict.hidden} />)}
+          {option(
+            'mine',
+            'Use mine',
+            <p>{conflict.mine === null ? 'Clear it.' : 'Replace it with the one that I typed.'}</p>,
+          )}
         </div>
-        {option('theirs', 'Theirs')}
-        {option('mine', 'Mine')}
-      </div>
+      ) : (
+        <div className={classes.sides}>
+          <div className={classes.side}>
+            <span className="ff-caps">{wording.base}</span>
+            {show('base')}
+          </div>
+          {option('theirs', wording.theirs)}
+          {option('mine', wording.mine)}
+        </div>
+      )}
     </div>
+  );
+}
+
+function TheirSecret({ hidden }: Pick<Conflict, 'hidden'>): ReactNode {
+  return (
+    <p>
+      Changed by {hidden?.actor ?? 'someone else'}{' '}
+      {hidden ? <RelativeTime at={hidden.at} /> : 'after you opened the editor'}. What I entered is dropped.
+    </p>
   );
 }

@@ -6,6 +6,7 @@ import { inSentence } from '#core/form/words.ts';
 import { isError } from '#core/issue.ts';
 import { resourcePath } from '#src/api/client.ts';
 import { hasCode } from '#src/api/error.ts';
+import { nameInCluster } from '#src/api/estate.ts';
 import { useRefreshAll } from '#src/api/queries.ts';
 import { usePlannedWrite } from '#src/api/writes.ts';
 import { useHostEvents } from '#src/app/host.ts';
@@ -23,6 +24,7 @@ import {
   WriteFailure,
 } from './parts.tsx';
 import classes from './Review.module.css';
+import { WriteButtons } from './WriteButtons.tsx';
 
 interface Props {
   resource: Resource;
@@ -40,11 +42,11 @@ export function DeleteDialog({ resource, kind, onClose, onDeleted }: Props): Rea
   const optionsForm = useSmallForm(kind.options.delete);
 
   // The gateway answers with a body only while the provider is still deleting.
-  const write = usePlannedWrite<unknown>(
+  const write = usePlannedWrite(
     { method: 'DELETE', path: resourcePath(resource), body: {} },
     useOptions(optionsForm),
     (answer) => {
-      toast(answer === undefined ? `Deleted ${resource.name}` : `Deleting ${resource.name}`, 'success');
+      toast(`${answer === undefined ? 'Deleted' : 'Deleting'} ${nameInCluster(resource)}`, 'success');
       emit('deleted', resource);
       onDeleted();
       void refreshAll();
@@ -74,21 +76,22 @@ export function DeleteDialog({ resource, kind, onClose, onDeleted }: Props): Rea
           value={typed}
           onChange={({ target }) => setTyped(target.value)}
         />
-        {consent.fields}
+        {consent.noteField}
         <WriteFailure write={write} />
-        <div className={classes.buttons}>
-          <Button variant="default" disabled={sending} onClick={onClose}>
-            Cancel
-          </Button>
-          <Button
-            color="red"
-            loading={sending}
-            disabled={!ready || !consent.given || typed.trim() !== resource.name.trim()}
-            onClick={() => write.send(consent.note)}
-          >
-            Delete {inSentence(kind.title)}
-          </Button>
-        </div>
+        <WriteButtons
+          write={write}
+          consent={consent}
+          ready={ready === true && typed.trim() === resource.name.trim()}
+          label={`Delete ${inSentence(kind.title)}`}
+          danger
+          suggestedTitle={`Delete ${nameInCluster(resource)}`}
+          cancel={
+            <Button variant="default" disabled={sending} onClick={onClose}>
+              Cancel
+            </Button>
+          }
+          onProposed={onClose}
+        />
       </div>
     </Dialog>
   );

@@ -1,6 +1,8 @@
 import { Button } from '@mantine/core';
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import type { SavedResource } from '#core/api/resources.ts';
+import { labelsAlong } from '#core/form/field.ts';
+import { inSentence } from '#core/form/words.ts';
 import { isError } from '#core/issue.ts';
 import type { Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
@@ -11,8 +13,8 @@ import { SmallFields, useSmallForm } from '#src/components/form/ParametersForm.t
 import type { DocumentForm } from '#src/components/form/state/DocumentForm.ts';
 import { Dialog } from '#src/components/ui/Dialog.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
-import { Notice } from '#src/components/ui/Notice.tsx';
 import { ChangeList } from './ChangeList.tsx';
+import { NothingToSend } from './NothingToSend.tsx';
 import {
   ConsequencesNotice,
   isUnsettled,
@@ -22,9 +24,12 @@ import {
   WriteFailure,
 } from './parts.tsx';
 import classes from './Review.module.css';
+import { WriteButtons } from './WriteButtons.tsx';
 
 interface Props {
   title: string;
+  /** The resource's, for the title of a proposal. */
+  name: string;
   form: DocumentForm;
   write: Write;
   options: Schema | undefined;
@@ -32,23 +37,30 @@ interface Props {
   children?: ReactNode;
   onClose: () => void;
   onSaved: (saved: SavedResource) => void;
+  /** The draft is now stored in a change. */
+  onProposed: () => void;
   /** Every failure, so that the editor can act on those that it can mend, such as a clash. */
   onFailed: (error: ApiError) => void;
+  /** The user asks for the provider's newer version. */
+  onOutdated: () => void;
 }
 
 /** A failure appears at the top, while the user is at the bottom, by the button. */
 const scrollTo = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' });
 
-/** The gateway's plan for a draft, and the one button that saves it. */
+/** The gateway's plan for a draft, and the buttons that save or propose it. */
 export function ReviewDialog({
   title,
+  name,
   form,
   write: request,
   options,
   children,
   onClose,
   onSaved,
+  onProposed,
   onFailed,
+  onOutdated,
 }: Props): ReactNode {
   const { schema } = form.state;
   const optionsForm = useSmallForm(options);
@@ -57,6 +69,8 @@ export function ReviewDialog({
   const consent = useConsent(plan);
   const issues = (error instanceof ApiError && error.problem.issues) || plan?.issues;
   const empty = plan !== undefined && plan.request === null && !plan.issues.some(isError);
+  // What an import, a copy or a revert could not bring along. The gateway sees only the draft.
+  const leftBehind = form.state.issues.filter(({ listed }) => listed);
   const blocked = issues?.some(isError) === true;
 
   // What the provider refuses is marked at its field too, and stays there after this dialog is closed.
@@ -69,6 +83,14 @@ export function ReviewDialog({
     form.reveal(path);
   }
 
+  const creating = request.method === 'POST';
+  function suggestedTitle(): string {
+    const where = `${name} in ${plan?.target.cluster}`;
+    if (creating) return `${request.body.restores === undefined ? 'Create' : 'Restore'} ${where}`;
+    const [field, ...others] = new Set(plan?.changes.map(({ path }) => labelsAlong(schema, path).at(-1)));
+    return field && others.length === 0 ? `Change ${inSentence(field)} of ${where}` : `Change ${where}`;
+  }
+
   const issueList = issues && (
     <IssueList
       title={blocked ? 'This cannot be saved as it is' : 'Worth checking'}
@@ -76,6 +98,10 @@ export function ReviewDialog({
       issues={issues.filter(({ deferred }) => !deferred)}
       onReveal={reveal}
     />
+  );
+
+  const leftBehindList = (
+    <IssueList title="Not carried over as it was" schema={schema} issues={leftBehind} onReveal={reveal} />
   );
 
   return (
@@ -88,16 +114,21 @@ export function ReviewDialog({
         )}
         {!plan && !error && <Loading rows={3} />}
         {empty && (
-          <Notice role="status" title="No changes">
-            The provider already holds exactly this, so there is nothing to send.
-          </Notice>
+          <NothingToSend
+            schema={schema}
+            plan={plan}
+            isWhole={leftBehind.length === 0}
+            onOutdated={onOutdated}
+          />
         )}
+        {empty && leftBehindList}
         {plan && !empty && (
           <>
             <ConsequencesNotice plan={plan} />
             {!error && issueList}
+            {leftBehindList}
             {plan.changes.length > 0 && (
-              <ChangeList schema={schema} changes={plan.changes} creating={request.method === 'POST'} />
+              <ChangeList schema={schema} changes={plan.changes} creating={creating} />
             )}
             {children}
             <SmallFields form={optionsForm} />
@@ -105,22 +136,21 @@ export function ReviewDialog({
             {!blocked && consent.noteField}
           </>
         )}
-        <div className={classes.buttons}>
-          {!blocked && !empty && consent.checkbox}
-          <Button variant="default" disabled={sending} onClick={onClose}>
-            Keep editing
-          </Button>
-          {plan && (
-            <Button
-              color={plan.impact === 'replaces-nodes' ? 'red' : undefined}
-              loading={sending}
-              disabled={empty || planning || blocked || !consent.given || isUnsettled(write)}
-              onClick={() => write.send(consent.note)}
-            >
-              Apply
+        <WriteButtons
+          write={write}
+          consent={blocked || empty ? { ...consent, checkbox: null } : consent}
+          ready={!empty && !planning && !blocked && !isUnsettled(write)}
+          label={plan && 'Apply'}
+          danger={plan?.impact === 'replaces-nodes'}
+          suggestedTitle={suggestedTitle()}
+          cancel={
+            <Button variant="default" disabled={sending} onClick={onClose}>
+              Keep editing
             </Button>
-          )}
-        </div>
+          }
+          leavesForGood={creating}
+          onProposed={onProposed}
+        />
       </div>
     </Dialog>
   );

@@ -4,15 +4,65 @@ import type { Plan } from '#core/api/writes.ts';
 import { counted } from '#core/form/words.ts';
 import type { JsonObject } from '#core/json.ts';
 import { ApiError, hasCode, messageOf } from '#src/api/error.ts';
+import { parentLabel } from '#src/api/estate.ts';
 import type { PlannedWrite } from '#src/api/writes.ts';
+import { Labels } from '#src/components/clusters/Labels.tsx';
 import type { DocumentForm } from '#src/components/form/state/DocumentForm.ts';
+import { PolicyNotices } from '#src/components/policies/PolicyNotices.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import classes from './Review.module.css';
 
-/** The sentence that a review opens with, and the nodes that it is about. */
-export function ConsequencesNotice({ plan: { consequences, impact, changes } }: { plan: Plan }): ReactNode {
-  const { sentence, disruptive, nodes, notes } = consequences;
-  const tone = disruptive ? (impact === 'replaces-nodes' ? 'danger' : 'warning') : 'info';
+/** What a review opens with: where the write goes, what it does to nodes, and what else to know first. */
+export function ConsequencesNotice({ plan }: { plan: Plan }): ReactNode {
+  const { cluster, labels, connection, parentTitle, parentName } = plan.target;
+  return (
+    <>
+      <dl className={classes.target}>
+        <div>
+          <dt className="ff-caps">Cluster</dt>
+          <dd>{cluster}</dd>
+          {/* A link would leave the review. */}
+          {Object.keys(labels).length > 0 && (
+            <dd>
+              <Labels labels={labels} linkTo={null} />
+            </dd>
+          )}
+        </div>
+        <div>
+          <dt className="ff-caps">Connection</dt>
+          <dd>{connection}</dd>
+        </div>
+        {parentTitle && parentName !== cluster && (
+          <div>
+            <dt className="ff-caps">{parentLabel(parentTitle)}</dt>
+            <dd>{parentName}</dd>
+          </div>
+        )}
+      </dl>
+      <EffectOnNodes plan={plan} />
+      <PolicyNotices policies={plan.policies} approvers={plan.approvers} />
+      {plan.applyDenied !== undefined && plan.policies.every(({ outcome }) => outcome === 'warn') && (
+        <Notice title="You can propose this">
+          {plan.applyDenied} {plan.approvers}
+        </Notice>
+      )}
+      {plan.notices.map(({ severity, title, message }) => (
+        <Notice key={title} tone={severity} title={title}>
+          {message}
+        </Notice>
+      ))}
+    </>
+  );
+}
+
+/** An unsettled write makes a plan disruptive too, whatever it does to nodes. */
+const disturbsNodes = ({ consequences, impact }: Plan): boolean =>
+  consequences.disruptive && impact !== 'none' && impact !== 'new-nodes';
+
+function EffectOnNodes({ plan }: { plan: Plan }): ReactNode {
+  const { consequences, impact, changes } = plan;
+  const { sentence, nodes, notes } = consequences;
+  const tone = disturbsNodes(plan) ? (impact === 'replaces-nodes' ? 'danger' : 'warning') : 'info';
   return (
     <Notice tone={tone} role="status" title={<span className={classes.sentence}>{sentence}</span>}>
       {notes
@@ -98,8 +148,17 @@ export interface Consent {
   noteField: ReactNode;
   /** It belongs beside the button that it unlocks. */
   checkbox: ReactNode;
-  /** Both, for a dialog that is too short to scroll. */
-  fields: ReactNode;
+}
+
+export function acknowledgementOf(plans: Plan[]): string {
+  const disturbing = plans.filter(disturbsNodes);
+  const isUnknown = disturbing.length > 0 && disturbing.every(({ impact }) => impact === 'unknown');
+  const effect = isUnknown ? 'that the effect on running nodes is unknown' : 'the effect on running nodes';
+  const risks = [
+    disturbing.length > 0 && effect,
+    plans.some(({ unsettled }) => unsettled.length > 0) && 'that the earlier write may still land',
+  ];
+  return `I understand ${risks.filter(Boolean).join(', and ') || effect}`;
 }
 
 /** The note for history, and the acknowledgement that a disruptive plan needs. */
@@ -120,11 +179,7 @@ export function useConsent(plan: Plan | undefined): Consent {
   const checkbox = needed && (
     <Checkbox
       className={classes.acknowledgement}
-      label={
-        plan.impact === 'unknown'
-          ? 'I understand that the effect on running nodes is unknown'
-          : 'I understand the effect on running nodes'
-      }
+      label={acknowledgementOf([plan])}
       checked={checked}
       onChange={() => setAcknowledged(checked ? undefined : plan.digest)}
     />
@@ -134,11 +189,5 @@ export function useConsent(plan: Plan | undefined): Consent {
     given: !needed || checked,
     noteField,
     checkbox,
-    fields: (
-      <>
-        {noteField}
-        {checkbox}
-      </>
-    ),
   };
 }

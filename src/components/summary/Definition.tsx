@@ -4,52 +4,60 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { KindDescription } from '#core/api/kinds.ts';
 import type { Resource } from '#core/api/resources.ts';
+import { getAt } from '#core/pointer.ts';
 import { links } from '#src/app/links.ts';
 import { Section } from '#src/components/ui/Section.tsx';
 import { Card } from './Card.tsx';
 import { summarise } from './summarise.ts';
 import { Entries } from './Entries.tsx';
+import { useLinkedField } from './useLinkedField.ts';
 
 export function Definition({ resource, kind }: { resource: Resource; kind: KindDescription }): ReactNode {
-  const [withUnset, setWithUnset] = useState(false);
+  const { path, container } = useLinkedField();
+  // An inherited value shows beside the field that is not set.
+  const [withUnset, setWithUnset] = useState(
+    path !== undefined && getAt(resource.document, path) === undefined,
+  );
   const sections = useMemo(
     () => summarise(kind.schema, resource, withUnset),
     [kind.schema, resource, withUnset],
   );
   return (
-    <Section
-      title="Definition"
-      aside={
-        <Switch
-          size="xs"
-          label="Show unset fields"
-          labelPosition="left"
-          checked={withUnset}
-          onChange={() => setWithUnset(!withUnset)}
-        />
-      }
-    >
-      {sections.map(({ title, entries }, index) => (
-        <Card
-          key={index}
-          title={title}
-          aside={
-            !resource.denied.update && (
-              <ActionIcon
-                component={Link}
-                to={links.edit(resource, { field: entries[0]?.field.path })}
-                variant="subtle"
-                size={26}
-                aria-label={`Change ${title}`}
-              >
-                <Pencil size={13} />
-              </ActionIcon>
-            )
-          }
-        >
-          <Entries entries={entries} hints={kind.hints} />
-        </Card>
-      ))}
-    </Section>
+    <div ref={container}>
+      <Section
+        title="Definition"
+        aside={
+          <Switch
+            size="xs"
+            label="Show unset fields"
+            labelPosition="left"
+            checked={withUnset}
+            onChange={() => setWithUnset(!withUnset)}
+          />
+        }
+      >
+        {sections.map(({ title, entries }, index) => (
+          <Card
+            key={index}
+            title={title}
+            aside={
+              !resource.denied.update && (
+                <ActionIcon
+                  component={Link}
+                  to={links.edit(resource, { field: entries[0]?.field.path })}
+                  variant="subtle"
+                  size={26}
+                  aria-label={`Change ${title}`}
+                >
+                  <Pencil size={13} />
+                </ActionIcon>
+              )
+            }
+          >
+            <Entries entries={entries} hints={kind.hints} />
+          </Card>
+        ))}
+      </Section>
+    </div>
   );
 }

@@ -7,13 +7,13 @@ import { own } from '#core/json.ts';
 import { isIndex, type Pointer } from '#core/pointer.ts';
 import { Table } from '#src/components/ui/Table.tsx';
 import classes from './Entries.module.css';
-import type { Entry } from './summarise.ts';
+import type { SummaryItem } from './summarise.ts';
 import { Value } from './Value.tsx';
 
 const MOST_COLUMNS = 5;
 
 interface Props {
-  entries: Entry[];
+  entries: SummaryItem[];
   /** Given for a definition. Without it the entries are plain data, of which no schema knows anything. */
   hints?: Record<Pointer, Hint>;
 }
@@ -24,6 +24,7 @@ export function Entries({ entries, hints }: Props): ReactNode {
       {entries.map((entry) => (
         <div
           key={entry.field.path}
+          data-path={entry.field.path}
           data-group={(entry.is === 'group' && columnsOf(asRows(entry.entries)).length !== 1) || undefined}
         >
           <dt title={entry.field.schema.description}>
@@ -47,7 +48,7 @@ function labelOf(field: Field): string {
   return isPlainData && !isIndex(field.key) ? humanise(field.key) : field.key;
 }
 
-export function EntryValue({ entry, hints }: { entry: Entry } & Pick<Props, 'hints'>): ReactNode {
+export function EntryValue({ entry, hints }: { entry: SummaryItem } & Pick<Props, 'hints'>): ReactNode {
   const { field } = entry;
   if (entry.is === 'value') return <Value field={field} value={entry.value} />;
   if (entry.is === 'unset')
@@ -93,7 +94,7 @@ export function EntryValue({ entry, hints }: { entry: Entry } & Pick<Props, 'hin
 }
 
 /** A list of flat objects reads best as a table. Anything else gives no rows. */
-function asRows(items: Entry[]): Entry[][] {
+function asRows(items: SummaryItem[]): SummaryItem[][] {
   const rows = items.flatMap((item) =>
     item.is === 'group' && isIndex(item.field.key) && item.entries.every(({ is }) => is !== 'group')
       ? [item.entries]
@@ -102,7 +103,7 @@ function asRows(items: Entry[]): Entry[][] {
   return rows.length === items.length ? rows : [];
 }
 
-function columnsOf(rows: Entry[][]): [key: string, label: string][] {
+function columnsOf(rows: SummaryItem[][]): [key: string, label: string][] {
   return [...new Map(rows.flat().map(({ field }) => [field.key, labelOf(field)]))];
 }
 

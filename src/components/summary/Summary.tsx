@@ -3,9 +3,14 @@ import { Link } from 'react-router';
 import { NO_PARENT } from '#core/address.ts';
 import type { KindDescription } from '#core/api/kinds.ts';
 import type { Resource } from '#core/api/resources.ts';
+import { parentLabel } from '#src/api/estate.ts';
 import { links } from '#src/app/links.ts';
+import { ClusterLink } from '#src/components/clusters/ClusterLink.tsx';
+import { Labels } from '#src/components/clusters/Labels.tsx';
+import { Relations } from '#src/components/clusters/Relations.tsx';
 import { MachinePanel } from '#src/components/machines/MachinePanel.tsx';
 import { RunningCost } from '#src/components/machines/RunningCost.tsx';
+import { Headroom } from '#src/components/nodes/Headroom.tsx';
 import { FactValue } from '#src/components/ui/FactValue.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
@@ -29,6 +34,7 @@ export function Summary({ resource, kind }: Props): ReactNode {
   return (
     <div className={classes.summary}>
       <div className={classes.main}>
+        {kind.choosesMachines && <Headroom address={resource} />}
         {headline.length > 0 && (
           <Tiles>
             {headline.map((fact) => (
@@ -50,6 +56,7 @@ export function Summary({ resource, kind }: Props): ReactNode {
       </div>
       <div className={classes.side}>
         <About resource={resource} kind={kind} />
+        <Relations address={resource} />
         <RunningCost address={resource} />
         {kind.choosesMachines && <MachinePanel place={resource} draft={resource.document} />}
       </div>
@@ -58,17 +65,25 @@ export function Summary({ resource, kind }: Props): ReactNode {
 }
 
 function About({ resource, kind }: Props): ReactNode {
-  const { connection, parent, createdAt, updatedAt } = resource;
+  const { cluster, labels, owner, connection, parent, createdAt, updatedAt } = resource;
   const docs = kind.schema['x-ui']?.docs;
   return (
     <div className={classes.about}>
       <dl>
+        <Line label="Cluster">
+          <ClusterLink name={cluster} />
+        </Line>
         <Line label="Connection">
           <Link to={links.list({ connection })}>{connection}</Link>
         </Line>
-        {parent !== NO_PARENT && (
-          <Line label={kind.parentTitle ?? 'Parent'}>
+        {parent !== NO_PARENT && resource.parentName !== cluster && (
+          <Line label={parentLabel(kind.parentTitle)}>
             <Link to={links.list({ connection, kind: kind.id, parent })}>{resource.parentName}</Link>
+          </Line>
+        )}
+        {owner && (
+          <Line label="Managed by">
+            {owner.tool} <span className="ff-dim">{owner.name}</span>
           </Line>
         )}
         {resource.id !== resource.name && (
@@ -94,6 +109,7 @@ function About({ resource, kind }: Props): ReactNode {
           </Line>
         )}
       </dl>
+      <Labels labels={labels} />
       <p>
         {kind.description}{' '}
         {docs?.startsWith('https://') && (

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { decodeText } from '#core/form/encoding.ts';
+import { decodeBase64 } from '#core/form/base64.ts';
 import type { Field } from '#core/form/field.ts';
 import { counted, describeValue, optionsOf, unitOf } from '#core/form/words.ts';
 import { equal, isObject, type Json } from '#core/json.ts';
@@ -40,13 +40,15 @@ export function Value({ field, value }: { field: Field; value: Json }): ReactNod
     value !== '' &&
     (ui.widget === 'code' || schema['x-sensitive'] || value.includes('\n') || value.length > LONGEST_LINE)
   ) {
-    return <LongText text={(ui.encoding && decodeText(value)) ?? value} sensitive={schema['x-sensitive']} />;
+    return (
+      <LongText text={(ui.encoding && decodeBase64(value)) ?? value} sensitive={schema['x-sensitive']} />
+    );
   }
   if (ui.widget === 'cron' && typeof value === 'string') {
     return (
       <div>
         <span className="ff-mono">{value}</span>
-        <CronWords expression={value} />
+        <CronWords expression={value} dialect={ui.cron} />
       </div>
     );
   }

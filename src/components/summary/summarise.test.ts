@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Schema } from '#core/schema/types.ts';
 import { compare } from '#src/components/compare/rows.ts';
-import { summarise, type Entry } from './summarise.ts';
+import { summarise, type SummaryItem } from './summarise.ts';
 
 const schema: Schema = {
   type: 'object',
@@ -18,7 +18,7 @@ const schema: Schema = {
   },
 };
 
-const leaves = (entry: Entry): [string, unknown][] =>
+const leaves = (entry: SummaryItem): [string, unknown][] =>
   entry.is === 'group'
     ? entry.entries.flatMap(leaves)
     : [[entry.field.path, entry.is === 'value' ? entry.value : entry.is]];

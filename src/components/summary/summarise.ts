@@ -7,22 +7,22 @@ import { getAt, isWithin } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 
 /** One line of a definition as it is read: a value, a hidden value, nothing, or more lines. */
-export type Entry = { field: Field } & (
-  { is: 'value'; value: Json } | { is: 'hidden' } | { is: 'unset' } | { is: 'group'; entries: Entry[] }
+export type SummaryItem = { field: Field } & (
+  { is: 'value'; value: Json } | { is: 'hidden' } | { is: 'unset' } | { is: 'group'; entries: SummaryItem[] }
 );
 
 export interface SummarySection {
   title: string;
-  entries: Entry[];
+  entries: SummaryItem[];
 }
 
 type Source = Pick<Resource, 'document' | 'secrets'>;
 
 const isNested = (value: Json): boolean => typeof value === 'object' && value !== null;
 
-function entriesOf(fields: Field[], source: Source, withUnset: boolean): Entry[] {
+function entriesOf(fields: Field[], source: Source, withUnset: boolean): SummaryItem[] {
   const hidden = Object.keys(source.secrets).filter((path) => source.secrets[path]);
-  return fields.flatMap((field): Entry[] => {
+  return fields.flatMap((field): SummaryItem[] => {
     if (own(source.secrets, field.path)) return [{ field, is: 'hidden' }];
     const value = getAt(source.document, field.path) ?? undefined;
     const holdsHidden = hidden.some((path) => isWithin(path, field.path));
@@ -67,6 +67,6 @@ export function summarise(schema: Schema, source: Source, withUnset: boolean): S
 }
 
 /** Data that no schema describes, such as a provider's status. */
-export function summariseData(document: JsonObject): Entry[] {
+export function summariseData(document: JsonObject): SummaryItem[] {
   return entriesOf(childFields(rootField({}), document), { document, secrets: {} }, false);
 }

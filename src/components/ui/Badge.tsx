@@ -1,12 +1,12 @@
+import { Badge as MantineBadge } from '@mantine/core';
 import type { ReactNode } from 'react';
-import classes from './Badge.module.css';
 
 export type Tone = 'neutral' | 'accent' | 'success' | 'warning' | 'danger' | 'info';
 
 export function Badge({ tone = 'neutral', children }: { tone?: Tone; children: ReactNode }): ReactNode {
   return (
-    <span className={classes.badge} data-tone={tone}>
+    <MantineBadge component="span" variant="light" color="tone" data-tone={tone}>
       {children}
-    </span>
+    </MantineBadge>
   );
 }

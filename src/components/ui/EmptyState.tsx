@@ -1,7 +1,7 @@
+import { EmptyState as Empty } from '@mantine/core';
 import { Inbox, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Tone } from './Badge.tsx';
-import classes from './EmptyState.module.css';
 
 interface Props {
   title: string;
@@ -22,15 +22,13 @@ export function EmptyState({
   actions,
   children,
 }: Props): ReactNode {
-  const Title = page ? 'h1' : 'p';
   return (
-    <div className={classes.empty}>
-      <span className={classes.icon} data-tone={tone}>
-        <Icon size={18} />
-      </span>
-      <Title className={classes.title}>{title}</Title>
-      {children && <div className={classes.text}>{children}</div>}
-      {actions && <div className={classes.actions}>{actions}</div>}
-    </div>
+    <Empty size="sm" variant="light" color="tone" data-tone={tone} icon={<Icon size={18} />}>
+      <Empty.Title fz={15} fw={500} order={page ? 1 : undefined}>
+        {title}
+      </Empty.Title>
+      {children && <Empty.Description component="div">{children}</Empty.Description>}
+      {actions && <Empty.Actions>{actions}</Empty.Actions>}
+    </Empty>
   );
 }

@@ -24,7 +24,8 @@ interface FilterProps {
   onChange: (value: string) => void;
 }
 
-export function SearchFilter({ label, value = '', onChange }: FilterProps): ReactNode {
+export function SearchFilter(props: FilterProps & { placeholder?: string }): ReactNode {
+  const { label, placeholder = label, value = '', onChange } = props;
   // What is typed runs ahead of the URL. It gives way only to a value that did not come from here.
   const [typed, setTyped] = useState(value);
   const [sent, setSent] = useState(value);
@@ -44,7 +45,7 @@ export function SearchFilter({ label, value = '', onChange }: FilterProps): Reac
       type="search"
       className={classes.search}
       aria-label={label}
-      placeholder={label}
+      placeholder={placeholder}
       leftSection={<Search size={14} />}
       value={typed}
       onChange={({ currentTarget }) => {

@@ -1,8 +1,7 @@
-import { ActionIcon } from '@mantine/core';
+import { ActionIcon, Group } from '@mantine/core';
 import { RefreshCw } from 'lucide-react';
 import { useTransition, type ReactNode } from 'react';
 import { useRefreshAll } from '#src/api/queries.ts';
-import classes from './Freshness.module.css';
 import { RelativeTime } from './RelativeTime.tsx';
 
 interface Props {
@@ -16,13 +15,13 @@ export function Freshness({ at, failed }: Props): ReactNode {
   const [refreshing, startRefresh] = useTransition();
   if (!at) return null;
   return (
-    <div className={classes.freshness} data-tone={failed ? 'warning' : undefined}>
+    <Group gap={4} wrap="nowrap" flex="none" fz="xs" c={failed ? 'var(--ff-warning)' : 'dimmed'}>
       <span>
         {failed ? 'Cannot refresh. Last read' : 'Refreshed'} <RelativeTime at={at} />
       </span>
       <ActionIcon variant="subtle" size={26} aria-label="Refresh" onClick={() => startRefresh(refreshAll)}>
         <RefreshCw size={13} className={refreshing ? 'ff-spin' : undefined} />
       </ActionIcon>
-    </div>
+    </Group>
   );
 }

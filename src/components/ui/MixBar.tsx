@@ -1,3 +1,4 @@
+import { Box, Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { formatCount } from '#core/form/words.ts';
 import type { Tone } from './Badge.tsx';
@@ -20,24 +21,36 @@ function colourOf({ tone }: Share, index: number): string {
 export function MixBar({ shares, legend }: { shares: Share[]; legend: 'rows' | 'inline' }): ReactNode {
   const present = shares.filter(({ count }) => count > 0);
   return (
-    <div className={classes.mix}>
+    <Stack gap={10}>
       <div className={classes.bar} aria-hidden>
         {present.map((share, index) => (
-          <span
+          <Box
             key={share.label}
             data-tone={share.tone}
-            style={{ flexGrow: share.count, background: colourOf(share, index) }}
+            flex={share.count}
+            miw={3}
+            bg={colourOf(share, index)}
           />
         ))}
       </div>
-      <ul className={classes.legend} data-layout={legend}>
+      <Group component="ul" gap="3px 14px" fz="xs" c="var(--ff-text-secondary)">
         {present.map((share, index) => (
-          <li key={share.label}>
-            <i data-tone={share.tone} style={{ background: colourOf(share, index) }} />
-            <span className="ff-truncate">{share.label}</span> <b>{formatCount(share.count)}</b>
-          </li>
+          <Group
+            component="li"
+            key={share.label}
+            gap={6}
+            wrap="nowrap"
+            miw={0}
+            w={legend === 'rows' ? '100%' : undefined}
+          >
+            <Box data-tone={share.tone} flex="none" w={7} h={7} bdrs={2} bg={colourOf(share, index)} />
+            <span className="ff-truncate">{share.label}</span>{' '}
+            <Box component="span" ml="auto" c="bright" ff="monospace" fz={12}>
+              {formatCount(share.count)}
+            </Box>
+          </Group>
         ))}
-      </ul>
-    </div>
+      </Group>
+    </Stack>
   );
 }

@@ -1,6 +1,6 @@
+import { Alert, Box, Group } from '@mantine/core';
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import classes from './Notice.module.css';
 
 const ICONS = { info: Info, success: CircleCheck, warning: TriangleAlert, danger: CircleAlert };
 
@@ -16,15 +16,25 @@ interface Props {
 export function Notice({ tone = 'info', title, actions, role, children }: Props): ReactNode {
   const Icon = ICONS[tone];
   return (
-    <div className={classes.notice} data-tone={tone} role={role}>
-      <Icon size={16} className={classes.icon} />
-      <div className={classes.content}>
-        <div className={classes.text}>
-          {title && <p className={classes.title}>{title}</p>}
+    <Alert
+      variant="light"
+      color="tone"
+      radius="md"
+      icon={<Icon size={16} />}
+      data-tone={tone}
+      role={role ?? 'note'}
+    >
+      <Group gap="8px 16px">
+        <Box flex="1 1 240px" miw={0}>
+          {title && (
+            <Box component="p" c="bright" fw={500}>
+              {title}
+            </Box>
+          )}
           {children}
-        </div>
-        {actions && <div className={classes.actions}>{actions}</div>}
-      </div>
-    </div>
+        </Box>
+        {actions && <Group gap={8}>{actions}</Group>}
+      </Group>
+    </Alert>
   );
 }

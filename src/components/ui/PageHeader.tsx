@@ -1,3 +1,4 @@
+import { Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import classes from './PageHeader.module.css';
 
@@ -13,16 +14,16 @@ interface Props {
 
 export function PageHeader({ title, eyebrow, badge, description, actions }: Props): ReactNode {
   return (
-    <div className={classes.header}>
-      <div className={classes.text}>
+    <Group justify="space-between" gap="16px 24px" className={classes.header}>
+      <Stack gap={4} flex="1 1 auto" miw={0}>
         {eyebrow && <p className="ff-caps">{eyebrow}</p>}
-        <div className={classes.title}>
-          <h1>{title}</h1>
+        <Group gap="4px 14px">
+          <h1 className={classes.title}>{title}</h1>
           {badge}
-        </div>
-        {description && <div className={classes.description}>{description}</div>}
-      </div>
-      {actions && <div className={classes.actions}>{actions}</div>}
-    </div>
+        </Group>
+        {description && <div className="ff-dim">{description}</div>}
+      </Stack>
+      {actions && <Group gap={8}>{actions}</Group>}
+    </Group>
   );
 }

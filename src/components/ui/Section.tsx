@@ -1,5 +1,5 @@
+import { Box, Group, Stack } from '@mantine/core';
 import { useId, type ReactNode } from 'react';
-import classes from './Section.module.css';
 
 interface Props {
   title: string;
@@ -11,12 +11,14 @@ interface Props {
 export function Section({ title, aside, children }: Props): ReactNode {
   const id = useId();
   return (
-    <section aria-labelledby={id} className={classes.section}>
-      <div className={classes.head}>
-        <h2 id={id}>{title}</h2>
+    <Stack component="section" aria-labelledby={id} gap={12} miw={0}>
+      <Group justify="space-between" wrap="nowrap" mih={24} fz={13}>
+        <Box component="h2" id={id} fz="lg" lts="-0.01em">
+          {title}
+        </Box>
         {aside}
-      </div>
+      </Group>
       {children}
-    </section>
+    </Stack>
   );
 }

@@ -9,16 +9,22 @@ export function Tiles({ children }: { children: ReactNode }): ReactNode {
 export function Tile({
   label,
   large,
+  note,
   children,
 }: {
   label: string;
   large?: boolean;
+  /** Why the figure cannot be taken at its word. */
+  note?: string;
   children: ReactNode;
 }): ReactNode {
   return (
     <div className={classes.tile}>
       <dt className="ff-caps">{label}</dt>
-      <dd data-large={large || undefined}>{children}</dd>
+      <dd data-large={large || undefined}>
+        {children}
+        {note && <p className={classes.note}>{note}</p>}
+      </dd>
     </div>
   );
 }

@@ -7,3 +7,6 @@ export const HEALTH: Record<ConnectionSummary['health']['state'], { label: strin
   degraded: { label: 'Degraded', tone: 'warning' },
   down: { label: 'Down', tone: 'danger' },
 };
+
+/** Gravest first. */
+export const UNHEALTHY = ['down', 'degraded', 'loading'] as const;

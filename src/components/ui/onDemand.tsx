@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useState, type ComponentType, type ReactNode } from 'react';
 import { useToast } from '#src/app/toasts.tsx';
 
-const NOT_LOADED =
+export const NOT_LOADED =
   'Part of the console could not be loaded: the gateway is down, or was upgraded. Your edits are still here. ' +
   'Try again, or reload the page.';
 

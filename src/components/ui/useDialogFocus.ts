@@ -1,10 +1,16 @@
 import { useEffect, useState, type RefCallback } from 'react';
+import { stopUndoBehind } from './behindDialog.ts';
 import { takeFocus } from './takeFocus.ts';
 
 /** The focused element, also inside a shadow root, where `document.activeElement` stops at the host. */
 function focusedElement(root: DocumentOrShadowRoot = document): Element | null {
   const element = root.activeElement;
   return element?.shadowRoot?.activeElement ? focusedElement(element.shadowRoot) : element;
+}
+
+function takeKeyboard(inside: HTMLElement | null): () => void {
+  const releases = [takeFocus(inside), inside && stopUndoBehind(inside)];
+  return () => releases.forEach((release) => release?.());
 }
 
 /** For a dialog that is mounted open: a ref for any element in it. When it goes, the focus returns to its opener. */
@@ -16,5 +22,5 @@ export function useDialogFocus(): RefCallback<HTMLElement> {
     },
     [opener],
   );
-  return takeFocus;
+  return takeKeyboard;
 }

@@ -5,7 +5,13 @@ import { yaml } from '@codemirror/lang-yaml';
 import { HighlightStyle, indentUnit, syntaxHighlighting } from '@codemirror/language';
 import { setDiagnostics, type Diagnostic } from '@codemirror/lint';
 import { Annotation, EditorState, Transaction, type Extension } from '@codemirror/state';
-import { EditorView, keymap, lineNumbers, placeholder as showPlaceholder } from '@codemirror/view';
+import {
+  EditorView,
+  keymap,
+  lineNumbers,
+  placeholder as showPlaceholder,
+  type BlockInfo,
+} from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
 import type { Ui } from '#core/schema/annotations.ts';
@@ -25,6 +31,7 @@ interface Props {
   diagnostics?: Diagnostic[];
   complete?: CompletionSource;
   onChange: (text: string) => void;
+  onBlur?: () => void;
 }
 
 const colours = HighlightStyle.define([
@@ -45,12 +52,13 @@ export function CodeEditor(props: Props): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(undefined);
   const report = useEffectEvent((typed: string) => props.onChange(typed));
+  const reportBlur = useEffectEvent(() => props.onBlur?.());
 
   const createState = useEffectEvent(() =>
     EditorState.create({
       doc: text,
       extensions: [
-        lineNumbers(),
+        lineNumbers({ domEventHandlers: { mousedown: goToLine } }),
         history(),
         // Tab is left alone, so that it moves on to the next field.
         keymap.of([...defaultKeymap, ...historyKeymap]),
@@ -64,7 +72,7 @@ export function CodeEditor(props: Props): ReactNode {
         EditorState.readOnly.of(disabled),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ ...props.naming, tabindex: '0' }),
-        EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
+        EditorView.domEventHandlers({ beforeinput: typeOverSelection, blur: () => reportBlur() }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (docChanged && !transactions.some((change) => change.annotation(fromOutside)))
             report(state.sliceDoc());
@@ -104,6 +112,13 @@ export function CodeEditor(props: Props): ReactNode {
   }, [diagnostics]);
 
   return <div ref={host} className={classes.editor} data-invalid={invalid} data-fill={fill} />;
+}
+
+/** A click on a line's number is meant for that line. */
+function goToLine(view: EditorView, { from }: BlockInfo): boolean {
+  view.dispatch({ selection: { anchor: from } });
+  view.focus();
+  return true;
 }
 
 /** CodeMirror would turn every line end into a line feed, and so change lines that nobody touched. */

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { decodeText, encodeText } from '#core/form/encoding.ts';
+import { decodeBase64, encodeBase64 } from '#core/form/base64.ts';
 import { readYaml, writeYaml } from '#core/form/yaml.ts';
 import type { Json } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
@@ -45,13 +45,13 @@ export function TextCode({ state }: { state: FieldState }): ReactNode {
   // Compressed user data, for one, is base64 but not text: it is then edited as it is stored.
   const [opaque, setOpaque] = useState(false);
   // Once so, always so: the meaning of the text must not change while it is typed.
-  if (!opaque && encoding === 'base64' && typeof value === 'string' && decodeText(value) === undefined)
+  if (!opaque && encoding === 'base64' && typeof value === 'string' && decodeBase64(value) === undefined)
     setOpaque(true);
   const encoded = encoding === 'base64' && !opaque;
 
   function write(held: Json | undefined): string {
     if (typeof held !== 'string') return '';
-    const plain = encoded ? (decodeText(held) ?? held) : held;
+    const plain = encoded ? (decodeBase64(held) ?? held) : held;
     return language === 'json' ? spreadOut(plain) : plain;
   }
 
@@ -59,7 +59,7 @@ export function TextCode({ state }: { state: FieldState }): ReactNode {
     if (typed === '') return { value: emptied('') };
     if (typed === write(stored)) return { value: stored };
     return {
-      value: encoded ? encodeText(typed) : typed,
+      value: encoded ? encodeBase64(typed) : typed,
       fault: language === 'json' ? parseJson(typed).fault : undefined,
     };
   }

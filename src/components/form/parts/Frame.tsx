@@ -1,8 +1,9 @@
-import type { ReactNode } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
 import { isError } from '#core/issue.ts';
 import type { FieldShell } from '../state/useField.ts';
 import { FieldActions } from './FieldActions.tsx';
 import { ChangeMark } from './ChangeMark.tsx';
+import { focusControl } from './focus.ts';
 import { Help } from './Help.tsx';
 import { FieldMessages, ValueNote } from './Messages.tsx';
 import classes from './Frame.module.css';
@@ -18,6 +19,12 @@ interface Props {
   /** The control has its own way to unset the field. */
   ownActions?: boolean;
   children: ReactNode;
+}
+
+/** What a `label` does for a single input. */
+function focusBeside({ currentTarget }: MouseEvent<HTMLElement>): void {
+  const wrapper = currentTarget.closest<HTMLElement>('[data-field]');
+  if (wrapper) focusControl(wrapper);
 }
 
 /** What every single-valued field has around its control: label, marks, errors, hint and help. */
@@ -37,6 +44,7 @@ export function Frame({ state, bare = false, wide, grouped, ownActions, children
           htmlFor={grouped ? undefined : control.id}
           className={classes.label}
           data-required={field.required}
+          onClick={grouped ? focusBeside : undefined}
         >
           {field.label}
         </Label>

@@ -5,6 +5,7 @@ import type { Scalar } from '#core/json.ts';
 import type { Option } from '#core/schema/annotations.ts';
 import type { OptionNotes } from '../state/DocumentForm.ts';
 import type { ControlProps } from '../state/useField.ts';
+import { takingEscape } from './escape.ts';
 import { OptionList, OptionName } from './OptionList.tsx';
 import { listRows, toggled, withForeign } from './rows.ts';
 import classes from './Picker.module.css';
@@ -40,10 +41,15 @@ export function MultiPicker({
   const unanswered = typing && search !== '';
   const [opening] = useState(values);
   const input = useRef<HTMLInputElement>(null);
-  const store = useCombobox();
+  // It does not fold again on blur: whatever is being clicked below would move from under the pointer.
+  const [unfolded, setUnfolded] = useState(false);
+  const store = useCombobox({ onDropdownOpen: () => setUnfolded(true) });
   const known = useMemo(() => withForeign(options, [...opening, ...values]), [options, opening, values]);
   const listing = store.dropdownOpened ? listRows(known, search, freeEntry) : undefined;
-  const pills = values.slice(0, store.dropdownOpened ? undefined : MOST_PILLS);
+  const pills = values.slice(0, unfolded ? undefined : MOST_PILLS);
+
+  // PillsInput swallows the press and focuses only its own kind of field, which would lose our id and description.
+  const focus = (): void => input.current?.focus();
 
   function onSubmit(index: string): void {
     const row = listing?.rows[Number(index)];
@@ -79,7 +85,7 @@ export function MultiPicker({
       onMouseDown={(event) => event.preventDefault()}
       onClick={() => {
         onChange([]);
-        input.current?.focus();
+        focus();
       }}
     />
   );
@@ -98,16 +104,27 @@ export function MultiPicker({
           disabled={control.disabled}
           rightSection={clear || <ChevronsUpDown size={14} />}
           rightSectionPointerEvents={clear ? 'all' : 'none'}
-          onClick={() => store.openDropdown()}
+          onMouseDown={focus}
+          onClick={() => {
+            if (control.disabled) return;
+            focus();
+            store.openDropdown();
+          }}
         >
           <Pill.Group gap={4}>
             {pills.map((value, index) => (
               <Pill
                 key={`${index} ${String(value)}`}
                 withRemoveButton={!control.disabled}
-                onRemove={() => onChange(values.toSpliced(index, 1))}
+                onRemove={() => {
+                  onChange(values.toSpliced(index, 1));
+                  focus();
+                }}
               >
-                <OptionName option={known.find((option) => option.value === value) ?? { value }} />
+                {/* Without a handler of its own, a tap on the name is drawn to the remove button beside it. */}
+                <span role="presentation" onClick={focus}>
+                  <OptionName option={known.find((option) => option.value === value) ?? { value }} />
+                </span>
               </Pill>
             ))}
             {pills.length < values.length && (
@@ -121,6 +138,7 @@ export function MultiPicker({
                 autoComplete="off"
                 spellCheck={false}
                 placeholder={values.length === 0 ? (placeholder ?? 'Search or choose…') : undefined}
+                {...takingEscape(store)}
                 data-searching={unanswered}
                 value={search}
                 onChange={({ target }) => {
@@ -128,6 +146,8 @@ export function MultiPicker({
                   setTyping(true);
                   store.openDropdown();
                 }}
+                // Left to the browser, a press in the text places the caret.
+                onMouseDown={(event) => event.stopPropagation()}
                 onKeyDown={onKeyDown}
                 onBlur={onBlur}
               />

@@ -6,6 +6,7 @@ import type { Scalar } from '#core/json.ts';
 import type { Option } from '#core/schema/annotations.ts';
 import { TextInput } from '../parts/TextInput.tsx';
 import type { ControlProps } from '../state/useField.ts';
+import { takingEscape } from './escape.ts';
 import { OptionList } from './OptionList.tsx';
 import { listRows, withForeign } from './rows.ts';
 
@@ -44,8 +45,14 @@ export function SinglePicker({
     store.closeDropdown();
   }
 
+  /** An option that was spelled out in full is meant, also without Enter. */
   function onBlur(): void {
-    if (search === '' && !onType) onPick(undefined);
+    const spelled = search?.trim().toLowerCase();
+    const [meant, another] = offered.filter((option) =>
+      [String(option.value), optionLabel(option)].some((name) => name.toLowerCase() === spelled),
+    );
+    if (!onType && search === '') onPick(undefined);
+    else if (!onType && meant && !another && meant.value !== value) onPick(meant.value);
     store.closeDropdown();
   }
 
@@ -60,6 +67,7 @@ export function SinglePicker({
       <Combobox.Target withExpandedAttribute>
         <TextInput
           {...control}
+          {...takingEscape(store)}
           data-searching={search !== undefined}
           value={search ?? label}
           placeholder={placeholder}

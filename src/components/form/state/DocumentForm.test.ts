@@ -4,7 +4,7 @@ import { documents, kitchenSink, values } from '#core/form/testing/documents.ts'
 import { equal } from '#core/json.ts';
 import { childPointer, getAt, isWithin } from '#core/pointer.ts';
 import { DocumentForm } from './DocumentForm.ts';
-import { fieldName, pointerOf } from './editStore.ts';
+import { fieldName, pointerOf } from './formControl.ts';
 
 const open = (base, schema = kitchenSink) => new DocumentForm({ schema, base, secrets: {} });
 
@@ -26,14 +26,39 @@ async function submitted(form) {
 }
 
 describe('properties', () => {
-  test('any document passes through an untouched form unchanged', async () => {
+  // With no edit the draft is the base itself, so the other ways make the form rebuild it.
+  test.each([
+    ['left alone', () => {}],
+    [
+      'given each of its values again',
+      (form, copy) => {
+        for (const path of pointersIn(copy)) form.edit([{ path, value: getAt(copy, path) }]);
+      },
+    ],
+    [
+      'emptied and given a copy of itself',
+      (form, copy) => {
+        form.replace({});
+        form.replace(copy);
+      },
+    ],
+    [
+      'emptied and undone',
+      (form) => {
+        form.replace({});
+        form.undo();
+      },
+    ],
+  ])('any document is submitted unchanged after it is %s', async (_, handle) => {
     await fc.assert(
       fc.asyncProperty(documents, async (base) => {
         const text = JSON.stringify(base);
-        const { draft } = await submitted(open(base));
-        expect(JSON.stringify(draft)).toBe(text);
+        const form = open(base);
+        handle(form, JSON.parse(text));
+        const { draft } = await submitted(form);
+        expect([JSON.stringify(draft), JSON.stringify(base)]).toEqual([text, text]);
       }),
-      { seed: 2, numRuns: 500 },
+      { seed: 2, numRuns: 300 },
     );
   });
 
@@ -88,6 +113,26 @@ describe('issues', () => {
     expect(form.state.issues).toMatchObject([{ path: '/endpoint/host', severity: 'error' }]);
   });
 
+  test('the errors that refused a submit follow the edits from then on', async () => {
+    const form = open({});
+    form.edit([{ path: '/endpoint', value: {} }]);
+    expect(form.state.errors).toEqual([]);
+    const onInvalid = vi.fn();
+    await form.submit(expect.unreachable, onInvalid);
+    expect(onInvalid).toHaveBeenCalledExactlyOnceWith(form.state.issues);
+
+    form.edit([{ path: '/limits/cpu', value: -1 }]);
+    form.edit([{ path: '/endpoint/host', value: 'example.com' }]);
+    await expect.poll(() => form.state.errors).toMatchObject([{ path: '/limits/cpu' }]);
+  });
+
+  test('an edit made while the rules load withdraws the submit', async () => {
+    const form = open({}, { ...kitchenSink, 'x-kubernetes-validations': [{ rule: 'true' }] });
+    const outcome = submitted(form);
+    form.edit([{ path: '/name', value: 'a' }]);
+    expect(await outcome).toEqual({ draft: undefined, refused: false });
+  });
+
   test('a review waits for the cross-field rules', async () => {
     const rule = { rule: 'self.limits.cpu < 10', message: 'Too many.' };
     const form = open({ limits: { cpu: 1 } }, { ...kitchenSink, 'x-kubernetes-validations': [rule] });
@@ -105,6 +150,19 @@ describe('issues', () => {
     form.edit([{ path: '/name', value: 'b' }]);
     expect(form.state.issues).toEqual([]);
   });
+});
+
+test('a field is dirty while it differs from the base, whatever its key', () => {
+  const form = open({ name: 'a', labels: { 'a.b[0]': 'c' } });
+  const paths = ['/name', '/labels/a.b[0]', '/labels/__proto__'];
+  form.edit(paths.map((path) => ({ path, value: 'new' })));
+  expect(form.state.dirty.toSorted()).toEqual(paths.toSorted());
+  form.edit([{ path: '/name', value: 'a' }]);
+  expect(form.state.dirty.toSorted()).toEqual(paths.slice(1).toSorted());
+  form.rebase({ ...form.state, base: form.state.draft });
+  expect(form.state.dirty).toEqual([]);
+  form.edit([{ path: '/name', value: 'new' }]);
+  expect(form.state.dirty).toEqual(['/name']);
 });
 
 test('typing in one field undoes as one step, across fields and back again', () => {

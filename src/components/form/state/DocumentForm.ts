@@ -1,37 +1,55 @@
 import type { Hint } from '#core/api/kinds.ts';
+import type { Conflict } from '#core/api/writes.ts';
+import { diff } from '#core/diff.ts';
 import { layOver } from '#core/form/drafts.ts';
+import {
+  isQuestion,
+  onVersion,
+  withDraft,
+  type Editing,
+  type Outcome,
+  type Question,
+  type Version,
+} from '#core/form/editing.ts';
 import { applyEdits, editsBetween, NO_EDITS, withEdit, type Edits } from '#core/form/edits.ts';
-import { EMPTY_TIMELINE, record, redo, undo, type Timeline, type Travel } from '#core/form/undo.ts';
+import { EMPTY_TIMELINE, record, redo, undo, type UndoResult } from '#core/form/undo.ts';
+import { confirmBeforeDroppingText } from '#core/form/unreadable.ts';
 import { isError, type Issue } from '#core/issue.ts';
 import type { Json, JsonObject } from '#core/json.ts';
 import type { Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { createValidator, hasRules, type RuleEngine, type Validator } from '#core/validation/validate.ts';
-import { createEditStore, type EditStore } from './editStore.ts';
+import { formControl } from './formControl.ts';
 import { isDue, remarksOn, standing, withoutRepeats, type Remark } from './issues.ts';
-import { Audience, AudienceTree, type Subscribe } from './subscribers.ts';
+import { Subscribers, PathSubscribers, type Subscribe } from './subscribers.ts';
 
 /** What the edits are laid on. */
-export interface Ground {
+export interface FormSource extends Version {
   schema: Schema;
-  base: JsonObject;
-  /** Whether each hidden value is set. Absent while creating, when there is nothing stored to differ from. */
-  secrets?: Record<Pointer, boolean>;
   hints?: Record<Pointer, Hint>;
 }
 
 /** How many machines each option would bring, by field and value. */
 export type OptionNotes = Record<string, Record<string, { count: number; reason?: string }>>;
 
-export interface FormState extends Ground {
+export interface OpenQuestion extends Omit<Question, 'resolve'> {
+  answer: (yielded: Conflict[]) => void;
+}
+
+export interface FormState extends FormSource, Editing {
   /** `base`, unless the document is being created. */
   stored: JsonObject | undefined;
-  edits: Edits;
-  draft: JsonObject;
+  /** The merge that waits for the user's choice. Any edit withdraws it. */
+  question: OpenQuestion | undefined;
   /** The issues to show now. */
   issues: Issue[];
+  /** The errors that block, from the first submit on. */
+  errors: Issue[];
+  /** Errors found elsewhere, such as a provider's. They do not block another try. */
+  refusals: Issue[];
   submitted: boolean;
-  timeline: Timeline<Edits>;
+  /** Where the draft differs from its base. */
+  dirty: Pointer[];
   /** Has every key that needs a field. It is renewed only by changes that come from no field, such as an undo. */
   outline: JsonObject;
   /** The field to bring into view. Each request is a new object. */
@@ -39,7 +57,7 @@ export interface FormState extends Ground {
   optionNotes: OptionNotes;
 }
 
-const MOVED_BY_TYPING = ['draft', 'edits', 'timeline'] as const;
+const MOVED_BY_TYPING = ['draft', 'edits', 'dirty', 'timeline', 'yaml'] as const;
 
 /** All of the state that most keystrokes leave as it is. */
 export type Setting = Omit<FormState, (typeof MOVED_BY_TYPING)[number]>;
@@ -48,6 +66,8 @@ function sameSetting(before: FormState, after: FormState): boolean {
   const keys = Object.keys(after) as (keyof FormState)[];
   return keys.every((key) => before[key] === after[key] || MOVED_BY_TYPING.some((moved) => moved === key));
 }
+
+const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 export interface Edit {
   path: Pointer;
@@ -61,49 +81,56 @@ export class DocumentForm {
   #validate: Validator;
   #rules: RuleEngine | undefined;
   #loadingRules: Promise<void> | undefined;
-  readonly #store: EditStore;
-  readonly #ofAnything = new Audience();
-  readonly #ofSetting = new Audience();
-  readonly #ofValues = new AudienceTree();
+  readonly #control = formControl(
+    () => this.#ownIssues(this.#state).filter(isError),
+    (errors) => {
+      if (!isSame(errors, this.#state.errors)) this.#publish({ errors });
+    },
+  );
+  readonly #ofAnything = new Subscribers();
+  readonly #ofSetting = new Subscribers();
+  readonly #ofValues = new PathSubscribers();
   readonly #remarks = new Map<string, Remark[]>();
   /** Text in a widget that is no value yet, such as half-typed YAML. It blocks like any error. */
   readonly #unreadable = new Map<string, Issue>();
 
-  constructor(ground: Ground, draft: JsonObject = ground.base) {
-    this.#validate = createValidator(ground.schema);
+  constructor(source: FormSource, draft: JsonObject = source.base) {
+    this.#validate = createValidator(source.schema);
     this.#state = {
-      ...ground,
-      stored: ground.secrets && ground.base,
+      ...source,
+      stored: source.secrets && source.base,
       edits: NO_EDITS,
-      draft: ground.base,
+      draft: source.base,
       issues: [],
+      errors: [],
+      refusals: [],
       submitted: false,
+      dirty: [],
       timeline: EMPTY_TIMELINE,
-      outline: layOver(ground.base, draft),
+      yaml: undefined,
+      question: undefined,
+      outline: layOver(source.base, draft),
       target: undefined,
       optionNotes: {},
     };
     this.#published = this.#state;
-    this.#store = createEditStore({
-      onEdits: (edits) =>
-        this.#check({ edits, draft: applyEdits(this.#state.schema, this.#state.base, edits) }),
-      onSubmitted: () => this.#check({ submitted: true }),
-      findErrors: async () => {
-        await this.#loadRules();
-        return this.#ownIssues(this.#state).filter(isError);
-      },
-    });
     // What is stored can only warn, so checking it waits for `finishLoading` or the first edit.
-    if (draft !== ground.base) this.#store.write(editsBetween(ground.base, draft));
+    if (draft !== source.base) this.#write(editsBetween(source.base, draft));
   }
 
   get state(): FormState {
     return this.#state;
   }
 
-  /** Whether a widget holds text that has not reached the draft. */
+  /** Whether a widget or the YAML pane holds text that has not reached the draft. */
   get hasUnreadableText(): boolean {
-    return this.#unreadable.size > 0;
+    return this.#unreadable.size > 0 || this.#state.yaml?.applied === false;
+  }
+
+  /** The fields that hold such text. The pane, which reports at the root, is none. */
+  get unreadableFields(): Pointer[] {
+    const paths = [...this.#unreadable.values()].map(({ path }) => path);
+    return this.#state.yaml?.applied === false ? paths.filter((path) => path !== '') : paths;
   }
 
   readonly subscribe: Subscribe = this.#ofAnything.subscribe;
@@ -120,24 +147,44 @@ export class DocumentForm {
     this.#write(edits, { timeline: record(this.#state.timeline, this.#state.edits, subject) });
   }
 
-  /** Takes a whole draft, such as one typed as YAML. */
-  replace(draft: JsonObject, subject?: string): void {
-    const { base, edits, timeline } = this.#state;
-    this.#write(editsBetween(base, draft), {
-      timeline: record(timeline, edits, subject),
-      outline: layOver(base, draft),
-    });
+  /** Takes a whole draft, as one step. */
+  replace(draft: JsonObject): void {
+    this.update((editing) => withDraft(editing, draft));
   }
 
-  /** Moves on to a newer base or schema. Earlier steps were about the old one, so they cannot be undone. */
-  rebase(ground: Ground, draft: JsonObject): void {
-    if (ground.schema !== this.#state.schema) this.#validate = createValidator(ground.schema, this.#rules);
-    this.#write(editsBetween(ground.base, draft), {
-      ...ground,
-      stored: ground.secrets && ground.base,
-      timeline: EMPTY_TIMELINE,
-      outline: layOver(ground.base, draft),
-    });
+  /** Lays the same draft, and the steps that led to it, on another base or schema. */
+  rebase(source: FormSource): void {
+    const { schema, hints } = source;
+    const next = onVersion(this.#state, source, this.#state.draft);
+    if (schema !== this.#state.schema) this.#validate = createValidator(schema, this.#rules);
+    this.#take(next, { schema, hints });
+  }
+
+  /** Makes a transition that needs no choice. */
+  update(transition: (editing: Editing) => Editing): void {
+    const before = this.#state;
+    const next = transition(before);
+    if (next.edits !== before.edits) this.#take(next);
+    else if (next.yaml?.text !== before.yaml?.text) this.#publish({ yaml: next.yaml, question: undefined });
+    else if (next.yaml !== before.yaml) this.#publish({ yaml: next.yaml });
+  }
+
+  /** Makes a transition that joins two sides' changes. Where they clash, it waits as `state.question`. */
+  merge(transition: (editing: Editing) => Outcome, onMerged?: () => void): void {
+    const follow = (outcome: Outcome): void => {
+      if (isQuestion(outcome)) {
+        const { kind, conflicts, resolve } = outcome;
+        this.#publish({ question: { kind, conflicts, answer: (yielded) => follow(resolve(yielded)) } });
+      } else {
+        this.#take(outcome);
+        onMerged?.();
+      }
+    };
+    follow(confirmBeforeDroppingText(this.#state, this.unreadableFields, transition(this.#state)));
+  }
+
+  withdrawQuestion(): void {
+    this.#publish({ question: undefined });
   }
 
   undo(): void {
@@ -173,8 +220,7 @@ export class DocumentForm {
 
   setOptionNotes(optionNotes: OptionNotes): void {
     // New notes reach every field, and most answers bring the same ones again.
-    if (JSON.stringify(optionNotes) !== JSON.stringify(this.#state.optionNotes))
-      this.#publish({ optionNotes });
+    if (!isSame(optionNotes, this.#state.optionNotes)) this.#publish({ optionNotes });
   }
 
   /** Does what the form could be used without. */
@@ -183,8 +229,14 @@ export class DocumentForm {
     return this.#loadRules();
   }
 
-  submit(onValid: (draft: JsonObject) => void, onInvalid: () => void): Promise<void> {
-    return this.#store.submit(() => onValid(this.#state.draft), onInvalid);
+  async submit(onValid: (draft: JsonObject) => void, onInvalid: (errors: Issue[]) => void): Promise<void> {
+    const { edits } = this.#state;
+    await this.#loadRules();
+    // Someone who typed on while the rules loaded is not interrupted.
+    if (edits !== this.#state.edits) return;
+    this.#check({ submitted: true });
+    if (await this.#control.submit()) onValid(this.#state.draft);
+    else onInvalid(this.#state.errors);
   }
 
   /** CEL is large, so it arrives late. Without it the gateway still checks every rule. */
@@ -201,17 +253,24 @@ export class DocumentForm {
     return this.#loadingRules;
   }
 
-  #travel(travel: Travel<Edits> | undefined): void {
+  #take(next: Editing, alongside: Partial<FormSource> = {}): void {
+    const { base, secrets, secretVersions, edits, draft, timeline, yaml } = next;
+    const [stored, outline] = [secrets && base, layOver(base, draft)];
+    this.#write(edits, { ...alongside, base, secrets, secretVersions, stored, timeline, yaml, outline });
+  }
+
+  #travel(travel: UndoResult<Edits> | undefined): void {
     if (!travel) return;
     const { schema, base } = this.#state;
     const outline = layOver(base, applyEdits(schema, base, travel.present));
     this.#write(travel.present, { timeline: travel.timeline, outline });
   }
 
-  /** The store answers at once through `onEdits`, which publishes everything together. */
-  #write(edits: Edits, alongside: Partial<FormState>): void {
-    this.#state = { ...this.#state, ...alongside };
-    this.#store.write(edits);
+  #write(edits: Edits, alongside: Partial<FormState> = {}): void {
+    const { schema, base } = { ...this.#state, ...alongside };
+    const draft = applyEdits(schema, base, edits);
+    const dirty = this.#control.setChanged(diff(schema, base, draft).map(({ path }) => path));
+    this.#check({ ...alongside, edits, draft, dirty, question: undefined });
   }
 
   #ownIssues({ draft, stored, secrets }: FormState): Issue[] {
@@ -225,7 +284,10 @@ export class DocumentForm {
     );
     const remarks = standing([...this.#remarks.values()].flat(), next.draft);
     const issues = withoutRepeats([...this.#unreadable.values(), ...remarks, ...own]);
-    this.#publish(JSON.stringify(issues) === JSON.stringify(next.issues) ? change : { ...change, issues });
+    this.#publish(
+      isSame(issues, next.issues) ? change : { ...change, issues, refusals: remarks.filter(isError) },
+    );
+    if (next.submitted) this.#control.validate();
   }
 
   #publish(change: Partial<FormState>): void {

@@ -13,10 +13,12 @@ export function remarksOn(draft: JsonObject, issues: Issue[]): Remark[] {
   return issues.map((issue) => ({ issue, about: getAt(draft, issue.path) }));
 }
 
-/** A provider's refusal stands until the value that it refused changes. */
+/** A provider's refusal stands until the value that it refused changes. A note on a whole file always does. */
 export function standing(remarks: Remark[], draft: JsonObject): Issue[] {
   return remarks
-    .filter(({ issue, about }) => equal(getAt(draft, issue.path), about))
+    .filter(
+      ({ issue, about }) => (issue.listed && issue.path === '') || equal(getAt(draft, issue.path), about),
+    )
     .map(({ issue }) => issue);
 }
 

@@ -4,7 +4,7 @@ import { childValue, keysOf, type Pointer } from '#core/pointer.ts';
 export type Subscribe = (listener: () => void) => () => void;
 
 /** Listeners that all want to hear of the same changes. */
-export class Audience {
+export class Subscribers {
   readonly #listeners = new Set<() => void>();
 
   readonly subscribe: Subscribe = (listener) => {
@@ -17,13 +17,13 @@ export class Audience {
   }
 }
 
-/** An audience for each place in a document. An edit is followed down from the root, and only where values differ. */
-export class AudienceTree extends Audience {
-  readonly #children = new Map<string, AudienceTree>();
+/** Subscribers for each place in a document. An edit is followed down from the root, and only where values differ. */
+export class PathSubscribers extends Subscribers {
+  readonly #children = new Map<string, PathSubscribers>();
 
-  at(path: Pointer): AudienceTree {
-    return keysOf(path).reduce((node: AudienceTree, key) => {
-      const child = node.#children.get(key) ?? new AudienceTree();
+  at(path: Pointer): PathSubscribers {
+    return keysOf(path).reduce((node: PathSubscribers, key) => {
+      const child = node.#children.get(key) ?? new PathSubscribers();
       node.#children.set(key, child);
       return child;
     }, this);

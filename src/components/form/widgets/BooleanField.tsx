@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { describeValue } from '#core/form/words.ts';
+import { Segments } from '#src/components/ui/Segments.tsx';
 import { Frame } from '../parts/Frame.tsx';
-import { Segmented } from '../parts/Segmented.tsx';
 import { useField } from '../state/useField.ts';
 import type { WidgetProps } from './widget.tsx';
 
@@ -13,10 +13,10 @@ export function BooleanField({ field, bare }: WidgetProps): ReactNode {
   const states = field.required || isOnOff ? [true, false] : [undefined, true, false];
   return (
     <Frame state={state} bare={bare} grouped ownActions>
-      <Segmented
+      <Segments
         labelledBy={state.labelId}
         describedBy={state.control['aria-describedby']}
-        segments={states.map((value) => ({ value, label: describeValue(field.schema, value) }))}
+        options={states.map((value) => ({ value, label: describeValue(field.schema, value) }))}
         value={typeof shown === 'boolean' ? shown : undefined}
         disabled={state.control.disabled}
         onChange={state.set}

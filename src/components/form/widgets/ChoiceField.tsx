@@ -4,8 +4,8 @@ import { isGroup } from '#core/form/shape.ts';
 import { emptyValue } from '#core/form/variants.ts';
 import { own, type Json } from '#core/json.ts';
 import { getAt, isWithin } from '#core/pointer.ts';
+import { Segments } from '#src/components/ui/Segments.tsx';
 import { UnsetNote } from '../parts/Messages.tsx';
-import { Segmented } from '../parts/Segmented.tsx';
 import { useDocumentForm, useFormPart, useSetting } from '../state/context.ts';
 import { FieldSlot } from './widget.tsx';
 import frame from '../parts/Frame.module.css';
@@ -51,9 +51,9 @@ export function ChoiceField({ choice, sides }: { choice: Choice; sides: Field[] 
           {choice.title}
         </span>
       </div>
-      <Segmented
+      <Segments
         labelledBy={labelId}
-        segments={[
+        options={[
           { value: undefined, label: 'Not set' },
           ...sides.map(({ key, label }) => ({ value: key, label })),
         ]}

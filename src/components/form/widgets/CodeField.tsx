@@ -6,7 +6,7 @@ import type { WidgetProps } from './widget.tsx';
 import classes from './widgets.module.css';
 
 const loading = <div className={classes.codePlaceholder} />;
-const TextCode = onDemand(async () => (await import('../code/controls.tsx')).TextCode, loading);
+export const TextCode = onDemand(async () => (await import('../code/controls.tsx')).TextCode, loading);
 const DataCode = onDemand(async () => (await import('../code/controls.tsx')).DataCode, loading);
 
 /** Several lines of text: a script, or JSON kept in a string. */

@@ -12,7 +12,9 @@ export function CronField({ field, bare }: WidgetProps): ReactNode {
   return (
     <Frame state={state} bare={bare} wide>
       <PlainText state={state} className="ff-mono" />
-      {typeof state.value === 'string' && state.value !== '' && <CronWords expression={state.value} />}
+      {typeof state.value === 'string' && state.value !== '' && (
+        <CronWords expression={state.value} dialect={field.ui.cron} />
+      )}
     </Frame>
   );
 }

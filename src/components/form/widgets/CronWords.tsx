@@ -1,7 +1,9 @@
+import { Box, Text } from '@mantine/core';
 import { Cron } from 'croner';
 import cronstrue from 'cronstrue';
 import type { ReactNode } from 'react';
-import classes from './widgets.module.css';
+import type { CronDialect } from '#core/schema/annotations.ts';
+import { parseCron } from '#core/validation/cron.ts';
 
 const MOMENT = new Intl.DateTimeFormat('en-GB', {
   weekday: 'short',
@@ -23,16 +25,29 @@ function explain(expression: string): { words: string; next: Date[] } | undefine
   }
 }
 
-export function CronWords({ expression }: { expression: string }): ReactNode {
+export function CronWords({ expression, dialect }: { expression: string; dialect?: CronDialect }): ReactNode {
+  // The libraries read more than a provider may.
+  if (dialect && 'fault' in parseCron(expression, dialect))
+    return (
+      <Text size="xs" c="dimmed" mt={6}>
+        Not a valid schedule.
+      </Text>
+    );
   const schedule = explain(expression);
   if (!schedule)
-    return <p className={classes.aside}>Five fields: minute, hour, day of month, month, day of week.</p>;
+    return (
+      <Text size="xs" c="dimmed" mt={6}>
+        Five fields: minute, hour, day of month, month, day of week.
+      </Text>
+    );
   return (
-    <p className={classes.aside}>
-      <strong>{schedule.words} (UTC).</strong>{' '}
+    <Text size="xs" c="dimmed" mt={6}>
+      <Box component="strong" fw={500} c="var(--ff-text-secondary)">
+        {schedule.words} (UTC).
+      </Box>{' '}
       {schedule.next.length > 0
         ? `Next: ${schedule.next.map((run) => MOMENT.format(run)).join(' · ')}`
         : 'It never runs.'}
-    </p>
+    </Text>
   );
 }

@@ -39,8 +39,8 @@ export function ListRows({ shell, except = [], onEnter }: RowsProps): ReactNode 
   const nextKey = Math.max(-1, ...keys) + 1;
   const keyOf = (index: number): number => keys[index] ?? nextKey + index - keys.length;
   const indexes = Array.from({ length }, (_, index) => index);
-  const listType = field.schema['x-kubernetes-list-type'];
-  const ordered = listType !== 'set' && listType !== 'map' && length > 1 && except.length === 0;
+  // A list with keys merges by item, but its order is stored like any other's.
+  const ordered = field.schema['x-kubernetes-list-type'] !== 'set' && length > 1 && except.length === 0;
 
   function rearrange(order: number[]): void {
     const items = asList(current());

@@ -56,6 +56,8 @@ function Slider({ shell: { field, control, labelId, type } }: { shell: FieldShel
       value={value ?? 0}
       data-unset={value === undefined}
       disabled={control.disabled}
+      // A finger moves the slider without focusing it, which would leave the keys with the field before.
+      onPointerDown={({ currentTarget }) => currentTarget.focus()}
       onChange={({ target }) => type(target.valueAsNumber)}
     />
   );

@@ -1,25 +1,21 @@
-import { Button } from '@mantine/core';
+import { Box, Button, Group, Stack } from '@mantine/core';
 import { KeyRound } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import { own } from '#core/json.ts';
-import { counterpartPointer } from '#core/validation/hidden.ts';
 import { Frame } from '../parts/Frame.tsx';
 import { TextInput } from '../parts/TextInput.tsx';
 import { useDocumentForm, useFormPart } from '../state/context.ts';
 import { useField, type FieldState } from '../state/useField.ts';
-import type { WidgetProps } from './widget.tsx';
+import { TextCode } from './CodeField.tsx';
+import { isConcealed, type WidgetProps } from './widget.tsx';
 import classes from './widgets.module.css';
 
-/** A write-only value. The stored one is never here: it is kept, replaced or cleared. */
+/** A write-only value, or sensitive text that this user may not read. The stored one is never here: it is kept, replaced or cleared. */
 export function SecretField({ field, bare }: WidgetProps): ReactNode {
   const form = useDocumentForm();
   const state = useField(field);
   const { value, control, labelId, set } = state;
-  // `secrets` points into the base, where an item of a list may have had another place.
-  const isStored = useFormPart(({ schema, base, draft, secrets }) => {
-    const storedAt = counterpartPointer(schema, draft, field.path, base);
-    return storedAt !== undefined && own(secrets, storedAt) === true;
-  });
+  const isStored = useFormPart((formState) => isConcealed(formState, field.path));
+  const isCode = !field.schema.writeOnly && field.ui.widget === 'code';
   const [replacing, setReplacing] = useState(false);
   const typing = !isStored || replacing || typeof value === 'string';
 
@@ -40,19 +36,26 @@ export function SecretField({ field, bare }: WidgetProps): ReactNode {
   );
 
   return (
-    <Frame state={state} bare={bare} wide grouped={!typing} ownActions>
-      {typing ? (
+    <Frame state={state} bare={bare} wide grouped={!typing || isCode} ownActions>
+      {typing && isCode ? (
+        <Stack gap={6}>
+          <TextCode state={state} />
+          <div>{button('Keep the stored one', undefined)}</div>
+        </Stack>
+      ) : typing ? (
         <div className={classes.row}>
           <SecretInput state={state} />
           {isStored && button('Keep the stored one', undefined)}
         </div>
       ) : (
-        <div role="group" aria-labelledby={labelId} className={classes.secret}>
-          <KeyRound size={15} />
-          <strong>{value === null ? 'Will be cleared' : 'Set'}</strong>
+        <Group role="group" aria-labelledby={labelId} gap={6} wrap="nowrap" className={classes.secret}>
+          <KeyRound size={15} color="var(--ff-success)" />
+          <Box component="strong" ml={2} mr="auto" fz="sm" fw={500}>
+            {value === null ? 'Will be cleared' : 'Set'}
+          </Box>
           {value === null ? button('Keep it', undefined) : button('Replace', undefined, true)}
           {value !== null && !field.required && button('Clear', null)}
-        </div>
+        </Group>
       )}
     </Frame>
   );

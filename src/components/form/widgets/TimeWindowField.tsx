@@ -1,4 +1,4 @@
-import { Input } from '@mantine/core';
+import { Group, Input } from '@mantine/core';
 import { ChevronsUpDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { abbreviate, DAYS, windowParts } from '#core/form/time-window.ts';
@@ -7,7 +7,6 @@ import { Frame } from '../parts/Frame.tsx';
 import { TextInput } from '../parts/TextInput.tsx';
 import { useField, useUnreadable } from '../state/useField.ts';
 import type { WidgetProps } from './widget.tsx';
-import classes from './widgets.module.css';
 
 export function isTimeWindow(value: Json | undefined): boolean {
   return (
@@ -31,7 +30,7 @@ export function TimeWindowField({ field, bare }: WidgetProps): ReactNode {
   }
 
   const end = (name: string, index: number): ReactNode => (
-    <div className={classes.windowEnd}>
+    <Group gap={6} wrap="nowrap">
       <span className="ff-dim">{name}</span>
       <Input
         component="select"
@@ -56,16 +55,16 @@ export function TimeWindowField({ field, bare }: WidgetProps): ReactNode {
         value={parts[index + 1]}
         onChange={({ target }) => change(index + 1, target.value)}
       />
-    </div>
+    </Group>
   );
 
   return (
     <Frame state={state} bare={bare} wide grouped>
-      <div role="group" aria-labelledby={labelId} className={classes.window}>
+      <Group role="group" aria-labelledby={labelId} gap="6px 10px" fz={13}>
         {end('From', 0)}
         {end('To', 2)}
         <span className="ff-caps">UTC</span>
-      </div>
+      </Group>
     </Frame>
   );
 }

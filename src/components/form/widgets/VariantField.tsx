@@ -4,9 +4,9 @@ import { isGroup } from '#core/form/shape.ts';
 import { carryOver, closestBranch, suitsBranch } from '#core/form/variants.ts';
 import type { Json } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
+import { Segments } from '#src/components/ui/Segments.tsx';
 import { Members } from '../FieldList.tsx';
 import { GroupFrame } from '../parts/GroupFrame.tsx';
-import { Segmented } from '../parts/Segmented.tsx';
 import { useFormPart } from '../state/context.ts';
 import { useFieldShell } from '../state/useField.ts';
 import { YamlField } from './CodeField.tsx';
@@ -50,9 +50,9 @@ export function VariantField({ field, bare }: WidgetProps): ReactNode {
       bare={bare}
       whole
     >
-      <Segmented<number | undefined>
+      <Segments<number | undefined>
         labelledBy={shell.labelId}
-        segments={field.required ? segments : [{ value: undefined, label: 'Not set' }, ...segments]}
+        options={field.required ? segments : [{ value: undefined, label: 'Not set' }, ...segments]}
         value={chosen}
         disabled={shell.control.disabled}
         onChange={choose}

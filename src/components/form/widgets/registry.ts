@@ -30,10 +30,13 @@ const BY_SHAPE = 4;
 const BY_NAME = 5;
 const SECRET = 6;
 
-type Test = (field: Field, value: Json | undefined) => boolean;
+type Test = (field: Field, value: Json | undefined, concealed?: boolean) => boolean;
 
 function widget(Component: Widget['Component'], rank: number, ...tests: Test[]): Widget {
-  return { Component, rank: (field, value) => (tests.every((test) => test(field, value)) ? rank : 0) };
+  return {
+    Component,
+    rank: (field, value, concealed) => (tests.every((test) => test(field, value, concealed)) ? rank : 0),
+  };
 }
 
 const named =
@@ -59,6 +62,8 @@ const hasItems: Test = ({ schema }) => schema.items !== undefined;
 /** Among equal ranks the earlier one wins. */
 export const widgets: Widget[] = [
   widget(SecretField, SECRET, ({ schema }) => schema.writeOnly === true, typed('string')),
+  // To a proposer, a stored script would otherwise look unset.
+  widget(SecretField, SECRET, (_, __, concealed) => concealed === true, typed('string')),
 
   widget(TradeoffField, BY_NAME, named('tradeoff'), scalar),
   widget(SwitchedField, BY_NAME, named('switched'), fits),

@@ -1,8 +1,10 @@
 import { createContext, memo, use, type ComponentType, type ReactNode } from 'react';
 import { isShown, type Field } from '#core/form/field.ts';
-import type { Json } from '#core/json.ts';
-import { getAt, isWithin } from '#core/pointer.ts';
+import { own, type Json } from '#core/json.ts';
+import { getAt, isWithin, type Pointer } from '#core/pointer.ts';
+import { counterpartPointer } from '#core/validation/hidden.ts';
 import { useDocumentForm, useValuePart } from '../state/context.ts';
+import type { FormState } from '../state/DocumentForm.ts';
 
 export interface WidgetProps {
   field: Field;
@@ -12,18 +14,29 @@ export interface WidgetProps {
 
 export interface Widget {
   /** How well it suits a field: 0 if it cannot draw it. The highest rank wins. */
-  rank: (field: Field, value: Json | undefined) => number;
+  rank: (field: Field, value: Json | undefined, concealed: boolean) => number;
   Component: ComponentType<WidgetProps>;
 }
 
 /** The widgets on offer. They come through context because those that hold fields need each other. */
 export const WidgetsContext = createContext<Widget[]>([]);
 
-function bestWidget(widgets: Widget[], field: Field, values: (Json | undefined)[]): Widget | undefined {
+/** A value is stored here that the user may not see. `secrets` points into the base, where a list's items may have moved. */
+export function isConcealed({ schema, base, draft, secrets }: FormState, path: Pointer): boolean {
+  const storedAt = counterpartPointer(schema, draft, path, base);
+  return storedAt !== undefined && own(secrets, storedAt) === true;
+}
+
+function bestWidget(
+  widgets: Widget[],
+  field: Field,
+  values: (Json | undefined)[],
+  concealed: boolean,
+): Widget | undefined {
   let best: Widget | undefined;
   let bestRank = 0;
   for (const widget of widgets) {
-    const rank = Math.min(...values.map((value) => widget.rank(field, value)));
+    const rank = Math.min(...values.map((value) => widget.rank(field, value, concealed)));
     if (rank > bestRank) [best, bestRank] = [widget, rank];
   }
   return best;
@@ -47,6 +60,7 @@ export const FieldSlot = memo(function FieldSlot({ field, bare }: WidgetProps): 
       widgets,
       field,
       values.map((value) => value ?? undefined),
+      field.schema['x-sensitive'] === true && isConcealed(form.state, field.path),
     );
   });
   return widget && <widget.Component field={field} bare={bare} />;

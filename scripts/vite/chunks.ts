@@ -1,0 +1,52 @@
+import type { Plugin, Rolldown } from 'vite';
+
+/** Small things that most pages use. Left alone they become dozens of files, which a browser fetches six at a time. */
+const LIBRARY_PARTS =
+  /lucide-react|@mantine\/core\/esm\/components\/(Input|InputBase|CloseButton|ActionIcon|Popover|Portal)\//;
+const OWN_PARTS =
+  /\/src\/(api|app|components\/ui)\/|\/core\/([\w-]+|schema\/\w+|redaction\/documents|form\/(field|layout|shape|words))\.ts$/;
+
+type Graph = Pick<Rolldown.ChunkingContext, 'getModuleInfo'>;
+
+/** Whether the editor's page imports a module, at any depth, other than on demand. */
+function editorNeeds(id: string, graph: Graph): boolean {
+  const importers = new Set([id]);
+  for (const each of importers) {
+    if (each.endsWith('/EditPage.tsx')) return true;
+    for (const importer of graph.getModuleInfo(each)?.importers ?? []) importers.add(importer);
+  }
+  return false;
+}
+
+/** What the editor can do without stays out of `shared`, so that a new screen adds nothing to its first load. */
+export const codeSplitting: Rolldown.CodeSplittingOptions = {
+  groups: [
+    { name: 'frame', tags: ['$initial'] },
+    {
+      name: (id, graph) =>
+        LIBRARY_PARTS.test(id) || (OWN_PARTS.test(id) && editorNeeds(id, graph)) ? 'shared' : null,
+      debugName: 'shared',
+      minShareCount: 3,
+    },
+  ],
+};
+
+/**
+ * `@floating-ui/react` is one file, so a form's dropdowns would load all that tooltips and menus use of it.
+ * This gives Mantine's Popover a copy of its own, which shakes down to the positioning.
+ */
+export function leanPopover(): Plugin {
+  return {
+    name: 'lean-popover',
+    apply: 'build',
+    enforce: 'pre',
+    resolveId: {
+      filter: { id: /^@floating-ui\/react$/ },
+      async handler(source, importer) {
+        if (!importer?.includes('/Popover/')) return null;
+        const resolved = await this.resolve(source, importer);
+        return resolved && { ...resolved, id: `${resolved.id}?popover` };
+      },
+    },
+  };
+}

@@ -1,0 +1,93 @@
+import { Button } from '@mantine/core';
+import { useRef, useState, type ReactNode } from 'react';
+import { addressPath } from '#core/address.ts';
+import type { Edit } from '#core/api/changes.ts';
+import type { ListItem } from '#core/api/resources.ts';
+import { counted } from '#core/form/words.ts';
+import { unique } from '#core/machines/collections.ts';
+import review from '#src/components/review/Review.module.css';
+import { Dialog } from '#src/components/ui/Dialog.tsx';
+import { Notice } from '#src/components/ui/Notice.tsx';
+import { BulkReview } from './BulkReview.tsx';
+import { FieldFields } from './FieldFields.tsx';
+import { LabelledSegments } from './LabelledSegments.tsx';
+import { MachineFields } from './MachineFields.tsx';
+import { ReplaceFields } from './ReplaceFields.tsx';
+import type { Statement, Stating } from './statement.ts';
+import { useChoices } from './useChoices.ts';
+
+const OPERATIONS: { value: Edit['op']; label: string }[] = [
+  { value: 'allow', label: 'Allow' },
+  { value: 'forbid', label: 'Forbid' },
+  { value: 'replace', label: 'Replace' },
+  { value: 'set', label: 'Set' },
+  { value: 'unset', label: 'Unset' },
+];
+
+interface Props {
+  resources: ListItem[];
+  searched: string;
+  unread: string | undefined;
+  onClose: () => void;
+}
+
+/** The one value that a search found in all of these, if there is just one. */
+function foundValue(resources: ListItem[], searched: string): string | undefined {
+  const values = resources.flatMap(({ matches = [] }) => matches.map(({ value }) => value));
+  const [only, another] = unique(values.filter((value) => typeof value === 'string'));
+  return another === undefined && only?.toLowerCase().includes(searched.toLowerCase()) ? only : undefined;
+}
+
+/** States one edit for many resources, then reviews what it comes to in each. */
+export function BulkEditDialog({ resources, searched, unread, onClose }: Props): ReactNode {
+  const [first, ...rest] = resources;
+  const found = foundValue(resources, searched);
+  const [op, setOp] = useState<Edit['op']>(found === undefined ? 'allow' : 'replace');
+  const [statement, setStatement] = useState<Statement>();
+  const choices = useChoices();
+  const fields = useRef<Stating>(null);
+  if (!first) return null;
+
+  const toReview = async (): Promise<void> => setStatement(await fields.current?.read());
+  const title = `Edit ${counted(resources.length, 'resource')}`;
+  return (
+    <Dialog
+      size={statement ? 860 : 640}
+      title={statement ? `Review: ${statement.words}` : title}
+      closeOnClickOutside={false}
+      onClose={onClose}
+    >
+      {/* It stays mounted, so that Back finds what was typed. */}
+      <div hidden={statement !== undefined}>
+        <div className={review.stack}>
+          {unread && (
+            <Notice tone="warning">{unread} Their resources may be missing from this selection.</Notice>
+          )}
+          <LabelledSegments label="Edit" value={op} options={OPERATIONS} onChange={setOp} />
+          <div style={{ minHeight: 150 }}>
+            {(op === 'allow' || op === 'forbid') && <MachineFields op={op} ref={fields} />}
+            {op === 'replace' && <ReplaceFields suggested={found} ref={fields} />}
+            {(op === 'set' || op === 'unset') && (
+              <FieldFields op={op} resources={[first, ...rest]} ref={fields} />
+            )}
+          </div>
+          <div className={review.buttons}>
+            <Button variant="default" onClick={onClose}>
+              Cancel
+            </Button>
+            <Button onClick={() => void toReview()}>Review changes</Button>
+          </div>
+        </div>
+      </div>
+      {statement && (
+        <BulkReview
+          words={statement.words}
+          addresses={resources.map(addressPath)}
+          contentFor={(kept) => ({ resources: kept, edits: [statement.edit] })}
+          choices={choices}
+          back={{ label: 'Back', go: () => setStatement(undefined) }}
+        />
+      )}
+    </Dialog>
+  );
+}

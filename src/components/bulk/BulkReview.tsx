@@ -1,0 +1,186 @@
+import { Button, TextInput } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import type { ReactNode } from 'react';
+import type { NewChange, StoredChange } from '#core/api/changes.ts';
+import { LONGEST_TITLE } from '#core/bulk/limits.ts';
+import { counted } from '#core/form/words.ts';
+import { usePlannedChange } from '#src/api/changes.ts';
+import { messageOf } from '#src/api/error.ts';
+import { ChangeReview } from '#src/components/changes/ChangeReview.tsx';
+import { Planning } from '#src/components/changes/Planning.tsx';
+import { useAcknowledgement } from '#src/components/changes/useAcknowledgement.tsx';
+import review from '#src/components/review/Review.module.css';
+import { ErrorState } from '#src/components/ui/ErrorState.tsx';
+import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
+import { Notice } from '#src/components/ui/Notice.tsx';
+import { Section } from '#src/components/ui/Section.tsx';
+import type { Choices } from './useChoices.ts';
+import { useStoreChange } from './useStoreChange.ts';
+import { WaveFields } from './WaveFields.tsx';
+import { parseWaves } from './waves.ts';
+
+/** Several drops in a row are planned once. */
+const REPLAN_DELAY = 500;
+
+type Content = Pick<NewChange, 'items' | 'resources' | 'edits'>;
+
+interface Props {
+  /** The start of its title. */
+  words: string;
+  addresses: string[];
+  /** The change's content, for the addresses that have not been dropped. */
+  contentFor: (kept: string[]) => Content;
+  choices: Choices;
+  back: { label: string; go: () => void };
+}
+
+/** The review of a change that is not stored yet. */
+export function BulkReview({ words, addresses, contentFor, choices, back }: Props): ReactNode {
+  const { dropped, choose } = choices;
+  const [droppedInPlan] = useDebouncedValue(dropped, REPLAN_DELAY);
+  const kept = addresses.filter((address) => !dropped.includes(address));
+  const planned = addresses.filter((address) => !droppedInPlan.includes(address));
+  // A change of no items would be refused.
+  const content = contentFor(planned.length > 0 ? planned : addresses);
+  const { query, progress } = usePlannedChange('changes', { title: 'Review', ...content });
+  const { data } = query;
+  const backButton = (
+    <Button variant="default" onClick={back.go}>
+      {back.label}
+    </Button>
+  );
+  if (!data || query.error) {
+    return (
+      <div className={review.stack}>
+        {query.error ? (
+          <ErrorState error={query.error} onRetry={query.refetch} />
+        ) : (
+          <Planning progress={progress} />
+        )}
+        <div className={review.buttons}>{backButton}</div>
+      </div>
+    );
+  }
+
+  const isKept = new Set(kept);
+  const change = { ...data, items: data.items.filter(({ resource }) => isKept.has(resource)) };
+  return (
+    <div className={review.stack}>
+      <ChangeReview
+        change={change}
+        onDrop={(items) => choose({ dropped: [...dropped, ...items.map(({ resource }) => resource)] })}
+      />
+      {kept.length < addresses.length && (
+        <p className="ff-dim">
+          {counted(addresses.length - kept.length, 'item')} dropped.{' '}
+          <Button variant="subtle" size="compact-xs" onClick={() => choose({ dropped: [] })}>
+            Put back
+          </Button>
+        </p>
+      )}
+      <Sending
+        words={words}
+        change={change}
+        content={contentFor(kept)}
+        choices={choices}
+        isPlanning={dropped !== droppedInPlan || query.isFetching}
+        onOutdated={query.refetch}
+        backButton={backButton}
+      />
+    </div>
+  );
+}
+
+interface SendingProps {
+  words: string;
+  change: StoredChange;
+  content: Content;
+  choices: Choices;
+  isPlanning: boolean;
+  onOutdated: () => unknown;
+  backButton: ReactNode;
+}
+
+function Sending({
+  words,
+  change,
+  content,
+  choices,
+  isPlanning,
+  onOutdated,
+  backButton,
+}: SendingProps): ReactNode {
+  const count = change.items.filter(({ state }) => state !== 'skipped').length;
+  const title = choices.title ?? `${words} in ${counted(count, 'resource')}`.slice(0, LONGEST_TITLE);
+  const { waves, faults } = count > 1 ? parseWaves(choices.waves) : {};
+  const acknowledgement = useAcknowledgement(change, isPlanning);
+  const store = useStoreChange(onOutdated);
+  const send = (apply: boolean): void =>
+    store.mutate({ apply, change: { ...content, title, waves, digest: change.digest } });
+
+  const unready = [
+    count === 0 && 'No resource would change.',
+    isPlanning && 'It is being planned again.',
+    change.denied.propose,
+    title.trim() === '' && 'Give it a title first.',
+    faults && 'Mend the waves first.',
+  ].find((reason) => typeof reason === 'string');
+  const mayApply = change.denied.apply === undefined;
+  const isBusy = (apply: boolean): boolean =>
+    (store.isPending || store.isSuccess) && store.variables.apply === apply;
+  return (
+    <>
+      {count > 0 && (
+        <Section title="How it goes out">
+          <div className={review.stack}>
+            <TextInput
+              label="Title"
+              maxLength={LONGEST_TITLE}
+              value={title}
+              onChange={({ target }) => choices.choose({ title: target.value })}
+            />
+            {count > 1 && (
+              <WaveFields value={choices.waves} onChange={(typed) => choices.choose({ waves: typed })} />
+            )}
+            {change.approvalReasons.length > 0 && (
+              <Notice title="It needs an approval">
+                {change.approvalReasons.join(' ')} {change.approvers}
+              </Notice>
+            )}
+          </div>
+        </Section>
+      )}
+      <div className={review.buttons}>
+        {(store.error ?? (count > 0 && !isPlanning && change.denied.propose)) && (
+          <div className={review.title}>
+            <Notice tone="danger" role="alert">
+              {store.error ? messageOf(store.error) : change.denied.propose}
+            </Notice>
+          </div>
+        )}
+        {mayApply && <div className={review.acknowledgement}>{acknowledgement.checkbox}</div>}
+        {backButton}
+        <GuardedButton
+          variant={mayApply ? 'default' : undefined}
+          denied={unready}
+          disabled={isBusy(true)}
+          loading={isBusy(false)}
+          onClick={() => send(false)}
+        >
+          Propose
+        </GuardedButton>
+        {mayApply && (
+          <GuardedButton
+            color={acknowledgement.checkbox ? 'red' : undefined}
+            denied={unready ?? (acknowledgement.given ? undefined : 'Tick “I understand” first.')}
+            disabled={isBusy(false)}
+            loading={isBusy(true)}
+            onClick={() => send(true)}
+          >
+            Apply
+          </GuardedButton>
+        )}
+      </div>
+    </>
+  );
+}

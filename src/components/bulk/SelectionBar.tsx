@@ -1,0 +1,52 @@
+import { Button, Group, Paper } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { counted, formatCount } from '#core/form/words.ts';
+import { onDemand } from '#src/components/ui/onDemand.tsx';
+import type { Selection } from './useSelection.ts';
+
+const BulkEditDialog = onDemand(async () => (await import('./BulkEditDialog.tsx')).BulkEditDialog);
+
+interface Props {
+  selection: Selection;
+  total: number;
+  searched: string;
+  /** What the list may have missed. */
+  unread: string | undefined;
+}
+
+export function SelectionBar({ selection, total, searched, unread }: Props): ReactNode {
+  const [editing, setEditing] = useState(false);
+  const { resources } = selection;
+  if (resources.length === 0) return null;
+  return (
+    <Paper withBorder radius="md" px={14} py={8} role="group" aria-label="Selection" bg="var(--ff-surface)">
+      <Group gap="8px 12px">
+        <b aria-live="polite">{formatCount(resources.length)} selected</b>
+        {resources.length < total && (
+          <Button
+            variant="subtle"
+            size="compact-sm"
+            loading={selection.isTakingAll}
+            onClick={selection.takeAll}
+          >
+            Select all {formatCount(total)}
+          </Button>
+        )}
+        <Button variant="subtle" size="compact-sm" onClick={selection.clear}>
+          Select none
+        </Button>
+        <Button ml="auto" size="xs" onClick={() => setEditing(true)}>
+          Edit {counted(resources.length, 'resource')}
+        </Button>
+      </Group>
+      {editing && (
+        <BulkEditDialog
+          resources={resources}
+          searched={searched}
+          unread={unread}
+          onClose={() => setEditing(false)}
+        />
+      )}
+    </Paper>
+  );
+}

@@ -1,0 +1,126 @@
+import type { ReactNode } from 'react';
+import type { ChangeItem, StoredChange } from '#core/api/changes.ts';
+import { counted } from '#core/form/words.ts';
+import { groupBy } from '#core/machines/collections.ts';
+import { Notice } from '#src/components/ui/Notice.tsx';
+import { Section } from '#src/components/ui/Section.tsx';
+import classes from './Changes.module.css';
+import { DiffGroup, DropAll, useHeading } from './DiffGroup.tsx';
+import { Few } from './Few.tsx';
+import { ItemList, ItemName, type Drop } from './ItemList.tsx';
+import { ItemPlan, WhatDiffers } from './ItemPlan.tsx';
+import { groupByDiff, isPlanned, keyOf } from './items.ts';
+import { Remarks } from './Remarks.tsx';
+import { ItemCost, Totals } from './Totals.tsx';
+import { Waves } from './Waves.tsx';
+import { CAVEAT_TITLE, ITEM_STATES } from './words.ts';
+
+const FIRST_GROUPS = 10;
+
+interface Props {
+  /** A stored change, or the dry run of one. */
+  change: StoredChange;
+  /** Lets items be taken out. The caller keeps track of them, and passes a `change` without them. */
+  onDrop?: Drop;
+}
+
+/** What a change of 1 to 1,000 items does, and how far it has got. It has no buttons for the change itself. */
+export function ChangeReview({ change, onDrop }: Props): ReactNode {
+  const { items } = change;
+  const [only, ...others] = items;
+  if (only && others.length === 0 && !onDrop) return <OneItem item={only} />;
+
+  const planned = items.filter(isPlanned);
+  const skipped = items.filter(({ state }) => state === 'skipped');
+  const troubled = items.filter(({ state, reason }) => state !== 'skipped' && reason !== undefined);
+  const showWaves = items.some(({ wave = 1 }) => wave > 1);
+  return (
+    <div className={classes.review}>
+      <div className={classes.stack}>
+        <Totals items={items} />
+        <Remarks items={planned} />
+      </div>
+      <Waves change={change} />
+      {troubled.length > 0 && (
+        <Section title="Needs a look">
+          <ByReason items={troubled} onDrop={onDrop} />
+        </Section>
+      )}
+      {planned.length > 0 && (
+        <Section title="What changes">
+          <Few items={groupByDiff(planned)} first={FIRST_GROUPS}>
+            {(groups) =>
+              groups.map((group) => (
+                <DiffGroup key={group.key} items={group.items} showWaves={showWaves} onDrop={onDrop} />
+              ))
+            }
+          </Few>
+        </Section>
+      )}
+      {skipped.length > 0 && (
+        <Section title="Skipped">
+          <ByReason items={skipped} onDrop={onDrop} />
+        </Section>
+      )}
+    </div>
+  );
+}
+
+/** Items under the reason for their state. A stale one stands alone, with what differs. */
+function ByReason({ items, onDrop }: { items: ChangeItem[]; onDrop?: Drop }): ReactNode {
+  const groups = groupBy(items, (item) => (item.acceptedPlan ? keyOf(item) : `${item.state} ${item.reason}`));
+  return (
+    <Few items={[...groups]} first={FIRST_GROUPS}>
+      {(shown) =>
+        shown.map(([key, same]) => {
+          const [first] = same;
+          return (
+            <div key={key} className={classes.group}>
+              <div className={classes.groupHead}>
+                <p>
+                  {first.reason} <span className="ff-dim">{counted(same.length, 'item')}</span>
+                </p>
+                <DropAll items={same} onDrop={onDrop} />
+              </div>
+              <ItemList items={same} showKinds onDrop={onDrop} />
+              {isPlanned(first) && first.acceptedPlan && (
+                <WhatDiffers item={first} accepted={first.acceptedPlan} />
+              )}
+            </div>
+          );
+        })
+      }
+    </Few>
+  );
+}
+
+/** A change of one item reads as the form's own review does. */
+function OneItem({ item }: { item: ChangeItem }): ReactNode {
+  const { state, reason, caveat, acceptedPlan } = item;
+  const heading = useHeading(item);
+  return (
+    <div className={classes.stack}>
+      <h2 className={classes.heading}>
+        {heading} <ItemName item={item} />
+      </h2>
+      {reason !== undefined && (
+        <Notice tone={state === 'failed' ? 'danger' : 'warning'} title={ITEM_STATES[state].label}>
+          {reason}
+        </Notice>
+      )}
+      {caveat !== undefined && caveat !== reason && (
+        <Notice tone="warning" title={CAVEAT_TITLE}>
+          {caveat}
+        </Notice>
+      )}
+      {isPlanned(item) && (
+        <>
+          {acceptedPlan && <WhatDiffers item={item} accepted={acceptedPlan} />}
+          <ItemPlan item={item}>
+            <ItemCost item={item} />
+          </ItemPlan>
+        </>
+      )}
+    </div>
+  );
+}

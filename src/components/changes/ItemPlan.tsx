@@ -1,0 +1,83 @@
+import type { ReactNode } from 'react';
+import type { ChangeItem } from '#core/api/changes.ts';
+import type { Plan } from '#core/api/writes.ts';
+import type { Schema } from '#core/schema/types.ts';
+import { useKind } from '#src/api/queries.ts';
+import { IssueList } from '#src/components/form/IssueList.tsx';
+import { describeParameters } from '#src/components/history/words.ts';
+import { ChangeList } from '#src/components/review/ChangeList.tsx';
+import { ConsequencesNotice, RequestDetails } from '#src/components/review/parts.tsx';
+import { Loading } from '#src/components/ui/Loading.tsx';
+import classes from './Changes.module.css';
+import { changesNotIn, placeOf, type PlannedItem } from './items.ts';
+
+/** For a kind that can no longer be read: its changes are shown under their wire names. */
+const NO_SCHEMA = {};
+
+function useSchema(item: ChangeItem): Schema | undefined {
+  const kind = useKind(placeOf(item));
+  return kind.isPending ? undefined : (kind.data?.schema ?? NO_SCHEMA);
+}
+
+/** What is written: the changed fields, and the options or an action's parameters. */
+export function Diff({ item }: { item: PlannedItem }): ReactNode {
+  const { action, plan } = item;
+  const schema = useSchema(item);
+  if (!schema) return <Loading rows={1} />;
+  return (
+    <>
+      {action !== 'delete' && plan.changes.length > 0 && (
+        <ChangeList schema={schema} changes={plan.changes} creating={action === 'create'} />
+      )}
+      {plan.options && <p>{describeParameters(plan.options)}</p>}
+    </>
+  );
+}
+
+/** One item's whole review. `children` follow its diff. */
+export function ItemPlan({ item, children }: { item: PlannedItem; children?: ReactNode }): ReactNode {
+  const { plan } = item;
+  const schema = useSchema(item);
+  return (
+    <div className={classes.stack}>
+      <ConsequencesNotice plan={plan} />
+      {schema && (
+        <IssueList
+          title="Worth checking"
+          schema={schema}
+          issues={plan.issues.filter(({ deferred }) => !deferred)}
+        />
+      )}
+      <Diff item={item} />
+      {children}
+      <RequestDetails plan={plan} />
+    </div>
+  );
+}
+
+/** Where a stale item's plan differs from the one that was accepted. */
+export function WhatDiffers({ item, accepted }: { item: PlannedItem; accepted: Plan }): ReactNode {
+  const schema = useSchema(item);
+  if (!schema) return <Loading rows={1} />;
+  const sides = [
+    { title: 'Before', plan: accepted, other: item.plan },
+    { title: 'Now', plan: item.plan, other: accepted },
+  ];
+  return (
+    <div className={classes.sides}>
+      {sides.map(({ title, plan, other }) => {
+        const changes = changesNotIn(plan.changes, other.changes);
+        const { sentence } = plan.consequences;
+        const isSameEffect = sentence === other.consequences.sentence;
+        return (
+          <div key={title} role="group" aria-label={title}>
+            <p className="ff-caps">{title}</p>
+            {!isSameEffect && <p>{sentence}</p>}
+            {changes.length > 0 && <ChangeList schema={schema} changes={changes} />}
+            {isSameEffect && changes.length === 0 && <p className="ff-dim">Nothing that the other lacks</p>}
+          </div>
+        );
+      })}
+    </div>
+  );
+}

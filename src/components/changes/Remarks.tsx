@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react';
+import { counted } from '#core/form/words.ts';
+import { isError } from '#core/issue.ts';
+import { groupBy } from '#core/machines/collections.ts';
+import { OUTCOMES } from '#src/components/policies/outcomes.ts';
+import { Notice } from '#src/components/ui/Notice.tsx';
+import { Few } from './Few.tsx';
+import { describeItem } from './ItemList.tsx';
+import type { PlannedItem } from './items.ts';
+import { CAVEAT_TITLE } from './words.ts';
+
+const FIRST_REMARKS = 4;
+const MOST_NAMED = 3;
+const TONES = ['danger', 'warning', 'info'];
+
+interface Remark {
+  item: PlannedItem;
+  tone: 'danger' | 'warning' | 'info';
+  title: string;
+  message: string;
+}
+
+function remarksOn(item: PlannedItem): Remark[] {
+  const { policies, notices, issues } = item.plan;
+  const warning = (title: string, message: string): Remark => ({ item, tone: 'warning', title, message });
+  return [
+    ...policies.map(({ name, outcome, message, reason = '' }): Remark => {
+      const { tone, title } = OUTCOMES[outcome];
+      return { item, tone, title, message: `${message} (${name}) ${reason}` };
+    }),
+    ...notices.map(({ severity, title, message }): Remark => ({ item, tone: severity, title, message })),
+    ...issues
+      .filter((issue) => !isError(issue) && !issue.deferred)
+      .map(({ path, message }) => warning('Worth checking', path === '' ? message : `${path}: ${message}`)),
+    ...(item.caveat === undefined ? [] : [warning(CAVEAT_TITLE, item.caveat)]),
+  ];
+}
+
+function named(items: PlannedItem[]): string {
+  const names = items.slice(0, MOST_NAMED).map(describeItem).join(', ');
+  return items.length > MOST_NAMED ? `${counted(items.length, 'item')}: ${names}, …` : names;
+}
+
+/** What the items' plans warn of, each thing once, so that nothing is only in a folded row. */
+export function Remarks({ items }: { items: PlannedItem[] }): ReactNode {
+  const remarks = [
+    ...groupBy(items.flatMap(remarksOn), ({ title, message }) => `${title} ${message}`),
+  ].toSorted(([, [a]], [, [b]]) => TONES.indexOf(a.tone) - TONES.indexOf(b.tone));
+  return (
+    <Few items={remarks} first={FIRST_REMARKS}>
+      {(shown) =>
+        shown.map(([key, same]) => (
+          <Notice key={key} tone={same[0].tone} title={same[0].title}>
+            <p>{same[0].message}</p>
+            <p>{named([...new Set(same.map(({ item }) => item))])}</p>
+          </Notice>
+        ))
+      }
+    </Few>
+  );
+}

@@ -1,0 +1,91 @@
+import type { ReactNode } from 'react';
+import type { ChangeItem } from '#core/api/changes.ts';
+import type { Money } from '#core/api/machines.ts';
+import { counted, formatCount } from '#core/form/words.ts';
+import { difference } from '#core/machines/money.ts';
+import { formatMonthly } from '#src/components/machines/format.ts';
+import { Tile, Tiles } from '#src/components/ui/Tiles.tsx';
+import classes from './Changes.module.css';
+import { isPlanned, type PlannedItem } from './items.ts';
+import { nodesReached, totalCost } from './sums.ts';
+
+const inWords = (sums: Money[]): string => sums.map(formatMonthly).join(' and ') || 'nothing';
+
+const signed = ({ amount, currency }: Money): string =>
+  `${amount < 0 ? '−' : '+'}${formatMonthly({ amount: Math.abs(amount), currency })}`;
+
+function CostTile({ items, unplanned = 0 }: { items: PlannedItem[]; unplanned?: number }): ReactNode {
+  const cost = totalCost(items);
+  const { before, after, nodes, unpricedNodes, unplacedNodes } = cost;
+  const uncounted = cost.uncounted + unplanned;
+  const moved = difference(before, after);
+  const isKnown = before.length > 0;
+  const notes = [
+    uncounted > 0 && `Leaves out ${counted(uncounted, 'item')} whose nodes are not known.`,
+    unpricedNodes > 0 && `Leaves out ${counted(unpricedNodes, 'node')} without a price.`,
+    unplacedNodes > 0 && `Nothing with a price could replace ${counted(unplacedNodes, 'node')}.`,
+  ];
+  const basis =
+    moved.length > 0
+      ? `From ${inWords(before)} to ${inWords(after)}, as nodes are renewed over time`
+      : `${inWords(before)} for ${counted(nodes, 'running node')}`;
+  return (
+    <Tile label="Cost a month" large note={notes.filter(Boolean).join(' ')}>
+      {isKnown ? moved.map(signed).join(' and ') || 'No change' : <span className="ff-dim">No forecast</span>}
+      {isKnown && (
+        <p className={classes.aside}>
+          {basis}, at {cost.estimate ? 'partly estimated' : 'list'} prices
+        </p>
+      )}
+    </Tile>
+  );
+}
+
+/** What all the items come to. Each figure says what it leaves out. */
+export function Totals({ items }: { items: ChangeItem[] }): ReactNode {
+  const written = items.filter(({ state }) => state !== 'skipped');
+  const planned = items.filter(isPlanned);
+  const nodes = nodesReached(planned, 'replaces-nodes');
+  const touched = nodesReached(planned, 'running-nodes');
+  const unknown = planned.filter(({ plan }) => plan.impact === 'unknown').length;
+  const uncounted = nodes.uncounted + touched.uncounted + unknown + written.length - planned.length;
+  const skipped = items.length - written.length;
+  const clusters = new Set(written.flatMap(({ cluster }) => cluster ?? [])).size;
+  return (
+    <Tiles>
+      <Tile label="Items" large>
+        {formatCount(written.length)}
+        <p className={classes.aside}>
+          In {counted(clusters, 'cluster')}
+          {skipped > 0 && `. ${formatCount(skipped)} more skipped`}
+        </p>
+      </Tile>
+      <Tile
+        label="Nodes replaced or removed"
+        large
+        note={
+          uncounted > 0 ? `Leaves out ${counted(uncounted, 'item')} whose effect is not known.` : undefined
+        }
+      >
+        {!nodes.exact && <span className="ff-dim">up to </span>}
+        {formatCount(nodes.count)}
+        {touched.count > 0 && (
+          <p className={classes.aside}>
+            {touched.exact ? '' : 'Up to '}
+            {counted(touched.count, 'node')} can be changed in place or have pods evicted
+          </p>
+        )}
+      </Tile>
+      <CostTile items={planned} unplanned={written.length - planned.length} />
+    </Tiles>
+  );
+}
+
+export function ItemCost({ item }: { item: PlannedItem }): ReactNode {
+  if (!item.plan.cost) return null;
+  return (
+    <Tiles>
+      <CostTile items={[item]} />
+    </Tiles>
+  );
+}

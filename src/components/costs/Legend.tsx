@@ -1,0 +1,20 @@
+import type { ReactNode } from 'react';
+import classes from './Charts.module.css';
+
+export function Legend({ withGaps }: { withGaps?: boolean }): ReactNode {
+  return (
+    <p className={classes.legend} aria-hidden>
+      <span>
+        <i className={classes.onDemand} /> On-demand
+      </span>
+      <span>
+        <i className={classes.spot} /> Spot
+      </span>
+      {withGaps && (
+        <span>
+          <i className={classes.gap} /> Not read in full that day
+        </span>
+      )}
+    </p>
+  );
+}
