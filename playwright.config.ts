@@ -1,10 +1,13 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from '@playwright/test';
 import { findChromium, QUIET_FLAGS } from './scripts/chromium.ts';
 
 export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 20_000 },
-  workers: process.env.CI ? 2 : 1,
+  // Each test has a gateway of its own, and a worker keeps about one core busy.
+  fullyParallel: true,
+  workers: Math.min(availableParallelism(), 4),
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: {
@@ -17,6 +20,6 @@ export default defineConfig({
   projects: [
     { name: 'sandbox', testDir: 'e2e' },
     // These need published material or real services, which .ci/run provides.
-    { name: 'conformance', testDir: 'conformance/browser' },
+    { name: 'conformance', testDir: 'conformance/browser', fullyParallel: false },
   ],
 });

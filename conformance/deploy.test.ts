@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
-import { loadConfig } from '#server/config/load.ts';
+import { loadConfig } from '#server/base/config/load.ts';
 import { gatewayForTest } from '#server/testing/gateway.ts';
 import { PUBLISHED_CRDS, startKubeServer, type KubeServer } from './kube/server.ts';
 

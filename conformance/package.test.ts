@@ -45,7 +45,8 @@ async function expectToServeTheSandbox(folder: string) {
     const { items } = await (await fetch(`${url}/api/v1/connections`)).json();
     return items.filter(({ kinds }) => kinds.some(({ counts }) => counts.ready > 0)).map(({ id }) => id);
   };
-  await expect.poll(filled, { timeout: 30_000 }).toEqual(['cloudfleet', 'spot', 'castai', 'kubernetes']);
+  const connections = ['cloudfleet', 'spot', 'castai', 'kubernetes', 'shop-staging'];
+  await expect.poll(filled, { timeout: 30_000 }).toEqual(connections);
 
   // Files are read by a second program in the package.
   const imported = await fetch(`${url}/api/v1/code/import`, {

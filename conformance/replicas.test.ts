@@ -67,6 +67,17 @@ test('a sign-in, and its end, hold at both replicas', async () => {
   expect(await statuses()).toEqual([401, 401]);
 });
 
+test("both replicas show the same sample of today's costs, when asked for it at once", async () => {
+  const call = await signIn();
+  const trends = () =>
+    Promise.all([first, second].map(async (at) => (await call(at, 'GET', '/api/v1/costs/trend')).body));
+  await expect.poll(trends, { timeout: 60_000 }).toMatchObject([{ sampling: false }, { sampling: false }]);
+  const [one, other] = await trends();
+  expect(one).toEqual(other);
+  expect(one.items.at(-1)).toMatchObject({ day: one.to, madeUp: false });
+  expect(one.items.at(-1).nodes).toBeGreaterThan(0);
+});
+
 test('saves of different fields at the same moment are all kept, and both replicas have their history', async () => {
   const call = await signIn();
   const path = `/api/v1/resources/${addressPath(await someFleet(call))}`;

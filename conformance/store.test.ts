@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
-import { itBehavesLikeAStore, storeForTest } from '#server/store/testing/behaviour.ts';
+import { itBehavesLikeAStore, storeForTest } from '#server/base/store/testing/behaviour.ts';
 import { freePort } from '#server/testing/ports.ts';
 import { startPostgres } from './postgres.ts';
 

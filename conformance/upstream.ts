@@ -1,12 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { UPSTREAM_FILES, UPSTREAM_FOLDER } from '../scripts/upstream-files.ts';
 
-const root = resolve(process.env.FLEETFORM_UPSTREAM ?? resolve(import.meta.dirname, '../../shared/upstream'));
-
-/** The path of a vendor's published file. A missing one fails the test; it never skips it. */
+/** The path of a vendor's published file, or of a folder of them. A missing one fails the test; it never skips it. */
 export function upstreamPath(name: string): string {
-  const path = resolve(root, name);
-  if (!existsSync(path)) throw new Error(`${path} is missing. Set FLEETFORM_UPSTREAM to the vendors' files.`);
+  if (!UPSTREAM_FILES.some(({ destination }) => `${destination}/`.startsWith(`${name}/`))) {
+    throw new Error(`Add ${name} to scripts/upstream-manifest.json, so that others can fetch it.`);
+  }
+  const path = resolve(UPSTREAM_FOLDER, name);
+  if (!existsSync(path)) throw new Error(`${path} is missing. See "The vendors' files" in CONTRIBUTING.md.`);
   return path;
 }
 

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { setAt } from '#core/pointer.ts';
+import { pasteInto, typeInto } from './support/controls.ts';
 import { field, goToField, review, save } from './support/editor.ts';
 import { detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
 
@@ -31,7 +32,7 @@ test('imports a Pulumi program, fixes its flagged field and creates the group', 
   const { parent } = await firstOf(api, 'aks-vng');
   await page.goto('/');
   await page.getByRole('link', { name: 'Import', exact: true }).click();
-  await source(page).fill(program(parent));
+  await pasteInto(source(page), program(parent));
   await expect(page.getByRole('radio', { name: 'imported-batch' })).toBeChecked();
   await expect(page.getByRole('region', { name: 'To check' })).toContainText(
     'Line 10 Needs a value in place of sizeFor("batch")',
@@ -45,10 +46,10 @@ test('imports a Pulumi program, fixes its flagged field and creates the group', 
   await toCheck.getByRole('button', { name: /Maximum nodes/ }).click();
   await expect(field(page, '/nodeCountLimits/maxCount')).toContainText('sizeFor("batch"). (Line 10)');
   await page.keyboard.type('12');
-  await expect(toCheck).toBeHidden();
+  await expect(toCheck.getByRole('listitem')).toHaveText([/"updatePolicy" is left out/]);
   const disk = await goToField(page, '/nodePoolProperties/osDiskSizeGB');
   await expect(disk).toContainText('32');
-  await disk.getByRole('textbox').or(disk.getByRole('spinbutton')).fill('64');
+  await typeInto(disk.getByRole('textbox').or(disk.getByRole('spinbutton')), '64');
   await save(page);
 
   const created = await api.find('aks-vng', 'imported-batch');
@@ -95,7 +96,8 @@ test("over a resource, Terraform's -1 clears a field, and one that is not mentio
     setAt(document, '/nodeCountLimits', { minCount: 1, maxCount: 9 }),
   );
   await page.goto('/import');
-  await source(page).fill(
+  await pasteInto(
+    source(page),
     `resource "spotinst_ocean_aks_np_virtual_node_group" "a" {\n ocean_id = "${group.parent}"\n name = "search"\n max_count = -1\n max_pods_per_node = null\n}`,
   );
   await expect(page.getByLabel('Open as').first()).toHaveValue('A change to search');
@@ -110,7 +112,7 @@ test('a broken file gets its line and can be mended in place; an unreadable one 
   page,
 }) => {
   await page.goto('/import');
-  await source(page).fill('name: a\nname: b');
+  await pasteInto(source(page), 'name: a\nname: b');
   await expect(page.getByRole('alert')).toContainText('Line 2: "name" is already set on line 1.');
   await page.getByRole('button', { name: 'Line 2' }).click();
   await page.keyboard.insertText('vmSizes: { filters: { minVCpu: 2 } }');
@@ -157,7 +159,7 @@ test('a dropped list of manifests offers a choice, and opens over the one of tha
 test('an unsaved draft exports with its edits', async ({ page, api }) => {
   await page.goto(editPath(await firstOf(api, 'aks-vng')));
   const limit = await goToField(page, '/nodeCountLimits/maxCount');
-  await limit.getByRole('textbox').or(limit.getByRole('spinbutton')).fill('777');
+  await typeInto(limit.getByRole('textbox').or(limit.getByRole('spinbutton')), '777');
   await page.getByRole('button', { name: 'Export' }).click();
   const dialog = page.getByRole('dialog', { name: 'Export as code' });
   await dialog.getByRole('radio', { name: 'Pulumi' }).check();

@@ -1,4 +1,4 @@
-import { choose, edited, pick } from './support/controls.ts';
+import { choose, edited, pick, typeInto } from './support/controls.ts';
 import { apply, confirmDelete, field, goToField, review, save } from './support/editor.ts';
 import { createPath, detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
 
@@ -45,13 +45,13 @@ test('a template changes only in what was edited, and keeps three states apart',
 test('a template is created under a free name, and deleted', async ({ page, api }) => {
   await page.goto(createPath(await api.find('node-template', 'spot-workers')));
   const name = field(page, '/name').getByRole('textbox');
-  await name.fill('spot-workers');
+  await typeInto(name, 'spot-workers');
   await choose(page, '/constraints/spot', 'On');
   await page.getByRole('button', { name: 'Review changes' }).click();
   await expect(page.getByText('already has a node template named').first()).toBeVisible();
 
   await page.keyboard.press('Escape');
-  await name.fill('team a/ci');
+  await typeInto(name, 'team a/ci');
   await save(page);
   await expect(page.getByRole('heading', { name: 'team a/ci' })).toBeVisible();
   const created = await api.find('node-template', 'team a/ci');
@@ -74,7 +74,7 @@ test("a configuration is edited with its cluster's block, suggestions and editor
   await expect(script).toContainText('vm.max_map_count');
   await retype(script, 'echo "grüß dich"');
   await retype((await goToField(page, '/kubeletConfig')).getByRole('textbox'), '{"maxPods": 80}');
-  await (await goToField(page, '/drainTimeoutSec')).getByRole('textbox').fill('0');
+  await typeInto((await goToField(page, '/drainTimeoutSec')).getByRole('textbox'), '0');
   await expectAccessible(page);
   await save(page);
 

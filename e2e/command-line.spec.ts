@@ -14,7 +14,7 @@ for (const [words, complaint] of [
   ['serve --config absent.yaml', /absent.yaml: cannot be read/],
   ['serve --from-env', /no provider's variables are set/],
   ['serve --host 0.0.0.0 --port 0', /listens only on loopback/],
-  ['token --config a.yaml --role admin', /viewer, editor/],
+  ['token --config a.yaml --role admin', /viewer, proposer, editor/],
   ['token --config a.yaml --role viewer --ttl soon', /such as 90s/],
   ['token --config a.yaml --role viewer --scope a//b', /a scope is/],
 ] as const) {

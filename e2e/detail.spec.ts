@@ -1,3 +1,4 @@
+import { typeInto } from './support/controls.ts';
 import { save } from './support/editor.ts';
 import { detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
 import { cpuLimit, definition, valueOf } from './support/pages.ts';
@@ -55,7 +56,7 @@ test('"View as" a viewer masks sensitive text, and every write says why it is un
 
 test('a change that did not stick is reported after the save', async ({ page, api }) => {
   await page.goto(editPath(await api.find('fleet', 'ignores-limit')));
-  await cpuLimit(page).fill('40');
+  await typeInto(cpuLimit(page), '40');
   await save(page);
   await expect(page.getByRole('alert').filter({ hasText: 'did not stick' })).toContainText(
     'you saved “40 vCPU”, and it is “16 vCPU”',
@@ -68,7 +69,7 @@ test('a save that reaches only new nodes offers a roll, which is confirmed, foll
 }) => {
   const group = await api.find('aks-vng', 'storefront');
   await page.goto(`${editPath(group)}#/nodePoolProperties/maxPodsPerNode`);
-  await page.locator('[data-field="/nodePoolProperties/maxPodsPerNode"] input').fill('77');
+  await typeInto(page.locator('[data-field="/nodePoolProperties/maxPodsPerNode"] input'), '77');
   await save(page);
   await expect(page.getByText('Running nodes do not have this change yet')).toBeVisible();
   await page.getByRole('button', { name: 'Roll nodes' }).click();
@@ -98,14 +99,16 @@ test('a roll under way is on the overview', async ({ page, api }) => {
   const group = await api.find('aks-vng', 'storefront');
   await api.call('POST', `${detailPath(group).slice(1)}/actions/roll`, {});
   await page.goto('/');
-  await expect(page.getByRole('region', { name: 'Under way' })).toContainText('storefront · Roll');
+  await expect(page.getByRole('region', { name: 'Changing' }).getByRole('listitem').first()).toContainText(
+    /^storefront.* · Roll/,
+  );
 });
 
 test('two fleets are compared side by side', async ({ page, api }) => {
   await page.goto(detailPath(await api.find('fleet', 'general')));
   await page.getByRole('button', { name: 'More for general' }).click();
   await page.getByRole('menuitem', { name: 'Compare' }).click();
-  await page.getByRole('combobox', { name: 'With' }).fill('apps');
+  await typeInto(page.getByRole('combobox', { name: 'With' }), 'apps');
   await page.getByRole('option', { name: /^apps · staging/ }).click();
   await expect(page.getByRole('row', { name: /^CPU limit/ }).getByRole('cell')).toHaveText([
     '128 vCPU',

@@ -1,5 +1,6 @@
 import { addressPath } from '#core/address.ts';
 import { setAt } from '#core/pointer.ts';
+import { pasteInto, typeInto } from './support/controls.ts';
 import { apply, button, field, goToField, review, save } from './support/editor.ts';
 import { createPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
 import { cpuLimit, title, withCpuLimit } from './support/pages.ts';
@@ -14,7 +15,7 @@ test('two people change different fields at once, and both changes stay', async 
 }) => {
   const fleet = await api.find('fleet', 'general');
   await page.goto(editPath(fleet));
-  await cpuLimit(page).fill('200');
+  await typeInto(cpuLimit(page), '200');
   await expect(field(page, '/limits/cpu')).toContainText(/No effect on nodes|New nodes only/);
 
   const colleague = await browser.newPage();
@@ -42,10 +43,11 @@ test('two people change different fields at once, and both changes stay', async 
 test('a clash shows original, theirs and mine, and is settled field by field', async ({ page, api }) => {
   const fleet = await api.find('fleet', 'general');
   await page.goto(editPath(fleet));
-  await cpuLimit(page).fill('200');
-  await field(page, '/aws/controllerRoleArn')
-    .getByRole('textbox')
-    .fill('arn:aws:iam::123456789012:role/mine');
+  await typeInto(cpuLimit(page), '200');
+  await typeInto(
+    field(page, '/aws/controllerRoleArn').getByRole('textbox'),
+    'arn:aws:iam::123456789012:role/mine',
+  );
   const theirs = 'arn:aws:iam::123456789012:role/theirs';
   await api.update(fleet, (document) =>
     withProfile('aggressive')(withCpuLimit(300)(setAt(document, '/aws/controllerRoleArn', theirs))),
@@ -75,7 +77,7 @@ test('a clash shows original, theirs and mine, and is settled field by field', a
 test('a plan that is no longer the reviewed one is not written, but shown again', async ({ page, api }) => {
   const fleet = await api.find('fleet', 'general');
   await page.goto(editPath(fleet));
-  await cpuLimit(page).fill('200');
+  await typeInto(cpuLimit(page), '200');
   await page.getByRole('radio', { name: 'Cost' }).check();
   const dialog = await review(page);
   await api.update(fleet, withProfile('aggressive'));
@@ -91,7 +93,7 @@ test('a plan that is no longer the reviewed one is not written, but shown again'
 test('a resource that was deleted meanwhile can be created again, with the edits', async ({ page, api }) => {
   const group = await api.find('aks-vng', 'search');
   await page.goto(`${editPath(group)}#/nodeCountLimits/maxCount`);
-  await field(page, '/nodeCountLimits/maxCount').getByRole('textbox').fill('77');
+  await typeInto(field(page, '/nodeCountLimits/maxCount').getByRole('textbox'), '77');
   await expect.poll(() => page.evaluate(() => Object.values(localStorage).join())).toContain('77');
   await api.remove(group);
   await page.getByRole('heading', { level: 2 }).last().scrollIntoViewIfNeeded();
@@ -115,8 +117,8 @@ test('a draft survives a closed tab, and is merged onto the current version', as
   const earlier = await context.newPage();
   await earlier.goto(editPath(fleet));
   await button(earlier, 'Replace').click();
-  await field(earlier, '/hetzner/apiKey').locator('input').fill('s'.repeat(64));
-  await cpuLimit(earlier).fill('200');
+  await typeInto(field(earlier, '/hetzner/apiKey').locator('input'), 's'.repeat(64));
+  await typeInto(cpuLimit(earlier), '200');
   await expect.poll(() => earlier.evaluate(() => Object.values(localStorage).join())).toContain('"cpu":200');
   await earlier.close();
   await api.update(fleet, withProfile('aggressive'));
@@ -154,7 +156,7 @@ test('YAML and the form edit one draft, and half-typed YAML breaks nothing', asy
   const loaded: string[] = [];
   page.on('request', (request) => loaded.push(request.url()));
   await page.goto(editPath(fleet));
-  await cpuLimit(page).fill('200');
+  await typeInto(cpuLimit(page), '200');
   expect(loaded.join()).not.toContain('YamlPane');
 
   await button(page, 'YAML').click();
@@ -165,7 +167,7 @@ test('YAML and the form edit one draft, and half-typed YAML breaks nothing', asy
   await page.keyboard.insertText('taints:\n  - key: "release');
   await expect(page.getByRole('status').filter({ hasText: /^Line \d+/ })).toBeVisible();
 
-  await cpuLimit(page).fill('300');
+  await typeInto(cpuLimit(page), '300');
   await expect(yaml).toContainText('key: "release');
   await yaml.press('ControlOrMeta+End');
   await page.keyboard.insertText('"\n    value: 1.30\n    ');
@@ -173,7 +175,7 @@ test('YAML and the form edit one draft, and half-typed YAML breaks nothing', asy
   await expect(cpuLimit(page)).toHaveValue('300');
 
   await yaml.press('ControlOrMeta+End');
-  await page.keyboard.insertText('    effect: Never');
+  await page.keyboard.insertText('effect: Never');
   await expect(page.getByRole('list', { name: 'Problems in the YAML' })).toContainText(/Line \d+: Must be/);
   await expectAccessible(page);
   for (const _ of 'ever') await page.keyboard.press('Backspace');
@@ -194,7 +196,7 @@ test('a part of the console that cannot be loaded loses no edit, and loads when 
   gateway,
 }) => {
   await page.goto(editPath(await api.find('fleet', 'general')));
-  await cpuLimit(page).fill('200');
+  await typeInto(cpuLimit(page), '200');
   await gateway.halt();
   await button(page, 'Export').click();
   await expect(page.getByText('Part of the console could not be loaded')).toBeVisible();
@@ -226,7 +228,12 @@ test('a create whose reply was lost is not made twice, even from a second review
   const named = async () => (await api.call('GET', 'resources?kind=aks-vng&q=fault-lost-reply')).total;
   await api.find('aks-vng', 'fault-lost-reply');
   await page.goto(createPath(group));
-  await field(page, '/name').getByRole('textbox').fill('fault-lost-reply');
+  await typeInto(field(page, '/name').getByRole('textbox'), 'fault-lost-reply');
+  const keys = new Set<string>();
+  page.on('request', (request) => {
+    const key = request.headers()['idempotency-key'];
+    if (key) keys.add(key);
+  });
   const dialog = await review(page);
   await apply(page);
   await expect(dialog.getByRole('alert')).toContainText('The outcome is unknown');
@@ -234,7 +241,7 @@ test('a create whose reply was lost is not made twice, even from a second review
 
   await save(page);
   await expect(title(page, 'fault-lost-reply')).toBeVisible();
-  expect(await named()).toBe(2);
+  expect([await named(), keys.size]).toEqual([2, 1]);
   const { items } = await api.call('GET', 'history?action=create');
   expect(items).toMatchObject([{ outcome: 'succeeded' }]);
 });
@@ -243,7 +250,7 @@ const storage = (page) => page.evaluate(() => Object.values(localStorage).join()
 
 test('resuming a draft keeps what was edited before the offer was noticed', async ({ page, api }) => {
   await page.goto(editPath(await api.find('fleet', 'general')));
-  await cpuLimit(page).fill('200');
+  await typeInto(cpuLimit(page), '200');
   await page.reload();
   await page.getByRole('radio', { name: 'Cost' }).check();
   await button(page, 'Resume draft').click();
@@ -262,7 +269,7 @@ test('a save removes neither another tab’s draft nor one that was left unanswe
   await expect.poll(() => storage(page)).toContain('aggressive');
   const other = await context.newPage();
   await other.goto(path);
-  await cpuLimit(other).fill('200');
+  await typeInto(cpuLimit(other), '200');
   await review(page);
   await other.goto('about:blank');
   await apply(page);
@@ -313,7 +320,7 @@ test('leaving with nothing but half-typed YAML asks first, also once its pane is
 
 test('keys that erase a search leave the draft alone', async ({ page, api }) => {
   await page.goto(editPath(await api.find('fleet', 'general')));
-  await cpuLimit(page).fill('200');
+  await typeInto(cpuLimit(page), '200');
   await page.getByRole('combobox', { name: 'Find a field' }).pressSequentially('taint');
   await page.keyboard.press('ControlOrMeta+z');
   await expect(cpuLimit(page)).toHaveValue('200');
@@ -332,11 +339,10 @@ test('keys that erase a search leave the draft alone', async ({ page, api }) => 
 test('an imported file is not left in the browser’s history', async ({ page, api }) => {
   const { parent } = await api.find('aks-vng', 'search');
   await page.goto('/import');
-  await page
-    .getByRole('textbox', { name: 'Code to import' })
-    .fill(
-      `resource "spotinst_ocean_aks_np_virtual_node_group" "a" {\n ocean_id = "${parent}"\n name = "from-a-file"\n}`,
-    );
+  await pasteInto(
+    page.getByRole('textbox', { name: 'Code to import' }),
+    `resource "spotinst_ocean_aks_np_virtual_node_group" "a" {\n ocean_id = "${parent}"\n name = "from-a-file"\n}`,
+  );
   await button(page, 'Open as a draft').click();
   await expect(field(page, '/name').getByRole('textbox')).toHaveValue('from-a-file');
   await expect.poll(() => page.evaluate(() => JSON.stringify(history.state))).not.toContain('from-a-file');
@@ -362,14 +368,14 @@ test('user data that is not text is not encoded a second time in a copy', async 
 test('a value that was typed into a list of suggestions is added on leaving it', async ({ page, api }) => {
   await page.goto(editPath(await api.find('aks-vng', 'search')));
   const series = await goToField(page, '/vmSizes/filters/series');
-  await series.getByRole('combobox').fill('Zzz_v9');
+  await typeInto(series.getByRole('combobox'), 'Zzz_v9');
   await expect(await review(page)).toContainText('Zzz_v9');
 });
 
 test('a clash whose other side cannot be read says that nothing was written', async ({ page, api }) => {
   const fleet = await api.find('fleet', 'general');
   await page.goto(editPath(fleet));
-  await cpuLimit(page).fill('200');
+  await typeInto(cpuLimit(page), '200');
   await api.update(fleet, withCpuLimit(300));
   await page.route('**/api/v1/resources/**', (route) =>
     route.request().method() === 'GET' ? route.abort() : route.continue(),

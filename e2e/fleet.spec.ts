@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { setAt } from '#core/pointer.ts';
+import { typeInto } from './support/controls.ts';
 import { apply, button, confirmDelete, field, review, save } from './support/editor.ts';
 import { createPath, detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
 import { cpuLimit, title } from './support/pages.ts';
@@ -27,15 +28,15 @@ test('a fleet is created with just what was entered, and deleted by its name', a
   await expect(field(page, '/scalingProfile')).toContainText('Not set');
   await expect(field(page, '/scalingProfile').getByRole('radio', { checked: true })).toHaveCount(0);
 
-  await field(page, '/id').getByRole('textbox').fill('edge');
+  await typeInto(field(page, '/id').getByRole('textbox'), 'edge');
   await button(page, 'Review changes').click();
   await expect(page.getByRole('alert')).toContainText(/cloud/i);
 
   await page.getByRole('switch', { name: 'Hetzner' }).check();
   await expect(field(page, '/hetzner/apiKey').locator('input')).toHaveAttribute('aria-invalid', 'true');
   await expectAccessible(page);
-  await field(page, '/hetzner/apiKey').locator('input').fill(KEY);
-  await cpuLimit(page).fill('0');
+  await typeInto(field(page, '/hetzner/apiKey').locator('input'), KEY);
+  await typeInto(cpuLimit(page), '0');
   await expect(field(page, '/limits/cpu')).toContainText(/no nodes/i);
   await page.getByRole('radio', { name: 'Cost' }).check();
   await page.getByRole('switch', { name: 'AWS' }).check();
@@ -58,7 +59,7 @@ test('a fleet is created with just what was entered, and deleted by its name', a
 
   await page.getByRole('button', { name: /More/ }).first().click();
   await page.getByRole('menuitem', { name: /Delete/ }).click();
-  await page.getByRole('textbox', { name: /to confirm/ }).fill('edg');
+  await typeInto(page.getByRole('textbox', { name: /to confirm/ }), 'edg');
   await expect(button(page, 'Delete fleet')).toBeDisabled();
   await expectAccessible(page);
   await confirmDelete(page, 'edge');
@@ -86,7 +87,7 @@ test('the multi-selects search by id and by meaning, take a whole group, and wor
   await expect(page.getByRole('option').filter({ hasNotText: 'Select all' })).toHaveCount(158);
   await page.keyboard.type('Arm GPU');
   await expect(page.getByRole('option')).toHaveText([/AWS.*Select all/, /g5g/]);
-  await page.getByRole('combobox', { name: 'Instance families' }).fill('Hetzner shared');
+  await typeInto(page.getByRole('combobox', { name: 'Instance families' }), 'Hetzner shared');
   await page.keyboard.press('ArrowUp');
   await page.keyboard.press('Enter');
   await page.keyboard.press('Escape');
@@ -119,9 +120,9 @@ test('a stored key is kept by leaving it out, and replaced only when a new one i
   await page.goto(editPath(fleet));
   await expect(key.getByText('Set', { exact: true })).toBeVisible();
   await button(key, 'Replace').click();
-  await key.locator('input').fill(KEY);
+  await typeInto(key.locator('input'), KEY);
   await button(key, 'Keep the stored one').click();
-  await cpuLimit(page).fill('256');
+  await typeInto(cpuLimit(page), '256');
   expect((await exactRequest(await review(page))).hetzner).toEqual({ enabled: true });
   await apply(page);
   await expect(title(page, 'general')).toBeVisible();
@@ -132,7 +133,7 @@ test('a stored key is kept by leaving it out, and replaced only when a new one i
 
   await page.goto(editPath(fleet));
   await button(key, 'Replace').click();
-  await key.locator('input').fill(KEY);
+  await typeInto(key.locator('input'), KEY);
   await button(page, 'YAML').click();
   await expect(page.getByRole('textbox', { name: 'YAML' })).toContainText('hetzner');
   await expect.poll(() => page.evaluate(() => Object.keys(localStorage).join())).toContain('fleetform.draft');
@@ -158,7 +159,7 @@ test('a key that the provider echoes in its refusal appears nowhere, and is not 
   const placesHolding = watchForLeaks(page, gateway);
   await page.goto(editPath(await api.find('fleet', 'echoes-key')));
   await button(page, 'Replace').click();
-  await field(page, '/hetzner/apiKey').locator('input').fill(KEY);
+  await typeInto(field(page, '/hetzner/apiKey').locator('input'), KEY);
   const dialog = await review(page);
   await apply(page);
 
@@ -173,7 +174,7 @@ test('a refusal shows at the field that it names, and goes when that field is me
   api,
 }) => {
   await page.goto(editPath(await api.find('fleet', 'refuses-limit')));
-  await cpuLimit(page).fill('500');
+  await typeInto(cpuLimit(page), '500');
   const dialog = await review(page);
   await apply(page);
   await dialog.getByRole('alert').getByRole('button', { name: 'CPU limit' }).click();
@@ -181,7 +182,7 @@ test('a refusal shows at the field that it names, and goes when that field is me
   await expect(cpuLimit(page)).toBeFocused();
   await expect(cpuLimit(page)).toHaveValue('500');
   await expect(cpuLimit(page)).toHaveAttribute('aria-invalid', 'true');
-  await cpuLimit(page).fill('64');
+  await typeInto(cpuLimit(page), '64');
   await expect(cpuLimit(page)).toHaveAttribute('aria-invalid', 'false');
   await save(page);
 });
@@ -190,7 +191,7 @@ test('fields and values that the form does not know are shown, and survive a sav
   const fleet = await api.find('fleet', 'newer-api');
   await page.goto(editPath(fleet));
   await expect(page.getByText('The schema does not know this field').first()).toBeVisible();
-  await cpuLimit(page).fill('999');
+  await typeInto(cpuLimit(page), '999');
   await save(page);
   expect((await api.read(fleet)).document).toEqual(setAt(fleet.document, '/limits/cpu', 999));
 });
@@ -205,7 +206,7 @@ test('an untouched form sends no write, and unsaved edits are not left without a
   await expect(button(page, 'Apply')).toBeDisabled();
   await button(page, 'Keep editing').click();
 
-  await cpuLimit(page).fill('1');
+  await typeInto(cpuLimit(page), '1');
   await page.getByRole('link', { name: 'Cancel' }).click();
   await button(page, 'Keep editing').click();
   await expect(cpuLimit(page)).toHaveValue('1');
@@ -223,7 +224,7 @@ test('a duplicate starts from the original, and asks for its key again', async (
   await page.getByRole('menuitem', { name: 'Duplicate' }).click();
   await expect(field(page, '/id').getByRole('textbox')).toHaveValue('general-copy');
   await expect(field(page, '/hetzner/apiKey')).toContainText('not copied');
-  await field(page, '/hetzner/apiKey').locator('input').fill(KEY);
+  await typeInto(field(page, '/hetzner/apiKey').locator('input'), KEY);
   await save(page);
   expect((await api.find('fleet', 'general-copy')).document).toEqual({
     ...fleet.document,
@@ -238,7 +239,7 @@ test('a gateway that is down, and a reply that is lost, lose no edit and repeat 
 }) => {
   const fleet = await api.find('fleet', 'lost-reply');
   await page.goto(editPath(fleet));
-  await cpuLimit(page).fill('777');
+  await typeInto(cpuLimit(page), '777');
   await review(page);
   await button(page, 'Keep editing').click();
 
@@ -256,7 +257,7 @@ test('a gateway that is down, and a reply that is lost, lose no edit and repeat 
   await expect(page.getByRole('dialog')).toContainText('The provider already holds exactly this');
 });
 
-test('the editor is usable on 294 kB of gzipped JavaScript, before its rules load', async ({ page, api }) => {
+test('the editor is usable on 250 kB of gzipped JavaScript, before its rules load', async ({ page, api }) => {
   const fleet = await api.find('fleet', 'general');
   await page.addInitScript(() => {
     new MutationObserver(() => {
@@ -284,7 +285,7 @@ test('the editor is usable on 294 kB of gzipped JavaScript, before its rules loa
   console.log(
     `JavaScript before the fleet editor is usable: ${Math.round(total / 1000)} kB gzipped, in ${sizes.length} files`,
   );
-  expect(total).toBeLessThanOrEqual(294_000);
+  expect(total).toBeLessThanOrEqual(250_000);
 });
 
 test('the editor and its review fit a phone, in the dark', async ({ page, api }) => {

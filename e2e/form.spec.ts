@@ -1,32 +1,9 @@
 import { setAt } from '#core/pointer.ts';
-import type { Schema } from '#core/schema/types.ts';
+import { pasteInto, typeInto } from './support/controls.ts';
 import { button, field, goToField, review, save } from './support/editor.ts';
-import { expect, expectAccessible, test as base } from './support/fixtures.ts';
+import { expect, expectAccessible } from './support/fixtures.ts';
 import { largeForm } from './support/large-form.ts';
-import { serveSchema } from './support/schema-cluster.ts';
-
-type Served = Awaited<ReturnType<typeof serveSchema>>;
-
-const test = base.extend<{ open: (...form: Parameters<typeof serveSchema>) => Promise<Served> }>({
-  baseURL: undefined,
-  open: async ({ page }, use) => {
-    let served: Served | undefined;
-    await use(async (...form) => {
-      served = await serveSchema(...form);
-      await page.goto(served.editUrl);
-      await expect(page.getByRole('button', { name: 'Review changes' })).toBeVisible();
-      return served;
-    });
-    await served?.stop();
-  },
-});
-
-const text: Schema = { type: 'string' };
-const object = (properties: Record<string, Schema>, more: Schema = {}): Schema => ({
-  type: 'object',
-  properties,
-  ...more,
-});
+import { object, test, text } from './support/schema-form.ts';
 
 test('unset, zero, false, empty text and the empty list stay apart, and no default is written', async ({
   page,
@@ -47,16 +24,16 @@ test('unset, zero, false, empty text and the empty list stay apart, and no defau
   const { spec } = await open(schema, { public: true, owner: 'a', note: 'b', zones: ['1'], port: 80 });
   await expect(field(page, '/spec/tier')).toContainText('default: silver');
 
-  await page.getByLabel('Replicas').fill('0');
+  await typeInto(page.getByLabel('Replicas'), '0');
   await page.getByLabel('Ratio', { exact: true }).pressSequentially('1.05');
   await field(page, '/spec/paused').getByRole('radio', { name: 'Off' }).check();
   await field(page, '/spec/public').getByRole('radio', { name: 'Not set' }).check();
-  await page.getByLabel('Owner').clear();
-  await page.getByLabel('Note').clear();
+  await typeInto(page.getByLabel('Owner'), '');
+  await typeInto(page.getByLabel('Note'), '');
   await button(field(page, '/spec/note'), 'Set to empty').click();
   await button(page, 'Remove zone 1').click();
   await button(field(page, '/spec/zones'), 'Set to empty').click();
-  await page.getByLabel('Port').fill('10%');
+  await typeInto(page.getByLabel('Port'), '10%');
   await expectAccessible(page);
   await save(page);
 
@@ -85,7 +62,7 @@ test('lists are added to, reordered and shortened, and a map takes any key', asy
   await button(hosts, 'Move host 3 up').click();
   await page.keyboard.press('Enter');
 
-  await field(page, '/spec/rules/1/weight').getByRole('textbox').fill('5');
+  await typeInto(field(page, '/spec/rules/1/weight').getByRole('textbox'), '5');
   await button(field(page, '/spec/rules'), 'Remove rule 1').click();
 
   const env = field(page, '/spec/env');
@@ -95,9 +72,9 @@ test('lists are added to, reordered and shortened, and a map takes any key', asy
     await page.keyboard.press('Tab');
     await page.keyboard.type('v');
   }
-  await env.getByLabel('Entry 5 key').fill('8080');
+  await typeInto(env.getByLabel('Entry 5 key'), '8080');
   await expect(env).toContainText('The key "8080" is there twice.');
-  await env.getByLabel('Entry 5 key').fill('a[1]');
+  await typeInto(env.getByLabel('Entry 5 key'), 'a[1]');
   await expectAccessible(page);
   await save(page);
 
@@ -141,25 +118,25 @@ test('blocks, unions and references are drawn, and a shape without a widget is e
   const { spec } = await open(schema, { source: { type: 'git', url: 'u' }, size: 1 });
 
   await button(page, 'Add endpoint').click();
-  await page.getByLabel('Host').fill('h');
+  await typeInto(page.getByLabel('Host'), 'h');
   await button(page, 'Add fallback').click();
-  await field(page, '/spec/endpoint/fallback').getByLabel('Host').fill('f');
+  await typeInto(field(page, '/spec/endpoint/fallback').getByLabel('Host'), 'f');
 
   const source = field(page, '/spec/source');
   await source.getByRole('radio', { name: 'Image' }).check();
-  await source.getByLabel('Tag').fill('t');
+  await typeInto(source.getByLabel('Tag'), 't');
   await source.getByRole('radio', { name: 'Git' }).check();
   await expect(source.getByLabel('URL')).toHaveValue('u');
   await source.getByRole('radio', { name: 'Image' }).check();
 
   await page.getByRole('radio', { name: 'Steps' }).check();
   await button(page, 'Add item').click();
-  await field(page, '/spec/size/0').getByRole('textbox').fill('2');
+  await typeInto(field(page, '/spec/size/0').getByRole('textbox'), '2');
 
   const extra = field(page, '/spec/extra');
-  await extra.getByRole('textbox').fill('a: [1');
+  await typeInto(extra.getByRole('textbox'), 'a: [1');
   await expect(extra).toContainText('Line 1:');
-  await extra.getByRole('textbox').fill('a: [1, "no"]');
+  await typeInto(extra.getByRole('textbox'), 'a: [1, "no"]');
   await expectAccessible(page);
   await save(page);
 
@@ -180,13 +157,13 @@ test('a form of 3,000 fields mounts what is in view, and reaches the rest by sea
   const mounted = () => page.locator('[data-field]').count();
   await expect(field(page, `/spec${last}`)).toHaveCount(0);
 
-  await page.getByRole('combobox', { name: 'Find a field' }).fill('s59g4f9');
+  await typeInto(page.getByRole('combobox', { name: 'Find a field' }), 's59g4f9');
   await page.keyboard.press('Enter');
   await expect(field(page, `/spec${last}`).getByRole('textbox')).toBeFocused();
   await page.keyboard.type('NO');
   await expect(field(page, `/spec${last}`)).toContainText('Must match');
 
-  await (await goToField(page, `/spec${first}`)).getByRole('textbox').fill('edited');
+  await typeInto((await goToField(page, `/spec${first}`)).getByRole('textbox'), 'edited');
   await page.getByRole('navigation', { name: 'Sections' }).getByRole('button', { name: 'S30' }).click();
   await expect(field(page, '/spec/s30/g0/s30g0f0')).toBeInViewport();
   expect(await mounted()).toBeLessThan(150);
@@ -236,7 +213,7 @@ test('an error in a field that was never mounted is in the summary, which leads 
   };
   await open({ ...schema, 'x-kubernetes-validations': [rule] }, data);
 
-  await (await goToField(page, '/spec/s0/g0/s0g0f1')).getByRole('textbox').fill('65');
+  await typeInto((await goToField(page, '/spec/s0/g0/s0g0f1')).getByRole('textbox'), '65');
   await page.getByRole('button', { name: 'Review changes' }).click();
   await expect(page.getByRole('alert')).toContainText('Must cover the first.');
   await expect(field(page, '/spec/s5/g4/s5g4f6')).toHaveCount(0);
@@ -281,11 +258,11 @@ test('a map key that waits for another is taken once that is free, and a stored 
   const { spec } = await open(object({ env: { type: 'object', additionalProperties: text } }), {
     env: { a: '1', b: '2', c: '3', d: '4', '': '5', '~': '6' },
   });
-  await page.getByLabel('Entry 1 key').fill('b');
-  await page.getByLabel('Entry 2 key').fill('a');
+  await typeInto(page.getByLabel('Entry 1 key'), 'b');
+  await typeInto(page.getByLabel('Entry 2 key'), 'a');
   await expect(field(page, '/spec/env')).toContainText('is there twice');
-  await page.getByLabel('Entry 2 key').fill('a/0');
-  await page.getByLabel('Entry 3 key').fill('d');
+  await typeInto(page.getByLabel('Entry 2 key'), 'a/0');
+  await typeInto(page.getByLabel('Entry 3 key'), 'd');
   await button(page, 'Remove entry 4').click();
   await save(page);
   expect(spec()).toEqual({ env: { b: '1', 'a/0': '2', d: '3', '': '5', '~': '6' } });
@@ -300,7 +277,7 @@ test('inputs show what the draft holds after rows move or go, and after an undo'
   const expectShown = (shown: string) =>
     expect.poll(() => inputs.evaluateAll((all) => all.map(({ value }) => value).join())).toBe(shown);
 
-  await field(page, '/spec/rules/1/weight').getByRole('textbox').fill('2.5');
+  await typeInto(field(page, '/spec/rules/1/weight').getByRole('textbox'), '2.5');
   await button(page, 'Move rule 2 up').click();
   await expectShown('b,2.5,a,1,c,3');
   await button(page, 'Remove rule 2').click();
@@ -309,7 +286,7 @@ test('inputs show what the draft holds after rows move or go, and after an undo'
     await button(page, 'Undo').click();
     await expectShown(shown);
   }
-  await inputs.nth(2).fill('x');
+  await typeInto(inputs.nth(2), 'x');
   await save(page);
   expect(spec().rules).toEqual([{ name: 'a', weight: 1 }, { name: 'x' }, { name: 'c', weight: 3 }]);
 });
@@ -320,8 +297,8 @@ const LOGINS = object({
 
 test('a clash never shows a secret that was typed', async ({ page, open }) => {
   const { changeElsewhere } = await open(LOGINS, { logins: [{ name: 'a' }] });
-  await field(page, '/spec/logins/0/name').getByRole('textbox').fill('mine');
-  await field(page, '/spec/logins/0/token').locator('input').fill('typed-token');
+  await typeInto(field(page, '/spec/logins/0/name').getByRole('textbox'), 'mine');
+  await typeInto(field(page, '/spec/logins/0/token').locator('input'), 'typed-token');
   changeElsewhere({ logins: [{ name: 'theirs' }] });
 
   await button(page, 'Review changes').click();
@@ -370,14 +347,14 @@ test('a fault in a stored value is shown unasked, and does not block', async ({ 
   const schema = object({ replicas: { type: 'integer', maximum: 5 }, owner: text });
   const { spec } = await open(schema, { replicas: 9 });
   await expect(field(page, '/spec/replicas')).toContainText('Must be at most 5');
-  await page.getByLabel('Owner').fill('a');
+  await typeInto(page.getByLabel('Owner'), 'a');
   await save(page);
   expect(spec()).toEqual({ replicas: 9, owner: 'a' });
 });
 
 test('the review shows the one line that takes the place of several', async ({ page, open }) => {
   await open(object({ note: text }), { note: 'first\nsecond' });
-  await field(page, '/spec/note').getByRole('textbox').fill('only');
+  await typeInto(field(page, '/spec/note').getByRole('textbox'), 'only');
   await expect((await review(page)).getByRole('insertion')).toHaveText('+ only');
 });
 
@@ -408,7 +385,7 @@ test('a list of 1,000 items and a very long value change only where they are edi
   const { spec } = await open(object({ note: text, hosts: { type: 'array', items: text } }), { note, hosts });
   await (await goToField(page, '/spec/note')).getByRole('textbox').press('End');
   await page.keyboard.type('y');
-  await (await goToField(page, '/spec/hosts/999')).getByRole('textbox').fill('last');
+  await typeInto((await goToField(page, '/spec/hosts/999')).getByRole('textbox'), 'last');
   await button(page, 'Move host 1000 up').click();
   await button(page, 'Remove host 1000').click();
   await save(page);
@@ -421,13 +398,13 @@ test('a map of 1,000 entries mounts what is in view, and changes only where it i
 }) => {
   const labels = Object.fromEntries(Array.from({ length: 1000 }, (_, index) => [`k${index}`, 'v']));
   const { spec } = await open(object({ labels: { type: 'object', additionalProperties: text } }), { labels });
-  await (await goToField(page, '/spec/labels/k500')).getByRole('textbox').fill('middle');
+  await typeInto((await goToField(page, '/spec/labels/k500')).getByRole('textbox'), 'middle');
   expect(await page.getByRole('textbox').count()).toBeLessThan(200);
 
   await field(page, '/spec/labels').getByRole('button', { name: /^Add / }).press('Enter');
   await expect(page.getByRole('textbox', { name: / 1001 key$/ })).toBeFocused();
   await page.keyboard.type('team');
-  await field(page, '/spec/labels/team').getByRole('textbox').fill('web');
+  await typeInto(field(page, '/spec/labels/team').getByRole('textbox'), 'web');
   await save(page);
   expect(spec()).toEqual({ labels: { ...labels, k500: 'middle', team: 'web' } });
 });
@@ -435,7 +412,7 @@ test('a map of 1,000 entries mounts what is in view, and changes only where it i
 test('the review of a long text that is replaced shows all of both', async ({ page, open }) => {
   const lines = (word) => Array.from({ length: 600 }, (_, index) => `${word} ${index}`).join('\n');
   await open(object({ script: text }), { script: lines('old') });
-  await field(page, '/spec/script').getByRole('textbox').fill(lines('new'));
+  await pasteInto(field(page, '/spec/script').getByRole('textbox'), lines('new'));
   const dialog = await review(page);
   await expect(dialog.getByRole('deletion')).toHaveText(lines('- old'));
   await expect(dialog.getByRole('insertion')).toHaveText(lines('+ new'));
@@ -450,7 +427,7 @@ test('several clashes in a keyed list are settled one by one, by keyboard', asyn
     rules({ a: 1, b: 2, c: 3 }),
   );
   for (const index of [1, 2])
-    await field(page, `/spec/rules/${index}/weight`).getByRole('textbox').fill('50');
+    await typeInto(field(page, `/spec/rules/${index}/weight`).getByRole('textbox'), '50');
   changeElsewhere(rules({ b: 20, c: 30, d: 40 }));
 
   await button(page, 'Review changes').press('Enter');

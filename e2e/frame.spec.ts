@@ -1,18 +1,19 @@
+import { typeInto } from './support/controls.ts';
 import { detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
 import { definition, title, valueOf, withCpuLimit } from './support/pages.ts';
 
 test('the overview says what is not ready and why, and leads to it', async ({ page }) => {
   await page.goto('/');
   await expect(page.getByRole('banner')).toContainText('Sandbox');
-  await expect(valueOf(page, 'Connections up')).toHaveText('4 of 4');
+  await expect(page.getByRole('link', { name: '4 of 4 connections healthy' })).toBeVisible();
   const item = page
-    .getByRole('region', { name: 'Not ready' })
+    .getByRole('region', { name: 'Failing' })
     .getByRole('listitem')
     .filter({ hasText: 'us-preview' });
   await expect(item).toContainText('does not trust this cluster');
-  await item.getByRole('link').click();
+  await item.getByRole('link', { name: 'us-preview' }).click();
   await expect(title(page, 'us-preview')).toBeVisible();
-  await expect(page).toHaveTitle('us-preview · Fleets · Fleetform');
+  await expect(page).toHaveTitle('us-preview · Fleets · staging · Fleetform');
   await expect(page.getByRole('main')).toBeFocused();
 });
 
@@ -30,14 +31,21 @@ test('the keyboard skips to the content, and the palette finds resources and kno
 
   const palette = page.getByRole('dialog', { name: 'Command palette' });
   await page.keyboard.press('ControlOrMeta+k');
-  await palette.getByLabel('Find a resource').fill('databases');
+  await typeInto(palette.getByLabel('Find a resource'), 'databases');
   await expect(palette.getByRole('option', { selected: true })).toContainText('Fleet · production');
   await expectAccessible(page);
   await page.keyboard.press('Enter');
   await expect(title(page, 'databases')).toBeVisible();
 
   await page.keyboard.press('ControlOrMeta+k');
-  await expect(palette.getByRole('option', { selected: true })).toHaveText('Edit databases');
+  await expect(palette.getByRole('option', { selected: true })).toHaveText(/^Edit databases\s*production$/);
+  await page.keyboard.press('ArrowDown');
+  const second = palette.getByRole('option', { name: 'Duplicate databases', selected: true });
+  await expect(palette.getByRole('combobox')).toHaveAttribute(
+    'aria-activedescendant',
+    (await second.getAttribute('id'))!,
+  );
+  await page.keyboard.press('ArrowUp');
   await page.keyboard.press('Enter');
   await expect(page).toHaveURL(editPath(fleet));
 });
@@ -67,14 +75,14 @@ test('while timers are held up, a menu or a dialog has the focus at once, and do
 test('the palette does not open a result of the search before', async ({ page, api }) => {
   await api.indexed();
   await page.goto('/');
-  await expect(valueOf(page, 'Connections up')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Failing' })).toBeVisible();
   await page.keyboard.press('ControlOrMeta+k');
   const palette = page.getByRole('dialog', { name: 'Command palette' });
-  await palette.getByLabel('Find a resource').fill('databases');
+  await typeInto(palette.getByLabel('Find a resource'), 'databases');
   await expect(palette.getByRole('option', { selected: true })).toContainText('databases');
 
   await page.route('**/api/v1/resources?*', () => {});
-  await palette.getByLabel('Find a resource').fill('activity');
+  await typeInto(palette.getByLabel('Find a resource'), 'activity');
   await page.keyboard.press('Enter');
   await expect(title(page, 'Activity')).toBeVisible();
 });
@@ -168,7 +176,7 @@ test('a page that is loaded afresh opens at its top, wherever the last one was s
   const editor = editPath(await api.find('fleet', 'general'));
   await page.setViewportSize({ width: 1280, height: 300 });
   await page.goto('/');
-  await page.getByRole('heading', { name: 'Not ready' }).evaluate((heading) => heading.scrollIntoView());
+  await page.getByRole('heading', { name: 'Failing' }).evaluate((heading) => heading.scrollIntoView());
   expect(await page.evaluate(() => scrollY)).toBeGreaterThan(0);
   await page.goto(editor);
   await expect(page.getByRole('button', { name: 'Browse types' })).toBeVisible();

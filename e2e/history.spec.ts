@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { typeParts } from './support/controls.ts';
 import { save } from './support/editor.ts';
 import { detailPath, expect, test } from './support/fixtures.ts';
 import { definition, valueOf, withCpuLimit } from './support/pages.ts';
@@ -33,10 +34,13 @@ test('activity is filtered, and exported as filtered', async ({ page, api }) => 
     '422',
   );
   await page.goto('/activity');
-  const resources = page.getByRole('list', { name: 'History' }).getByRole('link');
-  await expect(resources).toHaveText(['refuses-limit', 'general']);
+  const links = page.getByRole('list', { name: 'History' }).getByRole('link');
+  await expect(links).toHaveText(['refuses-limit', 'drills', 'general', 'production']);
+  await page.getByLabel('Cluster').selectOption('production');
+  await expect(links).toHaveText(['general', 'production']);
+  await page.getByLabel('Cluster').selectOption('All clusters');
   await page.getByLabel('Outcome').selectOption('Refused');
-  await expect(resources).toHaveText(['refuses-limit']);
+  await expect(links).toHaveText(['refuses-limit', 'drills']);
 
   const download = page.waitForEvent('download');
   await page.getByRole('button', { name: 'Export CSV' }).click();
@@ -44,6 +48,6 @@ test('activity is filtered, and exported as filtered', async ({ page, api }) => 
   expect(csv).toContain('refuses-limit');
   expect(csv).not.toContain('general');
 
-  await page.getByLabel('To', { exact: true }).fill('2001-01-01');
+  await typeParts(page.getByLabel('To', { exact: true }), '01012001');
   await expect(page.getByText('No activity matches')).toBeVisible();
 });

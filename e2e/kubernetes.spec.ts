@@ -8,7 +8,7 @@ import {
   TEMPLATES,
   WARM_POOLS,
 } from '#providers/kubernetes/testing/adapter.ts';
-import { edited, openDelete, toggleOption } from './support/controls.ts';
+import { edited, openDelete, toggleOption, typeInto } from './support/controls.ts';
 import { apply, goToField, review, save } from './support/editor.ts';
 import { detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
 
@@ -17,10 +17,10 @@ const REQUIREMENTS = '/spec/template/spec/requirements';
 test("an EC2NodeClass's tag replaces every node that uses it", async ({ page, api }) => {
   const nodeClass = await api.read(await api.find(CLASSES, 'standard'));
   await page.goto(editPath(nodeClass));
-  await (await goToField(page, '/spec/tags/team')).getByRole('textbox').last().fill('shop');
+  await typeInto((await goToField(page, '/spec/tags/team')).getByRole('textbox').last(), 'shop');
 
   const dialog = await review(page);
-  await expect(dialog).toContainText('Replaces 14 of 14 nodes, at most 10% at a time in each NodePool');
+  await expect(dialog).toContainText('Replaces 14 of 14 nodes, at most 1 at a time in each NodePool');
   await expect(dialog.getByRole('button', { name: 'Apply' })).toBeDisabled();
   await expectAccessible(page);
   await apply(page);
@@ -36,7 +36,7 @@ test('narrowing a NodePool replaces only the nodes that fall outside', async ({ 
   await toggleOption(page.getByRole('combobox', { name: 'Architectures' }), 'arm64');
 
   const dialog = await review(page);
-  await expect(dialog).toContainText('Replaces 4 of 10 nodes, at most 10% at a time');
+  await expect(dialog).toContainText('Replaces 4 of 10 nodes, at most 1 at a time');
   await apply(page);
   await expect(dialog).toBeHidden();
   const [architectures, ...others] = getAt(pool.document, REQUIREMENTS);
@@ -65,7 +65,7 @@ test('an init script is edited as text, and untouched JSON keeps its bytes', asy
   await page.goto(editPath(configuration));
   const script = (await goToField(page, '/spec/forProvider/initScript')).getByRole('textbox');
   await expect(script).toContainText('mkdir -p /mnt/spill');
-  await script.fill('echo ready');
+  await typeInto(script, 'echo ready');
   await save(page);
   expect((await api.read(configuration)).document).toEqual(
     edited(configuration, { '/spec/forProvider/initScript': btoa('echo ready') }),
@@ -76,7 +76,7 @@ test("a NodeTemplate's constraints stay a list of one", async ({ page, api }) =>
   const template = await api.find(TEMPLATES, 'spark-executors');
   const constraints = '/spec/forProvider/constraints';
   await page.goto(editPath(template));
-  await (await goToField(page, `${constraints}/0/maxCpu`)).locator('input').fill('48');
+  await typeInto((await goToField(page, `${constraints}/0/maxCpu`)).locator('input'), '48');
   await save(page);
   expect((await api.read(template)).document).toEqual(edited(template, { [`${constraints}/0/maxCpu`]: 48 }));
 });
@@ -98,7 +98,7 @@ test("an IONOS cluster's location is locked, and its endpoint is checked as it i
   await expect(location).toContainText('A cluster cannot move to another location.');
   await expect(location.locator('input')).not.toBeEditable();
   const port = await goToField(page, '/spec/controlPlaneEndpoint/port');
-  await port.locator('input').fill('70000');
+  await typeInto(port.locator('input'), '70000');
   await port.locator('input').blur();
   await expect(port).toContainText('must be from 1 to 65535');
 });
@@ -106,7 +106,7 @@ test("an IONOS cluster's location is locked, and its endpoint is checked as it i
 test('a status that moves during a save troubles nobody', async ({ page, api }) => {
   const pool = await api.find(WARM_POOLS, FAULTS.busy);
   await page.goto(editPath(pool));
-  await (await goToField(page, '/spec/size')).locator('input').fill('3');
+  await typeInto((await goToField(page, '/spec/size')).locator('input'), '3');
   await save(page);
   expect((await api.read(pool)).document.spec).toMatchObject({ size: 3 });
 });
@@ -114,7 +114,7 @@ test('a status that moves during a save troubles nobody', async ({ page, api }) 
 test("a webhook's refusal is shown before anything is written, and the edit stays", async ({ page, api }) => {
   await page.goto(editPath(await api.find(WARM_POOLS, FAULTS.refused)));
   const size = (await goToField(page, '/spec/size')).locator('input');
-  await size.fill('3');
+  await typeInto(size, '3');
   await page.getByRole('button', { name: 'Review changes' }).click();
   await expect(page.getByText('changes are frozen until the release is out').first()).toBeVisible();
   await expect(size).toHaveValue('3');

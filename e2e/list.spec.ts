@@ -1,6 +1,7 @@
 import { createServer } from 'node:http';
 import type { Page } from '@playwright/test';
 import { listenOnLoopback, stopServer } from '#server/testing/ports.ts';
+import { typeInto } from './support/controls.ts';
 import { confirmDelete } from './support/editor.ts';
 import { createPath, expect, expectAccessible, test } from './support/fixtures.ts';
 import { startGateway } from './support/gateway.ts';
@@ -84,9 +85,8 @@ test('10,000 rows are paged and only those in view are drawn, beside a connectio
   try {
     await page.goto(`${gateway.url}/resources`);
     await expect(page.getByText('10,000 resources')).toBeVisible();
-    await expect(page.getByRole('link', { name: 'large 10,000' })).toBeVisible();
     await expect(page.getByText('down could not be read')).toBeVisible();
-    await expect(page.getByRole('link', { name: 'down Down' })).toBeVisible();
+    await expect(page.getByRole('link', { name: 'Connections 1 down' })).toBeVisible();
     await expect(page.getByRole('banner')).not.toContainText('Sandbox');
 
     await page.getByRole('table').hover({ position: { x: 400, y: 100 } });
@@ -96,7 +96,7 @@ test('10,000 rows are paged and only those in view are drawn, beside a connectio
     }).toPass();
     expect(await names(page).count()).toBeLessThan(60);
 
-    await page.getByRole('searchbox').fill('fleet-09999');
+    await typeInto(page.getByRole('searchbox'), 'fleet-09999');
     await expect(names(page)).toHaveText(['fleet-09999']);
   } finally {
     await gateway.stop();

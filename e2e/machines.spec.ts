@@ -1,5 +1,6 @@
 import { addressPath } from '#core/address.ts';
 import { setAt } from '#core/pointer.ts';
+import { typeInto } from './support/controls.ts';
 import { button, field, goToField, review, save } from './support/editor.ts';
 import { createPath, detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
 import { cpuLimit } from './support/pages.ts';
@@ -116,7 +117,7 @@ test('the table sorts and searches, and euros and dollars each get a plot', asyn
   await expect(drawer.getByText(/^Estimated from AWS spot prices, [\d-]+, in USD$/)).toBeVisible();
   await expectAccessible(page);
 
-  await drawer.getByRole('searchbox').fill('aws arm64');
+  await typeInto(drawer.getByRole('searchbox'), 'aws arm64');
   await expect.poll(async () => new Set(await column(table, 'Cloud'))).toEqual(new Set(['AWS']));
   await table.getByRole('button', { name: 'vCPU' }).dblclick();
   await expect.poll(() => column(table, 'vCPU')).toEqual(['64', '64', '48', '32', '16', '8', '4', '2', '1']);
@@ -134,7 +135,7 @@ test('a saving gives its figure and its catch, and changes only its own field', 
   const fleet = await api.find('fleet', 'us-preview');
   await page.goto(editPath(fleet));
   const saving = panel(page).getByRole('listitem').filter({ hasText: 'Allow arm64' });
-  await expect(saving).toContainText(/about \d+% less.*needs an arm64 build/);
+  await expect(saving).toContainText(/an hour, against .*needs an arm64 build/);
   await saving.getByRole('button').click();
   await expect(saving).toBeHidden();
   await save(page);
@@ -146,7 +147,7 @@ test('typing and saving do not wait for the panel', async ({ page, api }) => {
   await page.goto(editPath(fleet));
   await expect(panel(page)).toContainText('at the limit of 32 vCPU');
   await page.route('**/api/v1/machines/**', () => {});
-  await cpuLimit(page).fill('');
+  await typeInto(cpuLimit(page), '');
   await cpuLimit(page).pressSequentially('640');
   await save(page);
   expect((await api.read(fleet)).document.limits).toEqual({ cpu: 640 });
@@ -189,20 +190,20 @@ test('the panel says whose answer it is, and where it applies', async ({ page, a
   await expect(panel(page).getByTitle(/^In (?!eu-central-2)/)).toHaveCount(0);
 });
 
-test("a resource's page prices its nodes, and the overview sums them by provider", async ({ page, api }) => {
+test("a resource's page prices its nodes, and the overview sums them by cluster", async ({ page, api }) => {
   const costOf = (resource) => api.call('GET', `resources/${addressPath(resource)}/cost`);
   await page.goto(detailPath(await api.find('fleet', 'general')));
   const running = page.getByRole('region', { name: 'Running cost' });
   await expect(running).toContainText(/€\d+ and \$\d+ a month for 12 nodes/);
   await expect(running.getByRole('listitem').first()).toHaveText(/^3 × ccx33 fsn1€\d+$/);
 
-  await api.find('node-template', 'spot-workers');
-  const { items: templates } = await api.call('GET', 'resources?kind=node-template');
+  const { cluster } = await api.find('node-template', 'spot-workers');
+  const { items: templates } = await api.call('GET', `resources?kind=node-template&cluster=${cluster}`);
   const amounts = (await Promise.all(templates.map(costOf))).flatMap(({ monthly }) => monthly);
   await page.goto('/');
-  const estate = page.getByRole('region', { name: 'Running cost a month' });
-  await expect(estate).toContainText(
-    `CAST AI${dollars(amounts.reduce((sum, { amount }) => sum + amount, 0))}`,
+  const estate = page.getByRole('region', { name: 'Cost a month' });
+  await expect(estate.getByRole('group', { name: 'USD' })).toContainText(
+    `${cluster}${dollars(amounts.reduce((sum, { amount }) => sum + amount, 0))}`,
   );
-  await expect(estate).toContainText(/Cloudfleet€[\d,]+ and \$[\d,]+.*Spot.*CAST AI.*Kubernetes/);
+  await expect(estate.getByRole('group', { name: 'EUR' })).toContainText(/^€[\d,]+ in 3 clusters/);
 });

@@ -1,4 +1,5 @@
 import { addressPath } from '#core/address.ts';
+import { typeInto } from './support/controls.ts';
 import { field, review } from './support/editor.ts';
 import { detailPath, editPath, expect, test } from './support/fixtures.ts';
 import { definition, title } from './support/pages.ts';
@@ -32,7 +33,7 @@ test('markup and path separators in a name, a value, a note and a message stay t
   await expectAsText(page.getByRole('list', { name: 'History' }), note);
 
   await page.goto(`${editPath(created)}#/tags/team`);
-  await field(page, '/tags/team').getByRole('textbox').fill('web');
+  await typeInto(field(page, '/tags/team').getByRole('textbox'), 'web');
   await expectAsText(await review(page), value);
 
   const reader = await page.context().newPage();

@@ -4,6 +4,7 @@ import type { Page } from '@playwright/test';
 import { PRODUCTION } from '#providers/cloudfleet/sandbox/seed.ts';
 import type { PanelElement } from '#src/embed/contract.ts';
 import { startPortal, type Portal } from '../examples/portal/portal.ts';
+import { typeInto } from './support/controls.ts';
 import { test as base, expect } from './support/fixtures.ts';
 import { startGateway } from './support/gateway.ts';
 import { cpuLimit, definition, saveHarmless, title, valueOf } from './support/pages.ts';
@@ -62,7 +63,7 @@ for (const [name, panelIn] of Object.entries(PANELS)) {
     const panel = panelIn(page);
     await panel.getByRole('button', { name: 'More for general' }).click();
     await panel.getByRole('menuitem', { name: 'Edit' }).click();
-    await cpuLimit(panel).fill('160');
+    await typeInto(cpuLimit(panel), '160');
     await panel.getByRole('button', { name: 'Review changes' }).click();
     await expect(panel.getByRole('button', { name: 'Apply' })).toBeInViewport();
     expect(await traces(page)).toEqual(before);
@@ -108,7 +109,7 @@ test('a panel follows its attributes, takes its look from the host, and keeps it
   await expect(title(PANELS.react(page), 'Fleets')).toBeVisible();
 
   await setAttributes(page, { view: 'edit' });
-  await cpuLimit(panel).fill('160');
+  await typeInto(cpuLimit(panel), '160');
   await setAttributes(page, { view: 'create', resource: `cloudfleet/fleet/${PRODUCTION}` });
   await panel
     .getByRole('dialog')
@@ -117,7 +118,9 @@ test('a panel follows its attributes, takes its look from the host, and keeps it
   await expect(panel.getByRole('heading', { level: 1 })).toContainText('New');
 
   await setAttributes(page, { view: 'table' });
-  await expect(panel.getByRole('alert')).toContainText('“view” must be list, detail, edit or create');
+  await expect(panel.getByRole('alert')).toContainText(
+    '“view” must be list, detail, edit, create or changes',
+  );
   await expect(events(page).first()).toContainText('element: error “view” must be');
 });
 
@@ -145,7 +148,7 @@ test('dropdowns and dialogs work inside a panel, and a delete is told to the hos
 
   await menu.click();
   await panel.getByRole('menuitem', { name: 'Delete' }).click();
-  await panel.getByRole('textbox', { name: /to confirm/ }).fill('general');
+  await typeInto(panel.getByRole('textbox', { name: /to confirm/ }), 'general');
   await panel.getByRole('checkbox', { name: /^I understand/ }).check();
   await panel.getByRole('button', { name: 'Delete fleet' }).click();
   await expect(events(page).filter({ hasText: `element: deleted ${GENERAL}` })).toHaveCount(1);
@@ -164,7 +167,8 @@ test('the iframe is as tall as its content, and settles there in the editor too'
   await expect(definition(panel)).toBeVisible();
   await expect.poll(slack).toBe(0);
   await panel.getByRole('link', { name: 'Edit', exact: true }).click();
-  await panel.getByText('YAML', { exact: true }).click();
+  // By key: the frame is still growing, and the button moves from under a click.
+  await panel.getByRole('button', { name: 'YAML', exact: true }).press('Enter');
   await expect(panel.getByRole('textbox', { name: /YAML/ })).toContainText('limits');
   await expect.poll(slack).toBe(0);
 });
@@ -172,7 +176,7 @@ test('the iframe is as tall as its content, and settles there in the editor too'
 test('a short iframe makes room for a menu, and a fleet is created in it', async ({ page }) => {
   await page.goto('/');
   const panel = PANELS.iframe(page);
-  await panel.getByRole('searchbox').fill('general production');
+  await typeInto(panel.getByRole('searchbox'), 'general production');
   await expect(panel.getByRole('rowheader')).toHaveCount(1);
   await panel.getByRole('button', { name: 'More for general' }).click();
   await expect.poll(() => page.locator('#iframe').evaluate(({ clientHeight }) => clientHeight)).toBe(480);
@@ -180,9 +184,9 @@ test('a short iframe makes room for a menu, and a fleet is created in it', async
   await page.locator('#iframe').evaluate((frame: HTMLIFrameElement, place) => {
     frame.src = new URL(`?view=create&resource=${place}`, frame.src).href;
   }, `cloudfleet/fleet/${PRODUCTION}`);
-  await panel.locator('[data-field="/id"] input').fill('framed');
+  await typeInto(panel.locator('[data-field="/id"] input'), 'framed');
   await panel.getByRole('switch', { name: 'GCP' }).check();
-  await panel.locator('[data-field="/gcp/project"] input').fill('example-project');
+  await typeInto(panel.locator('[data-field="/gcp/project"] input'), 'example-project');
   await expect(panel.getByRole('button', { name: 'Review changes' })).toBeInViewport();
   await saveHarmless(panel);
   await expect(events(page).filter({ hasText: /^iframe: saved .*\/framed$/ })).toHaveCount(1);
@@ -211,7 +215,7 @@ test('a refused token gives one message and no loop, and loses no edit', async (
   await page.goto('/');
   const panel = PANELS.element(page);
   await setAttributes(page, { view: 'edit', resource: GENERAL });
-  await cpuLimit(panel).fill('160');
+  await typeInto(cpuLimit(panel), '160');
   const host = await panel.evaluateHandle((element: PanelElement) => {
     const genuine = element.getToken!;
     const counts = { asked: 0 };

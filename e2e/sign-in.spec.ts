@@ -3,6 +3,7 @@ import type { Page } from '@playwright/test';
 import { startIssuer } from '#server/testing/issuer.ts';
 import { freePort } from '#server/testing/ports.ts';
 import { PRODUCTION } from '#providers/cloudfleet/sandbox/seed.ts';
+import { pasteInto, typeInto } from './support/controls.ts';
 import { expect, expectAccessible, test } from './support/fixtures.ts';
 import { executable, startGateway } from './support/gateway.ts';
 import { cpuLimit, definition, saveHarmless, title, valueOf } from './support/pages.ts';
@@ -28,7 +29,7 @@ const oidc = test.extend({
 
 async function signInAs(page: Page, account: string) {
   await page.getByRole('link', { name: 'Sign in' }).click();
-  await page.getByLabel('Account').fill(account);
+  await typeInto(page.getByLabel('Account'), account);
   await page.getByRole('button', { name: 'Continue' }).click();
 }
 
@@ -39,7 +40,7 @@ oidc(
     await expect(title(page, 'Sign in')).toBeVisible();
     await expectAccessible(page);
     await signInAs(page, 'editor');
-    await cpuLimit(page).fill('160');
+    await typeInto(cpuLimit(page), '160');
     await saveHarmless(page);
     await expect(page).toHaveURL(gateway.url + FLEET);
     await page.getByRole('link', { name: 'History' }).click();
@@ -72,17 +73,17 @@ oidc(
   async ({ page, context }) => {
     await page.goto(`${FLEET}/edit`);
     await signInAs(page, 'editor');
-    await cpuLimit(page).fill('160');
+    await typeInto(cpuLimit(page), '160');
     await context.clearCookies({ name: /fleetform/ });
-    await page.getByRole('button', { name: 'Review changes' }).click();
-    await expect(page.getByRole('dialog').getByRole('alert')).toBeVisible();
-    await page.keyboard.press('Escape');
+    // Whichever request comes next finds out, at the latest the editor's own refresh.
+    await expect(page.getByRole('alert')).toContainText('Your sign-in has ended', { timeout: 45_000 });
+    await expect(cpuLimit(page)).toHaveCount(0);
 
     const opened = context.waitForEvent('page');
     await page.getByRole('link', { name: 'Sign in again' }).click();
     await expect(title(await opened, 'You are signed in')).toBeVisible();
     await (await opened).close();
-    await expect(page.getByText('Your sign-in has expired')).toBeHidden();
+    await expect(page.getByText('Your sign-in has ended')).toBeHidden();
     await expect(cpuLimit(page)).toHaveValue('160');
     await saveHarmless(page);
     await expect(valueOf(definition(page), 'CPU limit')).toHaveText('160 vCPU');
@@ -101,14 +102,15 @@ const tokens = test.extend({
 
 tokens('a wrong token is explained, and a right one lasts beyond a reload', async ({ page, gateway }) => {
   await page.goto(FLEET);
-  await page.getByLabel('Token').fill('not-a-token');
+  await typeInto(page.getByLabel('Token'), 'not-a-token');
   await page.getByRole('button', { name: 'Sign in' }).click();
   await expect(page.getByLabel('Token')).toHaveAttribute('aria-invalid', 'true');
 
   const flags = ['token', '--config', gateway.configFile, '--role', 'viewer'];
-  await page
-    .getByLabel('Token')
-    .fill(execFileSync(process.execPath, [executable, ...flags], { encoding: 'utf8' }).trim());
+  await pasteInto(
+    page.getByLabel('Token'),
+    execFileSync(process.execPath, [executable, ...flags], { encoding: 'utf8' }).trim(),
+  );
   await page.getByRole('button', { name: 'Sign in' }).click();
   await expect(title(page, 'general')).toBeVisible();
   await page.reload();

@@ -2,13 +2,15 @@ import {
   chooseSide,
   confirmAction,
   edited,
-  fill,
   openAction,
   openDelete,
   pick,
   press,
   shownRequest,
   toggleOption,
+  typeAt,
+  typeInto,
+  typeParts,
 } from './support/controls.ts';
 import { apply, confirmDelete, field, goToField, review, save } from './support/editor.ts';
 import { createPath, detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
@@ -21,11 +23,11 @@ const TASKS = '/scheduling/tasks';
 test("a group is an environment's import with the user's fields laid over it", async ({ page, api }) => {
   await page.goto(createPath(await api.find(KIND, 'billing-portal')));
   await toggleOption(page.getByRole('combobox', { name: 'Region' }), 'Ireland', /eu-west-1/);
-  await page.getByRole('textbox', { name: 'Environment name' }).fill('partner-api');
+  await typeInto(page.getByRole('textbox', { name: 'Environment name' }), 'partner-api');
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Load draft' }).click();
 
-  await fill(page, '/capacity/maximum', '6');
+  await typeAt(page, '/capacity/maximum', '6');
   await pick(page, '/compute/instanceTypes/spot', 'm7i.large', /^m7i\.large/);
   const dialog = await review(page);
   await expect(dialog).toContainText('Spot takes over the live environment');
@@ -57,11 +59,11 @@ test("a task shows only its type's fields, and its schedule in words", async ({ 
   const task = field(page, `${TASKS}/2`);
   await expect(task.getByLabel('New target')).toHaveCount(0);
   await chooseSide(task, 'Repeats by', 'Cron schedule');
-  await fill(page, `${TASKS}/2/cronExpression`, '30 3 * * 0');
-  await fill(page, `${TASKS}/2/batchSizePercentage`, '50');
+  await typeAt(page, `${TASKS}/2/cronExpression`, '30 3 * * 0');
+  await typeAt(page, `${TASKS}/2/batchSizePercentage`, '50');
   await goToField(page, `${UPDATES}/timeWindow`);
   await page.getByLabel('From day').selectOption('Saturday');
-  await page.getByLabel('From time').fill('23:50');
+  await typeParts(page.getByLabel('From time'), '1150PM');
   await expectAccessible(page);
   await save(page);
 

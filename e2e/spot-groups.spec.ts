@@ -2,12 +2,14 @@ import {
   choose,
   chooseSide,
   edited,
-  fill,
   openDelete,
   pick,
   press,
   remove,
   shownRequest,
+  typeAt,
+  typeInto,
+  typeParts,
 } from './support/controls.ts';
 import { apply, confirmDelete, field, goToField, review, save } from './support/editor.ts';
 import { createPath, detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
@@ -18,14 +20,14 @@ const FILTERS = '/vmSizes/filters';
 async function startFromNodePool(page, name: string) {
   await page.getByRole('button', { name: 'Start from a node pool' }).click();
   const dialog = page.getByRole('dialog', { name: 'Start from a node pool' });
-  await dialog.getByRole('textbox', { name: 'Node pool name' }).fill(name);
+  await typeInto(dialog.getByRole('textbox', { name: 'Node pool name' }), name);
   await dialog.getByRole('button', { name: 'Load draft' }).click();
   return dialog;
 }
 
 test('an AKS group is created with only what was entered, and deleted', async ({ page, api }) => {
   await page.goto(createPath(await api.find('aks-vng', 'storefront')));
-  await fill(page, '/name', 'batch');
+  await typeAt(page, '/name', 'batch');
   await pick(page, '/availabilityZones', 'regional', /No zone/);
   await expect(await goToField(page, '/strategy/orientation')).toContainText('Not set');
   await choose(page, '/strategy/orientation', 'Stability');
@@ -33,8 +35,8 @@ test('an AKS group is created with only what was entered, and deleted', async ({
   await pick(page, `${FILTERS}/vmTypes`, 'RAM', /^Memory optimised/);
   await pick(page, `${FILTERS}/gpuTypes`, 'T4', /^T4/);
   await press(page, '/autoScale/headrooms', 'Add headroom');
-  await fill(page, '/autoScale/headrooms/0/numOfUnits', '0');
-  await fill(page, '/nodePoolProperties/kubernetesVersion', '1.30');
+  await typeAt(page, '/autoScale/headrooms/0/numOfUnits', '0');
+  await typeAt(page, '/nodePoolProperties/kubernetesVersion', '1.30');
   await expectAccessible(page);
   await save(page);
 
@@ -66,18 +68,18 @@ test("an AKS group shows the cluster's values as hints, and sends only what chan
   await expect(diskSize.getByRole('textbox')).toHaveValue('');
   await expect(field(page, '/nodePoolProperties/osType')).toContainText('fixes the operating system');
 
-  await fill(page, `${FILTERS}/maxVCpu`, '');
+  await typeAt(page, `${FILTERS}/maxVCpu`, '');
   await expect(field(page, `${FILTERS}/maxVCpu`)).toContainText('from the cluster: 32 vCPU');
   await pick(page, `${FILTERS}/series`, 'Dasv5', /^Dasv5/);
   await choose(page, '/strategy/orientation', 'Cost');
   await choose(page, '/strategy/fallbackToOd', 'Off');
-  await fill(page, '/nodeCountLimits/minCount', '0');
+  await typeAt(page, '/nodeCountLimits/minCount', '0');
   await page.getByRole('switch', { name: 'Shutdown hours' }).check();
   await press(page, '/scheduling/shutdownHours/timeWindows', 'Add window');
   await page.getByLabel('From day').selectOption('Saturday');
-  await page.getByLabel('From time').fill('08:00');
+  await typeParts(page.getByLabel('From time'), '0800AM');
   await page.getByLabel('To day').selectOption('Sunday');
-  await page.getByLabel('To time').fill('20:30');
+  await typeParts(page.getByLabel('To time'), '0830PM');
 
   const dialog = await review(page);
   expect((await shownRequest(dialog)).body).toEqual({
@@ -97,7 +99,7 @@ test("an AKS group shows the cluster's values as hints, and sends only what chan
 
 test('shutdown hours that come from the cluster show as on, and can be turned off', async ({ page, api }) => {
   await page.goto(createPath(await api.find('aks-vng', 'previews')));
-  await fill(page, '/name', 'always-on');
+  await typeAt(page, '/name', 'always-on');
   const hours = await goToField(page, '/scheduling/shutdownHours');
   await expect(hours).toContainText('from the cluster: Sat 00:00 to Mon 00:00 UTC');
   await expect(hours.getByRole('switch')).toBeChecked();
@@ -134,11 +136,14 @@ test('an AWS group switches sides of an either/or pair in one request', async ({
   await page.goto(editPath(group));
   await expect(await goToField(page, '/subnetIds')).toContainText('from the cluster: subnet-0a1b2c01');
   await pick(page, '/subnetIds', '2c02', 'subnet-0a1b2c02');
-  await page.getByRole('group', { name: 'Label 1' }).getByRole('textbox', { name: 'Value' }).fill('queue');
+  await typeInto(
+    page.getByRole('group', { name: 'Label 1' }).getByRole('textbox', { name: 'Value' }),
+    'queue',
+  );
   await goToField(page, '/instanceTypes');
   await chooseSide(page, 'Allowed types', 'Filters');
   await pick(page, '/instanceTypesFilters/includeFamilies', 'm7i', /^m7i\b(?!-)/);
-  await fill(page, '/userData', 'echo hunter2');
+  await typeAt(page, '/userData', 'echo hunter2');
   await expectAccessible(page);
 
   const dialog = await review(page);
@@ -177,7 +182,7 @@ test('a GKE group starts from a node pool with the metadata that its nodes join 
   const sibling = await api.read(await api.find('gke-vng', 'dashboards'));
   await page.goto(createPath(sibling));
   await expect(await startFromNodePool(page, 'default-pool')).toBeHidden();
-  await fill(page, '/name', 'reports');
+  await typeAt(page, '/name', 'reports');
   await choose(page, '/strategy/scalingOrientation', 'Cost');
   await expect(await goToField(page, '/rootVolumeSizeInGb')).toContainText('from the cluster: 100 GB');
   await expectAccessible(page);
@@ -191,7 +196,7 @@ test('a GKE group starts from a node pool with the metadata that its nodes join 
   });
 
   await page.goto(editPath(created));
-  await fill(page, '/strategy/preemptiblePercentage', '0');
+  await typeAt(page, '/strategy/preemptiblePercentage', '0');
   await save(page);
   expect((await api.read(created)).document).toEqual(
     edited(created, { '/strategy/preemptiblePercentage': 0 }),
@@ -206,7 +211,7 @@ test('an ECS group keeps its user data through an edit of something else', async
   await goToField(page, '/iamInstanceProfile');
   await chooseSide(page, 'Identified by', 'ARN');
   const arn = 'arn:aws:iam::111122223333:instance-profile/queue';
-  await fill(page, '/iamInstanceProfile/arn', arn);
+  await typeAt(page, '/iamInstanceProfile/arn', arn);
   await choose(page, '/restrictScaleDown', 'Off');
   await expectAccessible(page);
 

@@ -1,6 +1,6 @@
 import { addressPath } from '#core/address.ts';
 import { FAILING_ROLL } from '#providers/spot/sandbox/progress.ts';
-import { confirmAction, fill, openAction, shownRequest } from './support/controls.ts';
+import { confirmAction, openAction, shownRequest, typeAt, typeInto } from './support/controls.ts';
 import { save } from './support/editor.ts';
 import { detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
 
@@ -13,7 +13,7 @@ test('a roll is scoped to its group, followed by batch, and stopped', async ({ p
   const group = await api.find('aks-vng', 'storefront');
   await page.goto(detailPath(group));
   const dialog = await openAction(page, 'Roll nodes');
-  await dialog.getByRole('textbox', { name: 'Batch size' }).fill('10');
+  await typeInto(dialog.getByRole('textbox', { name: 'Batch size' }), '10');
   const budgets = dialog.getByRole('radiogroup', { name: 'Respect pod disruption budgets' });
   await expect(budgets.getByRole('radio', { name: 'On' })).toBeChecked();
   await expectAccessible(page);
@@ -59,13 +59,13 @@ test("another group's roll is explained, before and after the dialog is opened",
 test('a save that reaches only new nodes offers a roll, which runs to its end', async ({ page, api }) => {
   const group = await api.find('aws-vng', 'kafka');
   await page.goto(editPath(group));
-  await fill(page, '/rootVolumeSize', '200');
+  await typeAt(page, '/rootVolumeSize', '200');
   await save(page);
   await expect(page.getByText('Running nodes do not have this change yet')).toBeVisible();
 
   await page.getByRole('button', { name: 'Roll nodes' }).click();
   const dialog = page.getByRole('dialog', { name: 'Roll nodes' });
-  await dialog.getByRole('textbox', { name: 'Batch size' }).fill('100');
+  await typeInto(dialog.getByRole('textbox', { name: 'Batch size' }), '100');
   await dialog.getByRole('button', { name: 'Continue' }).click();
   expect((await shownRequest(dialog)).body).toEqual({
     roll: { launchSpecIds: [group.id], batchSizePercentage: 100, respectPdb: true },

@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { CONFIGURATIONS, IONOS_CLUSTERS, POOLS } from '#providers/kubernetes/testing/adapter.ts';
-import { choose, chooseSide, fill, press, remove, toggleOption } from '../../e2e/support/controls.ts';
+import { choose, chooseSide, press, remove, toggleOption, typeAt } from '../../e2e/support/controls.ts';
 import { goToField, save } from '../../e2e/support/editor.ts';
 import { test as base, expect } from '../../e2e/support/fixtures.ts';
 import { startGateway } from '../../e2e/support/gateway.ts';
@@ -39,15 +39,15 @@ const lives = [
     parent: 'default',
     path: IONOS_PATH,
     create: async (page: Page) => {
-      await fill(page, '/spec/location', 'Berlin');
+      await typeAt(page, '/spec/location', 'Berlin');
       await page.getByRole('option', { name: /Berlin/ }).click();
-      await fill(page, '/spec/credentialsRef/name', 'ionos-token');
+      await typeAt(page, '/spec/credentialsRef/name', 'ionos-token');
     },
     created: { location: 'de/txl', credentialsRef: { name: 'ionos-token' } },
     edit: async (page: Page) => {
       await press(page, '/spec/controlPlaneEndpoint', 'Add endpoint');
-      await fill(page, '/spec/controlPlaneEndpoint/host', '203.0.113.9');
-      await fill(page, '/spec/controlPlaneEndpoint/port', '6443');
+      await typeAt(page, '/spec/controlPlaneEndpoint/host', '203.0.113.9');
+      await typeAt(page, '/spec/controlPlaneEndpoint/port', '6443');
     },
     changed: { controlPlaneEndpoint: { host: '203.0.113.9', port: 6443 } },
     shown: '203.0.113.9',
@@ -57,10 +57,10 @@ const lives = [
     parent: '-',
     path: '/apis/castai.upbound.io/v1alpha1/nodeconfigurations',
     create: async (page: Page) => {
-      await fill(page, '/spec/forProvider/name', 'workers');
+      await typeAt(page, '/spec/forProvider/name', 'workers');
       await press(page, '/spec/forProvider/subnets', 'Add subnet');
-      await fill(page, '/spec/forProvider/subnets/0', 'subnet-1');
-      await fill(page, '/spec/forProvider/initScript', 'echo ready');
+      await typeAt(page, '/spec/forProvider/subnets/0', 'subnet-1');
+      await typeAt(page, '/spec/forProvider/initScript', 'echo ready');
     },
     created: {
       forProvider: { name: 'workers', subnets: ['subnet-1'], initScript: btoa('echo ready') },
@@ -71,7 +71,7 @@ const lives = [
     edit: async (page: Page) => {
       await goToField(page, '/spec/forProvider/diskCpuRatio');
       await chooseSide(page, 'Cluster type', 'GKE');
-      await fill(page, '/spec/forProvider/gke/0/maxPodsPerNode', '64');
+      await typeAt(page, '/spec/forProvider/gke/0/maxPodsPerNode', '64');
     },
     changed: {
       forProvider: {
@@ -88,7 +88,7 @@ const lives = [
     parent: '-',
     path: '/apis/karpenter.sh/v1/nodepools',
     create: async (page: Page) => {
-      await fill(page, `${NODE}/nodeClassRef/name`, 'standard');
+      await typeAt(page, `${NODE}/nodeClassRef/name`, 'standard');
       await goToField(page, `${NODE}/requirements`);
       await toggleOption(page.getByRole('combobox', { name: 'Architectures' }), 'arm64');
     },
@@ -122,7 +122,7 @@ for (const { kind, parent, path, create, created, edit, changed, shown } of live
     const specOnServer = async () => (await kube.call('GET', `${path}/trial`)).spec;
 
     await page.goto(`/new/admin/${kind}/${parent}`);
-    await fill(page, '/metadata/name', 'trial');
+    await typeAt(page, '/metadata/name', 'trial');
     await create(page);
     await save(page);
     expect(await specOnServer()).toEqual(created);
@@ -153,7 +153,7 @@ test('a CRD that changes under an open form is named, and the edit is kept', asy
     spec: { location: 'de/txl', credentialsRef: { name: 'old' } },
   });
   await page.goto(`/resources/admin/${IONOS_CLUSTERS}/default/upgraded/edit`);
-  await fill(page, '/spec/credentialsRef/name', 'new');
+  await typeAt(page, '/spec/credentialsRef/name', 'new');
 
   const { versions } = publishedCrd('infrastructure.cluster.x-k8s.io_ionoscloudclusters.yaml').spec;
   versions[0].schema.openAPIV3Schema.properties.spec.properties.tier = { type: 'string' };
@@ -162,7 +162,7 @@ test('a CRD that changes under an open form is named, and the edit is kept', asy
     timeout: 180_000,
   });
   await page.getByRole('button', { name: 'Use the new schema' }).click();
-  await fill(page, '/spec/tier', 'gold');
+  await typeAt(page, '/spec/tier', 'gold');
   await save(page);
   expect((await kube.call('GET', `${IONOS_PATH}/upgraded`)).spec).toMatchObject({
     tier: 'gold',

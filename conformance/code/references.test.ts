@@ -4,12 +4,12 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { isError } from '#core/issue.ts';
 import { versionsOf } from '#providers/kubernetes/code/crd.ts';
-import { check } from '#server/code/check.ts';
-import { argumentsOf } from '#server/code/export/arguments.ts';
-import { exportFile } from '#server/code/export/file.ts';
-import { parseHcl } from '#server/code/read/hcl/parse.ts';
-import { valuesOf } from '#server/code/testing/documents.ts';
-import { kindAt, read, readOne, refusalOf } from '#server/code/testing/files.ts';
+import { check } from '#server/work/code/check.ts';
+import { argumentsOf } from '#server/work/code/export/arguments.ts';
+import { exportFile } from '#server/work/code/export/file.ts';
+import { parseHcl } from '#server/work/code/read/hcl/parse.ts';
+import { valuesOf } from '#server/work/code/testing/documents.ts';
+import { kindAt, read, readOne, refusalOf } from '#server/work/code/testing/files.ts';
 import { readUpstream } from '../upstream.ts';
 
 const REFERENCES = [

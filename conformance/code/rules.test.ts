@@ -5,7 +5,7 @@ import { celRules } from '#core/validation/cel/rules.ts';
 import { sample, sampleSchema, trueRules } from '#core/validation/testing/rule-cases.ts';
 import { createValidator } from '#core/validation/validate.ts';
 import { run } from '#server/cli/validate.ts';
-import { fileOf, outcomeOf } from '#server/code/testing/commands.ts';
+import { fileOf, outcomeOf } from '#server/work/code/testing/commands.ts';
 import { CRDS, startKubeServer, type KubeServer } from '../kube/server.ts';
 
 let kube: KubeServer;
@@ -40,7 +40,7 @@ async function install(kind: string, spec: object) {
 test('the rules that hold here hold on an API server', async () => {
   const { path, manifest } = await install('Sample', {
     ...sampleSchema,
-    'x-kubernetes-validations': trueRules.map((rule) => ({ rule })),
+    'x-kubernetes-validations': trueRules.map((rule) => ({ rule, message: rule.replaceAll('\n', ' ') })),
   });
   expect((await kube.call('POST', path, manifest(sample))).spec).toEqual(sample);
 });

@@ -3,7 +3,7 @@ import { parse, stringify } from 'yaml';
 import { admit } from '#core/validation/kubernetes/admit.ts';
 import { versionsOf } from '#providers/kubernetes/code/crd.ts';
 import { run } from '#server/cli/validate.ts';
-import { fileOf, outcomeOf } from '#server/code/testing/commands.ts';
+import { fileOf, outcomeOf } from '#server/work/code/testing/commands.ts';
 import { readUpstream, upstreamPath } from '../upstream.ts';
 
 const verdicts = readUpstream('crds/verdicts.jsonl')

@@ -4,7 +4,7 @@ import { isError } from '#core/issue.ts';
 import { omit } from '#core/json.ts';
 import { schemaAt, schemasAlong } from '#core/schema/resolve.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { hide } from '#core/secrets.ts';
+import { redactDocument } from '#core/redaction/documents.ts';
 import { celRules } from '#core/validation/cel/rules.ts';
 import { createValidator } from '#core/validation/validate.ts';
 import { idOf } from '#providers/kubernetes/client/discovery.ts';
@@ -147,7 +147,7 @@ describe('overlays', () => {
       forProvider: { initScript: 'secret' },
       initProvider: { initScript: 'secret' },
     };
-    const hidden = (kind: string) => Object.keys(hide(formOf(kind), { spec }, 'sensitive').hidden);
+    const hidden = (kind: string) => Object.keys(redactDocument(formOf(kind), { spec }, 'sensitive').hidden);
     expect(hidden('EC2NodeClass')).toEqual(['/spec/userData']);
     expect(hidden('NodeConfiguration')).toEqual([
       '/spec/forProvider/initScript',

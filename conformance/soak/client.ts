@@ -6,14 +6,15 @@ export const SECRET_MARK = 'SoakSecret';
 const RESTART_PAUSE_MS = 500;
 
 /** A client that survives the gateway's death, which it reports as status 0, and looks for secrets in each reply. */
-export function createClient(url: string) {
+export function createClient(url: string, token?: string) {
   const leaks: string[] = [];
+  const signedIn = token === undefined ? {} : { Authorization: `Bearer ${token}` };
   async function call(method: string, path: string, body?: object, headers = {}) {
     try {
       const init = {
         method,
         body: JSON.stringify(body),
-        headers: { 'Content-Type': 'application/json', ...headers },
+        headers: { 'Content-Type': 'application/json', ...signedIn, ...headers },
       };
       const reply = await fetch(`${url}/api/v1/${path}`, init);
       const text = await reply.text();

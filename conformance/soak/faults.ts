@@ -42,7 +42,7 @@ const HANGS: Record<string, Fault> = {
 const ODDS = { write: 5, read: 25, hang: 12 };
 
 /** Stands between a gateway and a provider, and spoils some of the calls while it is `active`. */
-export function createSaboteur(seed: number) {
+export function createSaboteur(seed: number, { hangs = true } = {}) {
   const calls = { read: 0, write: 0 };
   let spoilt = 0;
   const saboteur = {
@@ -53,7 +53,7 @@ export function createSaboteur(seed: number) {
       if (!saboteur.active || draw(seed, `${sort} ${calls[sort]++}`, ODDS[sort]) !== 0) return imitate();
       // In turn, so that even a short run meets every fault.
       const turn = spoilt++;
-      const isHang = turn % ODDS.hang === ODDS.hang - 1;
+      const isHang = hangs && turn % ODDS.hang === ODDS.hang - 1;
       const faults = Object.entries(isHang ? HANGS : QUICK_FAULTS);
       const [name, fault] = faults[(isHang ? Math.floor(turn / ODDS.hang) : turn) % faults.length]!;
       saboteur.dealt[name] = (saboteur.dealt[name] ?? 0) + 1;
@@ -63,4 +63,5 @@ export function createSaboteur(seed: number) {
   return saboteur;
 }
 
+export const QUICK_FAULT_NAMES = Object.keys(QUICK_FAULTS);
 export const FAULT_NAMES = Object.keys({ ...QUICK_FAULTS, ...HANGS });

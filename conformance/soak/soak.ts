@@ -9,7 +9,7 @@ import { STAGING } from '#providers/cloudfleet/sandbox/seed.ts';
 import { memoryStore } from '#providers/kit/imitation.ts';
 import { spot } from '#providers/spot/index.ts';
 import type { State } from '#providers/spot/sandbox/state.ts';
-import { LATE_LANDING_MS } from '#server/history/settle.ts';
+import { LATE_LANDING_MS } from '#server/state/history/settle.ts';
 import { serveSandbox } from '#server/testing/served-sandbox.ts';
 import { startGateway, type Gateway } from '../../e2e/support/gateway.ts';
 import { createClient, SECRET_MARK, type Client } from './client.ts';

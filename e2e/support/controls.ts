@@ -3,13 +3,16 @@ import type { Resource } from '#core/api/resources.ts';
 import type { Json } from '#core/json.ts';
 import { setAt } from '#core/pointer.ts';
 import { acknowledge, confirmDelete, goToField } from './editor.ts';
+import { typeInto } from './typing.ts';
+
+export { pasteInto, typeInto, typeParts } from './typing.ts';
 
 /** A resource's document with these values set, by pointer. Undefined removes one. */
 export const edited = ({ document }: Resource, values: Record<string, Json | undefined>) =>
   Object.entries(values).reduce((result, [pointer, value]) => setAt(result, pointer, value), document);
 
-export const fill = async (page: Page, pointer: string, text: string) =>
-  (await goToField(page, pointer)).locator('input, [role=textbox]').first().fill(text);
+export const typeAt = async (page: Page, pointer: string, text: string) =>
+  typeInto((await goToField(page, pointer)).locator('input, [role=textbox]').first(), text);
 
 export const press = async (page: Page, pointer: string, name: string) =>
   (await goToField(page, pointer)).getByRole('button', { name, exact: true }).click();
@@ -26,7 +29,7 @@ export const chooseSide = (within: Page | Locator, choice: string, side: string)
 
 /** Searches a select, and toggles an option. */
 export async function toggleOption(input: Locator, search: string, option: string | RegExp = search) {
-  await input.fill(search);
+  await typeInto(input, search);
   await input.page().getByRole('option', { name: option }).first().click();
   await input.blur();
 }

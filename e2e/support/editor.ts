@@ -1,4 +1,5 @@
 import { expect, type Locator, type Page } from '@playwright/test';
+import { typeInto } from './typing.ts';
 
 /** A field's wrapper. A long form mounts only what is in view: use `goToField` for one that may be far away. */
 export const field = (page: Page, pointer: string) => page.locator(`[data-field=${JSON.stringify(pointer)}]`);
@@ -44,7 +45,7 @@ export async function save(page: Page) {
 /** Confirms the open delete dialog. */
 export async function confirmDelete(page: Page, name: string) {
   const dialog = page.getByRole('dialog', { name: /^Delete/ });
-  await dialog.getByRole('textbox', { name: /to confirm/ }).fill(name);
+  await typeInto(dialog.getByRole('textbox', { name: /to confirm/ }), name);
   await acknowledge(dialog);
   await dialog.getByRole('button', { name: /^Delete/ }).click();
   await expect(dialog).toBeHidden();

@@ -6,24 +6,43 @@ import { join, resolve } from 'node:path';
 
 export const executable = resolve(import.meta.dirname, '../../dist/cli.js');
 
+const FLAGS = { company: [], large: ['--large'] };
+
+/** `basic` is each provider's own sandbox, faults included, with no clusters or policies. */
+export type SandboxEstate = 'basic' | keyof typeof FLAGS;
+
+const BASIC = {
+  connections: ['cloudfleet', 'spot', 'castai', 'kubernetes'].map((id) => ({
+    id,
+    provider: id,
+    sandbox: true,
+  })),
+};
+
 export interface GatewayOptions {
-  /** The configuration file's content. Without it the gateway serves the sandbox. */
+  /** The configuration file's content. Without it the gateway serves `sandbox`. */
   config?: object;
+  sandbox?: SandboxEstate;
   port?: number;
   env?: Record<string, string>;
+  /** Another build's executable. */
+  program?: string;
 }
 
 /** Runs the built executable on loopback, with a data folder of its own. */
-export async function startGateway({ config, port = 0, env }: GatewayOptions = {}) {
+export async function startGateway(options: GatewayOptions = {}) {
+  const { sandbox = 'basic', config = BASIC, port = 0, env } = options;
+  let { program = executable } = options;
   const folder = await mkdtemp(join(tmpdir(), 'fleetform-'));
   const data = join(folder, 'data');
   const configFile = join(folder, 'fleetform.json');
-  if (config) await writeFile(configFile, JSON.stringify(config));
+  await writeFile(configFile, JSON.stringify(config));
+  const source = sandbox === 'basic' ? ['--config', configFile] : FLAGS[sandbox];
   let log = '';
 
   async function launch(onPort: number) {
-    const flags = ['--port', String(onPort), '--data', data, ...(config ? ['--config', configFile] : [])];
-    const child = spawn(process.execPath, [executable, 'serve', ...flags], {
+    const flags = ['--port', String(onPort), '--data', data, ...source];
+    const child = spawn(process.execPath, [program, 'serve', ...flags], {
       env: { ...process.env, ...env },
     });
     const exited = once(child, 'exit');
@@ -53,7 +72,9 @@ export async function startGateway({ config, port = 0, env }: GatewayOptions = {
     pid: () => running.pid,
     /** Stops the process and keeps its data, for `resume`. */
     halt: (signal: NodeJS.Signals = 'SIGTERM') => running.kill(signal),
-    async resume() {
+    /** Starts again at the same address. With another executable, that is an upgrade. */
+    async resume(next = program) {
+      program = next;
       running = await launch(Number(new URL(url).port));
     },
     async stop() {
