@@ -2,11 +2,14 @@ import type { RequestHandler } from 'msw';
 import type { z } from 'zod';
 import type { Activity, KindDescription, KindSummary, Parent } from '#core/api/kinds.ts';
 import type { Denials, Fact, NodeList, Notice, Owner, Status } from '#core/api/resources.ts';
+import type { RolloutNode } from '#core/api/workloads.ts';
 import type { ActionResult, ProviderRequest } from '#core/api/writes.ts';
 import type { Issue } from '#core/issue.ts';
 import type { Json, JsonObject } from '#core/json.ts';
 import type { MachineQuery } from '#core/machines/query.ts';
 import type { Pointer } from '#core/pointer.ts';
+import type { NodeOffer } from '#core/scheduling/offer.ts';
+import type { NodeFacts, Pod, PodReading, WaitingPod } from '#core/scheduling/pods.ts';
 import type { Effect, Impact } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { CodeMapping } from './kit/code/mapping.ts';
@@ -64,7 +67,19 @@ export interface Connection {
   identifiers?(): Promise<string[]>;
   /** A file that its settings name now points elsewhere, so a reload has to connect again. */
   hasMoved?(): boolean;
+  /** Where the connection is a Kubernetes cluster. */
+  pods?: PodSource;
   close?(): void;
+}
+
+/** A cluster's pods, trimmed to what scheduling needs. Each read rejects with a `ProviderError` that names the cause. */
+export interface PodSource {
+  /** By the name of their node. */
+  running(): Promise<PodReading<Map<string, Pod[]>>>;
+  waiting(): Promise<PodReading<WaitingPod[]>>;
+  countWaiting(): Promise<{ count: number; isPartial: boolean }>;
+  /** Of the nodes that Karpenter started. It never rejects: `gaps` says what it could not read. */
+  nodes(): Promise<{ factsOf: (name: string) => NodeFacts | undefined; gaps: string[] }>;
 }
 
 export interface IdentifiedParent extends Parent {
@@ -135,6 +150,10 @@ export interface Kind {
    * half-typed draft, so nothing in it can be relied on.
    */
   machines?(parent: string, document: JsonObject): Promise<MachineQuery | undefined>;
+  /** For a kind that starts nodes for pods: what they would be like if `document` took the place of `stored`. */
+  offer?(parent: string, document: JsonObject, stored?: JsonObject): Promise<NodeOffer>;
+  /** Where nodes drift from their definition, and are then replaced by themselves. It tells no hold. */
+  rollout?(current: Stored): Promise<RolloutNode[]>;
   /** How fast nodes are replaced under `document`: "at most 10% at a time". */
   pace?(current: Stored, document: JsonObject): Promise<string | undefined>;
   activity?(current: Stored): Promise<Activity>;

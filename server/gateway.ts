@@ -37,11 +37,13 @@ import { policyRoutes } from './http/routes/policies.ts';
 import { resourceRoutes } from './http/routes/resources.ts';
 import { sessionRoutes } from './http/routes/session.ts';
 import { signInRoutes } from './http/routes/sign-in.ts';
+import { workloadRoutes } from './http/routes/workloads.ts';
 import { writeRoutes } from './http/routes/writes.ts';
 import { openStore, type Store } from './base/store/store.ts';
 import { reload } from './work/reload.ts';
 import type { Notifier } from './work/notifications/notifier.ts';
 import { startNotifications } from './work/notifications/start.ts';
+import { Pools } from './work/workloads/pools.ts';
 import { Writer } from './work/writes/writer.ts';
 
 export interface GatewayOptions {
@@ -86,13 +88,14 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
   const estate = new Estate(connections, log);
   estate.clusters.configure(config.clusters);
   const sources = { connections, estate, history, locks: store.locks };
-  const writer = new Writer({ ...sources, config }, log);
+  const catalog = new Catalog(dataDirectory, log);
+  const pools = new Pools({ connections, estate, catalog });
+  const writer = new Writer({ ...sources, config, pools }, log);
   writer.onOutcome(({ entry }) => history.saveOutcome(entry));
   writer.onOutcome(async ({ entry, resource }) => {
     if (resource) await estate.put(entry.resource, resource);
     else if (resource === null) estate.remove(entry.resource);
   });
-  const catalog = new Catalog(dataDirectory, log);
   const usages = new Usages({
     connections,
     catalog,
@@ -127,6 +130,7 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
     ...historyRoutes(sources),
     ...operationRoutes(reads),
     ...overviewRoutes(reads),
+    ...workloadRoutes({ ...reads, pools }),
     ...codeRoutes(reads, importer),
     ...costRoutes({ ...reads, samples, sampler }, savings),
     ...machineRoutes({ ...reads, catalog }),

@@ -51,6 +51,10 @@ export const Waves = z
   .strictObject({
     sizes: z.array(z.int().min(1)).min(1).max(MOST_ITEMS).describe('The last size repeats'),
     pauseSeconds: z.number().min(0).max(LONGEST_PAUSE_SECONDS).optional(),
+    waitForRollout: z
+      .boolean()
+      .optional()
+      .describe("Starts a wave only once the last one's nodes have been replaced"),
   })
   .meta({ id: 'Waves' });
 export type Waves = z.infer<typeof Waves>;

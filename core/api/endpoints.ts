@@ -12,6 +12,7 @@ import type { PolicyCheck } from './policies.ts';
 import type { Overview } from './overview.ts';
 import type { PlacePage } from './places.ts';
 import type { NodeList, Resource, ResourcePage, SavedResource } from './resources.ts';
+import type { PendingPods, PodAdmission, Rollout } from './workloads.ts';
 import type { ActionResult } from './writes.ts';
 
 /**
@@ -37,6 +38,9 @@ export interface Endpoints {
   'GET resources/:connection/:kind/:parent/:id/nodes': NodeList;
   'GET resources/:connection/:kind/:parent/:id/activity': Activity;
   'GET resources/:connection/:kind/:parent/:id/relations': Relations;
+  'GET resources/:connection/:kind/:parent/:id/rollout': Rollout;
+  'POST resources/:connection/:kind/:parent/:id/admission': PodAdmission;
+  'GET pending': PendingPods;
   'GET operations': { items: ResourceOperation[] };
 
   'POST resources/:connection/:kind/:parent': SavedResource;

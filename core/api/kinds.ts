@@ -78,6 +78,7 @@ export const Activity = z
       .array(Action.extend({ denied: z.string().optional() }))
       .describe('`denied` says why an action cannot run at the moment'),
     operations: z.array(Operation),
+    unavailable: z.string().optional().describe('Why `operations` could not be read'),
   })
   .meta({ id: 'Activity', description: 'What can be done to one resource now, and what is under way' });
 export type Activity = z.infer<typeof Activity>;

@@ -35,8 +35,16 @@ export const Overview = z
         operation: Operation.pick({ title: true, detail: true, percent: true, startedAt: true }).optional(),
       }),
     ).extend({
-      searching: z.boolean().describe('Some resources have not yet been asked for their operations'),
+      searching: z.boolean().describe('The operations of some resources have not been read'),
     }),
+    waitingPods: z
+      .object({
+        total: z.int(),
+        clusters: z.array(z.object({ name: z.string(), pods: z.int() })).describe('The most pods first'),
+        read: z.int().describe('Kubernetes connections whose pods are counted'),
+        unread: z.int().describe('Those that are left out, in whole or in part'),
+      })
+      .describe('The pods that wait for a node'),
     usage: UsageTotal,
     costs: z
       .array(

@@ -3,6 +3,7 @@ import { impact, issue, json, jsonObject, pointer } from './common.ts';
 import { CostForecast } from './machines.ts';
 import { BrokenPolicy } from './policies.ts';
 import { labels, Notice } from './resources.ts';
+import { Workloads } from './workloads.ts';
 
 export const Difference = z
   .object({
@@ -75,6 +76,9 @@ export const Plan = z
     changes: z.array(Change),
     impact: impact.describe('The gravest impact among the changes'),
     consequences: Consequences,
+    workloads: Workloads.optional().describe(
+      'For an edit or a delete of a pool, and an edit of a class that replaces nodes',
+    ),
     differsAt: z
       .array(pointer)
       .optional()

@@ -79,6 +79,19 @@ export function parseCron(expression: string, dialect: CronDialect): Cron | { fa
   return { fields, eitherDay: !isOpen(texts[2]) && !isOpen(texts[4]) };
 }
 
+/** In UTC. */
+export function firesAt({ fields, eitherDay }: Cron, time: Date): boolean {
+  const parts = [
+    time.getUTCMinutes(),
+    time.getUTCHours(),
+    time.getUTCDate(),
+    time.getUTCMonth() + 1,
+    time.getUTCDay(),
+  ];
+  const [minute, hour, day, month, weekday] = parts.map((part, index) => fields[index]?.has(part) === true);
+  return Boolean(minute && hour && month && (eitherDay ? day || weekday : day && weekday));
+}
+
 /** True only if `cron` fires at every moment that `other` does. */
 export const firesWhenever = (cron: Cron, other: Cron): boolean =>
   (cron.eitherDay || !other.eitherDay) &&

@@ -12,6 +12,7 @@ import { cloudOf, denialsOf, noticesOf, type Cluster } from './cluster.ts';
 import { description, orNothing, parentsOf } from './common.ts';
 import { machinesOf } from './machines.ts';
 import { templateNodes } from './nodes.ts';
+import { templateOffer } from './offer.ts';
 import { templateSchema, templateSchemaFor } from './schema/template.ts';
 import type { ListedTemplate } from './shapes.ts';
 import { templateDocument, withClearings } from './wire.ts';
@@ -47,6 +48,7 @@ export function templateKind(client: Client): Kind {
     parents: () => parentsOf(client),
     list,
     machines: machinesOf(client),
+    offer: async (_cluster, document, stored) => templateOffer(document, stored),
 
     async describe(parent) {
       if (parent === undefined) return description(templateSchema);

@@ -9,6 +9,7 @@ import type { Kind } from '../provider.ts';
 import type { Client } from './client.ts';
 import { fleetMachines } from './machines.ts';
 import { fleetNodes } from './nodes.ts';
+import { fleetOffer } from './offer.ts';
 import { KEY_NEEDED } from './schema/clouds.ts';
 import { fleetSchema } from './schema/fleet.ts';
 import { enabledClouds, isMask, READ_ONLY, toStored } from './stored.ts';
@@ -51,6 +52,7 @@ export function fleetKind(client: Client): Kind {
     list: async (cluster) => (await client.fleets(cluster)).map((fleet) => toStored(cluster, fleet)),
     read: async (cluster, id) => toStored(cluster, await client.fleet(cluster, id)),
     ...fleetNodes(client),
+    offer: async (_cluster, document) => fleetOffer(textOf(document.id) ?? '', document),
     machines: async (_cluster, document) => fleetMachines(document),
 
     async prepareCreate(cluster, document) {

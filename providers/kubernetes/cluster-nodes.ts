@@ -1,9 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Node } from '#core/api/resources.ts';
+import type { Json } from '#core/json.ts';
+import type { NodeFacts } from '#core/scheduling/pods.ts';
 import { NODES_SHARED_MS } from '../kit/nodes.ts';
 import type { Api } from './client/api.ts';
 import { HEALTHY_MS, watch, type WatchEvent } from './client/watch.ts';
 import { toNode } from './node.ts';
+import { factsOfNode } from './pods/node-facts.ts';
 import { listAt, textAt } from './read.ts';
 
 const PATH = ['api', 'v1', 'nodes'];
@@ -14,9 +17,12 @@ const IDLE_MS = 15 * 60_000;
 const FIRST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 60_000;
 
+const trim = (object: Json): [Node, NodeFacts] => [toNode(object), factsOfNode(object)];
+
 /** The nodes at one version of the cluster, trimmed to what the console uses. */
 class Snapshot {
   version: string | undefined;
+  readonly facts = new Map<string, NodeFacts>();
   readonly #byPool = new Map<string, Map<string, Node>>();
   readonly #poolOf = new Map<string, string>();
 
@@ -25,10 +31,11 @@ class Snapshot {
     return [...(this.#byPool.get(pool)?.values() ?? [])].toSorted((a, b) => (a.name < b.name ? -1 : 1));
   }
 
-  put(node: Node): void {
+  put(node: Node, facts: NodeFacts): void {
     const pool = node.labels[POOL_LABEL];
     this.#remove(node.name);
     if (pool === undefined) return;
+    this.facts.set(node.name, facts);
     this.#poolOf.set(node.name, pool);
     this.#byPool.set(pool, (this.#byPool.get(pool) ?? new Map<string, Node>()).set(node.name, node));
   }
@@ -36,12 +43,13 @@ class Snapshot {
   apply({ type, object }: WatchEvent): void {
     this.version = textAt(object, '/metadata/resourceVersion') ?? this.version;
     if (type === 'DELETED') this.#remove(textAt(object, '/metadata/name') ?? '');
-    else if (type !== 'BOOKMARK') this.put(toNode(object));
+    else if (type !== 'BOOKMARK') this.put(...trim(object));
   }
 
   #remove(name: string): void {
     this.#byPool.get(this.#poolOf.get(name) ?? '')?.delete(name);
     this.#poolOf.delete(name);
+    this.facts.delete(name);
   }
 }
 
@@ -71,14 +79,23 @@ export class ClusterNodes {
 
   async ofPools(pools: string[]): Promise<Node[]> {
     if (pools.length === 0) return [];
-    this.#askedAt = Date.now();
-    await this.#renewal;
-    const snapshot = this.#watched ?? (await this.#sharedList());
+    const snapshot = await this.#current();
     return pools.flatMap((pool) => snapshot.of(pool));
+  }
+
+  async facts(): Promise<(name: string) => NodeFacts | undefined> {
+    const { facts } = await this.#current();
+    return (name) => facts.get(name);
   }
 
   close(): void {
     this.#closed.abort();
+  }
+
+  async #current(): Promise<Snapshot> {
+    this.#askedAt = Date.now();
+    await this.#renewal;
+    return this.#watched ?? this.#sharedList();
   }
 
   #sharedList(): Promise<Snapshot> {
@@ -100,10 +117,10 @@ export class ClusterNodes {
     // Each page is trimmed as it comes, since a node's images alone take tens of kilobytes.
     const pages = await this.#api.mapPages(PATH, { labelSelector: POOL_LABEL }, (page) => ({
       version: textAt(page, '/metadata/resourceVersion'),
-      nodes: listAt(page, '/items').map(toNode),
+      nodes: listAt(page, '/items').map(trim),
     }));
     snapshot.version = pages[0]?.version;
-    for (const node of pages.flatMap(({ nodes }) => nodes)) snapshot.put(node);
+    for (const trimmed of pages.flatMap(({ nodes }) => nodes)) snapshot.put(...trimmed);
     return snapshot;
   }
 

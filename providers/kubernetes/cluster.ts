@@ -6,6 +6,9 @@ import { cached, type Cached } from '../kit/cached.ts';
 import { idOf, pathOf, type ResourceType } from './client/discovery.ts';
 import { ClusterNodes } from './cluster-nodes.ts';
 import type { Inventory } from './inventory.ts';
+import { paced } from '../kit/paced.ts';
+import { Lists } from './pods/lists.ts';
+import { readNodeClaims, type NodeClaim } from './pods/node-claims.ts';
 import { textAt } from './read.ts';
 import { createSchemaSource, type SchemaSource } from './schema/openapi.ts';
 
@@ -19,6 +22,7 @@ export interface Cluster {
   /** How many writes were sent, of any kind: what was read before the last may be out of date. */
   writes: number;
   nodes: ClusterNodes;
+  claims(): Promise<NodeClaim[]>;
   /** By kind, so that one kind can use another's watch. */
   inventories: Map<string, Inventory>;
   namespaces(): Promise<Parent[]>;
@@ -46,6 +50,7 @@ export function createCluster(api: Api, types: Cached<ResourceType[]>, confinedT
     types,
     writes: 0,
     nodes: new ClusterNodes(api),
+    claims: paced(() => readNodeClaims(new Lists(api))),
     inventories: new Map(),
     schemas: createSchemaSource(api),
     namespaces: async () => (confinedTo ?? (await names())).map((name) => ({ id: name, name })),

@@ -10,6 +10,7 @@ import { createCluster } from './cluster.ts';
 import { createIdentifiers } from './identifiers.ts';
 import { createKind } from './kind.ts';
 import { overlayFor, overlays } from './overlays/index.ts';
+import { createPodSource } from './pods/source.ts';
 import type { Settings } from './settings.ts';
 
 const REDISCOVER_MS = 30_000;
@@ -38,6 +39,7 @@ export function connect(settings: Settings, context: ConnectionContext): Connect
     },
     credentials: () => transport.credentials(),
     identifiers: createIdentifiers(api),
+    pods: createPodSource(cluster),
     hasMoved: () => transport.hasMoved?.() ?? false,
     close() {
       for (const kind of known.values()) kind.close();

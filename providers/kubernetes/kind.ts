@@ -24,6 +24,7 @@ export function createKind(
   const access = createAccess(api, type);
   const inventory = createInventory(cluster, type);
   cluster.inventories.set(idOf(type), inventory);
+  const offer = overlay?.offer?.bind(overlay, cluster);
   const describe = createDescriber(cluster, type, overlay);
 
   function namespaceOf(parent: string): string | undefined {
@@ -83,6 +84,9 @@ export function createKind(
       nodeSource: () => (cluster.nodes.isWatched ? 'watch' : 'cluster-list'),
     }),
     ...(overlay?.pace && { pace: overlay.pace.bind(overlay, cluster) }),
+    offer: offer && ((_parent, document, stored) => offer(document, stored)),
+    rollout: overlay?.rollout?.bind(overlay, cluster),
+    activity: overlay?.activity?.bind(overlay, cluster),
     machines: machinesOf(cluster, idOf(type)),
     close: () => inventory.close(),
   };

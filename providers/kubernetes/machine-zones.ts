@@ -3,9 +3,8 @@ import { unique } from '#core/machines/collections.ts';
 import { listed } from '#core/machines/constraints.ts';
 import { regionOfZone } from '#core/machines/cost.ts';
 import type { ListConstraint } from '#core/machines/query.ts';
+import { ZONE } from '#core/scheduling/pods.ts';
 import type { Requirement } from './machine-requirements.ts';
-
-export const ZONE = 'topology.kubernetes.io/zone';
 
 /** `eu-west-1a`, or a Local or Wavelength Zone such as `us-west-2-lax-1a`. */
 const AWS_ZONE = /^[a-z]{2}(-[a-z]+)+-\d+([a-z]|-[a-z\d-]+)$/;

@@ -6,17 +6,18 @@ import { regionOfNode } from '#core/machines/cost.ts';
 import type { Constraint, ListConstraint, MachineQuery, Variety } from '#core/machines/query.ts';
 import { getAt } from '#core/pointer.ts';
 import { quantityAmount } from '#core/quantity.ts';
+import { ZONE } from '#core/scheduling/pods.ts';
 import { boundTitle } from '../catalog/fields.ts';
+import { OS } from '../kit/offer.ts';
 import type { Kind } from '../provider.ts';
 import { cached } from '../kit/cached.ts';
 import { absentRequirements, CAPACITY_TYPE } from './absent-requirements.ts';
 import type { Cluster } from './cluster.ts';
 import { describesMachines, machineLabel, type MachineLabel } from './machine-labels.ts';
 import { labelRequirements, REQUIREMENTS, requirementsOf, type Requirement } from './machine-requirements.ts';
-import { ZONE, zoneConstraint } from './machine-zones.ts';
+import { zoneConstraint } from './machine-zones.ts';
 import { nameOf, NODE_POOLS, nodesOfPools } from './overlays/karpenter/nodes.ts';
 
-const OS = 'kubernetes.io/os';
 const SYSTEMS = ['linux', 'windows'];
 const REGION = 'topology.kubernetes.io/region';
 
@@ -24,7 +25,7 @@ const REGION = 'topology.kubernetes.io/region';
 const MOST_REQUIREMENTS = 30;
 
 /** The share of a machine's memory that Karpenter by default takes to be lost, and does not count against a limit. */
-const VM_OVERHEAD = 0.075;
+export const VM_OVERHEAD = 0.075;
 
 const CLOUD_OF_NODE_CLASS = new Map<Json, Cloud>([
   ['karpenter.k8s.aws', 'aws'],

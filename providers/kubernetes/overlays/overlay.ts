@@ -1,7 +1,10 @@
+import type { Activity } from '#core/api/kinds.ts';
 import type { Fact, NodeList, Notice } from '#core/api/resources.ts';
+import type { RolloutNode } from '#core/api/workloads.ts';
 import type { Issue } from '#core/issue.ts';
 import { own, type Json, type JsonObject } from '#core/json.ts';
 import { keysOf, type Pointer } from '#core/pointer.ts';
+import type { NodeOffer } from '#core/scheduling/offer.ts';
 import type { Rule, Section, Ui } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { Prepared, Stored } from '../../provider.ts';
@@ -65,6 +68,9 @@ export interface Overlay extends Wanted {
   ): Promise<WriteEffect | undefined> | WriteEffect | undefined;
   deleteEffect(document: JsonObject): WriteEffect;
   nodes?(cluster: Cluster, current: Stored): Promise<NodeList>;
+  offer?(cluster: Cluster, document: JsonObject, stored?: JsonObject): Promise<NodeOffer>;
+  rollout?(cluster: Cluster, current: Stored): Promise<RolloutNode[]>;
+  activity?(cluster: Cluster, current: Stored): Promise<Activity>;
   pace?(cluster: Cluster, current: Stored, document: JsonObject): Promise<string | undefined>;
 }
 

@@ -17,6 +17,7 @@ import type { Flavour } from './flavour.ts';
 import { clashesWithCluster, inheritedDocument, inheritedHints, withSuggestions } from './hints.ts';
 import { inheritedEffect } from './inherited.ts';
 import { groupNodes } from './nodes.ts';
+import { groupOffer } from './offer.ts';
 import { oceanRolls } from './rolls.ts';
 
 type Form = Pick<KindDescription, 'schema' | 'hints'>;
@@ -79,6 +80,10 @@ export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
     parents: () => clusters.list(),
     inheritedValues: (parent) => inheritedDocument(flavour, clusters.listed(parent) ?? {}),
     machines: groupMachines(flavour, clusters),
+    // ECS runs no pods, and so has no taints.
+    ...(schema.properties?.taints && {
+      offer: async (parent, document) => groupOffer(flavour, document, await clusters.get(parent)),
+    }),
 
     describe: async (parent) => ({
       ...(parent === undefined ? { schema, hints: {} } : formIn(await clusters.get(parent))),

@@ -24,7 +24,7 @@ export const operationRoutes = (sources: ReadSources): Route[] => [
         'activity',
         async (kind, current): Promise<Activity> => {
           const activity = (await kind.activity?.(current)) ?? { actions: [], operations: [] };
-          sources.estate.noteOperations(params, activity.operations);
+          if (activity.unavailable === undefined) sources.estate.noteOperations(params, activity.operations);
           return activity;
         },
       );

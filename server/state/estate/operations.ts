@@ -77,7 +77,7 @@ export class OperationTracker {
       async ({ kind, indexed }) => {
         this.#askedAt.set(indexed, Date.now());
         const activity = await kind.activity?.(indexed.stored).catch(() => undefined);
-        if (activity) this.note(indexed, activity.operations);
+        if (activity && activity.unavailable === undefined) this.note(indexed, activity.operations);
       },
     );
   }

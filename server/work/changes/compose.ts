@@ -10,6 +10,7 @@ import { redactError } from '#server/base/redaction/values.ts';
 import { stamp } from '#server/state/history/entry.ts';
 import { hashOf } from '../writes/context.ts';
 import type { ChangeRequest } from '../writes/request.ts';
+import { otherWrites, type OtherWrites } from './alongside.ts';
 import { readNodesOf } from './cost.ts';
 import type { Watch } from './pacing.ts';
 import { refusalOf, review, verdictOf } from './planning.ts';
@@ -56,7 +57,13 @@ async function checkAsTyped(
   }
 }
 
-async function partOf(sources: ChangeSources, author: Caller, wish: Wish, position: number): Promise<Part> {
+async function partOf(
+  sources: ChangeSources,
+  author: Caller,
+  wish: Wish,
+  position: number,
+  alongside: OtherWrites,
+): Promise<Part> {
   const { address, action } = wish;
   const name = sources.estate.indexed(address)?.stored.name ?? address.id;
   const item: Item = { position, address, action, name, status: 'open', latest: {} };
@@ -76,7 +83,7 @@ async function partOf(sources: ChangeSources, author: Caller, wish: Wish, positi
     if (wish.isTyped) await checkAsTyped(sources, author, wanted.request);
     const schema = await sources.connections.schema(address);
     const request = forKeeping(schema, wanted.request);
-    const found = await review(sources, author, request);
+    const found = await review(sources, author, request, alongside);
     const latest = verdictOf(found);
     Object.assign(item, {
       address: { ...address, id: found.id },
@@ -140,7 +147,12 @@ export async function compose(
   for (const wish of wishes) authorise(connections, author, 'propose', targetOf(wish));
   const { id, at } = stamp();
   await readNodesOf(sources, wishes);
-  const parts = await pacer.map(wishes, (wish, position) => partOf(sources, author, wish, position), watch);
+  const alongside = otherWrites(wishes, async (wish) => (await wish.resolve()).request);
+  const parts = await pacer.map(
+    wishes,
+    (wish, position) => partOf(sources, author, wish, position, alongside),
+    watch,
+  );
   const items = parts.map(({ item }) => item);
   refuseRepeats(items);
 

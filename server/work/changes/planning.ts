@@ -8,6 +8,7 @@ import type { Redacted } from '#server/base/redaction/redacted.ts';
 import type { WithinChange } from '../writes/context.ts';
 import type { ChangeRequest } from '../writes/request.ts';
 import type { Review } from '../writes/review.ts';
+import { openWrites, type OtherWrites } from './alongside.ts';
 import { costOf, readNodesOf } from './cost.ts';
 import type { Watch } from './pacing.ts';
 import {
@@ -26,8 +27,12 @@ import type { ChangeSources } from './sources.ts';
 /** What the item was written against is no longer there. */
 const OVERTAKEN: ErrorCode[] = ['not-found', 'conflict'];
 
-export function withinChange(author: Caller, target: Partial<Address>): WithinChange {
-  return { approved: false, author: { subject: author.subject, role: roleAt(author, target) ?? 'viewer' } };
+export function withinChange(author: Caller, target: Partial<Address>, alongside: OtherWrites): WithinChange {
+  return {
+    approved: false,
+    author: { subject: author.subject, role: roleAt(author, target) ?? 'viewer' },
+    alongside,
+  };
 }
 
 /** Plans as an editor would see it, since an editor approves it. Policies still judge the author. */
@@ -35,12 +40,17 @@ export async function review(
   sources: ChangeSources,
   author: Caller,
   request: ChangeRequest,
+  alongside: OtherWrites,
 ): Promise<Review> {
   const asEditor: Caller = {
     ...author,
     grants: author.grants.map(({ scope }) => ({ role: 'editor', scope })),
   };
-  const found = await sources.writer.review(asEditor, request, withinChange(author, request.target));
+  const found = await sources.writer.review(
+    asEditor,
+    request,
+    withinChange(author, request.target, alongside),
+  );
   const cost = await costOf(sources, request, found);
   return { ...found, plan: { ...found.plan, cost }, viewerPlan: { ...found.viewerPlan, cost } };
 }
@@ -75,11 +85,16 @@ export type Replanned = { verdict: Verdict } & (
 );
 
 /** Plans one stored item against what its provider holds now. */
-export async function replan(sources: ChangeSources, head: Head, item: Item): Promise<Replanned> {
+export async function replan(
+  sources: ChangeSources,
+  head: Head,
+  item: Item,
+  alongside: OtherWrites,
+): Promise<Replanned> {
   const packed = await sources.store.request(head, item);
   try {
     const request = await unpack(sources.config.auth.secret, packed);
-    const fresh = await review(sources, head.author, request);
+    const fresh = await review(sources, head.author, request, alongside);
     return { request, review: fresh, verdict: verdictOf(fresh) };
   } catch (error) {
     const failure = asGatewayError(error);
@@ -108,8 +123,9 @@ export async function refresh(
   const viewerPlans = new Map<number, Redacted<Plan>>();
   const verdicts = new Map<number, Verdict>();
   const plannedAt = now();
+  const alongside = openWrites(sources, { head, items });
   const planOne = async (item: Item): Promise<void> => {
-    const { verdict, review: fresh } = await replan(sources, head, item);
+    const { verdict, review: fresh } = await replan(sources, head, item, alongside);
     verdicts.set(item.position, verdict);
     if (!fresh) return;
     plans.set(item.position, fresh.plan);

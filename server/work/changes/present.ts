@@ -3,6 +3,7 @@ import type { ChangeItem, ChangeSummary, StoredChange } from '#core/api/changes.
 import { approversOf } from '#server/base/access/approvers.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
+import { withoutOthersPools } from '../workloads/present.ts';
 import {
   approvalReasonsOf,
   countsOf,
@@ -110,8 +111,8 @@ export function changeFor(
       state,
       reason: reasonOf(item),
       wave: waves[index],
-      plan,
-      acceptedPlan: state === 'stale' ? acceptedPlan : undefined,
+      plan: withoutOthersPools(caller, plan),
+      acceptedPlan: state === 'stale' ? withoutOthersPools(caller, acceptedPlan) : undefined,
       caveat,
       entry,
     };

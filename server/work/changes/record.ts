@@ -76,6 +76,8 @@ export interface Item {
   wave?: number;
   entry?: string;
   stateBefore?: State;
+  /** One node that its write is sure to replace, by which a wave can tell that the rollout has yet to begin. */
+  replacesNode?: string;
   /** It failed before anything was sent, for a reason that may pass. */
   transient?: boolean;
 }

@@ -1,10 +1,10 @@
 import { setImmediate as yieldToOthers, setTimeout as sleep } from 'node:timers/promises';
-import type { State } from '#core/api/resources.ts';
 import { writeDenial } from '#server/base/access/access.ts';
 import { NOBODY } from '#server/base/access/caller.ts';
 import { asGatewayError, GatewayError, type ErrorCode } from '#server/base/gateway-error.ts';
 import { BUSY_MS } from '#server/state/estate/pace.ts';
 import type { ChangeRequest } from '../writes/request.ts';
+import { openWrites, type OtherWrites } from './alongside.ts';
 import { readNodesOf } from './cost.ts';
 import { deliveryBy } from './delivery.ts';
 import type { Announce } from './events.ts';
@@ -13,6 +13,7 @@ import { outcomeInHistory, recordOutcome, type Outcome } from './outcomes.ts';
 import { refusalOf, replan, withinChange, type Replanned } from './planning.ts';
 import { countsOf, isCleared, isOpen, needsApproval, now, type Head, type Item } from './record.ts';
 import { asOfNow, targetOf } from './rights.ts';
+import { rolloutsAmong } from './rollouts.ts';
 import type { ChangeSources } from './sources.ts';
 import { FIRST_WAVE, isFull, pauseEndOf } from './waves.ts';
 
@@ -54,6 +55,7 @@ export class Run {
   readonly #signal: AbortSignal;
   #head: Head;
   #approvalNeeded = true;
+  #alongside: OtherWrites = async () => [];
 
   constructor(sources: ChangeSources, head: Head, announce: Announce, signal: AbortSignal) {
     this.#sources = sources;
@@ -66,6 +68,7 @@ export class Run {
     if (!(await this.#goesOn())) return;
     const record = await this.#sources.store.withItems(this.#head);
     this.#approvalNeeded = needsApproval(record);
+    this.#alongside = openWrites(this.#sources, record);
     for (const item of record.items.filter(({ status }) => status === 'sent'))
       await this.#conclude(item, await outcomeInHistory(this.#sources, item));
     const open = record.items.filter(isOpen);
@@ -108,17 +111,22 @@ export class Run {
     const written = items.filter((item) => item.wave === wave.number && item.status === 'applied');
     const decline = wave.ignoreHealth ? undefined : await declineAmong(this.#sources, written);
     const waitedMs = Date.now() - Math.max(pauseEndOf(this.#head), Date.parse(applied?.at ?? ''));
+    const isLate = waitedMs >= HEALTH_PATIENCE_MS;
+    const waitsForNodes = this.#head.waves?.waitForRollout && !wave.ignoreHealth && !decline;
+    const rollout = waitsForNodes ? await rolloutsAmong(this.#sources, written, !isLate) : undefined;
     await this.#update([], (head) => {
       if (head.wave?.number !== wave.number) return;
-      if (!decline) head.wave = { number: wave.number + 1, applied: 0 };
-      else if (decline.isFinal || waitedMs >= HEALTH_PATIENCE_MS)
+      if (decline && (decline.isFinal || isLate))
         stop(head, `Wave ${wave.number} is less healthy than before: ${decline.sentence}.`);
-      else head.wave.waitingFor = decline.sentence;
+      else if (rollout?.isUnreadable && isLate)
+        stop(head, `Wave ${wave.number} may not have ended: ${rollout.sentence}.`);
+      else if (decline ?? rollout) head.wave.waitingFor = (decline ?? rollout)?.sentence;
+      else head.wave = { number: wave.number + 1, applied: 0 };
     });
   }
 
   async #attempt(known: Item): Promise<void> {
-    const found = await replan(this.#sources, this.#head, known);
+    const found = await replan(this.#sources, this.#head, known, this.#alongside);
     const item = await this.#note(known, found);
     if (!item || this.#head.state !== 'applying' || !isOpen(item)) return;
     if (found.failure) return this.#conclude(item, unsent(found.failure));
@@ -129,7 +137,13 @@ export class Run {
     if (refusal) return this.#conclude(item, unsent(refusal));
     if (viewerPlan.unsettled.length > 0)
       return this.#stop(`An earlier write to ${item.name} has no known outcome yet. Resume in a minute.`);
-    if (await this.#approvalStands(item)) await this.#send(item, found.request, current?.status.state);
+    const { nodes, disruptive } = viewerPlan.consequences;
+    const replaces = viewerPlan.impact === 'replaces-nodes' && disruptive && nodes?.exact;
+    const before = {
+      stateBefore: current?.status.state,
+      replacesNode: replaces ? nodes.names[0] : undefined,
+    };
+    if (await this.#approvalStands(item)) await this.#send(item, found.request, before);
   }
 
   async #approvalStands(item: Item): Promise<boolean> {
@@ -144,7 +158,11 @@ export class Run {
     return false;
   }
 
-  async #send(item: Item, request: ChangeRequest, stateBefore: State | undefined): Promise<void> {
+  async #send(
+    item: Item,
+    request: ChangeRequest,
+    before: Pick<Item, 'stateBefore' | 'replacesNode'>,
+  ): Promise<void> {
     const { id, author, applied, delivery } = this.#head;
     let sent: Item | undefined;
     // Only the one update that finds the item open can lead to a send, whatever has become of the locks.
@@ -152,13 +170,13 @@ export class Run {
       await this.#update([item.position], (head, [stored]) => {
         if (head.state !== 'applying' || !stored || !isOpen(stored) || stored.accepted !== item.accepted)
           throw new GatewayError('wrong-state', 'The change was stopped before this item was sent.');
-        Object.assign(stored, { status: 'sent', entry, wave: head.wave?.number, stateBefore });
+        Object.assign(stored, { status: 'sent', entry, wave: head.wave?.number, ...before });
       });
       sent = { ...item, entry };
     };
     const actor = asOfNow(this.#sources.config.auth, applied?.by ?? NOBODY);
     const approved = this.#approvalNeeded && item.approval !== undefined;
-    const change = { ...withinChange(author, targetOf(item)), id, approved, beforeSend };
+    const change = { ...withinChange(author, targetOf(item), this.#alongside), id, approved, beforeSend };
     const outcome = await deliveryBy(delivery)(
       this.#sources,
       actor,
@@ -172,7 +190,7 @@ export class Run {
       return this.#conclude(sent, { status: code === 'outcome-unknown' ? 'unknown' : 'failed', reason });
     if (code === 'wrong-state') return;
     if (!RACED.includes(code)) return this.#conclude(item, unsent(outcome));
-    const again = await this.#note(item, await replan(this.#sources, this.#head, item));
+    const again = await this.#note(item, await replan(this.#sources, this.#head, item, this.#alongside));
     if (again && isCleared(again, this.#approvalNeeded))
       await this.#stop(`${item.name} kept changing while it was being written.`);
   }

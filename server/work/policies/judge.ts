@@ -2,6 +2,7 @@ import { celMap, type CelValue } from '@bufbuild/cel';
 import type { Address } from '#core/address.ts';
 import type { Role } from '#core/api/connections.ts';
 import type { BrokenPolicy } from '#core/api/policies.ts';
+import type { Workloads } from '#core/api/workloads.ts';
 import type { Change } from '#core/api/writes.ts';
 import type { Json, JsonObject } from '#core/json.ts';
 import type { Impact } from '#core/schema/annotations.ts';
@@ -31,7 +32,13 @@ export interface Facts {
   schema: Schema;
   draft?: JsonObject;
   old?: JsonObject;
-  plan: { impact: Impact; disruptive: boolean; changes: Change[]; options: JsonObject };
+  plan: {
+    impact: Impact;
+    disruptive: boolean;
+    changes: Change[];
+    options: JsonObject;
+    workloads?: Workloads;
+  };
   actor: Author;
 }
 
@@ -64,7 +71,11 @@ export function judge(policies: Policy[], facts: Facts): BrokenPolicy[] {
     draft: typed(facts.draft),
     old: typed(facts.old),
     resource: celMap(resource),
-    plan: untyped({ ...plan, changes: plan.changes.map(changeForRule) }),
+    plan: untyped({
+      ...plan,
+      changes: plan.changes.map(changeForRule),
+      workloads: workloadsForRule(plan.workloads),
+    }),
     actor: untyped({ subject: actor.subject, role: actor.role }),
   };
 
@@ -89,6 +100,12 @@ export function judge(policies: Policy[], facts: Facts): BrokenPolicy[] {
     .filter((policy) => matchesLabels(policy, placement))
     .flatMap(check)
     .toSorted((a, b) => GRAVEST_FIRST.indexOf(a.outcome) - GRAVEST_FIRST.indexOf(b.outcome));
+}
+
+/** A write without `workloads` takes no pod's place away. A rule does not learn where pods move, which its author may not see. */
+function workloadsForRule(workloads: Workloads | undefined): JsonObject {
+  const { checked = true, stranded = [], blocked = [], notChecked = [] } = workloads ?? {};
+  return { checked, stranded, blocked, notChecked };
 }
 
 /** A null member is unset to a rule, so `has(change.after)` tells a removal. */

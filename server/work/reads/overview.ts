@@ -15,6 +15,7 @@ import { operationsUnderWay } from './operations.ts';
 import { resourceFor } from './present.ts';
 import type { UsageReadSources } from './sources.ts';
 import { lookAtEstate } from './visible.ts';
+import { countWaitingPods } from './waiting-pods.ts';
 
 type Fullness = Omit<Overview['nearLimit']['items'][number], keyof OverviewRow>;
 
@@ -59,9 +60,10 @@ export async function overview(
 ): Promise<Redacted<Overview>> {
   const { connections, estate } = sources;
   const looked = await lookAtEstate(sources, caller);
-  const [{ usages }, underWay] = await Promise.all([
+  const [{ usages }, underWay, waitingPods] = await Promise.all([
     estateUsage(sources, caller),
     operationsUnderWay(looked, caller),
+    countWaitingPods(sources, caller),
   ]);
   // A reload may have taken a connection away meanwhile.
   const indexes = looked.filter(({ id }) => connections.has(id));
@@ -133,6 +135,7 @@ export async function overview(
         index.operations.unasked().some((address) => canRead(caller, address)),
       ),
     },
+    waitingPods: { ...waitingPods, clusters: waitingPods.clusters.slice(0, rows) },
     usage: totalUsage(usages),
     costs: costsOf(usages, rows),
   });

@@ -18,8 +18,10 @@ import type { Redacted } from '#server/base/redaction/redacted.ts';
 import type { Redactor } from '#server/base/redaction/redactor.ts';
 import { authorAt, type Author } from '../policies/judge.ts';
 import type { PolicySources } from '../policies/match.ts';
+import type { CheckedWrite } from '../workloads/check.ts';
+import type { PoolSources } from '../workloads/other-pools.ts';
 
-export type WriteSources = HistorySources & PolicySources & { config: Pick<Config, 'auth'> };
+export type WriteSources = HistorySources & PolicySources & PoolSources & { config: Pick<Config, 'auth'> };
 
 /** The stored change that a request is an item of. It travels beside the request, so no request's body can claim it. */
 export interface WithinChange {
@@ -28,6 +30,8 @@ export interface WithinChange {
   approved: boolean;
   /** Policies judge the author, whoever reviews or applies the change. */
   author: Author;
+  /** Its items are judged together, so that two pools cannot each count on the other. */
+  alongside?: CheckedWrite['alongside'];
   /** Called with the id of the write's entry in history, just before it is sent. If it rejects, nothing is sent. */
   beforeSend?(entry: string): Promise<void>;
 }

@@ -9,6 +9,7 @@ import type { StoredEntry } from '#server/state/history/entry.ts';
 import { reconcile, settle } from '#server/state/history/settle.ts';
 import { GatewayError } from '#server/base/gateway-error.ts';
 import { traceOf } from '#server/base/log.ts';
+import { withoutOthersPools } from '../workloads/present.ts';
 import { readAfresh, type Context } from './context.ts';
 import { earlierSuccess, idempotencyOf } from './idempotency.ts';
 import { Journal } from './journal.ts';
@@ -103,7 +104,7 @@ async function carryOut(
   }
   if (reviewedDigest !== undefined && !planned.digests.includes(reviewedDigest)) {
     const detail = 'The changes or their impact are no longer those that were reviewed. Nothing was written.';
-    throw new GatewayError('plan-changed', detail, { plan });
+    throw new GatewayError('plan-changed', detail, { plan: withoutOthersPools(context.actor, plan) });
   }
   enforcePolicies(context, plan.policies);
   if (!prepared) return leaveUnchanged(context, write.address, proposal.current, journal);

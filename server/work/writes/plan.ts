@@ -21,6 +21,7 @@ import { redactCopies } from '#server/base/redaction/values.ts';
 import { resourceFor } from '../reads/present.ts';
 import { hashOf, type Context, type Settings } from './context.ts';
 import { brokenPolicies } from './policy-step.ts';
+import { reviewedStranding, withHeldNodes, workloadsFor } from './workload-step.ts';
 
 /** A review goes on without the nodes after this long. */
 const NODES_PATIENCE_MS = 5000;
@@ -84,7 +85,12 @@ export async function planOf<Sent>(
   // An editor must be able to review a script. A proposer sees no more than a viewer.
   const level = hiddenFrom(actor, address);
   const changes = redactCopies(changesAt(level), redactor.typed);
-  const consequences = await consequencesFor(context, action, proposal, causes);
+  const forNodes = await consequencesFor(context, action, proposal, causes);
+  const leaving = impact === 'replaces-nodes' ? (forNodes.nodes?.names ?? []) : [];
+  const workloads =
+    prepared &&
+    (await workloadsFor(context, { action, address }, proposal, forNodes.disruptive ? leaving : []));
+  const consequences = withHeldNodes(forNodes, workloads);
   const policies = !proposal.prepare
     ? []
     : await brokenPolicies(context, { action, address }, proposal, {
@@ -92,6 +98,7 @@ export async function planOf<Sent>(
         disruptive: consequences.disruptive,
         changes: changesAt('sensitive'),
         options: proposal.settings.visible,
+        workloads,
       });
 
   // Only what the review shows goes in: no secret, no version, no count of nodes that come and go.
@@ -107,6 +114,7 @@ export async function planOf<Sent>(
     impact,
     consequences.disruptive,
     proposal.settings.visible,
+    ...reviewedStranding(workloads),
   ];
   const warnedDigest = hashOf([...facts, 'unsettled']);
   const { unsettled, notices: doubts } = await unsettledWrites(sources.history, address);
@@ -133,6 +141,7 @@ export async function planOf<Sent>(
       changes,
       impact,
       consequences: { ...consequences, disruptive: consequences.disruptive || unsettled.length > 0 },
+      workloads,
       notices: [...doubts, ...notices],
       unsettled,
       differsAt: proposal.differsAt,

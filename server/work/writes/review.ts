@@ -5,6 +5,7 @@ import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts
 import { redactCopies } from '#server/base/redaction/values.ts';
 import { hashOf, type Context } from './context.ts';
 import type { Planned } from './plan.ts';
+import { reviewedStranding } from './workload-step.ts';
 
 /** One plan for a stored change, which people of every role will read. Only its plans are fit to show. */
 export interface Review {
@@ -32,7 +33,13 @@ export function reviewOf(
     message: redactor.text(said.message),
   });
   // The plan's own digests could confirm a guess at sensitive text.
-  const digest = hashOf([id, plan.impact, plan.consequences.disruptive, JSON.stringify(changes)]);
+  const digest = hashOf([
+    id,
+    plan.impact,
+    plan.consequences.disruptive,
+    JSON.stringify(changes),
+    ...reviewedStranding(plan.workloads),
+  ]);
   return {
     plan,
     viewerPlan: holdsNoSecret({

@@ -6,6 +6,7 @@ import { approversOf } from '#server/base/access/approvers.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { isUnexpected } from '#server/base/gateway-error.ts';
 import { traceOf } from '#server/base/log.ts';
+import { withoutOthersPools } from '../workloads/present.ts';
 import { actionWrite } from './action.ts';
 import {
   contextOf,
@@ -45,7 +46,7 @@ export class Writer {
   /** What `apply` would do. It writes nothing and takes no lock. */
   plan(actor: Caller, request: ChangeRequest, log = this.#log): Promise<Redacted<Plan>> {
     return this.#guarded({ actor, log }, 'propose', request, async (context, write) => {
-      const { plan } = await planWrite(context, write);
+      const plan = withoutOthersPools(actor, (await planWrite(context, write)).plan);
       const applyDenied = writeDenial(this.#sources.connections, actor, request.target);
       if (applyDenied === undefined && !needsApproval(plan.policies)) return plan;
       return {

@@ -4,8 +4,9 @@ import { impact } from '../../../kit/schema.ts';
 import { listAt, textAt } from '../../read.ts';
 import { under, type Overlay } from '../overlay.ts';
 import { ec2Notes, NEW_FAMILY } from './ec2-fields.ts';
-import { EC2_NODE_CLASSES, nodesOfClass, poolsOfClass } from './nodes.ts';
+import { EC2_NODE_CLASSES, nameOf, nodesOfClass, poolsOfClass } from './nodes.ts';
 import { paceIn } from './pace.ts';
+import { rolloutOf } from './rollout.ts';
 
 const spec = (...keys: string[]): string[] => keys.map((key) => `/spec/${key}`);
 
@@ -65,6 +66,7 @@ export const ec2NodeClass: Overlay = {
     note: 'NodePools that use this class can start no more nodes. It stays, being deleted, until their nodes are gone.',
   }),
   nodes: (cluster, { name }) => nodesOfClass(cluster, name),
+  rollout: async (cluster, { name }) => rolloutOf(cluster, (await poolsOfClass(cluster, name)).map(nameOf)),
   pace: async (cluster, { name }) => paceIn(cluster, await poolsOfClass(cluster, name)),
 };
 

@@ -1,6 +1,7 @@
 import type { Notice } from '#core/api/resources.ts';
 import type { Json, JsonObject } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
+import { ZONE } from '#core/scheduling/pods.ts';
 import { fact } from '../../../kit/facts.ts';
 import { taintEffects } from '../../../kit/kubernetes-syntax.ts';
 import { impact } from '../../../kit/schema.ts';
@@ -12,9 +13,11 @@ import { note, under, type Notes, type Overlay, type Suggestions } from '../over
 import { disruptionNotes } from './disruption.ts';
 import { EC2_NODE_CLASSES, nameOf, NODE_POOLS, nodesOfPools } from './nodes.ts';
 import { limitRules, releasedByLimits } from './limits.ts';
+import { offerIn } from './offer.ts';
 import { paceIn } from './pace.ts';
 import { classRules, NOT_READY } from './readiness.ts';
-import { multiSelects, requirementNotes, ZONE } from './requirements.ts';
+import { multiSelects, requirementNotes } from './requirements.ts';
+import { activityOf, rolloutOf } from './rollout.ts';
 
 // What drifts follows NodePool.Hash() and drift.go in https://github.com/kubernetes-sigs/karpenter.
 const DRIFTS = 'Every node of the pool drifts, and Karpenter replaces it.';
@@ -183,6 +186,9 @@ export const nodePool: Overlay = {
       vcpuLimit: coresOf(getAt(document, '/spec/limits/cpu')),
     };
   },
+  offer: offerIn,
+  rollout: (cluster, { name }) => rolloutOf(cluster, [name]),
+  activity: (cluster, { name }) => activityOf(cluster, name),
   pace: (cluster, _current, document) => paceIn(cluster, [document]),
 };
 

@@ -6,7 +6,7 @@ import { getAt } from '#core/pointer.ts';
 import type { Cluster } from '../../cluster.ts';
 import { nameOf, nodesOfPools } from './nodes.ts';
 
-const DEFAULT_BUDGETS = [{ nodes: '10%' }];
+export const DEFAULT_BUDGETS = [{ nodes: '10%' }];
 
 /**
  * How fast a NodePool replaces drifted nodes. The tightest active budget wins:

@@ -1,4 +1,5 @@
 import type { Option, Ui } from '#core/schema/annotations.ts';
+import { ZONE } from '#core/scheduling/pods.ts';
 import { allFamilyOptions } from '../../../catalog/options.ts';
 import { architectures } from '../../../kit/kubernetes-syntax.ts';
 import { impact } from '../../../kit/schema.ts';
@@ -6,8 +7,6 @@ import { entries, offering } from '../notes.ts';
 import { note, type Notes } from '../overlay.ts';
 import { CONSOLIDATES, evicting } from './disruption.ts';
 import { NOT_READY } from './readiness.ts';
-
-export const ZONE = 'topology.kubernetes.io/zone';
 
 const capacityTypes: Option[] = [
   { value: 'on-demand', label: 'On-demand', description: 'Full price, not interrupted' },

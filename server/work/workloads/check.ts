@@ -1,0 +1,123 @@
+import type { Address } from '#core/address.ts';
+import type { Workloads } from '#core/api/workloads.ts';
+import type { JsonObject } from '#core/json.ts';
+import { isBoundToNode } from '#core/scheduling/pods.ts';
+import { droppedDaemonSets, fatesOf, type PoolChange } from '#core/scheduling/stranding.ts';
+import { ProviderError } from '#providers/kit/errors.ts';
+import type { Kind, Stored } from '#providers/provider.ts';
+import { holdsAfter, holdsUnder } from './holds.ts';
+import { poolsIn, UNREAD_POOLS, type Alongside, type PoolSources } from './other-pools.ts';
+import type { PodCluster } from './pools.ts';
+import { presentFates } from './present.ts';
+import { patiently, readRunning, STILL_READING, type Running } from './running.ts';
+
+/** An edit or a delete of one resource. */
+export interface CheckedWrite {
+  kind: Kind;
+  address: Address;
+  current: Stored;
+  /** Absent for a delete. */
+  intended?: JsonObject;
+  /** The nodes that it replaces or removes. */
+  leaving: string[];
+  /** The other writes of its change, among the resources that `isWanted` picks. */
+  alongside?: (isWanted: (target: Alongside['target']) => boolean) => Promise<Alongside[]>;
+}
+
+const UNTOUCHED: Workloads = {
+  checked: true,
+  stranded: [],
+  moved: [],
+  droppedDaemonSets: [],
+  blocked: [],
+  notChecked: [],
+};
+
+const unchecked = (reason: string): Workloads => ({ ...UNTOUCHED, checked: false, notChecked: [reason] });
+
+const blockedAmong = (holds: Map<string, string>, leaving: string[]): Workloads['blocked'] =>
+  leaving.flatMap((node) => {
+    const reason = holds.get(node);
+    return reason === undefined ? [] : { node, reason };
+  });
+
+async function ofPool(sources: PoolSources, running: Running, write: CheckedWrite): Promise<Workloads> {
+  const { kind, address, current, intended, leaving } = write;
+  const open = await sources.pools.open(kind, address, current, running);
+  const [before, after] = await Promise.all([open.fitOf(current.document), intended && open.fitOf(intended)]);
+  const gaps: string[] = [];
+  const change: PoolChange<Address> = {
+    nodes: running.on(open.nodes),
+    before,
+    after,
+    leaving: new Set(intended ? leaving : open.nodes.map(({ name }) => name)),
+    async others() {
+      const alongside = await write.alongside?.((target) => sources.pools.serves(running.cluster, target));
+      const others = await poolsIn(sources, running.cluster, running, {
+        except: { address, fit: before },
+        alongside,
+      });
+      if (!others.isComplete) gaps.push(UNREAD_POOLS);
+      return others.items;
+    },
+  };
+  const fates = await fatesOf(change);
+  const { notChecked, ...displaced } = presentFates(fates);
+  if (after?.pool.offer.karpenter && !after.pool.offer.karpenter.budgets && leaving.length > 0)
+    gaps.push('The disruption budgets, which the provider sets itself.');
+  const workloads = change.nodes.flatMap(({ pods }) => pods.map(({ workload }) => workload));
+  return {
+    checked: true,
+    total: new Set(workloads.filter((workload) => !isBoundToNode(workload))).size,
+    ...displaced,
+    droppedDaemonSets: droppedDaemonSets(change),
+    blocked: blockedAmong(holdsAfter(change, fates), leaving),
+    notChecked: [...notChecked, ...gaps],
+  };
+}
+
+/** Of a class, only its controller can say which zones and images it comes to. */
+async function ofClass(
+  sources: PoolSources,
+  running: Running,
+  { leaving }: CheckedWrite,
+): Promise<Workloads> {
+  return {
+    ...UNTOUCHED,
+    blocked: blockedAmong(await holdsUnder(sources, running, new Set(leaving)), leaving),
+    notChecked: ['Whether the pods fit the nodes that this definition will give, as in other zones.'],
+  };
+}
+
+async function check(sources: PoolSources, clusters: PodCluster[], write: CheckedWrite): Promise<Workloads> {
+  const { kind, address, current } = write;
+  const nodes = await kind.nodes?.(current);
+  if (nodes?.unavailable !== undefined) return unchecked(`Its nodes cannot be read. ${nodes.unavailable}`);
+  const running = await readRunning(clusters, address.connection, nodes?.items ?? []);
+  const found = await (kind.offer ? ofPool : ofClass)(sources, running, write);
+  return {
+    ...found,
+    notChecked: [...found.notChecked, ...running.gaps],
+    readAt: new Date(running.readAt).toISOString(),
+  };
+}
+
+/** What a write does to the pods on a resource's nodes. Undefined where no pod's place depends on the resource. */
+export async function checkWorkloads(
+  sources: PoolSources,
+  write: CheckedWrite,
+): Promise<Workloads | undefined> {
+  const { kind, address, leaving } = write;
+  if (!kind.offer && !(kind.rollout && leaving.length > 0)) return undefined;
+  const clusters = sources.pools.clustersOf(address);
+  if (clusters.length === 0)
+    return unchecked('Its cluster has no Kubernetes connection to read pods through.');
+  try {
+    return (
+      (await patiently(check(sources, clusters, write))) ?? { ...unchecked(STILL_READING), isBeingRead: true }
+    );
+  } catch (error) {
+    if (error instanceof ProviderError) return unchecked(error.message);
+    throw error;
+  }
+}
