@@ -19,7 +19,7 @@ export interface Credentials {
   /** Called with the headers that got a 401. True if there is now something better to try, once. */
   renew?(refused: Record<string, string>): Promise<boolean>;
   /** Called when a request ends in a 401 all the same. */
-  giveUp?(error: ApiError): void;
+  giveUp?(error: ApiError, refused: Record<string, string>): void;
 }
 
 export interface Gateway {
@@ -77,15 +77,16 @@ export function createGateway(
   }
 
   async function exchange(method: Method, path: string, options: RequestOptions): Promise<Response> {
-    const identity = await credentials.headers();
+    let identity = await credentials.headers();
     let response = await attempt(method, path, options, identity);
     // A 401 is given before anything is done, so even a write is safe to send again.
     if (response.status === 401 && (await credentials.renew?.(identity))) {
-      response = await attempt(method, path, options, await credentials.headers());
+      identity = await credentials.headers();
+      response = await attempt(method, path, options, identity);
     }
     if (response.ok) return response;
     const error = await ApiError.from(response);
-    if (response.status === 401) credentials.giveUp?.(error);
+    if (response.status === 401) credentials.giveUp?.(error, identity);
     throw error;
   }
 

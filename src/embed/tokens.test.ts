@@ -77,3 +77,15 @@ test.each([
     vi.advanceTimersByTimeAsync(TOKEN_PATIENCE),
   ]);
 });
+
+test("a late refusal of the last source's token does not stop the next source", async () => {
+  const { tokens, getToken, read } = setUp(['theirs']);
+  const answering = fetch;
+  vi.stubGlobal('fetch', (url: string, options) => {
+    if (options.headers.Authorization === 'Bearer token-2') tokens.setSource(async () => 'theirs');
+    return answering(url, options);
+  });
+  tokens.setSource(getToken);
+  await expect(read()).rejects.toThrow('Expired.');
+  expect(await read()).toBe('theirs');
+});

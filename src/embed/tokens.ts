@@ -15,6 +15,8 @@ export class HostTokens implements Credentials {
   #token: Promise<string> | undefined;
   #fault: ApiError | undefined;
   #resets = 0;
+  /** The `Authorization` values given out since the last reset. */
+  readonly #given = new Set<string | undefined>();
 
   /** Why the panel has stopped asking. */
   readonly fault = (): ApiError | undefined => this.#fault;
@@ -39,6 +41,7 @@ export class HostTokens implements Credentials {
 
   reset(): void {
     this.#resets++;
+    this.#given.clear();
     this.#token = undefined;
     this.#fault = undefined;
     this.#notify();
@@ -47,7 +50,10 @@ export class HostTokens implements Credentials {
   async headers(): Promise<Record<string, string>> {
     if (this.#fault) throw this.#fault;
     this.#token ??= this.#ask();
-    return { Authorization: `Bearer ${await this.#token}`, 'Fleetform-Embedded': '1' };
+    const resets = this.#resets;
+    const Authorization = `Bearer ${await this.#token}`;
+    if (resets === this.#resets) this.#given.add(Authorization);
+    return { Authorization, 'Fleetform-Embedded': '1' };
   }
 
   async renew(refused: Record<string, string>): Promise<boolean> {
@@ -58,7 +64,9 @@ export class HostTokens implements Credentials {
     return true;
   }
 
-  giveUp(error: ApiError): void {
+  giveUp(error: ApiError, refused?: Record<string, string>): void {
+    // The refusal of an earlier source's token says nothing of this source.
+    if (refused && !this.#given.has(refused.Authorization)) return;
     this.#fault ??= error;
     this.#notify();
   }
