@@ -182,3 +182,18 @@ test('a page that is loaded afresh opens at its top, wherever the last one was s
   await expect(page.getByRole('button', { name: 'Browse types' })).toBeVisible();
   expect(await page.evaluate(() => scrollY)).toBe(0);
 });
+
+test('a page that arrives late does not take the focus from a dialog', async ({ page }) => {
+  let arrive = () => {};
+  const held = new Promise<void>((resolve) => (arrive = resolve));
+  await page.route('**/ListPage-*.js', (route) => held.then(() => route.continue()));
+  await page.goto('/');
+  await page.getByRole('link', { name: 'Resources', exact: true }).click();
+  await page.getByRole('button', { name: 'Jump to' }).click();
+  const search = page.getByRole('dialog').getByRole('combobox');
+  await expect(search).toBeFocused();
+  arrive();
+  await expect(page).toHaveTitle(/^Resources/);
+  await page.keyboard.type('costs');
+  await expect(search).toHaveValue('costs');
+});

@@ -1,5 +1,6 @@
 import { useEffect, useRef, type ReactNode, type RefObject } from 'react';
 import { useLocation } from 'react-router';
+import { isBehindDialog } from '#src/components/ui/behindDialog.ts';
 import { useCrumbs } from './useCrumbs.ts';
 
 /** Does what a page load would: names the tab, tells a screen reader, and starts the focus afresh. */
@@ -19,8 +20,10 @@ export function RouteAnnouncer({ main }: { main: RefObject<HTMLElement | null> }
   useEffect(() => {
     if (announced.current === pathname) return;
     announced.current = pathname;
-    // A page that has placed the focus itself knows better.
-    if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
+    // A page that has placed the focus itself knows better, and so does a dialog that opened while the page loaded.
+    const page = main.current;
+    if (page && !page.contains(document.activeElement) && !isBehindDialog(page))
+      page.focus({ preventScroll: true });
   }, [pathname, main]);
 
   return (
