@@ -18,7 +18,7 @@ import type { Manifests } from './manifests.ts';
 /** What a kind says of itself. The gateway adds the rest. */
 export type Description = Omit<
   KindDescription,
-  keyof KindSummary | 'choosesMachines' | 'hasPolicies' | 'cluster'
+  keyof KindSummary | 'choosesMachines' | 'hasRollout' | 'hasPolicies' | 'cluster'
 >;
 
 /** All that the gateway knows of a provider. */

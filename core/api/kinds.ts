@@ -119,6 +119,7 @@ export const KindDescription = KindSummary.extend({
   denied: Denials,
   cluster: z.string().optional().describe('With a parent: the cluster that a resource there serves'),
   hasPolicies: z.boolean().describe('A policy matches under this parent, so a form should check its draft'),
+  hasRollout: z.boolean().describe('Its nodes drift, and the rollout route answers for it'),
   choosesMachines: z.boolean().describe('The machines route answers for it'),
 }).meta({ id: 'KindDescription' });
 export type KindDescription = z.infer<typeof KindDescription>;

@@ -1,7 +1,7 @@
 import { own } from '../json.ts';
 import type { Machine, Offer } from '../machines/catalog.ts';
 import { groupBy } from '../machines/collections.ts';
-import { listed, valuesOf } from '../machines/constraints.ts';
+import { isList, listed, valuesOf } from '../machines/constraints.ts';
 import { regionOfZone } from '../machines/cost.ts';
 import { labelTest, tellingLabels, type Label } from '../requirements.ts';
 import type { Fit, Misfit, Remedy } from './misfit.ts';
@@ -10,6 +10,9 @@ import { HOSTNAME, ZONE, type PodRule } from './pods.ts';
 
 /** Gives a machine with only the offers that a pod could use, or nothing. */
 type Narrow = (machine: Machine) => Machine | undefined;
+
+/** Only Kubernetes and Karpenter set these. */
+const RESERVED = /^([^/]+\.)?(kubernetes\.io|k8s\.io)\/|^karpenter\.[^/]+\//;
 
 const COMPARISONS = { Gt: 'above', Gte: 'of at least', Lt: 'below', Lte: 'of at most' };
 
@@ -81,6 +84,7 @@ function remedyFor(
 ): Remedy | undefined {
   const [value] = wantedBy(rules);
   if (value === undefined) return undefined;
+  if (offered.length === 0 && RESERVED.test(key)) return undefined;
   if (offered.length === 0)
     return offer.addLabel && { label: `Add the label ${key}=${value}`, edits: offer.addLabel(key, value) };
   const refusing = offered.find((label) => !labelTest([label])(value));
@@ -88,6 +92,15 @@ function remedyFor(
   const others = refusing.values.filter((each) => each !== value);
   const edits = refusing.write(refusing.operator === 'In' ? [...others, value] : others);
   return { label: key === ZONE ? `Allow the zone ${value}` : `Allow ${key}=${value}`, edits };
+}
+
+/** The definition itself lists the label's values, so no type that the catalogue lacks can have another. */
+function isRuledOut({ offer, machines }: Pool, key: string, admits: (label: Label) => boolean): boolean {
+  const facet = offer.machineLabel(key)?.facet ?? 'other';
+  const lists = machines?.constraints.filter(isList).filter((list) => list.facet === facet) ?? [];
+  return lists.some(
+    ({ values, excludes, read }) => facet !== 'other' && !excludes && !read && values?.some(admits) === false,
+  );
 }
 
 export interface TermFit extends Fit {
@@ -138,7 +151,7 @@ export function fitTerm(pool: Pool, term: PodRule[], machines: Machine[], isComp
     if (left.length > 0) {
       if (unknownFor && left.every(unknownFor)) fit.doubts.push(`the label ${key}`);
       fit.machines = left;
-    } else if (!isComplete) fit.doubts.push(`the label ${key}`);
+    } else if (!isComplete && !isRuledOut(pool, key, admits)) fit.doubts.push(`the label ${key}`);
     else if (machines.length > 0) {
       const alone = narrowed(machines, narrow).length > 0;
       refuse(

@@ -42,7 +42,7 @@ export function roughAllocatable(machine: MachineType): Allocatable {
 export const lacking = (requests: Resources, room: Resources): string[] =>
   Object.keys(requests).filter((name) => (requests[name] ?? 0) > (own(room, name) ?? Infinity) + ROUNDING);
 
-const rounded = (amount: number): number => Number(amount.toFixed(2));
+const rounded = (amount: number): number => Number(amount.toFixed(3));
 
 export function describeAmount(resource: string, amount: number): string {
   if (resource === 'cpu') return `${rounded(amount)} vCPU`;

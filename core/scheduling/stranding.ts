@@ -54,6 +54,25 @@ function withoutPool(fits: Fit[]): string {
 const byPreference = <Id>(a: OtherPool<Id>, b: OtherPool<Id>): number =>
   (b.fit.pool.offer.weight ?? 0) - (a.fit.pool.offer.weight ?? 0) || b.name.localeCompare(a.name);
 
+/** All of a pool that decides a fit. Undefined where a filter that the catalogue cannot apply may have changed. */
+function nodesOffered({ pool }: PoolFit): string | undefined {
+  const { taints, labels, closed, doubts } = pool.offer;
+  const { machines } = pool;
+  if (!machines?.notApplied.every(({ path }) => labels.some((label) => label.path === path)))
+    return undefined;
+  const types = machines.matches.map(({ type, offers }) => [type, offers.length]);
+  return JSON.stringify([
+    taints,
+    labels,
+    closed,
+    doubts,
+    limitsOf(pool),
+    types,
+    machines.strangers,
+    machines.constraints,
+  ]);
+}
+
 export async function fatesOf<Id>(change: PoolChange<Id>): Promise<Fate<Id>[]> {
   const { nodes, before, after, leaving } = change;
   const placed = nodes.flatMap((node) => node.pods.map((pod) => ({ pod, node })));
@@ -67,13 +86,16 @@ export async function fatesOf<Id>(change: PoolChange<Id>): Promise<Fate<Id>[]> {
       })),
     );
 
+  // While a pool offers the same nodes, what was not checked stays as it is too.
+  const offered = after && nodesOffered(after);
+  const isSame = offered !== undefined && offered === nodesOffered(before);
   let others: OtherPool<Id>[] | undefined;
   const fates: Fate<Id>[] = [];
   for (const { group, runsOn, mustLeave } of groups) {
     const circumstances = { isResident: true, runsOn };
     const fit = after?.of(group.demands, circumstances);
     if (fit?.misfits.length === 0) {
-      fates.push({ ...group, outcome: 'stays', doubts: fit.doubts });
+      fates.push({ ...group, outcome: 'stays', doubts: isSame && !mustLeave ? [] : fit.doubts });
       continue;
     }
     const wasMisfit = before.of(group.demands, circumstances).misfits.length > 0;

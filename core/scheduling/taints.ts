@@ -25,7 +25,7 @@ export function taintMisfits(taints: Taint[], tolerations: Toleration[]): Misfit
       const isEffect = BLOCKING.some((effect) => isTolerated(tolerations, { ...taint, effect }));
       return {
         rule: 'taint',
-        message: `does not tolerate ${name}${isEffect ? `:${taint.effect}` : ''}`,
+        message: `does not tolerate ${taint.value ? '' : 'the taint '}${name}${isEffect ? `:${taint.effect}` : ''}`,
         remedy: taint.remove && { label: `Remove the taint ${name}`, edits: taint.remove },
       };
     });

@@ -55,6 +55,8 @@ const CLOUD_DOMAINS = [
 export function isSystemLabel(key: string, ...vendorDomains: string[]): boolean {
   const domain = `.${key.split('/')[0]}`;
   return (
-    key.includes('/') && [...CLOUD_DOMAINS, ...vendorDomains].some((known) => domain.endsWith(`.${known}`))
+    key.includes('/') &&
+    !key.startsWith('karpenter.') &&
+    [...CLOUD_DOMAINS, ...vendorDomains].some((known) => domain.endsWith(`.${known}`))
   );
 }

@@ -33,6 +33,13 @@ const shopStaging: ClusterOutline = {
   ],
 };
 
+/** CAST AI starts nodes in the shop's cluster too, and pods run on them. */
+function castNodes(): { all: string[]; workers: string[] } {
+  const nodes = castai.company().clusters.find(({ id }) => id === EKS)?.nodes ?? [];
+  const workers = nodes.filter(({ template }) => template === 'spot-workers');
+  return { all: nodes.map(({ name }) => name), workers: workers.map(({ name }) => name) };
+}
+
 const cluster = (team: string, env: string, ...members: string[]): object => ({
   name: `${team}-${env}`,
   labels: { env, team },
@@ -45,7 +52,7 @@ export const company = (): DemoEstate => ({
     { id: 'cloudfleet', provider: 'cloudfleet', imitation: { seed: cloudfleet.company } },
     { id: 'spot', provider: 'spot', imitation: { seed: spot.company } },
     { id: 'castai', provider: 'castai', imitation: { seed: castai.company } },
-    { id: 'kubernetes', provider: 'kubernetes', imitation: { seed: kubernetes.company } },
+    { id: 'kubernetes', provider: 'kubernetes', imitation: { seed: () => kubernetes.company(castNodes()) } },
     {
       id: 'shop-staging',
       provider: 'kubernetes',

@@ -17,7 +17,7 @@ export const links = {
     `/resources/${addressPath(address)}${queryString({ tab })}`,
   edit: (
     address: Address,
-    { field, ...opening }: { field?: Pointer; version?: string; saving?: string } = {},
+    { field, ...opening }: { field?: Pointer; version?: string; saving?: string; admit?: string } = {},
   ): string =>
     `/resources/${addressPath(address)}/edit${queryString(opening)}${field ? `#${encodeURI(field)}` : ''}`,
   /** Where a kind and a parent are picked. */

@@ -26,6 +26,7 @@ import { Freshness } from '#src/components/ui/Freshness.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { PageHeader } from '#src/components/ui/PageHeader.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
+import { PendingPods } from '#src/components/workloads/PendingPods.tsx';
 
 const RECENT_CHANGES = 6;
 
@@ -77,6 +78,7 @@ export function ClusterPage(): ReactNode {
             <ResourceLinks label="Failing or changing" resources={notReady.items} withReasons />
           </Section>
         )}
+        <PendingPods cluster={name} />
         <Section title="Pools" aside={rest(pools)}>
           {pools.total > 0 ? (
             <PoolTable pools={pools.items} />

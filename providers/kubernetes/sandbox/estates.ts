@@ -14,17 +14,20 @@ import { faulty, ordinary, stateOf } from './seed/index.ts';
 import { architectures, capacity, families, nodeClass, template } from './seed/karpenter.ts';
 import { RUNNING } from './seed/nodes.ts';
 import type { SeedObject } from './seed/seed-object.ts';
+import { inPool, shopWorkloads, withWorkloads, type SeedWorkload } from './seed/workloads.ts';
 import type { State } from './state.ts';
 
-/** The ordinary objects, with checkout close to its limit. */
-export const company = (): State =>
-  stateOf(ordinary, {
+/** The ordinary objects, with checkout close to its limit. Another provider has started `others.all` in the cluster. */
+export function company(others: { all: string[]; workers: string[] }): State {
+  const state = stateOf(ordinary, {
     ...RUNNING,
     checkout: [
       [6, 'm7i.2xlarge', 'on-demand'],
       [3, 'r7i.xlarge', 'on-demand'],
     ],
   });
+  return withWorkloads(state, shopWorkloads(others.workers), others.all);
+}
 
 export const faults = (): State => stateOf(faulty, {});
 
@@ -60,9 +63,28 @@ function classOf(cluster: ClusterOutline, pool?: PoolOutline): SeedObject {
   return { definition: ec2NodeClasses, ageInDays: 240, metadata: { name: pool?.name ?? 'standard' }, spec };
 }
 
+/** A pool at its limit has pods that wait for it. */
+function workloadsOf({
+  name,
+  onDemandNodes,
+  spotNodes,
+  maxNodes,
+  vcpusPerNode,
+  trouble,
+}: PoolOutline): SeedWorkload[] {
+  const nodes = onDemandNodes + spotNodes;
+  const spec = { nodeSelector: inPool(name) };
+  const waiting = { name: `${name}/backlog`, pods: 2, spec, requests: { cpu: vcpusPerNode - 1 } };
+  if (trouble === 'changing') return [];
+  return [
+    { name: `${name}/server`, pods: nodes * 2, on: inPool(name) },
+    ...(nodes === maxNodes ? [waiting] : []),
+  ];
+}
+
 export function outlined(cluster: ClusterOutline): State {
   const { pools } = cluster;
   const classes = [classOf(cluster), ...pools.filter(hasOwnClass).map((pool) => classOf(cluster, pool))];
   const running = Object.fromEntries(pools.map((pool) => [pool.name, awsBatchesOf(pool)]));
-  return stateOf([...pools.map(poolOf), ...classes], running);
+  return withWorkloads(stateOf([...pools.map(poolOf), ...classes], running), pools.flatMap(workloadsOf));
 }

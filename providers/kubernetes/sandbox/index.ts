@@ -8,6 +8,7 @@ import { readHandlers } from './reads.ts';
 import { SERVER } from './replies.ts';
 import { seed } from './seed/index.ts';
 import { Storage } from './state.ts';
+import { workloadHandlers } from './workloads/reads.ts';
 import { writeHandlers } from './writes.ts';
 
 export const sandbox: Sandbox<Settings> = {
@@ -21,6 +22,6 @@ export const sandbox: Sandbox<Settings> = {
   handlers(store) {
     const storage = new Storage(store);
     const writes = definitions.flatMap((definition) => writeHandlers(storage, definition));
-    return [...discoveryHandlers(), ...readHandlers(storage), ...writes];
+    return [...discoveryHandlers(), ...readHandlers(storage), ...workloadHandlers(storage), ...writes];
   },
 };

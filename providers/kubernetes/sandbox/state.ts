@@ -1,9 +1,12 @@
 import { equal, omit, type JsonObject } from '#core/json.ts';
 import { setAt } from '#core/pointer.ts';
 import type { SandboxStore } from '../../provider.ts';
-import { stringsAt, textAt } from '../read.ts';
+import { textAt } from '../read.ts';
 import type { Definition } from './definition.ts';
 import { definitions } from './kinds/index.ts';
+import { poolNameOf, poolsAmong } from './workloads/drift.ts';
+import { stepKarpenter } from './workloads/karpenter.ts';
+import type { SandboxWorkload } from './workloads/objects.ts';
 
 export type State = {
   revision: number;
@@ -12,15 +15,23 @@ export type State = {
   nodes: JsonObject[];
   /** When each changed object's controller gets to it, by uid. */
   due: Record<string, number>;
+  /** Without them, no node is ever started or replaced. */
+  workloads?: SandboxWorkload[];
+  /** The nodes that another provider has started in the cluster. */
+  otherNodes?: string[];
 };
 
 const CONTROLLER_DELAY_MS = 1500;
+/** Slow enough to watch a rollout, and quick enough to see it end. */
+const KARPENTER_STEP_MS = 3000;
 
 export const uidOf = (object: JsonObject): string => textAt(object, '/metadata/uid') ?? '';
 
 /** The sandbox's etcd, with the controllers that act on it. */
 export class Storage {
   readonly #store: SandboxStore;
+  /** When Karpenter took its last step, and the revision that this left if it found nothing to do. */
+  #stepped: { at: number; idleAt?: number; state?: State } = { at: 0 };
 
   constructor(store: SandboxStore) {
     this.#store = store;
@@ -31,7 +42,7 @@ export class Storage {
   }
 
   list({ type }: Definition, namespace?: string): JsonObject[] {
-    this.#runControllers();
+    this.runControllers();
     return this.state.objects.filter(
       (object) =>
         object.kind === type.kind &&
@@ -70,15 +81,14 @@ export class Storage {
     state.objects = state.objects.filter((other) => uidOf(other) !== uidOf(object));
     if (object.kind === 'NodePool') {
       const name = textAt(object, '/metadata/name');
-      state.nodes = state.nodes.filter(
-        (node) => stringsAt(node, '/metadata/labels')['karpenter.sh/nodepool'] !== name,
-      );
+      state.nodes = state.nodes.filter((node) => poolNameOf(node) !== name);
     }
     this.#store.save();
   }
 
-  #runControllers(): void {
+  runControllers(): void {
     const { state } = this;
+    if (state.workloads) this.#runKarpenter();
     for (const object of state.objects) {
       if ((state.due[uidOf(object)] ?? Infinity) > Date.now()) continue;
       state.due = omit(state.due, [uidOf(object)]) as State['due'];
@@ -88,5 +98,25 @@ export class Storage {
       if (textAt(object, '/metadata/deletionTimestamp')) this.remove(object);
       else if (status && !equal(status, object.status)) this.put({ ...object, status });
     }
+  }
+
+  #runKarpenter(): void {
+    const { state } = this;
+    const { at, idleAt, state: stepped } = this.#stepped;
+    // Without a write, only the end of a budget's window can give it something to do.
+    const pauseMs = stepped === state && idleAt === state.revision ? 60_000 : KARPENTER_STEP_MS;
+    if (Date.now() < at + pauseMs) return;
+    const { nodes } = state;
+    stepKarpenter(state);
+    this.#stepped = { at: Date.now(), state, idleAt: state.nodes === nodes ? state.revision : undefined };
+    if (state.nodes === nodes) return;
+    state.revision += 1;
+    const changed = [...nodes, ...state.nodes].filter(
+      (node) => nodes.includes(node) !== state.nodes.includes(node),
+    );
+    for (const pool of poolsAmong(state.objects))
+      if (changed.some((node) => poolNameOf(node) === textAt(pool, '/metadata/name')))
+        state.due[uidOf(pool)] ??= 0;
+    this.#store.save();
   }
 }

@@ -48,6 +48,7 @@ export const kindRoutes = ({ connections, estate, config }: PolicySources): Rout
         hasPolicies:
           parent !== undefined && hasPolicies({ connections, estate, config }, { ...params, parent }),
         cluster: parent && estate.clusters.of({ ...params, parent }).cluster,
+        hasRollout: kind.rollout !== undefined,
         choosesMachines: kind.machines !== undefined,
         hints: redactHints(description.schema, hints, hiddenFrom(caller, place)),
         denied: { ...denied, ...refusals },

@@ -5,7 +5,7 @@ import { canonical, type JsonObject } from '#core/json.ts';
 import type { Outcome } from '#core/machines/outcome.ts';
 import { PoolFit } from '#core/scheduling/fit.ts';
 import type { NodeOffer } from '#core/scheduling/offer.ts';
-import type { DaemonSet, NodeFacts, Resources } from '#core/scheduling/pods.ts';
+import { ZONE, type DaemonSet, type NodeFacts, type Resources } from '#core/scheduling/pods.ts';
 import { sumResources } from '#core/scheduling/size.ts';
 import { ProviderError } from '#providers/kit/errors.ts';
 import type { Kind, PodSource, Stored } from '#providers/provider.ts';
@@ -50,7 +50,7 @@ export const closedReason = ({ status }: Stored): string | undefined => CLOSED_B
 
 function foreignLabelsOf(offer: NodeOffer, nodes: Node[]): Set<string> {
   const keys = new Set(offer.isExact ? [] : nodes.flatMap(({ labels }) => Object.keys(labels)));
-  for (const { key } of offer.labels) keys.delete(key);
+  for (const key of [ZONE, ...offer.labels.map((label) => label.key)]) keys.delete(key);
   return keys;
 }
 

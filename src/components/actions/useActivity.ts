@@ -24,7 +24,7 @@ export function useActivity(address: Address): UseQueryResult<Activity> {
   const seen = useRef(operations);
   useEffect(() => {
     if (seen.current && seen.current !== operations) {
-      for (const part of ['nodes', 'cost'])
+      for (const part of ['nodes', 'cost', 'rollout'])
         void queryClient.invalidateQueries({ queryKey: [`${path}/${part}`] });
     }
     seen.current = operations;

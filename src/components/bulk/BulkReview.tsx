@@ -172,7 +172,7 @@ function Sending({
         {mayApply && (
           <GuardedButton
             color={acknowledgement.checkbox ? 'red' : undefined}
-            denied={unready ?? (acknowledgement.given ? undefined : 'Tick “I understand” first.')}
+            denied={unready ?? acknowledgement.missing}
             disabled={isBusy(false)}
             loading={isBusy(true)}
             onClick={() => send(true)}

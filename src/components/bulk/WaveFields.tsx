@@ -1,4 +1,4 @@
-import { Group, TextInput } from '@mantine/core';
+import { Checkbox, Group, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { parseWaves, type TypedWaves } from './waves.ts';
 
@@ -29,6 +29,13 @@ export function WaveFields({
         value={value.pause}
         error={faults?.pause}
         onChange={({ target }) => onChange({ ...value, pause: target.value })}
+      />
+      <Checkbox
+        label="Wait until a wave's nodes have been replaced"
+        w="100%"
+        disabled={value.sizes.trim() === ''}
+        checked={value.waitForRollout === true}
+        onChange={({ target }) => onChange({ ...value, waitForRollout: target.checked })}
       />
     </Group>
   );

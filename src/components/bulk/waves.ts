@@ -4,18 +4,28 @@ import { LONGEST_PAUSE_SECONDS } from '#core/bulk/limits.ts';
 export interface TypedWaves {
   sizes: string;
   pause: string;
+  waitForRollout?: boolean;
 }
 
 /** One resource first, so that a bad edit stops early. */
 export const CAUTIOUS: TypedWaves = { sizes: '1, 5', pause: '60' };
 
 /** Without sizes, all items are one wave. */
-export function parseWaves({ sizes, pause }: TypedWaves): { waves?: Waves; faults?: Partial<TypedWaves> } {
+export function parseWaves({ sizes, pause, waitForRollout }: TypedWaves): {
+  waves?: Waves;
+  faults?: Partial<TypedWaves>;
+} {
   const words = sizes.split(/[\s,;]+/).filter(Boolean);
   if (words.length === 0) return {};
   if (!words.every((word) => /^[1-9]\d{0,5}$/.test(word)))
     return { faults: { sizes: 'Give whole numbers above 0, such as 1, 5.' } };
   if (!/^\d*$/.test(pause.trim()) || Number(pause) > LONGEST_PAUSE_SECONDS)
     return { faults: { pause: `Give a whole number of seconds, up to ${LONGEST_PAUSE_SECONDS}.` } };
-  return { waves: { sizes: words.map(Number), pauseSeconds: Number(pause) } };
+  return {
+    waves: {
+      sizes: words.map(Number),
+      pauseSeconds: Number(pause),
+      waitForRollout: waitForRollout || undefined,
+    },
+  };
 }

@@ -92,9 +92,12 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
           counts.failed > 0 &&
           resumeOption('retryFailed', `Try ${counted(counts.failed, 'failed item')} again`)}
         {mayApply &&
-          stopped?.by === null &&
           change.waves &&
-          resumeOption('ignoreHealth', 'Go on even if the last wave is less healthy than before')}
+          (stopped?.by === null || change.waves.waitForRollout) &&
+          resumeOption(
+            'ignoreHealth',
+            `Go on even if the last wave is less healthy than before${change.waves.waitForRollout ? ', or still has nodes to replace' : ''}`,
+          )}
         {mayApply && acknowledgement.checkbox}
       </div>
       <div className={classes.buttons}>
@@ -127,9 +130,7 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
             </GuardedButton>
             <GuardedButton
               color={acknowledgement.checkbox ? 'red' : undefined}
-              denied={
-                denied.apply ?? unready ?? (acknowledgement.given ? undefined : 'Tick “I understand” first.')
-              }
+              denied={denied.apply ?? unready ?? acknowledgement.missing}
               loading={isBusy('apply')}
               onClick={() => decision.mutate({ action: 'apply', body: { ...resume, digest } })}
             >

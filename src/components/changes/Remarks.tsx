@@ -2,6 +2,8 @@ import type { ReactNode } from 'react';
 import { counted } from '#core/form/words.ts';
 import { isError } from '#core/issue.ts';
 import { groupBy } from '#core/machines/collections.ts';
+import { nameOfWorkload } from '#core/scheduling/pods.ts';
+import { describeFate } from '#core/scheduling/words.ts';
 import { OUTCOMES } from '#src/components/policies/outcomes.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { Few } from './Few.tsx';
@@ -10,6 +12,7 @@ import type { PlannedItem } from './items.ts';
 import { CAVEAT_TITLE } from './words.ts';
 
 const FIRST_REMARKS = 4;
+const FIRST_STRANDED = 8;
 const MOST_NAMED = 3;
 const TONES = ['danger', 'warning', 'info'];
 
@@ -20,10 +23,33 @@ interface Remark {
   message: string;
 }
 
+function remarksOnPods(item: PlannedItem): Remark[] {
+  const { workloads, impact } = item.plan;
+  if (!workloads) return [];
+  const { checked, moved, droppedDaemonSets, blocked, notChecked } = workloads;
+  const remarks = (tone: Remark['tone'], title: string, messages: string[]): Remark[] =>
+    messages.map((message) => ({ item, tone, title, message }));
+  return [
+    ...remarks('warning', 'New nodes will lack a DaemonSet', droppedDaemonSets.map(nameOfWorkload)),
+    ...remarks(
+      'warning',
+      'Nodes are held',
+      blocked.map(({ reason }) => reason),
+    ),
+    ...remarks('info', 'A workload would have to move to another pool', moved.map(describeFate)),
+    ...remarks(
+      checked || impact === 'none' ? 'info' : 'warning',
+      checked ? 'Not checked' : 'Workloads were not checked',
+      notChecked,
+    ),
+  ];
+}
+
 function remarksOn(item: PlannedItem): Remark[] {
   const { policies, notices, issues } = item.plan;
   const warning = (title: string, message: string): Remark => ({ item, tone: 'warning', title, message });
   return [
+    ...remarksOnPods(item),
     ...policies.map(({ name, outcome, message, reason = '' }): Remark => {
       const { tone, title } = OUTCOMES[outcome];
       return { item, tone, title, message: `${message} (${name}) ${reason}` };
@@ -41,21 +67,44 @@ function named(items: PlannedItem[]): string {
   return items.length > MOST_NAMED ? `${counted(items.length, 'item')}: ${names}, …` : names;
 }
 
+function Stranded({ items }: { items: PlannedItem[] }): ReactNode {
+  const all = items.flatMap(
+    (item) => item.plan.workloads?.stranded.map((workload) => ({ item, workload })) ?? [],
+  );
+  if (all.length === 0) return null;
+  return (
+    <Notice tone="danger" title="With the whole change applied, these workloads will fit no pool">
+      <Few items={all} first={FIRST_STRANDED}>
+        {(shown) =>
+          shown.map(({ item, workload }, index) => (
+            <p key={index}>
+              {describeFate(workload)} <span className="ff-dim">On {describeItem(item)}</span>
+            </p>
+          ))
+        }
+      </Few>
+    </Notice>
+  );
+}
+
 /** What the items' plans warn of, each thing once, so that nothing is only in a folded row. */
 export function Remarks({ items }: { items: PlannedItem[] }): ReactNode {
   const remarks = [
     ...groupBy(items.flatMap(remarksOn), ({ title, message }) => `${title} ${message}`),
   ].toSorted(([, [a]], [, [b]]) => TONES.indexOf(a.tone) - TONES.indexOf(b.tone));
   return (
-    <Few items={remarks} first={FIRST_REMARKS}>
-      {(shown) =>
-        shown.map(([key, same]) => (
-          <Notice key={key} tone={same[0].tone} title={same[0].title}>
-            <p>{same[0].message}</p>
-            <p>{named([...new Set(same.map(({ item }) => item))])}</p>
-          </Notice>
-        ))
-      }
-    </Few>
+    <>
+      <Stranded items={items} />
+      <Few items={remarks} first={FIRST_REMARKS}>
+        {(shown) =>
+          shown.map(([key, same]) => (
+            <Notice key={key} tone={same[0].tone} title={same[0].title}>
+              <p>{same[0].message}</p>
+              <p>{named([...new Set(same.map(({ item }) => item))])}</p>
+            </Notice>
+          ))
+        }
+      </Few>
+    </>
   );
 }

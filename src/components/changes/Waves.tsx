@@ -25,7 +25,7 @@ function Status({
 }): ReactNode {
   if (!progress) {
     const pause = waves?.pauseSeconds ? `, ${counted(waves.pauseSeconds, 'second')} apart` : '';
-    return `${counted(count, 'wave')}${pause}. Each starts only when the last one's resources are no less healthy than before.`;
+    return `${counted(count, 'wave')}${pause}. Each starts only when the last one's resources are no less healthy than before${waves?.waitForRollout ? ', and their nodes have been replaced' : ''}.`;
   }
   const wave = `wave ${formatCount(progress.wave)} of ${formatCount(progress.waves)}`;
   if (state === 'applied') return `Applied in ${counted(progress.waves, 'wave')}.`;

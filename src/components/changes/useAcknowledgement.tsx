@@ -2,33 +2,44 @@ import { Checkbox } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { StoredChange } from '#core/api/changes.ts';
 import { acknowledgementOf } from '#src/components/review/parts.tsx';
+import { useStranding } from '#src/components/workloads/useStranding.tsx';
 import { isPlanned } from './items.ts';
 
 export interface Acknowledgement {
-  /** Nothing left to send is disruptive, or this very change has been acknowledged. */
-  given: boolean;
+  /** What is yet to be ticked before this very change can be applied. */
+  missing: string | undefined;
   checkbox: ReactNode;
 }
 
-/** The "I understand" that applying a disruptive change needs. */
+/** The ticks that applying a disruptive or stranding change needs. */
 export function useAcknowledgement({ items, digest }: StoredChange, isOutdated: boolean): Acknowledgement {
   const [acknowledged, setAcknowledged] = useState<string>();
-  const disruptive = items
+  const plans = items
     .filter(isPlanned)
-    .filter(
-      ({ state, plan }) => ['pending', 'stale', 'failed'].includes(state) && plan.consequences.disruptive,
-    );
+    .filter(({ state }) => ['pending', 'stale', 'failed'].includes(state))
+    .map(({ plan }) => plan);
+  const disruptive = plans.filter(({ consequences }) => consequences.disruptive);
   // A tick on plans that are about to be replaced would vanish with them.
   const checked = acknowledged === digest && !isOutdated;
+  const stranding = useStranding(plans, isOutdated ? undefined : digest);
+  const lacks = [
+    disruptive.length > 0 && !checked && '“I understand”',
+    !stranding.given && '“I accept”',
+  ].filter(Boolean);
   return {
-    given: disruptive.length === 0 || checked,
-    checkbox: disruptive.length > 0 && (
-      <Checkbox
-        label={acknowledgementOf(disruptive.map(({ plan }) => plan))}
-        checked={checked}
-        disabled={isOutdated}
-        onChange={() => setAcknowledged(checked ? undefined : digest)}
-      />
+    missing: lacks.length > 0 ? `Tick ${lacks.join(' and ')} first.` : undefined,
+    checkbox: (disruptive.length > 0 || stranding.checkbox) && (
+      <>
+        {disruptive.length > 0 && (
+          <Checkbox
+            label={acknowledgementOf(disruptive)}
+            checked={checked}
+            disabled={isOutdated}
+            onChange={() => setAcknowledged(checked ? undefined : digest)}
+          />
+        )}
+        {stranding.checkbox}
+      </>
     ),
   };
 }

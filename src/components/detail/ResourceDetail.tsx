@@ -15,6 +15,7 @@ import { PageHeader } from '#src/components/ui/PageHeader.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
 import { StatusBadge } from '#src/components/ui/StatusBadge.tsx';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
+import { Rollout } from '#src/components/workloads/onDemand.ts';
 import { DeleteResource } from './DeleteResource.tsx';
 import classes from './ResourceDetail.module.css';
 import { ResourceMenu } from './ResourceMenu.tsx';
@@ -92,7 +93,11 @@ export function ResourceDetail({ resource, kind, freshness }: Props): ReactNode 
             {activity.error.message}
           </Notice>
         )}
-        <Operations operations={shownOperations} actions={actions} onRequest={setRequest} />
+        {kind.hasRollout ? (
+          <Rollout resource={resource} when="under-way" />
+        ) : (
+          <Operations operations={shownOperations} actions={actions} onRequest={setRequest} />
+        )}
       </div>
       <ResourceViews resource={resource} kind={kind} aside={freshness} />
       {request && <ActionDialog resource={resource} {...request} onClose={() => setRequest(undefined)} />}

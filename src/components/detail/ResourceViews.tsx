@@ -10,6 +10,7 @@ import { Nodes } from '#src/components/nodes/Nodes.tsx';
 import { Summary } from '#src/components/summary/Summary.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
+import { Rollout } from '#src/components/workloads/onDemand.ts';
 import { Tabs } from './Tabs.tsx';
 
 const CodeTab = onDemand(async () => (await import('#src/components/code/CodeTab.tsx')).CodeTab, <Loading />);
@@ -38,7 +39,14 @@ export function ResourceViews({ resource, kind, aside }: Props): ReactNode {
   const summary: View = { label: 'Summary', content: <Summary resource={resource} kind={kind} /> };
   const views: View[] = [
     summary,
-    { tab: 'nodes', label: 'Nodes', count: nodeCount, content: <Nodes nodes={nodes} /> },
+    {
+      tab: 'nodes',
+      label: 'Nodes',
+      count: nodeCount,
+      content: (
+        <Nodes nodes={nodes}>{kind.hasRollout && <Rollout resource={resource} when="at-rest" />}</Nodes>
+      ),
+    },
     { tab: 'history', label: 'History', content: <ResourceHistory resource={resource} /> },
     { tab: 'code', label: 'Code', content: <CodeTab resource={resource} /> },
   ];

@@ -37,6 +37,7 @@ const ReviewDialog = onDemand(async () => (await import('../review/ReviewDialog.
 const LiveMachines = onDemand(async () => (await import('./Machines.tsx')).LiveMachines);
 const ReviewedMachines = onDemand(async () => (await import('./Machines.tsx')).ReviewedMachines);
 const LivePolicies = onDemand(async () => (await import('../policies/LivePolicies.tsx')).LivePolicies);
+const OpenedAdmission = onDemand(async () => (await import('./OpenedAdmission.tsx')).OpenedAdmission);
 const OpenedSaving = onDemand(async () => (await import('./OpenedSaving.tsx')).OpenedSaving);
 const ExportDialog = onDemand(async () => (await import('../code/ExportDialog.tsx')).ExportDialog);
 const DraftOffers = onDemand(async () => (await import('./DraftOffer.tsx')).DraftOffers);
@@ -96,7 +97,7 @@ export function Editor({
   const id = 'id' in address ? address.id : undefined;
   // With its id, a stored resource's running nodes are priced too.
   const priced = useMemo(() => ({ ...place, id }), [place, id]);
-  const saving = new URLSearchParams(useLocation().search).get('saving');
+  const { saving, admit } = Object.fromEntries(new URLSearchParams(useLocation().search));
   const settled = useSettled();
   useFieldInAddress(form);
   useEffect(() => (settled ? ReviewDialog.preload() : undefined), [settled]);
@@ -171,6 +172,9 @@ export function Editor({
         )}
         <SchemaNotice kind={kind} />
         {saving && !creating && <OpenedSaving place={priced} id={saving} onApplied={startReview} />}
+        {admit && 'id' in address && (
+          <OpenedAdmission address={address} pod={admit} onApplied={startReview} />
+        )}
         {notices}
       </Columns>
       <ActionBar

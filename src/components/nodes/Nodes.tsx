@@ -19,7 +19,14 @@ const ROWS_AT_A_TIME = 100;
 
 const capacityOf = ({ lifecycle }: Node): string | undefined => lifecycle && capitalise(lifecycle);
 
-export function Nodes({ nodes }: { nodes: UseQueryResult<NodeList> }): ReactNode {
+/** `children` follow the table. */
+export function Nodes({
+  nodes,
+  children,
+}: {
+  nodes: UseQueryResult<NodeList>;
+  children?: ReactNode;
+}): ReactNode {
   const [shown, setShown] = useState(ROWS_AT_A_TIME);
   if (nodes.error)
     return <ErrorState title="The nodes cannot be read" error={nodes.error} onRetry={nodes.refetch} />;
@@ -75,6 +82,7 @@ export function Nodes({ nodes }: { nodes: UseQueryResult<NodeList> }): ReactNode
           Show more of {formatCount(items.length)}
         </Button>
       )}
+      {children}
     </Stack>
   );
 }

@@ -1,8 +1,8 @@
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { NEAR_LIMIT } from '#core/near-limit.ts';
 import type { Overview } from '#core/api/overview.ts';
-import { formatCount } from '#core/form/words.ts';
+import { counted, formatCount } from '#core/form/words.ts';
 import { useWaitingCount } from '#src/api/waiting.ts';
 import { links } from '#src/app/links.ts';
 import { formatMonthly } from '#src/components/machines/format.ts';
@@ -19,6 +19,7 @@ interface Props {
   alone?: boolean;
 }
 
+const MOST_CLUSTERS = 3;
 const FAILING = links.list({ state: 'failing' });
 const NEAR = links.overview('near-limit');
 const CHANGING = links.overview('changing');
@@ -30,6 +31,27 @@ const seeAll = (to: string, total: number, alone?: boolean): { to: string; label
 const nothing = (gap: string | undefined, words: string): ReactNode => (
   <PanelNote>{gap ? `Of what was read, nothing ${words}.` : `Nothing ${words}.`}</PanelNote>
 );
+
+function WaitingPods({ total, clusters, unread }: Overview['waitingPods']): ReactNode {
+  const gap = unread > 0 && `The pods of ${counted(unread, 'cluster')} could not be counted.`;
+  if (total === 0) return gap && <PanelNote>{gap}</PanelNote>;
+  const named = clusters.slice(0, MOST_CLUSTERS);
+  const rest = total - named.reduce((sum, { pods }) => sum + pods, 0);
+  return (
+    <PanelNote>
+      {counted(total, 'pod')} {total === 1 ? 'waits' : 'wait'} for a node:{' '}
+      {named.map(({ name, pods }, index) => (
+        <Fragment key={index}>
+          {index > 0 && ', '}
+          <Link className="ff-link" to={links.cluster(name)}>
+            {formatCount(pods)} in {name}
+          </Link>
+        </Fragment>
+      ))}
+      {rest > 0 && ` and ${formatCount(rest)} elsewhere`}. {gap}
+    </PanelNote>
+  );
+}
 
 function Failing({ overview }: Props): ReactNode {
   const { failing } = overview;
@@ -43,6 +65,7 @@ function Failing({ overview }: Props): ReactNode {
       more={seeAll(FAILING, failing.total)}
     >
       {failing.total === 0 ? nothing(gap, 'is failing') : <FailingRows {...failing} />}
+      <WaitingPods {...overview.waitingPods} />
       {failing.unknown > 0 && (
         <PanelNote>
           Not counted:{' '}

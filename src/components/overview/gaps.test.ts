@@ -26,7 +26,7 @@ test('unread nodes, prices and rolls concern only the answers that rest on them'
   expect(gaps({ usage: { pending: 2, unread: 1, unpricedNodes: 3 }, searching: true })).toEqual({
     failing: undefined,
     nearLimit: nodes,
-    changing: 'Still looking for rolls.',
+    changing: 'Some rolls and rollouts have not been read.',
     costs: `${nodes} No price for 3 nodes.`,
   });
 });

@@ -33,7 +33,7 @@ export function gapsOf({ unhealthy, usage, changing }: Overview): Record<Questio
   return {
     failing: connections,
     nearLimit: nodes,
-    changing: sentences(connections, changing.searching && 'Still looking for rolls.'),
+    changing: sentences(connections, changing.searching && 'Some rolls and rollouts have not been read.'),
     costs: sentences(
       nodes,
       usage.unpricedNodes > 0 && `No price for ${counted(usage.unpricedNodes, 'node')}.`,

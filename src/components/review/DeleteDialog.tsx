@@ -60,7 +60,7 @@ export function DeleteDialog({ resource, kind, onClose, onDeleted }: Props): Rea
   return (
     <Dialog size={600} title={`Delete ${resource.name}`} onClose={sending ? () => {} : onClose}>
       <div className={classes.stack}>
-        {plan ? <ConsequencesNotice plan={plan} /> : !error && <Loading rows={2} />}
+        {plan ? <ConsequencesNotice plan={plan} onReplan={write.replan} /> : !error && <Loading rows={2} />}
         {plan && <IssueList title="Before you delete it" schema={kind.schema} issues={plan.issues} />}
         <SmallFields form={optionsForm} />
         {plan && <RequestDetails plan={plan} />}

@@ -124,7 +124,7 @@ export function ReviewDialog({
         {empty && leftBehindList}
         {plan && !empty && (
           <>
-            <ConsequencesNotice plan={plan} />
+            <ConsequencesNotice plan={plan} onReplan={write.replan} />
             {!error && issueList}
             {leftBehindList}
             {plan.changes.length > 0 && (

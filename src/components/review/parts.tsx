@@ -10,10 +10,12 @@ import { Labels } from '#src/components/clusters/Labels.tsx';
 import type { DocumentForm } from '#src/components/form/state/DocumentForm.ts';
 import { PolicyNotices } from '#src/components/policies/PolicyNotices.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
+import { useStranding } from '#src/components/workloads/useStranding.tsx';
+import { WorkloadEffects } from '#src/components/workloads/WorkloadEffects.tsx';
 import classes from './Review.module.css';
 
 /** What a review opens with: where the write goes, what it does to nodes, and what else to know first. */
-export function ConsequencesNotice({ plan }: { plan: Plan }): ReactNode {
+export function ConsequencesNotice({ plan, onReplan }: { plan: Plan; onReplan?: () => void }): ReactNode {
   const { cluster, labels, connection, parentTitle, parentName } = plan.target;
   return (
     <>
@@ -40,6 +42,13 @@ export function ConsequencesNotice({ plan }: { plan: Plan }): ReactNode {
         )}
       </dl>
       <EffectOnNodes plan={plan} />
+      {plan.workloads && (
+        <WorkloadEffects
+          workloads={plan.workloads}
+          keepsNodes={!disturbsNodes(plan)}
+          onCheckAgain={onReplan}
+        />
+      )}
       <PolicyNotices policies={plan.policies} approvers={plan.approvers} />
       {plan.applyDenied !== undefined && plan.policies.every(({ outcome }) => outcome === 'warn') && (
         <Notice title="You can propose this">
@@ -60,7 +69,7 @@ const disturbsNodes = ({ consequences, impact }: Plan): boolean =>
   consequences.disruptive && impact !== 'none' && impact !== 'new-nodes';
 
 function EffectOnNodes({ plan }: { plan: Plan }): ReactNode {
-  const { consequences, impact, changes } = plan;
+  const { consequences, impact, changes, workloads } = plan;
   const { sentence, nodes, notes } = consequences;
   const tone = disturbsNodes(plan) ? (impact === 'replaces-nodes' ? 'danger' : 'warning') : 'info';
   return (
@@ -71,7 +80,8 @@ function EffectOnNodes({ plan }: { plan: Plan }): ReactNode {
           <p key={note}>{note}</p>
         ))}
       {nodes && nodes.names.length > 0 && (
-        <details className={classes.details} open={nodes.names.length <= 16}>
+        // Where workloads are known, they matter more than host names.
+        <details className={classes.details} open={nodes.names.length <= 16 && !workloads?.total}>
           <summary>
             {counted(nodes.names.length, 'node')} {nodes.exact ? 'affected' : 'that may be affected'}
           </summary>
@@ -161,12 +171,13 @@ export function acknowledgementOf(plans: Plan[]): string {
   return `I understand ${risks.filter(Boolean).join(', and ') || effect}`;
 }
 
-/** The note for history, and the acknowledgement that a disruptive plan needs. */
+/** The note for history, and the acknowledgements that a disruptive or stranding plan needs. */
 export function useConsent(plan: Plan | undefined): Consent {
   const [note, setNote] = useState('');
   const [acknowledged, setAcknowledged] = useState<string>();
   const needed = plan?.consequences.disruptive === true;
   const checked = plan !== undefined && acknowledged === plan.digest;
+  const stranding = useStranding(plan ? [plan] : [], plan?.digest);
   const noteField = (
     <TextInput
       label="Note for the history"
@@ -176,17 +187,21 @@ export function useConsent(plan: Plan | undefined): Consent {
       onChange={({ target }) => setNote(target.value)}
     />
   );
-  const checkbox = needed && (
-    <Checkbox
-      className={classes.acknowledgement}
-      label={acknowledgementOf([plan])}
-      checked={checked}
-      onChange={() => setAcknowledged(checked ? undefined : plan.digest)}
-    />
+  const checkbox = (needed || stranding.checkbox) && (
+    <div className={classes.acknowledgement}>
+      {needed && (
+        <Checkbox
+          label={acknowledgementOf([plan])}
+          checked={checked}
+          onChange={() => setAcknowledged(checked ? undefined : plan.digest)}
+        />
+      )}
+      {stranding.checkbox}
+    </div>
   );
   return {
     note,
-    given: !needed || checked,
+    given: (!needed || checked) && stranding.given,
     noteField,
     checkbox,
   };
