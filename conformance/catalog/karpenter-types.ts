@@ -11,3 +11,17 @@ export function karpenterTypes(): Map<string, Record<string, string>> {
     }),
   );
 }
+
+/** What it takes each type to leave for pods, by the type's name. */
+export function karpenterAllocatable(): Map<string, Record<string, string>> {
+  const [, ...sections] = readUpstream('catalog/aws/karpenter-instance-types.md').split(/^### /m);
+  return new Map(
+    sections.map((section) => {
+      const rows = section.split('#### Resources')[1]!.matchAll(/^ \|([a-z][^|\s]*)\|([^|]*)\|$/gm);
+      return [
+        section.split('`')[1]!,
+        Object.fromEntries([...rows].map(([, name, amount]) => [name, amount])),
+      ];
+    }),
+  );
+}

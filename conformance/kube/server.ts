@@ -186,7 +186,20 @@ export async function startKubeServer({ crds = PUBLISHED_CRDS, flags = [] as str
     admin: kubeconfig('admin', { token: tokens.admin }),
     viewer: kubeconfig('viewer', { token: tokens.viewer }),
   };
-  return { url, directory, authority, tokens, kubeconfigs, kubeconfig, request, call, install, grant, stop };
+  return {
+    url,
+    directory,
+    authority,
+    tokens,
+    kubeconfigs,
+    kubeconfig,
+    request,
+    call,
+    install,
+    grant,
+    launch,
+    stop,
+  };
 }
 
 async function freePorts(count: number) {

@@ -39,7 +39,7 @@ export interface Endpoints {
   'GET resources/:connection/:kind/:parent/:id/activity': Activity;
   'GET resources/:connection/:kind/:parent/:id/relations': Relations;
   'GET resources/:connection/:kind/:parent/:id/rollout': Rollout;
-  'POST resources/:connection/:kind/:parent/:id/admission': PodAdmission;
+  'POST admission/:connection/:kind/:parent/:id': PodAdmission;
   'GET pending': PendingPods;
   'GET operations': { items: ResourceOperation[] };
 

@@ -110,7 +110,9 @@ export async function fatesOf<Id>(change: PoolChange<Id>): Promise<Fate<Id>[]> {
       const reason = ownReason ?? 'loses its pool';
       fates.push({ ...group, outcome: 'moves', reason, to: nearest.to, doubts: nearest.fit.doubts });
     } else {
-      const reason = ownReason ?? withoutPool(tried.map((each) => each.fit));
+      const isFull = tried.some((each) => each.fit.misfits.every(({ rule }) => rule === 'limit'));
+      const why = ownReason ?? withoutPool(tried.map((each) => each.fit));
+      const reason = isFull ? `${why} (another pool would take it, but for its limits)` : why;
       fates.push({ ...group, outcome: 'stranded', reason });
     }
   }

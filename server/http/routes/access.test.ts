@@ -14,7 +14,7 @@ const OPEN_TO_ANYONE = [
   'POST /auth/token',
   'POST /auth/sign-out',
 ];
-const POSTS_THAT_WRITE_NOTHING = [/^POST \/api\/v1\/(machines|code)\//];
+const POSTS_THAT_WRITE_NOTHING = [/^POST \/api\/v1\/(machines|code|admission)\//];
 
 const nameOf = ({ method, path }: Route) => `${method} ${path}`;
 const guarded = routes.filter((route) => !OPEN_TO_ANYONE.includes(nameOf(route)));

@@ -32,7 +32,7 @@ export const workloadRoutes = (sources: ReadSources & PoolSources): Route[] => [
   }),
   route({
     method: 'POST',
-    path: `${RESOURCE_PATH}/admission`,
+    path: '/api/v1/admission/:connection/:kind/:parent/:id',
     summary: 'Work out the smallest edit of a draft that would admit a pod that waits. Nothing is written',
     access: 'read',
     body: z.object({ pod: z.string().describe('`namespace/name`'), draft: jsonObject }),

@@ -244,7 +244,7 @@ test('someone scoped to one pool learns of no other pool or pod, and nobody of e
   expect((await get('overview', scoped)).waitingPods.total).toBe(0);
   const body = { pod: 'shop/job-2', draft: edited((await item(pool('checkout'), {})).base, RETAINT) };
   const admission = (as?: string) =>
-    request('POST', `/api/v1/resources/${pool('checkout')}/admission`, { token: as, body });
+    request('POST', `/api/v1/admission/${pool('checkout')}`, { token: as, body });
   expect((await admission(scoped)).body).toEqual({});
   expect((await admission()).body.edit.steps).toEqual([`Remove the taint ${KEY}=payments`]);
 

@@ -4,7 +4,7 @@ import type { NodeList } from '#core/api/resources.ts';
 import type { Change, Consequences, Plan } from '#core/api/writes.ts';
 import { gravest } from '#core/impact/assess.ts';
 import { consequencesOf, reachesNodes } from '#core/impact/consequences.ts';
-import type { Cause } from '#core/impact/reach.ts';
+import { reachOf, type Cause } from '#core/impact/reach.ts';
 import { isError, type Issue } from '#core/issue.ts';
 import type { JsonObject } from '#core/json.ts';
 import { overlaps } from '#core/pointer.ts';
@@ -85,11 +85,8 @@ export async function planOf<Sent>(
   // An editor must be able to review a script. A proposer sees no more than a viewer.
   const level = hiddenFrom(actor, address);
   const changes = redactCopies(changesAt(level), redactor.typed);
-  const forNodes = await consequencesFor(context, action, proposal, causes);
-  const leaving = impact === 'replaces-nodes' ? (forNodes.nodes?.names ?? []) : [];
-  const workloads =
-    prepared &&
-    (await workloadsFor(context, { action, address }, proposal, forNodes.disruptive ? leaving : []));
+  const { leaving, ...forNodes } = await consequencesFor(context, action, proposal, causes);
+  const workloads = prepared && (await workloadsFor(context, { action, address }, proposal, leaving));
   const consequences = withHeldNodes(forNodes, workloads);
   const policies = !proposal.prepare
     ? []
@@ -186,14 +183,15 @@ async function consult<Sent>({
   }
 }
 
+/** `leaving` are the nodes that it may replace or remove. */
 async function consequencesFor(
   { kind, redactor, log }: Context,
   action: string,
   { current, intended }: Proposal<unknown>,
   causes: Cause[],
-): Promise<Consequences> {
+): Promise<Consequences & { leaving: string[] }> {
   const deleting = action === 'delete';
-  if (!current || !causes.some(reachesNodes)) return consequencesOf(causes, { deleting });
+  if (!current || !causes.some(reachesNodes)) return { ...consequencesOf(causes, { deleting }), leaving: [] };
 
   const orElse = <Answer>(
     asked: Promise<Answer> | undefined,
@@ -215,5 +213,7 @@ async function consequencesFor(
     orElse(intended && kind.pace?.(current, intended), () => undefined),
   ]);
   const consequences = consequencesOf(causes, { deleting, nodes, pace });
-  return { ...consequences, notes: consequences.notes.map((note) => redactor.text(note)) };
+  const replacing = causes.filter(({ impact }) => impact === 'replaces-nodes');
+  const notes = consequences.notes.map((note) => redactor.text(note));
+  return { ...consequences, notes, leaving: reachOf(replacing, nodes.items).names };
 }

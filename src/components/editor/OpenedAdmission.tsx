@@ -1,10 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
-import type { Address } from '#core/address.ts';
+import { addressPath, type Address } from '#core/address.ts';
 import { editsBetween } from '#core/form/edits.ts';
 import type { JsonObject } from '#core/json.ts';
 import { redactDocument } from '#core/redaction/documents.ts';
-import { resourcePath } from '#src/api/client.ts';
 import { useGateway } from '#src/api/context.ts';
 import { messageOf } from '#src/api/error.ts';
 import { useDocumentForm } from '#src/components/form/state/context.ts';
@@ -24,7 +23,7 @@ export function OpenedAdmission({ address, pod, onApplied }: Props): ReactNode {
   const form = useDocumentForm();
   const [{ schema, base }] = useState(form.state);
   const [visible] = useState(() => redactDocument(schema, base, 'sensitive').document);
-  const path = `${resourcePath(address)}/admission` as const;
+  const path = `admission/${addressPath(address)}` as const;
   const { data, error } = useQuery({
     queryKey: [path, pod, visible],
     queryFn: () => gateway.request('POST', path, { body: { pod, draft: visible } }),
