@@ -83,8 +83,8 @@ const requests = fc.record({
   cpu: fc.constantFrom('50m', '100m', '250m', '500m', '900m', '1', '1830m', '1930m', '2', '3900m'),
   memory: fc.constantFrom('64Mi', '128Mi', '256Mi', '1Gi', '3Gi', '6500Mi', '7Gi'),
 });
-const containers = (prefix: string, sizes: object[], more = (_: number) => ({})) =>
-  sizes.map((size, index) => asking(size, { name: `${prefix}-${index}`, ...more(index) }));
+const containers = (prefix: string, sizes: object[], more?: (index: number) => object) =>
+  sizes.map((size, index) => asking(size, { name: `${prefix}-${index}`, ...more?.(index) }));
 
 const pod = fc
   .record({

@@ -51,7 +51,7 @@ export function nodePoolOf({
 /** A NodePool in Frankfurt, as the fit sees it. `daemonSets` are pod specs. */
 export async function fitOf(
   pool: JsonObject,
-  { daemonSets = [], nodeClass = undefined, used = {}, runningTypes = [] } = {},
+  { daemonSets = [], nodeClass, used = {}, runningTypes = [] } = {},
 ) {
   const query = await nodePoolMachines(pool, async () => [{ name: 'any', zone: `${REGION}a`, labels: {} }]);
   return new PoolFit({

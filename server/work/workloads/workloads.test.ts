@@ -24,11 +24,7 @@ function clientOf(gateway) {
     const base = (await get(`resources/${resource}`)).document;
     return { resource, base, draft: edited(base, edits) };
   }
-  async function put(
-    resource: string,
-    edits: object,
-    { query = '', token = undefined, digest = undefined } = {},
-  ) {
+  async function put(resource: string, edits: object, { query = '', token, digest } = {}) {
     const { base, draft } = await item(resource, edits);
     return gateway.request('PUT', `/api/v1/resources/${resource}${query}`, {
       body: { base, draft, digest },

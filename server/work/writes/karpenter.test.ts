@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { getAt } from '#core/pointer.ts';
 import { celRules } from '#core/validation/cel/rules.ts';
@@ -171,7 +171,8 @@ describe('drift', () => {
     [budgets({ nodes: '50%' }, { nodes: '3' }), 'at most 3 at a time'],
     [budgets({ nodes: '2' }, { ...freeze('@daily'), nodes: '5' }), 'at most 2 at a time'],
     [
-      budgets({ nodes: '30%' }, freeze('@daily')),
+      // The 30th of February never comes.
+      budgets({ nodes: '30%' }, freeze('0 0 30 2 *')),
       'at most 3 at a time (30% of 10; none during scheduled hours)',
     ],
     [
@@ -179,12 +180,10 @@ describe('drift', () => {
       "but not until its budget's schedule is mended; all of them are held for now",
     ],
     [
-      budgets({ nodes: '30%' }, freeze('0 8 * * *')),
+      budgets({ nodes: '30%' }, freeze('@hourly')),
       'at most 3 at a time (30% of 10; none during scheduled hours); all of them are held for now',
     ],
   ])('under %j goes %s', async (first, pace) => {
-    vi.useFakeTimers({ toFake: ['Date'], now: new Date().setUTCHours(36), shouldAdvanceTime: true });
-    onTestFinished(() => void vi.useRealTimers());
     const { consequences } = await plan('general', { [`${NODE}/expireAfter`]: '1h' }, first);
     expect(consequences.sentence).toBe(`Replaces 10 of 10 nodes, ${pace}`);
   });
