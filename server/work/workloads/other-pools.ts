@@ -1,3 +1,4 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { addressPath, type Address, type Place } from '#core/address.ts';
 import type { JsonObject } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
@@ -63,6 +64,8 @@ export async function poolsIn(
       Number(b.address.connection === cluster.connection),
   );
   for (const { kind, address, stored, document } of inOrder) {
+    // With their matches at hand, hundreds of pools would be opened in one turn.
+    await yieldToOthers();
     try {
       const open = await pools.open(kind, address, stored, around, stored && closedReason(stored));
       const fit = await open.fitOf(document);
