@@ -79,7 +79,7 @@ test('two pools in one change cannot count on each other', async ({ page, api })
   }
   const change = await api.call('POST', 'changes', { title: 'Pause staging', items });
   await page.goto(`/changes/${change.id}`);
-  await expect(page.getByText(/past its limit of 0 vCPU .*\. On /)).toHaveCount(4);
+  await expect(page.getByText(/past its limit of 0 vCPU\. On /)).toHaveCount(4);
   await expect(button(page, 'Apply')).toHaveAttribute('aria-disabled');
   await page.getByRole('checkbox', { name: 'I accept that 4 workloads will fit no pool' }).check();
   await button(page, 'Apply').click();

@@ -112,7 +112,10 @@ export async function fatesOf<Id>(change: PoolChange<Id>): Promise<Fate<Id>[]> {
     } else {
       const isFull = tried.some((each) => each.fit.misfits.every(({ rule }) => rule === 'limit'));
       const why = ownReason ?? withoutPool(tried.map((each) => each.fit));
-      const reason = isFull ? `${why} (another pool would take it, but for its limits)` : why;
+      const reason =
+        isFull && !fit?.misfits.some(({ rule }) => rule === 'limit')
+          ? `${why} (another pool would take it, but for its limits)`
+          : why;
       fates.push({ ...group, outcome: 'stranded', reason });
     }
   }

@@ -6,13 +6,13 @@ import { nameOfWorkload } from '#core/scheduling/pods.ts';
 import { describeFate } from '#core/scheduling/words.ts';
 import { OUTCOMES } from '#src/components/policies/outcomes.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
+import { StrandedList } from '#src/components/workloads/WorkloadEffects.tsx';
 import { Few } from './Few.tsx';
 import { describeItem } from './ItemList.tsx';
 import type { PlannedItem } from './items.ts';
 import { CAVEAT_TITLE } from './words.ts';
 
 const FIRST_REMARKS = 4;
-const FIRST_STRANDED = 8;
 const MOST_NAMED = 3;
 const TONES = ['danger', 'warning', 'info'];
 
@@ -69,20 +69,12 @@ function named(items: PlannedItem[]): string {
 
 function Stranded({ items }: { items: PlannedItem[] }): ReactNode {
   const all = items.flatMap(
-    (item) => item.plan.workloads?.stranded.map((workload) => ({ item, workload })) ?? [],
+    (item) => item.plan.workloads?.stranded.map((workload) => ({ workload, pool: describeItem(item) })) ?? [],
   );
   if (all.length === 0) return null;
   return (
     <Notice tone="danger" title="With the whole change applied, these workloads will fit no pool">
-      <Few items={all} first={FIRST_STRANDED}>
-        {(shown) =>
-          shown.map(({ item, workload }, index) => (
-            <p key={index}>
-              {describeFate(workload)} <span className="ff-dim">On {describeItem(item)}</span>
-            </p>
-          ))
-        }
-      </Few>
+      <StrandedList items={all} />
     </Notice>
   );
 }

@@ -26,6 +26,27 @@ function Fate({ workload }: { workload: DisplacedWorkload }): ReactNode {
   );
 }
 
+/** `pool` says where each runs, in a change of several. */
+export function StrandedList({
+  items,
+}: {
+  items: { workload: DisplacedWorkload; pool?: string }[];
+}): ReactNode {
+  return (
+    <Few items={items} first={FIRST}>
+      {(shown) => (
+        <ul className={classes.list}>
+          {shown.map(({ workload, pool }, index) => (
+            <li key={index}>
+              <Fate workload={workload} /> {pool && <span className="ff-dim">On {pool}</span>}
+            </li>
+          ))}
+        </ul>
+      )}
+    </Few>
+  );
+}
+
 interface Row {
   label: string;
   tone: Tone;
@@ -102,17 +123,7 @@ export function WorkloadEffects({ workloads, keepsNodes, onCheckAgain }: Props):
     <>
       {stranded.length > 0 && (
         <Notice tone="danger" title={`${counted(stranded.length, 'workload')} will fit no pool`}>
-          <Few items={stranded} first={FIRST}>
-            {(shown) => (
-              <ul className={classes.list}>
-                {shown.map((workload, index) => (
-                  <li key={index}>
-                    <Fate workload={workload} />
-                  </li>
-                ))}
-              </ul>
-            )}
-          </Few>
+          <StrandedList items={stranded.map((workload) => ({ workload }))} />
           {keepsNodes && (
             <p className="ff-dim">
               Their pods get no new node, so each waits once the node that it runs on is gone.
