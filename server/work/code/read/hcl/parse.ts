@@ -11,7 +11,7 @@ const BINARY_OPERATOR = /&&|\|\||[=!<>]=|[-+*/%<>]/y;
 function located(scanner: Scanner, parse: () => Shape): Expression {
   scanner.skipBlanks();
   const { offset, line } = scanner;
-  return { ...parse(), line, source: scanner.text.slice(offset, scanner.offset) };
+  return { ...parse(), line, offset, source: scanner.text.slice(offset, scanner.offset) };
 }
 
 function expression(scanner: Scanner): Expression {
@@ -129,15 +129,16 @@ function body(scanner: Scanner, openedAt?: number): Body {
       return openedAt === undefined ? parsed : scanner.fail('this block is never closed', openedAt);
     }
     if (openedAt !== undefined && scanner.take('}')) return parsed;
-    const { line } = scanner;
+    const { line, offset } = scanner;
     const name = scanner.expect(IDENTIFIER, 'an attribute or a block');
     if (scanner.take('=')) {
-      parsed.attributes.push({ name, line, value: expression(scanner) });
+      parsed.attributes.push({ name, line, offset, value: expression(scanner) });
     } else {
       const labels: string[] = [];
       for (let next = label(scanner); next !== undefined; next = label(scanner)) labels.push(next);
       scanner.expect('{', '"=" or "{"');
-      parsed.blocks.push({ type: name, labels, line, ...scanner.nested('kept', () => body(scanner, line)) });
+      const inner = scanner.nested('kept', () => body(scanner, line));
+      parsed.blocks.push({ type: name, labels, line, offset, end: scanner.offset, ...inner });
     }
     scanner.expect(/\n|$|(?=\})/y, 'a new line');
   }

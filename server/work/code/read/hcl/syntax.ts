@@ -11,10 +11,11 @@ export type Shape =
   /** Valid HCL that is never evaluated: operators, conditionals, `for`, splats, template directives. */
   | { kind: 'other' };
 
-export type Expression = Shape & { line: number; source: string };
+/** `source` starts at `offset` in the text. A template's directive has none. */
+export type Expression = Shape & { line: number; offset?: number; source: string };
 
 export interface Body {
-  attributes: { name: string; value: Expression; line: number }[];
+  attributes: { name: string; value: Expression; line: number; offset: number }[];
   blocks: Block[];
 }
 
@@ -22,4 +23,7 @@ export interface Block extends Body {
   type: string;
   labels: string[];
   line: number;
+  /** From its type to just after its closing brace. */
+  offset: number;
+  end: number;
 }
