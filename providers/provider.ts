@@ -10,6 +10,7 @@ import type { Pointer } from '#core/pointer.ts';
 import type { Effect, Impact } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { CodeMapping } from './kit/code/mapping.ts';
+import type { VendorModule } from './kit/code/modules.ts';
 import type { Manifests } from './manifests.ts';
 
 /** What a kind says of itself. The gateway adds the rest. */
@@ -38,6 +39,8 @@ export interface Provider<Settings = unknown> {
   offlineKinds: OfflineKind[];
   /** How its offline kinds are written as code, by kind id. */
   code?: Record<string, CodeMapping>;
+  /** Its published Terraform modules, whose calls an import reads. */
+  terraformModules?: VendorModule[];
   /** For the provider whose kinds are not known in advance. */
   manifests?: Manifests;
   sandbox: Sandbox<Settings>;

@@ -7,6 +7,8 @@ export type Format = z.infer<typeof Format>;
 export const Note = issue
   .extend({
     isAboutParent: z.boolean().optional().describe('Choosing a cluster settles it'),
+    otherKind: z.string().optional().describe('It only says that something of this kind was skipped'),
+    file: z.string().optional().describe("Among several files. A definition's notes are in its own `file`"),
   })
   .meta({ id: 'Note', description: 'An issue with the line of the file that it comes from' });
 export type Note = z.infer<typeof Note>;
@@ -34,6 +36,7 @@ export const ImportedDefinition = z
     name: z.string(),
     kindTitle: z.string(),
     format: Format,
+    file: z.string().optional().describe('Among several files'),
     line: z.int(),
     document: jsonObject.describe('Without `writeOnly` values: those are asked for again'),
     unset: z

@@ -1,6 +1,7 @@
 import type { Provider } from '../provider.ts';
 import { createClient } from './client.ts';
 import { code } from './code/index.ts';
+import { modules } from './code/modules.ts';
 import { configurationKind, configurationSummary } from './configuration.ts';
 import { sandbox } from './sandbox/index.ts';
 import { configurationSchema } from './schema/configuration.ts';
@@ -25,5 +26,6 @@ export const castai: Provider<Settings> = {
     { ...configurationSummary, schema: asCastWritesIt(configurationSchema), namePath: '/name' },
   ],
   code,
+  terraformModules: modules,
   sandbox,
 };

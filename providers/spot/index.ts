@@ -4,6 +4,7 @@ import type { Provider } from '../provider.ts';
 import { beanstalkKind, beanstalkSummary } from './beanstalk/kind.ts';
 import { createClient } from './client.ts';
 import { code } from './code/index.ts';
+import { modules } from './code/modules.ts';
 import { FLAVOURS } from './ocean/flavours.ts';
 import { oceanKind } from './ocean/kind.ts';
 import { sandbox } from './sandbox/index.ts';
@@ -38,5 +39,6 @@ export const spot: Provider<z.infer<typeof settings>> = {
     ({ summary, schema }) => ({ ...summary, schema, namePath: '/name' }),
   ),
   code,
+  terraformModules: modules,
   sandbox,
 };

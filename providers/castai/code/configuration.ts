@@ -24,7 +24,7 @@ const eks: Body = {
   ),
   ...same('max_pods_per_node_formula', 'ips_per_prefix', 'threads_per_cpu'),
   ena_queue_count_per_interface: attribute(notInCrossplane),
-  target_group: blocks(same('arn', 'port'), { path: '/targetGroups' }),
+  target_group: blocks(same('arn', 'port'), { path: '/targetGroups', pulumi: 'targetGroups' }),
 };
 
 const aksImageFamily = words(

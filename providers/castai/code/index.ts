@@ -11,6 +11,7 @@ export const code: Record<string, CodeMapping> = {
   'node-configuration': {
     ...common,
     terraform: 'castai_node_configuration',
+    importedPulumiClass: 'config.NodeConfiguration',
     crossplane: { apiVersion, kind: 'NodeConfiguration' },
     body: configurationBody,
     fromWire: configurationDocument,
@@ -18,6 +19,7 @@ export const code: Record<string, CodeMapping> = {
   'node-template': {
     ...common,
     terraform: 'castai_node_template',
+    importedPulumiClass: 'config.NodeTemplate',
     crossplane: { apiVersion, kind: 'NodeTemplate' },
     body: templateBody,
     wrapper: 'template',

@@ -44,19 +44,28 @@ const constraints: Body = {
     max_count: limit,
     fractional_gpus: attribute({ codec: optIn, ...notInCrossplane }),
   }),
-  custom_priority: blocks({ instance_families: at('/families'), ...same('spot', 'on_demand') }),
+  custom_priority: blocks(
+    { instance_families: at('/families'), ...same('spot', 'on_demand') },
+    { pulumi: 'customPriorities' },
+  ),
   resource_limits: block(same('cpu_limit_enabled', 'cpu_limit_max_cores')),
-  dedicated_node_affinity: blocks({
-    ...same('name', 'az_name', 'instance_types'),
-    cpus_per_gpu: attribute(notInCrossplane),
-    min_gpus_per_node: attribute(notInCrossplane),
-    max_cpu: attribute(notInCrossplane),
-    affinity: blocks({
-      ...same('key'),
-      operator: attribute({ codec: words({ In: 'IN' }) }),
-      ...same('values'),
-    }),
-  }),
+  dedicated_node_affinity: blocks(
+    {
+      ...same('name', 'az_name', 'instance_types'),
+      cpus_per_gpu: attribute(notInCrossplane),
+      min_gpus_per_node: attribute(notInCrossplane),
+      max_cpu: attribute(notInCrossplane),
+      affinity: blocks(
+        {
+          ...same('key'),
+          operator: attribute({ codec: words({ In: 'IN' }) }),
+          ...same('values'),
+        },
+        { pulumi: 'affinities' },
+      ),
+    },
+    { pulumi: 'dedicatedNodeAffinities' },
+  ),
   aws: block(
     { capacity_reservations: blocks(same('id', 'type', 'capacity_resource_group_arn')) },
     notInCrossplane,
@@ -80,7 +89,10 @@ export const templateBody: Body = {
     sharing_strategy: attribute({ codec: sharingStrategy, ...notInCrossplane }),
     ...same('default_shared_clients_per_gpu', 'enable_time_sharing'),
     user_managed_gpu_drivers: attribute(notInCrossplane),
-    sharing_configuration: blocks(same('shared_clients_per_gpu'), { keyName: 'gpu_name' }),
+    sharing_configuration: blocks(same('shared_clients_per_gpu'), {
+      keyName: 'gpu_name',
+      pulumi: 'sharingConfigurations',
+    }),
   }),
   price_adjustment_configuration: block(same('instance_type_adjustments'), notInCrossplane),
 };

@@ -11,6 +11,8 @@ export interface CodeMapping {
   importId?: string;
   /** The class is a path within the package: `azure.OceanNpVirtualNodeGroup`. */
   pulumi?: { package: string; class: string };
+  /** A Pulumi class that is read, for a kind that is not exported to Pulumi. */
+  importedPulumiClass?: string;
   crossplane?: { apiVersion: string; kind: string };
   /** The Terraform attribute that names the cluster. */
   parentAttribute?: string;

@@ -6,18 +6,22 @@ import { isObject, type Json, type Scalar } from '#core/json.ts';
 export class InputError extends Error {
   override readonly name = 'InputError';
   readonly line: number | undefined;
+  /** Set where several files are read. */
+  readonly file: string | undefined;
 
-  constructor(message: string, line?: number) {
+  constructor(message: string, line?: number, file?: string) {
     super(message);
     this.line = line;
+    this.file = file;
   }
 }
 
-export const noteOf = ({ message, line }: InputError): Note => ({
+export const noteOf = ({ message, line, file }: InputError): Note => ({
   path: '',
   message,
   severity: 'error',
   line,
+  ...(file !== undefined && { file }),
 });
 
 export const MAX_DEPTH = 64;
@@ -46,6 +50,8 @@ export interface ScalarNode extends Measured {
 export interface ListNode extends Measured {
   kind: 'list';
   items: Node[];
+  /** A Terraform set, whose items are their own keys. */
+  isSet?: boolean;
 }
 
 export interface ObjectNode extends Measured {
@@ -59,6 +65,12 @@ export interface ObjectNode extends Measured {
 export interface UnknownNode extends Measured {
   kind: 'unknown';
   source: string;
+  /** Why, where the expression does not show it. It quotes no value. */
+  cause?: string;
+  /** For text of which only some pieces are unknown. */
+  pieces?: (string | UnknownNode)[];
+  /** For the YAML or JSON text of a value that is known in part. */
+  encodes?: Node;
 }
 
 /** A value from a file of any format, with its line. */
@@ -159,6 +171,27 @@ export function toJson(node: Node): Json | undefined {
   const entries = [...node.entries].map(([key, child]) => [key, toJson(child)] as const);
   const isKnown = node.gaps.length === 0 && entries.every(([, value]) => value !== undefined);
   return isKnown ? (Object.fromEntries(entries) as Json) : undefined;
+}
+
+/** A tree with `change` applied to every value, from the top down. It also gets the changed parent's line. */
+export function mapTree(
+  node: Node,
+  change: (node: Node, parentLine: number) => Node,
+  parentLine = node.line,
+): Node {
+  const changed = change(node, parentLine);
+  const below = (child: Node): Node => mapTree(child, change, changed.line);
+  if (changed.kind === 'list') return { ...changed, items: changed.items.map(below) };
+  if (changed.kind !== 'object') return changed;
+  return {
+    ...changed,
+    entries: new Map([...changed.entries].map(([key, child]) => [key, below(child)])),
+    gaps: changed.gaps.map(below).filter((gap) => gap.kind === 'unknown'),
+  };
+}
+
+export function withoutKeys(node: ObjectNode, keys: string[]): ObjectNode {
+  return objectNode(new Map([...node.entries].filter(([key]) => !keys.includes(key))), node.line, node.gaps);
 }
 
 export function fromJson(value: Json): Node {

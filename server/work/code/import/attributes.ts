@@ -12,12 +12,10 @@ import {
 } from '#providers/kit/code/mapping.ts';
 import type { CodeKind } from '../kinds.ts';
 import { nameIn, quote, type Dialect } from '../names.ts';
-import { objectNode, textOf, type Node, type ObjectNode } from '../tree.ts';
+import { textOf, withoutKeys, type Node, type ObjectNode } from '../tree.ts';
 import { programScalars, Reading } from './reading.ts';
 
 const META_ARGUMENTS: Record<string, string> = {
-  count: 'it is read as one resource',
-  for_each: 'it is read as one resource',
   depends_on: 'only Terraform acts on it',
   lifecycle: 'only Terraform acts on it',
   provider: 'only Terraform acts on it',
@@ -65,7 +63,8 @@ class ArgumentReader {
       const [name, field] = known.get(spelt) ?? [];
       const isNull = child.kind === 'scalar' && child.value === null;
       if (name === undefined || !field || field.sort === 'ignored') {
-        if (isNull) continue;
+        // A state lists every block that the resource could have.
+        if (isNull || (field && child.kind === 'list' && child.items.length === 0)) continue;
         const reason = field?.sort === 'ignored' ? field.reason : own(META_ARGUMENTS, spelt);
         // An item replaces the live one whole, so the field that this may stand for would be erased.
         if (reason === undefined && this.#isInEntry(pointer)) this.#reading.unread.add(pointer);
@@ -144,7 +143,7 @@ class ArgumentReader {
         );
       } else if (byKey.has(key))
         this.#reading.note(pointer, node.line, `Left out: an earlier block has the same ${name}.`, 'error');
-      else byKey.set(key, read(key, without(node, name)));
+      else byKey.set(key, read(key, withoutKeys(node, [name])));
     }
     return Object.fromEntries(byKey);
   }
@@ -188,10 +187,6 @@ function blocksIn(reading: Reading, node: Node, pointer: Pointer): ObjectNode[] 
   return undefined;
 }
 
-function without(node: ObjectNode, key: string): ObjectNode {
-  return objectNode(new Map([...node.entries].filter(([name]) => name !== key)), node.line, node.gaps);
-}
-
 export interface ReadArguments {
   document: JsonObject;
   parent?: string;
@@ -216,7 +211,7 @@ export function readArguments(
   }
   const document = new ArgumentReader(reading, dialect).body(
     mapping.body,
-    without(given, parentName),
+    withoutKeys(given, [parentName]),
     '',
     {},
   );

@@ -1,4 +1,4 @@
-import type { Format } from '#core/api/code.ts';
+import type { Format, Note } from '#core/api/code.ts';
 import type { JsonObject } from '#core/json.ts';
 import type { CodeKind } from '../kinds.ts';
 import type { Reading } from './reading.ts';
@@ -8,9 +8,13 @@ export interface Definition {
   /** Absent for a Kubernetes manifest, whose kind only a cluster or a CRD knows. */
   kind?: CodeKind;
   format: Format;
+  /** Set where it was read from a path. Its lines, and those of its notes, are in this file. */
+  file?: string;
   line: number;
   /** What a program calls it. */
   label?: string;
+  /** Terraform's address: `module.pools.castai_node_template.this["spot"]`. */
+  address?: string;
   /** A manifest is as the file has it, with its status; any other document is without server-owned fields. */
   document: JsonObject;
   parent?: string;
@@ -18,3 +22,14 @@ export interface Definition {
   id?: string;
   reading: Reading;
 }
+
+export interface ImportedFile {
+  /** A resource that fits several kinds is here once for each, with the same line. */
+  definitions: Definition[];
+  /** What concerns the file and no one definition. */
+  notes: Note[];
+}
+
+/** The same for the readings of one resource as several kinds, and different for any other. */
+export const originOf = ({ file, line, address, reading }: Definition): string =>
+  JSON.stringify([file, line, address, reading.lineOf('')]);

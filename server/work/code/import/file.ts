@@ -1,82 +1,70 @@
-import type { Note } from '#core/api/code.ts';
+import { isError } from '#core/issue.ts';
 import { getAt } from '#core/pointer.ts';
 import type { CodeKind } from '../kinds.ts';
+import { leftOutIn } from '../left-out.ts';
 import { explained, whyNoKind } from '../read/causes.ts';
+import { treeOf, type FileTree } from '../read/files.ts';
 import { parseJson } from '../read/json.ts';
-import type { Program } from '../read/program.ts';
+import { isShowJson, parseShowJson } from '../read/terraform/show-json.ts';
 import { decode, piecesOf, syntaxOf } from '../read/text.ts';
 import { parseYaml } from '../read/yaml.ts';
-import { createTally, InputError, noteOf, tooDeep, type Tally } from '../tree.ts';
-import { leftOutIn } from '../left-out.ts';
-import { readArguments } from './attributes.ts';
-import type { Definition } from './definition.ts';
+import { createTally, InputError, noteOf, tooDeep } from '../tree.ts';
+import type { Definition, ImportedFile } from './definition.ts';
 import { documentDefinitions, unwrapped } from './documents.ts';
+import { readProgram, vocabularyOf, type ProgramContext } from './programs.ts';
 
-export interface ImportedFile {
-  /** A resource that fits several kinds is here once for each, with the same line. */
-  definitions: Definition[];
-  /** What concerns the file and no one definition. */
-  notes: Note[];
+export type { ImportedFile };
+
+/** Where a file lies, for one that may refer to others. */
+export interface Surroundings {
+  file?: string;
+  tree: FileTree;
+  varFiles: string[];
 }
 
-interface Context {
-  kinds: CodeKind[];
+export interface Context extends ProgramContext, Surroundings {
   given: CodeKind | undefined;
-  tally: Tally;
 }
 
 const MOST_LEFT_OUT = 100;
-
-const skipped = (line: number, message: string): Note => ({ path: '', line, message, severity: 'warning' });
 
 export function nameOf({ document, kind, label }: Definition): string {
   const name = getAt(document, kind?.namePath ?? '/metadata/name');
   return typeof name === 'string' && name !== '' ? name : (label ?? 'unnamed');
 }
 
-function readProgram(
-  { declarations, notes }: Program,
-  dialect: 'terraform' | 'pulumi',
-  { kinds, tally }: Context,
-): ImportedFile {
-  const file: ImportedFile = { definitions: [], notes: [...notes] };
-  for (const declaration of declarations) {
-    const { type, label, line, importId, optionsLine } = declaration;
-    const kind = kinds.find(({ mapping: { terraform, pulumi } }) =>
-      dialect === 'terraform' ? type === terraform : pulumi && `.${type}`.endsWith(`.${pulumi.class}`),
-    );
-    if (kind) {
-      const read = readArguments(kind, dialect, tally(declaration.arguments()), line);
-      if (optionsLine !== undefined)
-        read.reading.note('', optionsLine, 'The resource options are left out: only Pulumi acts on them.');
-      // An import id ends in the resource's own.
-      file.definitions.push({ kind, format: dialect, line, label, id: importId?.split('/').at(-1), ...read });
-    } else if (dialect === 'terraform' || type.startsWith('@')) {
-      file.notes.push(
-        skipped(line, `Skipped: ${type.replace(/^@\w+\./, '')} is not a kind that Fleetform edits.`),
-      );
-    }
-  }
-  return file;
-}
+export const gathered = (parts: ImportedFile[]): ImportedFile => ({
+  definitions: parts.flatMap((part) => part.definitions),
+  notes: parts.flatMap((part) => part.notes),
+});
 
 async function readPiece(text: string, context: Context): Promise<ImportedFile> {
-  const { kinds, given, tally } = context;
+  const { kinds, given, tally, tree, file, varFiles } = context;
   const syntax = syntaxOf(text);
   // The parsers for programs are large, and most files need neither.
-  if (syntax === 'terraform')
-    return readProgram((await import('../read/terraform.ts')).parseTerraform(text), syntax, context);
+  if (syntax === 'terraform') {
+    const { parseTerraform } = await import('../read/terraform.ts');
+    return readProgram(parseTerraform(text, vocabularyOf(kinds), tree, file, varFiles), syntax, context);
+  }
   if (syntax === 'pulumi')
     return readProgram((await import('../read/pulumi.ts')).parsePulumi(text), syntax, context);
 
-  const file: ImportedFile = { definitions: [], notes: [] };
-  const documents = (syntax === 'json' ? parseJson(text) : parseYaml(text)).map(tally);
-  for (const node of documents.flatMap(unwrapped)) {
-    const found = documentDefinitions(node, syntax, kinds, given);
-    file.definitions.push(...found);
-    if (found.length === 0) file.notes.push(skipped(node.line, `Skipped: ${whyNoKind(node)}`));
+  const documents = syntax === 'json' ? parseJson(text) : parseYaml(text);
+  if (documents[0] && isShowJson(documents[0]))
+    return readProgram(parseShowJson(documents[0]), 'terraform', context);
+  const found: ImportedFile = { definitions: [], notes: [] };
+  for (const node of documents.map(tally).flatMap(unwrapped)) {
+    const definitions = documentDefinitions(node, syntax, kinds, given);
+    found.definitions.push(...definitions);
+    if (definitions.length === 0)
+      found.notes.push({
+        path: '',
+        line: node.line,
+        message: `Skipped: ${whyNoKind(node)}`,
+        severity: 'warning',
+      });
   }
-  return file;
+  return found;
 }
 
 /** An export's comments stand above the definition that they are about. */
@@ -90,36 +78,61 @@ function askForLeftOut(text: string, definitions: Definition[]): void {
   }
 }
 
+/** A fault of the file is an error among its notes. */
+export async function readFile(bytes: Uint8Array, context: Context): Promise<ImportedFile> {
+  const pieces: ImportedFile[] = [];
+  function refuse(error: unknown, text: string): void {
+    // A program's nesting is known only once it is parsed, and by then it may have filled the stack.
+    const fault = error instanceof RangeError ? tooDeep() : error;
+    if (!(fault instanceof InputError)) throw fault;
+    pieces.push({
+      definitions: [],
+      notes: [noteOf(fault.file === undefined ? explained(fault, text) : fault)],
+    });
+  }
+
+  try {
+    const text = decode(bytes);
+    for (const piece of piecesOf(text))
+      await readPiece(piece, context).then(
+        (found) => pieces.push(found),
+        (error: unknown) => refuse(error, piece),
+      );
+    askForLeftOut(text, gathered(pieces).definitions);
+  } catch (error) {
+    refuse(error, '');
+  }
+  const { definitions, notes } = gathered(pieces);
+  const { file } = context;
+  if (file === undefined) return { definitions, notes };
+  return {
+    definitions: definitions.map((definition) => ({ ...definition, file: definition.file ?? file })),
+    notes: notes.map((note) => ({ file, ...note })),
+  };
+}
+
+/** Throws an `InputError` with the likeliest cause when there is no definition. */
+export function requireDefinitions(found: ImportedFile, otherwise: string): ImportedFile {
+  if (found.definitions.length > 0) return found;
+  const { notes } = found;
+  const cause = notes.find(isError) ?? notes.find(({ otherKind }) => otherKind === undefined) ?? notes[0];
+  throw new InputError(
+    cause?.message.replace(/^Skipped/, 'No definition found') ?? otherwise,
+    cause?.line,
+    cause?.file,
+  );
+}
+
 /**
- * The one way in for files: bytes in any of our formats, to the definitions that they hold. `given` is the kind of
+ * The way in for one file: bytes in any of our formats, to the definitions that they hold. `given` is the kind of
  * a provider's document, where the caller knows it. Throws an `InputError` when there is none.
  */
 export async function importFile(
   bytes: Uint8Array,
   kinds: CodeKind[],
   given?: CodeKind,
+  surroundings: Surroundings = { tree: treeOf([]), varFiles: [] },
 ): Promise<ImportedFile> {
-  const pieces: ImportedFile[] = [];
-  const text = decode(bytes);
-  const context = { kinds, given, tally: createTally() };
-  for (const piece of piecesOf(text)) {
-    try {
-      pieces.push(await readPiece(piece, context));
-    } catch (error) {
-      // A TypeScript program's nesting is known only once it is parsed, and by then it may have filled the stack.
-      const fault = error instanceof RangeError ? tooDeep() : error;
-      if (!(fault instanceof InputError)) throw fault;
-      pieces.push({ definitions: [], notes: [noteOf(explained(fault, piece))] });
-    }
-  }
-  const definitions = pieces.flatMap((piece) => piece.definitions);
-  const notes = pieces.flatMap((piece) => piece.notes);
-  askForLeftOut(text, definitions);
-  if (definitions.length > 0) return { definitions, notes };
-
-  const cause = notes.find(({ severity }) => severity === 'error') ?? notes[0];
-  throw new InputError(
-    cause?.message.replace(/^Skipped/, 'No definition found') ?? 'The file holds no definition.',
-    cause?.line,
-  );
+  const found = await readFile(bytes, { kinds, given, tally: createTally(), ...surroundings });
+  return requireDefinitions(found, 'The file holds no definition.');
 }

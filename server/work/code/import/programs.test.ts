@@ -42,13 +42,12 @@ describe('Terraform', () => {
     'data.a.b.id',
     'a.b[*].id',
     'var.x ? 1 : 2',
-    '1 + 2',
+    '1 + var.x',
     '-var.x',
-    'max([1]...)',
-    'provider::a::b(1)',
+    'max(var.x...)',
     '[for k, v in var.x : v if v > 1]',
     '{ for k in var.x : k => 1 }',
-    '"%{ if true }1%{ else }2%{ endif }"',
+    '"%{ if var.x }1%{ else }2%{ endif }"',
   ])('%s needs a value', async (expression) => {
     const { document, notes } = await readOne(
       vng(`min_count = ${expression}`, 'locals { loop = local.loop }\n'),
@@ -59,14 +58,14 @@ describe('Terraform', () => {
 
   test('drops nothing in silence', async () => {
     const body =
-      'count = 2\nmax_cont = 1\nupdate_policy {}\navailability_zones = ["1", var.zone]\ndynamic "taints" {}\nfilters {\n constructor = 1\n}';
+      'count = var.n\nmax_cont = 1\nupdate_policy {}\navailability_zones = ["1", var.zone]\ndynamic "taints" {}\nfilters {\n constructor = 1\n}';
     const { document, notes } = await readOne(vng(body, 'stray {}\nresource "aws_vpc" "a" {}\n'));
     expect(document).toEqual({ availabilityZones: ['1'] });
     expect(notes).toMatchInlineSnapshot(`
       [
         "1  Not valid Terraform: stray is outside any resource, so it is left out.",
+        "3  This is read as one instance, since its count is not known.",
         "2  Skipped: aws_vpc is not a kind that Fleetform edits.",
-        "4  "count" is left out: it is read as one resource.",
         "5  "max_cont" is left out: it is not a known attribute here.",
         "7 /availabilityZones Needs a value in place of var.zone.",
         "6  "update_policy" is left out: it is never stored; a roll is an action of its own.",

@@ -41,9 +41,9 @@ export class Reading {
   }
 
   /** `whole`: nothing of the field is known, as against some of its entries. */
-  needsValue(path: Pointer, { line, source }: UnknownNode, whole: boolean): void {
+  needsValue(path: Pointer, { line, source, cause }: UnknownNode, whole: boolean): void {
     // The expression for a secret may well contain it.
-    const what = this.isHidden(path) ? 'its expression' : source;
+    const what = this.isHidden(path) ? 'its expression' : cause ? `${source}: ${cause}` : source;
     this.note(path, line, `Needs a value in place of ${what}.`);
     this.unread.add(path);
     if (whole) this.unresolved.push(path);

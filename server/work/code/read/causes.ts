@@ -12,12 +12,43 @@ const PULUMI_IMPORTS = {
 export const nonBreakingSpace = (line: number): InputError =>
   new InputError('This line has a non-breaking space, as web pages leave. Use a plain one.', line);
 
+/** Placeholders outside quotes and comments, where they break the syntax. */
+const TEMPLATES = [
+  [/^[^#"'\n]*?(?<!\$)\{\{/, 'a Helm or Go template: render it first, as with `helm template`'],
+  [
+    /^[^#"'\n]*?\$\{\w/,
+    'a template with ${…} placeholders: render it first, as with `clusterctl generate yaml` or `envsubst`',
+  ],
+  [/^\s*(?:\{%|%\{)/, 'a template with directives: render it first'],
+] as const;
+
+/** A parser notices a placeholder on its line or soon after. One that opens a line can upset any other. */
+function templateIn(text: string, faultLine: number): InputError | undefined {
+  const lines = text.split('\n');
+  for (const [pattern, advice] of TEMPLATES) {
+    const index = lines.findIndex(
+      (written, at) =>
+        pattern.test(written) &&
+        (at === faultLine - 1 ||
+          /^\s*(?:\{\{|\{%|%\{)/.test(written) ||
+          (at === faultLine - 2 && /^\s*\$\{/.test(written))),
+    );
+    if (index >= 0) return new InputError(`This is ${advice}, and import the result.`, index + 1);
+  }
+  return undefined;
+}
+
 /** A parser's fault, or the cause behind it: another language, or characters from a word processor. */
 export function explained(fault: InputError, text: string): InputError {
   const { line, message } = fault;
   const [language] = Object.entries(PULUMI_IMPORTS).find(([, pattern]) => pattern.test(text)) ?? [];
   if (language !== undefined) return new InputError(`This is ${language}. ${PULUMI_ADVICE}`);
-  if (line === undefined || !message.startsWith('Not valid')) return fault;
+  if (line === undefined) return fault;
+  const template =
+    /^(?:Not valid (?:YAML|JSON)|A key must|Expected a definition|".*" is already set)/.test(message) &&
+    templateIn(text, line);
+  if (template) return template;
+  if (!message.startsWith('Not valid')) return fault;
   const written = text.split('\n')[line - 1] ?? '';
   if (written.includes('\u00a0')) return nonBreakingSpace(line);
   return /[“”]/.test(written) ? new InputError(`${message} This line has curly quotes.`, line) : fault;
@@ -27,7 +58,7 @@ export function explained(fault: InputError, text: string): InputError {
 export function whyNoKind(node: Node): string {
   const has = (...keys: string[]): boolean => keys.every((key) => childNode(node, key) !== undefined);
   if (has('terraform_version'))
-    return "this is Terraform's state or plan. Import the .tf file, or what `terraform state show` prints.";
+    return "this is Terraform's state or plan as it is stored. Import what `terraform show -json` prints.";
   if (has('resource')) return "Terraform's JSON syntax is not read, only its native one.";
   if (has('runtime')) return `this is a Pulumi project file. ${PULUMI_ADVICE}`;
   return 'its fields fit no kind that Fleetform edits.';

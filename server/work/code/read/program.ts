@@ -6,7 +6,16 @@ export interface Declaration {
   /** The resource type, or the dotted path to the class: `@pulumi.spotinst.aws.Beanstalk`. */
   type: string;
   label: string;
+  /** Terraform's address of it. */
+  address?: string;
+  file?: string;
   line: number;
+  /** What there is to say of how it was read. */
+  remarks?: { line: number; message: string }[];
+  /** Its manifest is written in place, line for line. */
+  isHeredoc?: boolean;
+  /** It is in a plan that destroys it. */
+  isDestroyed?: boolean;
   /** The id that an `import` block gives it. */
   importId?: string;
   /** Where Pulumi's resource options are, if it has any. */

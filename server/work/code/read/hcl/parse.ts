@@ -1,47 +1,81 @@
 // HCL's native syntax: github.com/hashicorp/hcl, hclsyntax/spec.md. The WebAssembly build of HashiCorp's parser keeps
 // no line numbers, which every note needs, so it serves the tests as the reference for this one.
 import { IDENTIFIER, Scanner } from './scanner.ts';
-import type { Body, Expression, Shape } from './syntax.ts';
-import { heredoc, quotedTemplate } from './templates.ts';
+import { SPLAT_ITEM, type Body, type Expression, type Shape } from './syntax.ts';
+import { heredoc, loopOf, quotedTemplate, wholeTemplate } from './templates.ts';
 
-const OTHER: Shape = { kind: 'other' };
 const NUMBER = /-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?/y;
 const BINARY_OPERATOR = /&&|\|\||[=!<>]=|[-+*/%<>]/y;
+const WEAKEST_FIRST = [['||'], ['&&'], ['==', '!='], ['<', '<=', '>', '>='], ['+', '-'], ['*', '/', '%']];
 
-function located(scanner: Scanner, parse: () => Shape): Expression {
+type Start = { line: number; offset: number };
+
+function startOf(scanner: Scanner): Start {
   scanner.skipBlanks();
-  const { offset, line } = scanner;
-  return { ...parse(), line, offset, source: scanner.text.slice(offset, scanner.offset) };
+  return { line: scanner.line, offset: scanner.offset };
 }
 
+const since = (scanner: Scanner, start: Start, shape: Shape): Expression => ({
+  ...shape,
+  ...start,
+  source: scanner.text.slice(start.offset, scanner.offset),
+});
+
+const located = (scanner: Scanner, parse: () => Shape): Expression =>
+  since(scanner, startOf(scanner), parse());
+
 function expression(scanner: Scanner): Expression {
-  return located(scanner, () => {
-    let shape = term(scanner);
-    while (scanner.take(BINARY_OPERATOR)) [shape] = [OTHER, term(scanner)];
-    if (!scanner.take('?')) return shape;
-    return scanner.nested('as before', () => {
-      expression(scanner);
-      scanner.expect(':');
-      expression(scanner);
-      return OTHER;
-    });
+  const start = startOf(scanner);
+  const condition = operation(scanner, 0);
+  if (!scanner.take('?')) return condition;
+  return scanner.nested('as before', () => {
+    const ifTrue = expression(scanner);
+    scanner.expect(':');
+    return since(scanner, start, { kind: 'conditional', condition, ifTrue, ifFalse: expression(scanner) });
   });
 }
 
-function term(scanner: Scanner): Shape {
-  let isPlain = true;
-  while (scanner.take(/!|-(?!\d)/y)) isPlain = false;
-  const target = located(scanner, () => primary(scanner));
+/** Terms joined by operators that bind at least as strongly as `least`. */
+function operation(scanner: Scanner, least: number): Expression {
+  const start = startOf(scanner);
+  let left = term(scanner);
+  for (;;) {
+    const { offset } = scanner;
+    const operator = scanner.take(BINARY_OPERATOR) ?? '';
+    const strength = WEAKEST_FIRST.findIndex((operators) => operators.includes(operator));
+    if (strength < least) {
+      scanner.offset = offset;
+      return left;
+    }
+    left = since(scanner, start, { kind: 'binary', operator, left, right: operation(scanner, strength + 1) });
+  }
+}
+
+function term(scanner: Scanner): Expression {
+  const start = startOf(scanner);
+  const operator = scanner.match(/!|-(?!\d)/y);
+  if (operator === undefined) return traversal(scanner, start, since(scanner, start, primary(scanner)));
+  const operand = scanner.nested('as before', () => term(scanner));
+  return since(scanner, start, { kind: 'unary', operator, operand });
+}
+
+/** What follows a value. After the older splat, `.*`, only dotted names apply to each item. */
+function traversal(scanner: Scanner, start: Start, target: Expression, namesOnly = false): Expression {
   const keys: Expression[] = [];
   for (;;) {
-    if (scanner.take(/\.\*|\[\s*\*\s*\]/y)) isPlain = false;
-    else if (scanner.take(/\.(?!\.)/y))
+    if (scanner.take(/\.(?![.*])/y))
       keys.push(located(scanner, () => ({ kind: 'literal', value: attributeKey(scanner) })));
-    else if (scanner.take('[')) keys.push(enclosed(scanner, ']'));
+    else if (!namesOnly && scanner.take(/\[(?!\s*\*\s*\])/y)) keys.push(enclosed(scanner, ']'));
     else break;
   }
-  if (!isPlain) return OTHER;
-  return keys.length === 0 ? target : { kind: 'access', target, keys };
+  const accessed = keys.length === 0 ? target : since(scanner, start, { kind: 'access', target, keys });
+  const splat = namesOnly ? undefined : scanner.take(/\.\*|\[\s*\*\s*\]/y);
+  if (splat === undefined) return accessed;
+  return scanner.nested('as before', () => {
+    const item = since(scanner, start, { kind: 'name', name: SPLAT_ITEM });
+    const each = traversal(scanner, start, item, splat === '.*');
+    return traversal(scanner, start, since(scanner, start, { kind: 'splat', target: accessed, each }));
+  });
 }
 
 function attributeKey(scanner: Scanner): string | number {
@@ -80,7 +114,7 @@ function sequence(scanner: Scanner, closing: string): Expression[] {
     const items: Expression[] = [];
     while (!scanner.take(closing)) {
       const item = expression(scanner);
-      items.push(scanner.take('...') ? { ...item, ...OTHER } : item);
+      items.push(scanner.take('...') ? { ...item, kind: 'spread', operand: item } : item);
       if (scanner.take(',')) continue;
       scanner.expect(closing, `"," or "${closing}"`);
       break;
@@ -91,15 +125,16 @@ function sequence(scanner: Scanner, closing: string): Expression[] {
 
 function comprehension(scanner: Scanner, closing: string): Shape | undefined {
   return scanner.nested('skipped', () => {
-    if (!scanner.take(/for\s+[\w-]+(?:\s*,\s*[\w-]+)?\s+in\b/y)) return undefined;
-    expression(scanner);
+    if (!scanner.take(/for\s+(?=[\p{ID_Start}_])/uy)) return undefined;
+    const loop = loopOf(scanner, expression);
     scanner.expect(':');
-    expression(scanner);
-    if (scanner.take('=>')) expression(scanner);
-    scanner.take('...');
-    if (scanner.take(/if\b/y)) expression(scanner);
+    const key = closing === '}' ? expression(scanner) : undefined;
+    if (key) scanner.expect('=>');
+    const value = expression(scanner);
+    const groups = scanner.take('...') !== undefined;
+    const condition = scanner.take(/if\b/y) ? expression(scanner) : undefined;
     scanner.expect(closing);
-    return OTHER;
+    return { kind: 'for', ...loop, key, value, condition, groups };
   });
 }
 
@@ -144,4 +179,10 @@ function body(scanner: Scanner, openedAt?: number): Body {
   }
 }
 
-export const parseHcl = (text: string): Body => body(new Scanner(text));
+export const parseHcl = (text: string, linesBefore = 0): Body => body(new Scanner(text, linesBefore));
+
+/** A file for `templatefile`. */
+export function parseTemplate(text: string, linesBefore: number): Expression {
+  const scanner = new Scanner(text, linesBefore);
+  return since(scanner, { line: scanner.line, offset: 0 }, wholeTemplate(scanner, expression));
+}

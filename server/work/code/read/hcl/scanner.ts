@@ -13,13 +13,17 @@ export class Scanner {
   #depth = 0;
   readonly #lines = new LineCounter();
 
-  constructor(text: string) {
+  readonly #linesBefore: number;
+
+  /** Files that are read together are numbered through, so that a line also tells its file. */
+  constructor(text: string, linesBefore = 0) {
     this.text = text;
+    this.#linesBefore = linesBefore;
     for (const { index } of text.matchAll(/(?<=^|\n)/g)) this.#lines.addNewLine(index);
   }
 
   get line(): number {
-    return this.#lines.linePos(this.offset).line;
+    return this.#linesBefore + this.#lines.linePos(this.offset).line;
   }
 
   /** Takes what comes next if it matches, without skipping anything. A pattern must be sticky. */
