@@ -9,6 +9,10 @@ export interface Manifests {
   mayBeOfKind(manifest: JsonObject, kind: string): boolean;
   /** As far as the manifest alone can say. */
   isOfKind(manifest: JsonObject, kind: string): boolean;
+  /** The likely id of its kind, which `isOfKind` accepts. */
+  kindOf(manifest: JsonObject): string;
+  /** Whether it defines a kind, and is no resource of one. */
+  definesKind(manifest: JsonObject): boolean;
   /** Where a manifest names its parent. */
   parentPath: Pointer;
   /** The manifest as a document, with a note for what is left out that a person may have written. */

@@ -8,7 +8,6 @@ export const Note = issue
   .extend({
     isAboutParent: z.boolean().optional().describe('Choosing a cluster settles it'),
     otherKind: z.string().optional().describe('It only says that something of this kind was skipped'),
-    file: z.string().optional().describe("Among several files. A definition's notes are in its own `file`"),
   })
   .meta({ id: 'Note', description: 'An issue with the line of the file that it comes from' });
 export type Note = z.infer<typeof Note>;

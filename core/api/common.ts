@@ -40,6 +40,10 @@ export const issue = z
     message: z.string(),
     severity: z.enum(['error', 'warning']).describe('An error blocks a save; a warning does not'),
     line: z.int().optional().describe('For an issue in a file'),
+    file: z
+      .string()
+      .optional()
+      .describe("Among several files. The notes of a definition are in the definition's"),
     deferred: z.boolean().optional().describe('A rule that only the provider can evaluate'),
     listed: z.boolean().optional().describe('A warning that is also listed above the form'),
   })

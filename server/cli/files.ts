@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs';
+import { posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { Note } from '#core/api/code.ts';
 import { MAX_FILE_BYTES } from '#core/code-files.ts';
@@ -8,12 +9,13 @@ import { codeKindsOf, manifestProviderOf, type CodeKind } from '#server/work/cod
 import { fieldName } from '#server/work/code/names.ts';
 import { InputError, noteOf } from '#server/work/code/tree.ts';
 import { messageOf } from '#server/base/errors.ts';
+import { asPosix, diskTree, filesBeneath, isFolder } from './disk.ts';
 import { wrongUsage } from './exit.ts';
 
 const kinds = codeKindsOf(providers);
 const manifestProvider = manifestProviderOf(providers);
 
-export const { manifests } = manifestProvider;
+export const { manifests, id: manifestProviderId } = manifestProvider;
 
 export const isManifestKind = (path: string): boolean => path.startsWith(`${manifestProvider.id}/`);
 
@@ -36,21 +38,52 @@ async function readBytes(file: string): Promise<Uint8Array> {
   }
 }
 
-/** A file that cannot be read as code has no definitions, and one error among its notes. */
-export async function readDefinitions(file: string, given?: CodeKind): Promise<ImportedFile> {
+export interface ReadOptions {
+  /** The kind of a provider's document. */
+  given?: CodeKind;
+  varFiles?: string[];
+}
+
+/** The definitions in files and folders, each with its `file`. A file that cannot be read as code gives an error among the notes. */
+export async function readPaths(
+  paths: string[],
+  { given, varFiles: wanted = [] }: ReadOptions = {},
+): Promise<ImportedFile> {
+  const [places, varFiles] = [[...new Set(paths.map(asPosix))], wanted.map(asPosix)];
+  const folders = places.filter(isFolder);
+  const named = places.filter((path) => !folders.includes(path));
+  const contents = new Map<string, Uint8Array>();
+  for (const path of new Set([...named, ...varFiles])) contents.set(path, await readBytes(path));
+  const tree = diskTree(['.', ...folders, ...named.map((path) => posix.dirname(path))], contents);
+
+  const [only = ''] = named;
+  const bytes = places.length === 1 && contents.get(only);
+  if (!bytes) {
+    const files = [...new Set([...named, ...folders.flatMap(filesBeneath)])];
+    const { readFolder } = await import('#server/work/code/import/folder.ts');
+    return readFolder(files, tree, kinds, { given, varFiles, named });
+  }
+  // One file is told by what it holds, and is called what its user called it.
+  const file = paths[0] ?? only;
   try {
-    return await importFile(await readBytes(file), kinds, given);
+    return await importFile(bytes, kinds, given, { file, tree, varFiles });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { definitions: [], notes: [noteOf(error)] };
+    return { definitions: [], notes: [{ file, ...noteOf(error) }] };
   }
 }
 
 export const byLine = (notes: Note[]): Note[] =>
-  notes.toSorted((a, b) => (a.line ?? Infinity) - (b.line ?? Infinity) || 0);
+  notes.toSorted(
+    (a, b) =>
+      (a.file ?? '').localeCompare(b.file ?? '', 'en') || (a.line ?? Infinity) - (b.line ?? Infinity) || 0,
+  );
 
 /** `file:line: severity: field: message`, as compilers write it, so that editors and CI link to the line. */
-export function describeNote(file: string, { line, severity, path, message }: Note): string {
+export function describeNote(
+  otherwise: string,
+  { file = otherwise, line, severity, path, message }: Note,
+): string {
   return [line === undefined ? file : `${file}:${line}`, severity, fieldName(path), message]
     .filter((part) => part !== '')
     .join(': ');

@@ -18,6 +18,13 @@ function lazily<Arguments extends unknown[]>(
   return async (...parameters) => (await load()).run(...parameters);
 }
 
+const varFileOption = (): Option =>
+  new Option('--var-file <file>', "values for Terraform's variables; repeat for more").argParser(
+    (file, earlier: string[] = []) => [...earlier, file],
+  );
+
+const PATHS = 'files and folders of YAML, JSON, Terraform or Pulumi; - for standard input';
+
 const program = new Command('fleetform')
   .description(manifest.description)
   .version(manifest.version)
@@ -43,25 +50,48 @@ program
 
 program
   .command('validate')
-  .description('check the definitions in a file, offline')
-  .argument('<file>', 'YAML, JSON, Terraform or Pulumi; - for standard input')
+  .description('check the definitions in files and folders')
+  .argument('<path...>', PATHS)
   .addOption(
     new Option('--crd <file>', 'CustomResourceDefinitions to check manifests against').conflicts('kind'),
   )
   .option('--kind <provider/kind>', 'the kind to check against, such as spot/aks-vng')
   .option('--old <file>', 'the version that this one replaces')
+  .addOption(
+    new Option(
+      '--gateway <url>',
+      'a gateway whose connections supply the CRDs; FLEETFORM_TOKEN signs in',
+    ).conflicts('kind'),
+  )
+  .option('--connection <id>', 'which connection, where several have a kind')
+  .addOption(varFileOption())
   .option('--json', 'print {valid, issues}')
   .action(lazily(() => import('./validate.ts')));
 
 program
+  .command('plan')
+  .description('show what the definitions in files and folders would change; nothing is written')
+  .argument('<path...>', PATHS)
+  .requiredOption('--gateway <url>', 'the gateway to ask; FLEETFORM_TOKEN signs in')
+  .option('--connection <id>', 'which connection, where several could hold a definition')
+  .option('--parent <id>', 'the cluster or namespace, by id or name, where a file does not say')
+  .option('--kind <provider/kind>', "the kind of a provider's document, where it fits several")
+  .addOption(varFileOption())
+  .addOption(
+    new Option('--format <format>', 'how to print it').choices(['text', 'markdown', 'json']).default('text'),
+  )
+  .action(lazily(() => import('./plan.ts')));
+
+program
   .command('convert')
   .description('print a definition in another format, and notes on standard error')
-  .argument('<file>', 'YAML, JSON, Terraform or Pulumi; - for standard input')
+  .argument('<path>', 'a file or folder of YAML, JSON, Terraform or Pulumi; - for standard input')
   .addOption(
     new Option('--to <format>', 'format to print').choices(Object.keys(FORMAT_TITLES)).makeOptionMandatory(),
   )
   .option('--kind <provider/kind>', 'its kind, where the file does not tell')
   .option('--name <name>', 'which definition, in a file of several')
+  .addOption(varFileOption())
   .action(lazily(() => import('./convert.ts')));
 
 program

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { fileOf, outcomeOf } from '#server/work/code/testing/commands.ts';
 import { run } from './validate.ts';
 
-const validate = (content, options) => outcomeOf(() => run(fileOf(content), options));
+const validate = (content, options) => outcomeOf(() => run([fileOf(content)], options));
 
 const spec = {
   type: 'object',

@@ -7,9 +7,8 @@ import { parseAddress } from '#src/app/address.ts';
 import { useSearchState } from '#src/app/searchState.ts';
 import { Findings } from '#src/components/code/Findings.tsx';
 import classes from '#src/components/code/Import.module.css';
-import { LineLink } from '#src/components/code/LineLink.tsx';
-import type { Lines } from '#src/components/code/NumberedText.tsx';
-import { SourceInput } from '#src/components/code/SourceInput.tsx';
+import { LineLink, type Spot } from '#src/components/code/LineLink.tsx';
+import { SourceInput, type SourceBox } from '#src/components/code/SourceInput.tsx';
 import { useImport } from '#src/components/code/useImport.ts';
 import { useSourceText } from '#src/components/code/useSourceText.ts';
 import { EmptyState } from '#src/components/ui/EmptyState.tsx';
@@ -19,10 +18,10 @@ import { PageHeader } from '#src/components/ui/PageHeader.tsx';
 
 export function ImportPage(): ReactNode {
   const [{ over }] = useSearchState(['over']);
-  const [text, setText] = useSourceText();
-  const { query, isBehind } = useImport(text);
-  const lines = useRef<Lines>(null);
-  const showLine = (line: number): void => lines.current?.show(line);
+  const [source, setSource] = useSourceText();
+  const { query, isBehind } = useImport(source);
+  const box = useRef<SourceBox>(null);
+  const showLine = (spot: Spot): void => box.current?.show(spot);
 
   function outcome(): ReactNode {
     if (isBehind || query.isLoading) return <Loading rows={3} />;
@@ -32,8 +31,8 @@ export function ImportPage(): ReactNode {
       const [fault]: Note[] = (query.error instanceof ApiError && query.error.problem.issues) || [];
       return (
         <Notice tone="danger" role="alert" title="This cannot be imported">
-          <LineLink line={fault?.line} onShow={showLine} />
-          {fault?.line !== undefined && ': '}
+          <LineLink file={fault?.file} line={fault?.line} onShow={showLine} />
+          {(fault?.file ?? fault?.line) !== undefined && ': '}
           {(fault ?? query.error).message}
         </Notice>
       );
@@ -52,7 +51,7 @@ export function ImportPage(): ReactNode {
         description="Bring in a definition from code. It opens as a draft, and nothing changes until you have reviewed it."
       />
       <div className={classes.columns}>
-        <SourceInput ref={lines} text={text} onChange={setText} />
+        <SourceInput ref={box} source={source} onChange={setSource} />
         <Stack gap={24}>{outcome()}</Stack>
       </div>
     </>

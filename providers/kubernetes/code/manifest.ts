@@ -27,6 +27,12 @@ export function isOfKind(manifest: JsonObject, id: string): boolean {
   return id.startsWith(stem) && id.endsWith(`.${groupOf(manifest)}`);
 }
 
+export function kindOf(manifest: JsonObject): string {
+  const singular = textAt(manifest, '/kind')?.toLowerCase() ?? '';
+  const plural = singular.endsWith('s') ? `${singular}es` : `${singular.replace(/(?<![aeiou])y$/, 'ie')}s`;
+  return `${plural}.${groupOf(manifest)}`;
+}
+
 export function sensitivePaths(manifest: JsonObject): Pointer[] {
   const notes = overlays.find(({ id }) => isOfKind(manifest, id))?.fields ?? {};
   return Object.keys(notes).filter(

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ExportedFile, ImportResult } from '#core/api/code.ts';
 import { jsonObject, listOf } from '#core/api/common.ts';
-import { MAX_FILE_BYTES } from '#core/code-files.ts';
+import { isVarFile, MAX_FILE_BYTES, MAX_FILES } from '#core/code-files.ts';
 import { exportAll } from '#server/work/code/export/all-formats.ts';
 import type { Importer } from '#server/work/code/import/importer.ts';
 import { withTargets } from '#server/work/code/targets.ts';
@@ -12,6 +12,43 @@ import type { ReadSources } from '#server/work/reads/sources.ts';
 
 const CODE_PATH = '/api/v1/code';
 const PLACE_PATH = `${CODE_PATH}/:connection/:kind/:parent` as const;
+
+const content = { text: z.string() };
+const encoded = { base64: z.string() };
+const path = z
+  .string()
+  .max(500)
+  .refine(
+    (text) => text.split('/').every((name) => !['', '.', '..'].includes(name)),
+    'must be a path within the folder, such as prod/main.tf',
+  );
+
+const folder = z
+  .strictObject({
+    files: z
+      .array(z.union([z.strictObject({ path, ...content }), z.strictObject({ path, ...encoded })]))
+      .min(1)
+      .max(MAX_FILES),
+    varFiles: z
+      .array(path)
+      .max(20)
+      .default([])
+      .describe("The .tfvars files among them to apply, as with Terraform's -var-file"),
+  })
+  .superRefine(({ files, varFiles }, context) => {
+    const paths = new Set(files.map((file) => file.path));
+    if (paths.size < files.length)
+      context.addIssue({ code: 'custom', path: ['files'], message: 'must not have a path twice' });
+    if (!varFiles.every((file) => paths.has(file) && isVarFile(file)))
+      context.addIssue({
+        code: 'custom',
+        path: ['varFiles'],
+        message: 'must name .tfvars files among the files',
+      });
+  });
+
+const bytesOf = (file: { text: string } | { base64: string }): Uint8Array =>
+  'text' in file ? Buffer.from(file.text) : Buffer.from(file.base64, 'base64');
 
 export const codeRoutes = (sources: ReadSources, importer: Importer): Route[] => [
   route({
@@ -39,9 +76,10 @@ export const codeRoutes = (sources: ReadSources, importer: Importer): Route[] =>
   route({
     method: 'POST',
     path: `${CODE_PATH}/import`,
-    summary: 'Read the definitions in a Terraform, Pulumi, YAML or JSON file. Nothing is run or written',
+    summary:
+      'Read the definitions in a Terraform, Pulumi, YAML or JSON file, or in a folder of them. Nothing is run or written',
     access: 'signed-in',
-    body: z.union([z.strictObject({ text: z.string() }), z.strictObject({ base64: z.string() })]),
+    body: z.union([z.strictObject(content), z.strictObject(encoded), folder]),
     maxBodyBytes: MAX_FILE_BYTES + 3 * 2 ** 20,
     responses: { 200: ImportResult },
     async handle({ caller, body, http }) {
@@ -49,12 +87,16 @@ export const codeRoutes = (sources: ReadSources, importer: Importer): Route[] =>
         const detail = 'Other files are waiting to be read. Try again in a moment.';
         throw new GatewayError('rate-limited', detail, { retryAfterSeconds: 10 });
       }
-      const bytes = 'text' in body ? Buffer.from(body.text) : Buffer.from(body.base64, 'base64');
-      const read = await importer.read(bytes, http.req.raw.signal);
+      const upload =
+        'files' in body
+          ? { ...body, files: body.files.map((file) => ({ path: file.path, bytes: bytesOf(file) })) }
+          : bytesOf(body);
+      const read = await importer.read(upload, http.req.raw.signal);
       if ('refusal' in read) {
-        const { line, message } = read.refusal;
+        const { file, line, message } = read.refusal;
         if ('tooLarge' in read) throw tooLarge(message);
-        const detail = line === undefined ? message : `Line ${line}: ${message}`;
+        const place = file === undefined ? line && `Line ${line}` : `${file}${line ? `:${line}` : ''}`;
+        const detail = place ? `${place}: ${message}` : message;
         throw new GatewayError('invalid', detail, { issues: [read.refusal] });
       }
       // Whatever the file held, its sender knows already.

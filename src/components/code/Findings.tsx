@@ -8,14 +8,14 @@ import { Notice } from '#src/components/ui/Notice.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
 import { Destination } from './Destination.tsx';
 import classes from './Import.module.css';
-import { LineLink } from './LineLink.tsx';
+import { LineLink, spotName, type Spot } from './LineLink.tsx';
 import { NoteList } from './NoteList.tsx';
 
 interface Props {
   result: ImportResult;
   /** The resource that the user came from, to lay the file over. */
   over?: Address;
-  onShowLine: (line: number) => void;
+  onShowLine: (spot: Spot) => void;
 }
 
 export function Findings({ result: { items, notes }, over, onShowLine }: Props): ReactNode {
@@ -25,7 +25,12 @@ export function Findings({ result: { items, notes }, over, onShowLine }: Props):
   });
   const chosen = items[index];
   if (!chosen) return null;
-  const allNotes = [...notes, ...chosen.notes].toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0));
+  const allNotes = [...notes, ...chosen.notes.map((note) => ({ ...note, file: chosen.file }))].toSorted(
+    (a, b) =>
+      Number(!a.file) - Number(!b.file) ||
+      (a.file ?? '').localeCompare(b.file ?? '') ||
+      (a.line ?? 0) - (b.line ?? 0),
+  );
 
   return (
     <>
@@ -51,12 +56,15 @@ export function Findings({ result: { items, notes }, over, onShowLine }: Props):
       )}
       {allNotes.length > 0 && (
         <Section title="To check">
-          <NoteList notes={allNotes} place={({ line }) => <LineLink line={line} onShow={onShowLine} />} />
+          <NoteList
+            notes={allNotes}
+            place={({ file, line }) => <LineLink file={file} line={line} onShow={onShowLine} />}
+          />
         </Section>
       )}
     </>
   );
 }
 
-const describe = ({ kindTitle, format, line }: ImportedDefinition): string =>
-  `${kindTitle} · ${FORMAT_TITLES[format]}, line ${line}`;
+const describe = ({ kindTitle, format, file, line }: ImportedDefinition): string =>
+  `${kindTitle} · ${FORMAT_TITLES[format]}, ${file === undefined ? `line ${line}` : spotName({ file, line })}`;

@@ -1,15 +1,19 @@
 import type { ReactNode } from 'react';
 
-interface Props {
-  line: number | undefined;
-  onShow: (line: number) => void;
+/** A place in what is being imported. Pasted text has no `file`. */
+export interface Spot {
+  file?: string;
+  line?: number;
 }
 
-export function LineLink({ line, onShow }: Props): ReactNode {
-  if (line === undefined) return null;
+export const spotName = ({ file, line }: Spot): string =>
+  file === undefined ? `Line ${line}` : `${file}${line === undefined ? '' : `:${line}`}`;
+
+export function LineLink({ file, line, onShow }: Spot & { onShow: (spot: Spot) => void }): ReactNode {
+  if (file === undefined && line === undefined) return null;
   return (
-    <button type="button" className="ff-link" onClick={() => onShow(line)}>
-      Line {line}
+    <button type="button" className="ff-link" onClick={() => onShow({ file, line })}>
+      {spotName({ file, line })}
     </button>
   );
 }

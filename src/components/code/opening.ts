@@ -2,12 +2,17 @@ import type { ImportedDefinition } from '#core/api/code.ts';
 import { asNew } from '#core/form/copies.ts';
 import { importedOver } from '#core/form/import-over.ts';
 import type { Imported } from '#src/components/editor/start.ts';
+import { spotName } from './LineLink.tsx';
 
 /** How an editor opens a definition from a file. */
 export function opening(definition: ImportedDefinition): Imported {
   const fileNotes = definition.notes
     .filter(({ isAboutParent }) => !isAboutParent)
-    .map(({ line, ...note }) => ({ ...note, message: `${note.message} (Line ${line})`, listed: true }));
+    .map(({ line, ...note }) => ({
+      ...note,
+      message: `${note.message} (${spotName({ file: definition.file, line })})`,
+      listed: true,
+    }));
 
   return (kind, over) => {
     const placed = asNew(kind, definition.document);

@@ -3,35 +3,36 @@ import { useQueryClient } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useLocation } from 'react-router';
 import { useKept } from '#src/app/useKept.ts';
+import { isBlank, NO_SOURCE, type Source } from './source.ts';
 
 const KEY = ['import', 'text'];
 
 interface Remembered {
   /** The history entry that it was typed in. */
   visit: string;
-  text: string;
+  source: Source;
 }
 
 /** The text to import, which Back finds again. It may hold secrets, so it stays in memory and leaves with its user. */
-export function useSourceText(): [string, (text: string) => void] {
+export function useSourceText(): [Source, (source: Source) => void] {
   const queryClient = useQueryClient();
   const visit = useLocation().key;
   const [kept] = useKept(
     'import',
     () => {
       const remembered = queryClient.getQueryData<Remembered>(KEY);
-      return { text: remembered?.visit === visit ? remembered.text : '' };
+      return { source: remembered?.visit === visit ? remembered.source : NO_SOURCE };
     },
-    ({ text }) => text !== '',
+    ({ source }) => !isBlank(source),
   );
-  const [text, setText] = useState(kept.text);
-  useWindowEvent('beforeunload', (event) => text !== '' && event.preventDefault());
+  const [source, setSource] = useState(kept.source);
+  useWindowEvent('beforeunload', (event) => !isBlank(source) && event.preventDefault());
 
-  function change(next: string): void {
-    setText(next);
-    Object.assign(kept, { text: next });
+  function change(next: Source): void {
+    setSource(next);
+    Object.assign(kept, { source: next });
     queryClient.setQueryDefaults(KEY, { gcTime: Infinity });
-    queryClient.setQueryData<Remembered>(KEY, { visit, text: next });
+    queryClient.setQueryData<Remembered>(KEY, { visit, source: next });
   }
-  return [text, change];
+  return [source, change];
 }

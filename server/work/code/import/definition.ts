@@ -21,6 +21,8 @@ export interface Definition {
   /** Set when the file shows that the resource exists. */
   id?: string;
   reading: Reading;
+  /** Shared by the readings of one resource as several kinds. */
+  origin?: symbol;
 }
 
 export interface ImportedFile {
@@ -30,6 +32,12 @@ export interface ImportedFile {
   notes: Note[];
 }
 
-/** The same for the readings of one resource as several kinds, and different for any other. */
-export const originOf = ({ file, line, address, reading }: Definition): string =>
-  JSON.stringify([file, line, address, reading.lineOf('')]);
+/** Each resource with its readings: one for each kind that it fits. */
+export function byOrigin(definitions: Definition[]): [Definition, ...Definition[]][] {
+  const resources = new Map<unknown, [Definition, ...Definition[]]>();
+  for (const definition of definitions) {
+    const { origin = definition } = definition;
+    if (!resources.get(origin)?.push(definition)) resources.set(origin, [definition]);
+  }
+  return [...resources.values()];
+}

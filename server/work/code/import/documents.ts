@@ -115,8 +115,10 @@ export function documentDefinitions(
   kinds: CodeKind[],
   given?: CodeKind,
 ): Definition[] {
-  if (node.entries.has('apiVersion') || (node.entries.has('kind') && node.entries.has('spec'))) {
-    return manifestDefinitions(node, format, kinds);
-  }
-  return (given ? [given] : bestKinds(node, format, kinds)).map((kind) => wireDefinition(node, format, kind));
+  const isManifest = node.entries.has('apiVersion') || (node.entries.has('kind') && node.entries.has('spec'));
+  const readings = isManifest
+    ? manifestDefinitions(node, format, kinds)
+    : (given ? [given] : bestKinds(node, format, kinds)).map((kind) => wireDefinition(node, format, kind));
+  const origin = Symbol();
+  return readings.map((definition) => ({ ...definition, origin }));
 }

@@ -4,8 +4,10 @@ import { redactDocument } from '#core/redaction/documents.ts';
 import { providers } from '#providers/registry.ts';
 import { codeKindsOf, manifestProviderOf } from '../kinds.ts';
 import { InputError, noteOf } from '../tree.ts';
-import type { Definition } from './definition.ts';
+import { treeOf, type SourceFile } from '../read/files.ts';
+import type { Definition, ImportedFile } from './definition.ts';
 import { importFile, nameOf } from './file.ts';
+import { importFolder } from './folder.ts';
 import { markPlaceholders } from './placeholders.ts';
 
 export interface Draft extends Omit<ImportedDefinition, 'targets'> {
@@ -42,22 +44,41 @@ function contentOf({ kind, document, reading }: Definition): Pick<Draft, 'kindTi
   };
 }
 
-function draftOf(definition: Definition): Draft {
-  const { kind, format, line, parent, id, reading } = definition;
-  const origin = { kindPath: kind?.path, format, line, parent, id };
+export function draftOf(definition: Definition): Draft {
+  const { kind, format, file, line, parent, id, reading } = definition;
+  const origin = { kindPath: kind?.path, format, file, line, parent, id };
   // In a program, text like this was escaped on purpose.
   if (format !== 'terraform' && format !== 'pulumi') markPlaceholders(definition.document, reading);
   const gaps = { unset: reading.unset, unread: [...reading.unread] };
   return { name: nameOf(definition), ...origin, ...gaps, ...contentOf(definition) };
 }
 
-/** What the editor can open of a file. `Importer` runs it in a process of its own. */
-export async function draftsIn(bytes: Uint8Array): Promise<Drafts> {
+/** One file, or several that are read together. */
+export type Upload = Uint8Array | { files: SourceFile[]; varFiles: string[] };
+
+async function definitionsIn(upload: Upload): Promise<ImportedFile> {
+  const kinds = codeKindsOf(providers);
+  if (upload instanceof Uint8Array) return importFile(upload, kinds);
+  const { files, varFiles } = upload;
+  return importFolder(
+    files.map(({ path }) => path),
+    treeOf(files),
+    kinds,
+    { varFiles },
+  );
+}
+
+/** What the editor can open of an upload. `Importer` runs it in a process of its own. */
+export async function draftsIn(upload: Upload): Promise<Drafts> {
   try {
-    const { definitions, notes } = await importFile(bytes, codeKindsOf(providers));
+    const { definitions, notes } = await definitionsIn(upload);
     const excess = definitions[MOST_DRAFTS];
     if (excess)
-      throw new InputError('There are more than 5,000 definitions. Import a part of the file.', excess.line);
+      throw new InputError(
+        'There are more than 5,000 definitions. Import a part of the file.',
+        excess.line,
+        excess.file,
+      );
     return { drafts: definitions.map(draftOf), notes };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -82,6 +82,16 @@ function mayDefine(path: string, bytes: Uint8Array): boolean {
   );
 }
 
+/** A chart or a list of settings that merely lies in the folder is no fault of it. Broken syntax is. */
+function tolerating({ definitions, notes }: ImportedFile): ImportedFile {
+  const isOtherMatter = ({ message }: Note): boolean =>
+    /^(?:This is a (?:Helm|template)|Expected a definition)/.test(message);
+  return {
+    definitions,
+    notes: notes.map((note) => (isOtherMatter(note) ? { ...note, severity: 'warning' } : note)),
+  };
+}
+
 /** A folder holds hundreds of other things, which one note names. */
 function withOthersTogether({ definitions, notes }: ImportedFile): ImportedFile {
   const others = [...new Set(notes.flatMap(({ otherKind }) => otherKind ?? []))].toSorted();
@@ -131,8 +141,15 @@ export async function readFolder(
   for (const file of paths) {
     if (isTerraform(file) || isVarFile(file) || sources.included.has(file)) continue;
     const bytes = tree.read(file);
-    if (bytes && (named.includes(file) || mayDefine(file, bytes)))
-      parts.push(await readFile(bytes, { ...context, file }));
+    if (!bytes)
+      parts.push({
+        definitions: [],
+        notes: [
+          warningOn(file, 'Skipped: this links to nothing, or to a file outside the folders that are read.'),
+        ],
+      });
+    else if (named.includes(file)) parts.push(await readFile(bytes, { ...context, file }));
+    else if (mayDefine(file, bytes)) parts.push(tolerating(await readFile(bytes, { ...context, file })));
   }
   return withOthersTogether(gathered(parts));
 }

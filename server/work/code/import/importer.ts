@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { MAX_FILE_BYTES } from '#core/code-files.ts';
 import { tooLarge } from '../read/text.ts';
 import { InputError, noteOf } from '../tree.ts';
-import type { Drafts } from './drafts.ts';
+import type { Drafts, Upload } from './drafts.ts';
 
 export interface ImportLimits {
   seconds: number;
@@ -43,12 +43,17 @@ export class Importer {
   }
 
   /** `unwanted` spares the work for a caller who has left before their turn. */
-  async read(bytes: Uint8Array, unwanted?: AbortSignal): Promise<Drafts> {
-    if (bytes.length > MAX_FILE_BYTES) return { refusal: noteOf(tooLarge()) };
-    this.#waitingBytes += bytes.length;
+  async read(upload: Upload, unwanted?: AbortSignal): Promise<Drafts> {
+    const isOne = upload instanceof Uint8Array;
+    const size = isOne
+      ? upload.length
+      : upload.files.reduce((sum, { path, bytes }) => sum + path.length + bytes.length, 0);
+    if (size > MAX_FILE_BYTES)
+      return isOne ? { refusal: noteOf(tooLarge()) } : refusal('The files come to more than 5 MB.');
+    this.#waitingBytes += size;
     return this.#inTurn(async () => {
-      this.#waitingBytes -= bytes.length;
-      return unwanted?.aborted ? refusal('The request was withdrawn.') : this.#ask(bytes);
+      this.#waitingBytes -= size;
+      return unwanted?.aborted ? refusal('The request was withdrawn.') : this.#ask(upload);
     });
   }
 
@@ -58,7 +63,7 @@ export class Importer {
     this.#child = undefined;
   }
 
-  async #ask(bytes: Uint8Array): Promise<Drafts> {
+  async #ask(upload: Upload): Promise<Drafts> {
     clearTimeout(this.#idle);
     const { seconds } = this.#limits;
     const child = (this.#child ??= this.#start());
@@ -66,7 +71,7 @@ export class Importer {
     const deadline = setTimeout(() => finished.abort(), seconds * 1000);
     try {
       // If the child is gone, its exit says why.
-      child.send(bytes, () => {});
+      child.send(upload, () => {});
       return await Promise.race([answerOf(child, finished.signal), endOf(child, finished.signal)]);
     } catch (error) {
       this.close();

@@ -1,8 +1,8 @@
 import { bounded } from '../bounded.ts';
-import { draftsIn } from './drafts.ts';
+import { draftsIn, type Upload } from './drafts.ts';
 
 // The child process that `Importer` starts. It ends by itself once the gateway has gone.
-process.on('message', (bytes: Uint8Array) => {
+process.on('message', (upload: Upload) => {
   const answer = (outcome: unknown): void => void process.send?.(outcome);
-  draftsIn(bytes).then(bounded).then(answer, answer);
+  draftsIn(upload).then(bounded).then(answer, answer);
 });
