@@ -19,3 +19,8 @@ export function decodeText(bytes: Uint8Array): string {
   if (fault >= 0) throw new EncodingError(text.slice(0, fault).split('\n').length);
   return text;
 }
+
+/** In unquoted YAML, a non-breaking space where only a plain one can have been meant. */
+export const MISPLACED_SPACE = /^-?\u00a0|:\u00a0|\u00a0(?:#|$)/;
+
+export const NON_BREAKING_SPACE = 'This line has a non-breaking space, as web pages leave. Use a plain one.';

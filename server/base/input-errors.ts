@@ -16,6 +16,7 @@ const NOUNS: Record<string, string> = {
 /** Plain words in place of zod's. They never repeat a value, which could be a secret. */
 export const plainWords: z.core.$ZodErrorMap = (issue) => {
   if (issue.code === 'invalid_type') {
+    if (issue.input === null && issue.expected === 'string') return 'must be text, and has no value';
     return issue.input === undefined
       ? 'is missing: add it'
       : `must be ${NOUNS[issue.expected] ?? `a ${issue.expected}`}`;

@@ -95,3 +95,20 @@ test('refuses a format that the kind lacks, and a broken file', async () => {
     stderr: 'file:4: error: Not valid Terraform: expected a value.',
   });
 });
+
+test('tells two definitions of one name apart by the --kind that chooses each', async () => {
+  const manifest = (apiVersion, kind) =>
+    `apiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: { name: reports }\n`;
+  const file = fileOf(
+    `${manifest('karpenter.sh/v1', 'NodePool')}---\n${manifest('karpenter.k8s.aws/v1', 'EC2NodeClass')}`,
+  );
+  const { status, stderr } = await outcomeOf(() => run(file, { to: 'yaml', name: 'reports' }));
+  expect([status, ...stderr.split('\n')]).toEqual([
+    2,
+    'Several definitions have this name. Choose one with --kind:',
+    '  file:1: reports (NodePool, --kind kubernetes/nodepools.karpenter.sh)',
+    '  file:5: reports (EC2NodeClass, --kind kubernetes/ec2nodeclasses.karpenter.k8s.aws)',
+  ]);
+  const kind = 'kubernetes/ec2nodeclasses.karpenter.k8s.aws';
+  expect((await outcomeOf(() => run(file, { to: 'yaml', kind }))).stdout).toContain('kind: EC2NodeClass');
+});

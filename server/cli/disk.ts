@@ -38,7 +38,7 @@ export function filesBeneath(root: string): string[] {
     if (files.length > MAX_FILES)
       throw wrongUsage(`${root} holds more than ${formatCount(MAX_FILES)} code files. Name a part of it.`);
   }
-  return files;
+  return files.toSorted();
 }
 
 /**

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { fileOf, outcomeOf } from '#server/work/code/testing/commands.ts';
+import { fileOf, folderOf, outcomeOf } from '#server/work/code/testing/commands.ts';
 import { run } from './validate.ts';
 
 const validate = (content, options) => outcomeOf(() => run([fileOf(content)], options));
@@ -125,4 +125,27 @@ test.each([
     stdout: '',
     stderr: expect.stringMatching(cause),
   });
+});
+
+test('checks folders and files together, each definition by its kind or by a CRD among them', async () => {
+  const folder = folderOf({
+    'pools/a.yaml': pool('a', 'size: 10'),
+    'pools/app.yaml': 'apiVersion: apps/v1\nkind: Deployment\n',
+    'ocean/main.tf':
+      'resource "spotinst_ocean_aks_np_virtual_node_group" "a" {\n for_each = var.shares\n name = each.key\n spot_percentage = each.value\n}',
+    'ocean/variables.tf': 'variable "shares" {}',
+    'ocean/terraform.tfvars': 'shares = { fine = 100, over = 101 }',
+    '.terraform/broken.tf': '{',
+  });
+  const { status, stdout } = await outcomeOf(() => run([folder, crd()], {}));
+  expect([status, ...stdout.split('\n').slice(0, -1)]).toEqual([
+    1,
+    expect.stringMatching(
+      /^ocean\/main.tf:4: error: strategy.spotPercentage: Must be at most 100.*\["over"\]\)$/,
+    ),
+    'pools/a.yaml:5: error: spec.size: Must be at most 9.',
+    'pools/app.yaml:1: warning: Not checked: its CRD is not among the paths. Give --crd or --gateway.',
+    expect.stringContaining('not valid (3 definitions, 2 errors, 1 warning)'),
+  ]);
+  expect((await outcomeOf(() => run([folderOf({})], {}))).status).toBe(1);
 });

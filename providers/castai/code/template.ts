@@ -29,7 +29,9 @@ const constraints: Body = {
   min_memory: limit,
   max_memory: limit,
   max_price_per_cpu: attribute(notInCrossplane),
-  ...same('architectures', 'architecture_priority', 'os', 'azs', 'cpu_manufacturers', 'is_gpu_only'),
+  ...same('architectures'),
+  architecture_priority: attribute({ pulumi: 'architecturePriorities' }),
+  ...same('os', 'azs', 'cpu_manufacturers', 'is_gpu_only'),
   compute_optimized_state: at('/computeOptimized', threeStates),
   storage_optimized_state: at('/storageOptimized', threeStates),
   compute_optimized: attribute({ codec: onlyIfTrue }),
@@ -37,7 +39,10 @@ const constraints: Body = {
   bare_metal: attribute({ codec: words({ true: true, false: false }, ['unspecified']) }),
   burstable_instances: at('/burstable', optIn),
   customer_specific: attribute({ codec: optIn }),
-  instance_families: block(same('include', 'exclude')),
+  instance_families: block({
+    include: attribute({ pulumi: 'includes' }),
+    exclude: attribute({ pulumi: 'excludes' }),
+  }),
   gpu: block({
     ...same('manufacturers', 'include_names', 'exclude_names'),
     min_count: limit,

@@ -29,9 +29,9 @@ export interface ModuleInput {
   pairs?: [key: string, value: string];
   /** The input is an object or a list of them, and these of its fields go into a block within it. */
   nests?: { fields: string[]; into: string };
-  /** It counts only while this input is true. */
+  /** It counts only while this input is true, or a list with items. */
   onlyWith?: string;
-  /** It counts only while this input is empty. */
+  /** It counts only while this input is neither. */
   onlyWithout?: string;
   /** Why the argument's value cannot be told from the input. */
   unknown?: string;

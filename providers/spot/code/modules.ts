@@ -35,7 +35,9 @@ const aws: ModuleResource = {
         into: 'ebs',
       },
     },
-    ...into('block_device_mappings.ebs', ['dynamic_volume_size', 'dynamic_iops']),
+    ...into('block_device_mappings.ebs', ['dynamic_volume_size', 'dynamic_iops'], '', {
+      onlyWith: 'block_device_mappings',
+    }),
     ...into('instance_metadata_options', ['http_tokens', 'http_put_response_hop_limit']),
     ...into('ephemeral_storage', ['ephemeral_storage_device_name']),
     ...into('instance_store_policy', ['instance_store_policy_type']),

@@ -19,8 +19,9 @@ export const labels = z
     for (const [key, value] of Object.entries(map)) {
       const complain = (message: string): void => context.addIssue({ code: 'custom', path: [key], message });
       if (!LABEL_KEY.test(key)) complain('is not a label: its key must not be empty, or hold a space or "="');
-      else if (typeof value !== 'string') complain('must be text: put a number, true or false in quotes');
-      else if (value === '') complain('must not be empty');
+      else if (typeof value !== 'string' && value !== null)
+        complain('must be text: put a number, true or false in quotes');
+      else if (!value) complain('must not be empty');
     }
   })
   .default({});

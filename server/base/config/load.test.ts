@@ -68,6 +68,11 @@ test.each([
   ['auth: {}\nauth: {}', /:2: is not valid YAML/],
   ['', /must be a map of keys/],
   ['connections:\n  - id:\u00a0a\n    provider: spot\n', /:2: .*non-breaking space/],
+  ['connections:\n\u00a0 - id: a\n', /:2: This line has a non-breaking space/],
+  ['auth:\n  mode:\u00a0token\n', /:2: This line has a non-breaking space/],
+  ['policies:\n  - match: { kinds: [a,\u00a0b] }\n', /:2: This line has a non-breaking space/],
+  ['policies:\n  - name:\n', /:2: policies\[0\].name: must be text, and has no value/],
+  ['clusters:\n  - labels:\n      env:\n', /:3: clusters\[0\].labels.env: must not be empty/],
   ['```yaml\nconnections: []\n```\n', /:1: .*Remove the lines with ```/],
 ])('%j is refused with the place and the remedy', (text, message) => {
   expect(() => load(text)).toThrow(message);
@@ -98,4 +103,14 @@ test('the environment is used only when asked for, and says what it lacks', () =
   expect(() => environmentConfig({ CLOUDFLEET_ACCESS_TOKEN_ID: 'a' })).toThrow(
     /CLOUDFLEET_ACCESS_TOKEN_SECRET/,
   );
+});
+
+test("a policy's label that is nearly one in use is refused, and any other is taken", () => {
+  const matching = (value: string) => () =>
+    load(
+      `${spot('t')}    labels: { env: prod }\npolicies: [{ name: a, match: { labels: { env: ${value} } }, rule: "true", otherwise: deny, message: m }]`,
+    );
+  for (const value of ['PROD', 'prod.', 'ｐｒｏｄ'])
+    expect(matching(value)).toThrow(/:6: .*write "env: prod"/);
+  for (const value of ['prod', 'staging']) expect(matching(value)).not.toThrow();
 });

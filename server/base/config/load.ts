@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { isNode, LineCounter, parseDocument } from 'yaml';
-import { decodeText } from '#core/decode.ts';
+import { isNode, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import { decodeText, MISPLACED_SPACE, NON_BREAKING_SPACE } from '#core/decode.ts';
 import { isObject, omit } from '#core/json.ts';
 import { providers } from '#providers/registry.ts';
 import { blamingConfig, ConfigError } from '../errors.ts';
@@ -18,6 +18,17 @@ function hintAt(text: string): string {
   return text.includes('${') ? ' Inside { } or [ ], write "${NAME}" in quotes.' : '';
 }
 
+/** Where a non-breaking space stands for a plain one. YAML takes it for a letter, so it may be no fault of syntax. */
+function misplacedSpaceIn(document: Document): number | undefined {
+  let offset: number | undefined;
+  visit(document, {
+    Scalar(_, { type, source = '', range }) {
+      if (type === 'PLAIN' && MISPLACED_SPACE.test(source)) offset ??= range?.[0];
+    },
+  });
+  return offset;
+}
+
 /** Reads a configuration file. With `only`, other sections are passed over, so their variables need not be set. */
 export function loadConfig(file: string, only?: Section[]): Config {
   const bytes = blamingConfig(`${file}: cannot be read. Check the path after --config`, () =>
@@ -27,6 +38,11 @@ export function loadConfig(file: string, only?: Section[]): Config {
   const lineCounter = new LineCounter();
   // The library's pretty errors quote the line, and the line may hold a secret.
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const start = misplacedSpaceIn(document);
+  if (start !== undefined)
+    throw new ConfigError(
+      `${file}:${lineCounter.linePos(text.indexOf('\u00a0', start)).line}: ${NON_BREAKING_SPACE}`,
+    );
   const [fault] = document.errors;
   if (fault) {
     const { line } = lineCounter.linePos(fault.pos[0]);

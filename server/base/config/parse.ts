@@ -3,6 +3,7 @@ import type { Provider } from '#providers/provider.ts';
 import { inputErrorsOf, describeInputError, plainWords, type InputError } from '../input-errors.ts';
 import { ConfigError, messageOf } from '../errors.ts';
 import { clusterErrors } from './clusters.ts';
+import { misspeltLabels } from './policies.ts';
 import { configFile, type Config, type ConnectionConfig } from './schema.ts';
 
 export interface ParseContext {
@@ -123,6 +124,7 @@ export function parseConfig(input: unknown, context: ParseContext): Config {
       file.data.clusters,
       connections.map(({ id }) => id),
     ),
+    ...misspeltLabels(file.data.policies, [...connections, ...file.data.clusters]),
   );
   if (errors.length > 0) throw failure();
   return { ...file.data, connections, source, directory };

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { PolicyOutcome } from '#core/api/policies.ts';
+import type { Labels } from '#core/labels.ts';
 import { compileCondition } from '#core/validation/cel/conditions.ts';
+import type { InputError } from '../input-errors.ts';
 import { labels } from './clusters.ts';
 import { scope } from './scope.ts';
 
@@ -50,3 +52,27 @@ export const policies = z.array(policy).superRefine((all, context) => {
 });
 
 export type Policy = z.output<typeof policy>;
+
+const folded = (label: string): string =>
+  label
+    .normalize('NFKC')
+    .toLowerCase()
+    .replaceAll(/\s|\.$/g, '');
+
+/** A label that is nearly one in use would switch its policy off without a word. Any other may be for a cluster to come. */
+export function misspeltLabels(all: Policy[], labelled: { labels: Labels }[]): InputError[] {
+  const inUse = labelled.flatMap((each) => Object.entries(each.labels).map((pair) => pair.join(': ')));
+  return all.flatMap(({ match }, index) =>
+    Object.entries(match.labels).flatMap(([key, value]) => {
+      const label = `${key}: ${value}`;
+      const meant = inUse.includes(label)
+        ? undefined
+        : inUse.find((other) => folded(other) === folded(label));
+      if (meant === undefined) return [];
+      return {
+        path: ['policies', index, 'match', 'labels', key],
+        message: `matches nothing as it is spelt: write "${meant}"`,
+      };
+    }),
+  );
+}

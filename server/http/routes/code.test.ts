@@ -88,3 +88,24 @@ test('while the importer is busy, a further file is told when to come back', asy
   const { status, headers, body } = await post('import', { text: 'scalingProfile: aggressive' });
   expect([status, body.code, headers.get('Retry-After')]).toEqual([429, 'rate-limited', '10']);
 });
+
+test('reads a folder in the child process, and refuses one with its file and line', async () => {
+  const main = {
+    path: 'a/main.tf',
+    text: 'variable "n" {}\nresource "castai_node_template" "a" { name = var.n }',
+  };
+  const values = { path: 'a/prod.tfvars', base64: Buffer.from('n = "prod"').toString('base64') };
+  const { body } = await post('import', { files: [main, values], varFiles: [values.path] });
+  expect(body.items).toMatchObject([
+    { name: 'prod', file: 'a/main.tf', line: 2, targets: [{ kind: 'node-template' }] },
+  ]);
+
+  const broken = await post('import', { files: [main, { path: 'a/b.tf', text: '\nlocals {' }] });
+  expect([broken.status, broken.body.detail]).toEqual([422, expect.stringMatching(/^a\/b.tf:2: Not valid/)]);
+  for (const wrong of [
+    { files: [main, main] },
+    { files: [{ ...main, path: '../main.tf' }] },
+    { files: [main], varFiles: ['b.tfvars'] },
+  ])
+    expect((await post('import', wrong)).status).toBe(400);
+});

@@ -234,6 +234,7 @@ test.each([
   ['name: a\nlabels:\n\u00a0\u00a0team: data', '3 This line has a non-breaking space'],
   [vng('\u00a0 name = "a"'), '2 This line has a non-breaking space'],
   [vng('name = “a”'), 'curly quotes'],
+  [vng('\u001b[1mname\u001b[0m = "a"'), "2 This line has a terminal's colour codes"],
   ['import pulumi\nimport pulumi_spotinst as spotinst\n', 'This is Python'],
   ['package main\n\nimport (\n\t"github.com/pulumi/pulumi/sdk/v3/go/pulumi"\n)\n', 'This is Go'],
   ['using Pulumi;\n\nreturn await Deployment.RunAsync(() => {});\n', 'This is C#'],

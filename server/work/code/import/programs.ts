@@ -34,7 +34,11 @@ const notOurs = (declaration: Declaration, what: string): Note => ({
 
 function readManifests(declaration: Declaration, { kinds, tally }: ProgramContext, into: ImportedFile): void {
   const { type, label, address, file, line, isHeredoc, isDestroyed } = declaration;
-  for (const manifest of manifestsIn(type, declaration.arguments(), isHeredoc).map(tally)) {
+  const given = declaration.arguments();
+  // Text has to be parsed, however few values it turns out to hold.
+  const text = childNode(given, manifestArgumentOf(type) ?? '');
+  if (text && text.kind !== 'object') tally(text);
+  for (const manifest of manifestsIn(type, given, isHeredoc).map(tally)) {
     const [apiVersion, kind] = ['apiVersion', 'kind'].map((key) => textOf(childNode(manifest, key)));
     if (manifest.kind !== 'object' || apiVersion === undefined || kind === undefined) {
       const cause =

@@ -1,3 +1,4 @@
+import { NON_BREAKING_SPACE } from '#core/decode.ts';
 import { childNode, InputError, type Node } from '../tree.ts';
 
 const PULUMI_ADVICE = 'Only Pulumi programs in TypeScript or JavaScript are read.';
@@ -9,8 +10,7 @@ const PULUMI_IMPORTS = {
   Java: /^import com\.pulumi\./m,
 };
 
-export const nonBreakingSpace = (line: number): InputError =>
-  new InputError('This line has a non-breaking space, as web pages leave. Use a plain one.', line);
+export const nonBreakingSpace = (line: number): InputError => new InputError(NON_BREAKING_SPACE, line);
 
 /** Placeholders outside quotes and comments, where they break the syntax. */
 const TEMPLATES = [
@@ -44,6 +44,12 @@ export function explained(fault: InputError, text: string): InputError {
   const [language] = Object.entries(PULUMI_IMPORTS).find(([, pattern]) => pattern.test(text)) ?? [];
   if (language !== undefined) return new InputError(`This is ${language}. ${PULUMI_ADVICE}`);
   if (line === undefined) return fault;
+  const coloured = text.split('\n').findIndex((each) => each.includes('\u001b['));
+  if (coloured >= 0 && message.startsWith('Not valid'))
+    return new InputError(
+      "This line has a terminal's colour codes. Print the text again with -no-color.",
+      coloured + 1,
+    );
   const template =
     /^(?:Not valid (?:YAML|JSON)|A key must|Expected a definition|".*" is already set)/.test(message) &&
     templateIn(text, line);

@@ -12,6 +12,7 @@ import {
   type Scalar,
   type YAMLMap,
 } from 'yaml';
+import { MISPLACED_SPACE } from '#core/decode.ts';
 import {
   addEntry,
   InputError,
@@ -91,7 +92,7 @@ function convertScalar({ value, source = '', type, tag }: Scalar, line: number):
   }
   if (typeof value === 'boolean' || value === null) return scalarNode(value, line);
   // YAML takes it for a letter, so a file that is indented with it would quietly lose its structure.
-  if (type === 'PLAIN' && /(?:^|:)\u00a0/.test(source)) throw nonBreakingSpace(line);
+  if (type === 'PLAIN' && MISPLACED_SPACE.test(source)) throw nonBreakingSpace(line);
   return scalarNode(source, line, type === 'PLAIN' && !tag && OLD_BOOLEAN.test(source) ? source : undefined);
 }
 

@@ -1,16 +1,21 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { ExitError } from '#server/cli/exit.ts';
 
-/** A file that lasts for the test. Anything but text is written as JSON. */
-export function fileOf(content: unknown, name = 'file'): string {
+/** A folder that lasts for the test. Anything but text is written as JSON. */
+export function folderOf(contents: Record<string, unknown>): string {
   const folder = mkdtempSync(join(tmpdir(), 'fleetform-code-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content));
-  return join(folder, name);
+  for (const [path, content] of Object.entries(contents)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), typeof content === 'string' ? content : JSON.stringify(content));
+  }
+  return folder;
 }
+
+export const fileOf = (content: unknown, name = 'file'): string => join(folderOf({ [name]: content }), name);
 
 /** What a command prints, less the folders of its files, and its exit status. */
 export async function outcomeOf(command: () => Promise<void>) {
@@ -31,6 +36,6 @@ export async function outcomeOf(command: () => Promise<void>) {
     process.exitCode = undefined;
     for (const spy of spies) spy.mockRestore();
   }
-  const shorten = (text: string) => text.replaceAll(/[^\s"]*fleetform-code-\w+\//g, '');
+  const shorten = (text: string) => text.replaceAll(/[^\s"(`]*fleetform-code-\w+\//g, '');
   return { ...outcome, stdout: shorten(outcome.stdout), stderr: shorten(outcome.stderr) };
 }

@@ -1,6 +1,8 @@
 import { providers } from '#providers/registry.ts';
 import { importFile } from '../import/file.ts';
+import { importFolder, type FolderOptions } from '../import/folder.ts';
 import { codeKindsOf } from '../kinds.ts';
+import { treeOf } from '../read/files.ts';
 
 export const kinds = codeKindsOf(providers);
 export const kindAt = (path: string) => kinds.find((kind) => kind.path === path)!;
@@ -11,6 +13,12 @@ export const read = (content: string | Uint8Array, given?: string) =>
     kinds,
     given ? kindAt(given) : undefined,
   );
+
+/** Texts by their paths, as one folder. */
+export function readFiles(texts: Record<string, string>, options?: FolderOptions) {
+  const files = Object.entries(texts).map(([path, text]) => ({ path, bytes: Buffer.from(text) }));
+  return importFolder(Object.keys(texts), treeOf(files), kinds, options);
+}
 
 /** The last definition of a file, with its notes as `line path message`. */
 export async function readOne(content: string | Uint8Array, given?: string) {

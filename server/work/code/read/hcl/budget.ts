@@ -1,7 +1,10 @@
-import { InputError } from '../../tree.ts';
+import { InputError, type Node } from '../../tree.ts';
 
-const MOST_STEPS = 5_000_000;
+const MOST_STEPS = 2_000_000;
 const MOST_INSTANCES = 10_000;
+
+/** The steps that it takes to go through a value once. */
+export const weightOf = ({ count, size }: Pick<Node, 'count' | 'size'>): number => count + size / 16;
 
 /** The work that the Terraform of one import may take. A few lines of loops can ask for any amount. */
 export class Budget {
@@ -11,7 +14,7 @@ export class Budget {
   spend(steps: number, line: number): void {
     this.#steps += steps;
     if (this.#steps > MOST_STEPS)
-      throw new InputError('The expressions take more than 5,000,000 steps to work out.', line);
+      throw new InputError('The expressions take more than 2,000,000 steps to work out.', line);
   }
 
   expand(instances: number, line: number): void {

@@ -1,6 +1,6 @@
 import { own } from '#core/json.ts';
 import { listNode, objectNode, scalarNode, unknownNode, type Node, type UnknownNode } from '../../tree.ts';
-import type { Budget } from './budget.ts';
+import { weightOf, type Budget } from './budget.ts';
 import { FUNCTIONS, LOOK_UPS } from './functions/index.ts';
 import { operate } from './operators.ts';
 import { SPLAT_ITEM, type Expression, type Loop } from './syntax.ts';
@@ -41,10 +41,11 @@ type Of<Kind> = Extract<Expression, { kind: Kind }>;
 /** An exception costs about as much as this many steps. */
 const FAILURE_STEPS = 10;
 
-export const withNames = (scope: Scope, ...names: [string, Node][]): Scope => ({
-  ...scope,
-  names: new Map([...scope.names, ...names]),
-});
+export const withNames = (scope: Scope, ...names: [string, Node][]): Scope => {
+  const all = new Map(scope.names);
+  for (const [name, value] of names) all.set(name, value);
+  return { ...scope, names: all };
+};
 
 /** The value of `work`, or an unknown one in the name of `expression`. */
 export function settled({ source, line }: Pick<Expression, 'source' | 'line'>, work: () => Node): Node {
@@ -67,7 +68,7 @@ function valueOf(expression: Expression, scope: Scope): Node {
   scope.budget.spend(1, line);
   try {
     const value = compute(expression, scope);
-    if (value.kind !== 'unknown') return { ...value, line };
+    if (value.kind !== 'unknown') return value.line === line ? value : { ...value, line };
     return { ...value, line, source: unknownNode(source, line).source };
   } catch (error) {
     scope.budget.spend(FAILURE_STEPS, line);
@@ -158,7 +159,7 @@ function textFrom(parts: Node[], line: number, { budget }: Scope): Node {
   const pieces = parts.flatMap((part) =>
     part.kind === 'unknown' ? (part.pieces ?? [part]) : [asText(part)],
   );
-  budget.spend(pieces.length + size / 64, line);
+  budget.spend(weightOf({ count: pieces.length, size }), line);
   const gap = pieces.find((piece) => typeof piece !== 'string');
   if (gap) return { ...unknownNode('', line), size, cause: gap.cause, pieces };
   return scalarNode(pieces.filter((piece) => typeof piece === 'string').join(''), line);
@@ -202,10 +203,9 @@ function eachOf<Result>(
   scope: Scope,
   work: (inner: Scope) => Result,
 ): Result[] {
-  return pairsOf(valueOf(collection, scope)).map(([key, value]) => {
-    scope.budget.spend(1 + scope.names.size, collection.line);
-    return work(withNames(scope, [keyName ?? valueName, key], [valueName, value]));
-  });
+  const pairs = pairsOf(valueOf(collection, scope));
+  scope.budget.spend(pairs.length * (3 + scope.names.size), collection.line);
+  return pairs.map(([key, value]) => work(withNames(scope, [keyName ?? valueName, key], [valueName, value])));
 }
 
 function comprehension(loop: Of<'for'>, scope: Scope): Node {
@@ -232,8 +232,6 @@ function comprehension(loop: Of<'for'>, scope: Scope): Node {
     line,
   );
 }
-
-const weightOf = ({ count, size }: Node): number => count + size / 64;
 
 function called({ name, operands, line }: Of<'call'>, scope: Scope): Node {
   if (name === 'try') {

@@ -1,4 +1,5 @@
 import { listNode, objectNode, scalarNode, type Node } from '../../tree.ts';
+import { weightOf } from './budget.ts';
 import { evaluate, type Scope } from './evaluate.ts';
 import type { Expression } from './syntax.ts';
 import {
@@ -38,6 +39,7 @@ export function converted(value: Node, type: Expression, scope: Scope): Node {
     case 'list':
       return listNode(unified(asItems(value).map(each)), line);
     case 'set': {
+      scope.budget.spend(weightOf(value), line);
       const items = asItems(value).map(each);
       return items.every(isWhollyKnown) ? setOf(items, line) : { ...listNode(items, line), isSet: true };
     }

@@ -106,6 +106,7 @@ export function instancesOf(block: Block, scope: Scope): Instances {
         add(index, 'count', objectNode(new Map([['index', scalarNode(index, line)]]), line));
       return given;
     }
+    scope.budget.spend(given.count, line);
     if (given.kind === 'list' && !given.isSet) throw new Fault('a map or a set is needed');
     const pairs = pairsOf(given).map(([key, value]) => [asText(key), entryOf(key, value)] as const);
     scope.budget.expand(pairs.length, line);

@@ -156,6 +156,7 @@ export class Collector {
       for (const [suffix, given] of resource.each === undefined
         ? [['', inputs] as const]
         : this.#entriesOf(resource.each, inputs)) {
+        sources.budget.spend(given.count, inputs.line);
         const { node, remarks } = argumentsFrom(resource, given);
         const line = inCall(given.line);
         const caveat: Remark = {

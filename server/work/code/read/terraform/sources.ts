@@ -32,6 +32,7 @@ export class Sources {
   readonly tree: FileTree;
   readonly #spans: Span[] = [];
   readonly #texts = new Map<string, string | undefined>();
+  readonly #listings = new Map<string, string[]>();
   readonly #bodies = new Map<string, Body>();
   readonly #templates = new Map<string, Expression | undefined>();
   #bytes = 0;
@@ -56,7 +57,7 @@ export class Sources {
 
   jsonAt(path: string): Node | undefined {
     const text = this.#text(path) ?? '';
-    const [value] = inFile(path, () => parseJson(text));
+    const [value] = inFile(path, () => piecesOf(text).flatMap(parseJson));
     return this.#numbered(
       text,
       path,
@@ -78,10 +79,12 @@ export class Sources {
 
   /** The `.tf` files of a module's folder. */
   filesOf(folder: string): string[] {
-    return this.tree
-      .pathsIn(folder)
-      .filter((path) => /\.tf(?:\.json)?$/.test(path) && !posix.basename(path).startsWith('.'))
-      .toSorted();
+    return remembered(this.#listings, folder, () =>
+      this.tree
+        .pathsIn(folder)
+        .filter((path) => /\.tf(?:\.json)?$/.test(path) && !posix.basename(path).startsWith('.'))
+        .toSorted(),
+    );
   }
 
   locate(line: number): { file?: string; line: number } {

@@ -11,7 +11,7 @@ import {
   type ObjectNode,
 } from '../../tree.ts';
 import { settled } from '../hcl/evaluate.ts';
-import { asBoolean, asEntries, asItems, isNull } from '../hcl/values.ts';
+import { asBoolean, asEntries, isNull } from '../hcl/values.ts';
 
 export interface Remark {
   line: number;
@@ -65,17 +65,15 @@ function valueFor(name: string, value: Node, input: ModuleInput, inputs: ObjectN
   const { line } = value;
   const { pairs, nests, onlyWith, onlyWithout, unknown } = input;
   if (unknown !== undefined) return { ...unknownNode(name, line), cause: unknown };
-  const given = (other: string | undefined): Node | undefined => {
-    const node = childNode(inputs, other ?? '');
-    return isNull(node) ? undefined : node;
-  };
-  const counts = settled({ source: name, line }, () => {
-    const [on, off] = [given(onlyWith), given(onlyWithout)];
-    return scalarNode(
-      (onlyWith === undefined || (on !== undefined && asBoolean(on))) && (!off || asItems(off).length === 0),
-      line,
+  function isOn(other: string): boolean {
+    const node = childNode(inputs, other);
+    return (
+      node !== undefined && !isNull(node) && (node.kind === 'list' ? node.items.length > 0 : asBoolean(node))
     );
-  });
+  }
+  const counts = settled({ source: name, line }, () =>
+    scalarNode((!onlyWith || isOn(onlyWith)) && !(onlyWithout && isOn(onlyWithout)), line),
+  );
   if (counts.kind === 'unknown') return { ...counts, cause: `it depends on ${onlyWith ?? onlyWithout}` };
   if (toJson(counts) === false) return undefined;
   if (!pairs || value.kind === 'unknown') return nests ? nested(value, nests) : value;
@@ -103,9 +101,8 @@ export function argumentsFrom(
   for (const [name, input] of Object.entries(resource.inputs)) {
     const given = inputs.entries.get(name);
     if (!given || input.to === undefined) continue;
-    // A block of nothing but nulls would still be an item of its list.
-    if (isNull(given) && input.to.includes('.')) continue;
-    if (isNull(given) && input.unknown !== undefined) continue;
+    // A null says nothing here: a block of nulls would still be an item of its list.
+    if (isNull(given) && (input.to.includes('.') || input.unknown !== undefined)) continue;
     const value = isNull(given) ? given : valueFor(name, given, input, inputs);
     if (value) node = changedAt(node, input.to.split('.'), given.line, () => value) ?? node;
     else

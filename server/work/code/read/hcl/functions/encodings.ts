@@ -63,14 +63,11 @@ function decoded(line: number, format: string, parse: () => Node[]): Node[] {
   }
 }
 
-/** Terraform reads `yes` and `off` as booleans, and `0644` as octal. */
+/** Terraform reads `yes` and `off` as booleans. */
 function asTerraformReads(node: Node): Node {
   if (node.kind !== 'scalar' || node.spelling === undefined) return node;
   if (typeof node.value === 'string') return scalarNode(/^(?:y|on)/i.test(node.value), node.line);
-  return scalarNode(
-    /^0[0-7]+$/.test(node.spelling) ? Number.parseInt(node.spelling, 8) : node.value,
-    node.line,
-  );
+  return scalarNode(node.value, node.line);
 }
 
 const yamlDocuments = (text: Node | undefined, line: number): Node[] =>
