@@ -20,7 +20,7 @@ function lazily<Arguments extends unknown[]>(
 
 const varFileOption = (): Option =>
   new Option('--var-file <file>', "values for Terraform's variables; repeat for more").argParser(
-    (file, earlier: string[] = []) => [...earlier, file],
+    (file, earlier: string[] | undefined) => [...(earlier ?? []), file],
   );
 
 const PATHS = 'files and folders of YAML, JSON, Terraform or Pulumi; - for standard input';

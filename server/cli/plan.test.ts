@@ -220,5 +220,7 @@ describe('validate', () => {
       'customLabels.k1',
       'customLabels.k2',
     ]);
+    symlinkSync(outside, join(folder, 'terraform.tfvars'));
+    expect((await validate(folder)).stdout).toContain('terraform.tfvars: error: This links to');
   });
 });

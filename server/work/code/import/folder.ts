@@ -27,6 +27,9 @@ const inLoadingOrder = (paths: string[]): string[] =>
     .toSorted()
     .toSorted((a, b) => Number(a.includes('.auto.tfvars')) - Number(b.includes('.auto.tfvars')));
 
+const NOT_BUILT =
+  'Not applied: each file is read as it stands, and a patch as a whole manifest. Give what `kustomize build` prints.';
+
 const warningOn = (file: string, message: string): Note => ({ path: '', file, severity: 'warning', message });
 
 function orRefusal(file: string, read: () => ImportedFile): ImportedFile {
@@ -72,7 +75,7 @@ function readTerraform(paths: string[], sources: Sources, context: Context): Imp
 function mayDefine(path: string, bytes: Uint8Array): boolean {
   if (!isProgram(path) && !/\.(?:ya?ml|json)$/.test(path)) return false;
   if (
-    /^(?:package(?:-lock)?|tsconfig.*|renovate)\.json$|^(?:Chart|Pulumi.*|pnpm-lock|kustomization|values.*)\.ya?ml$/.test(
+    /^(?:package(?:-lock)?|tsconfig.*|renovate)\.json$|^(?:Chart|Pulumi.*|pnpm-lock|values.*)\.ya?ml$/.test(
       posix.basename(path),
     )
   )
@@ -149,6 +152,8 @@ export async function readFolder(
         ],
       });
     else if (named.includes(file)) parts.push(await readFile(bytes, { ...context, file }));
+    else if (/^kustomization\.ya?ml$/.test(posix.basename(file)))
+      parts.push({ definitions: [], notes: [warningOn(file, NOT_BUILT)] });
     else if (mayDefine(file, bytes)) parts.push(tolerating(await readFile(bytes, { ...context, file })));
   }
   return withOthersTogether(gathered(parts));

@@ -158,6 +158,7 @@ describe('a folder', () => {
       'main_override.tf': template('name = "b"'),
       'more.tf.json': '{}',
       'chart/templates/pool.yaml': '{{- if .Values.on }}\nkind: NodePool\n{{- end }}\n',
+      'kustomization.yaml': 'resources: []',
       'tool.ts': 'not even ( TypeScript',
     });
     expect(told(found.notes)).toEqual([
@@ -165,6 +166,7 @@ describe('a folder', () => {
       expect.stringMatching(/^more.tf.json.* JSON syntax is not read/),
       expect.stringMatching(/^main.tf:2 .*terraform show -json/),
       expect.stringMatching(/^chart\/templates\/pool.yaml:1 warning This is a Helm/),
+      expect.stringMatching(/^kustomization.yaml.*kustomize build/),
     ]);
     expect(found.definitions[0].reading.notes[0].message).toContain('it is marked sensitive');
     expect(documentsOf(found)).toEqual([{}]);

@@ -47,7 +47,7 @@ export class Sources {
 
   bodyAt(path: string): Body {
     return remembered(this.#bodies, path, () => {
-      const pieces = piecesOf(this.#text(path) ?? '').map((piece) => this.parse(piece, path));
+      const pieces = piecesOf(this.#required(path)).map((piece) => this.parse(piece, path));
       return {
         attributes: pieces.flatMap((body) => body.attributes),
         blocks: pieces.flatMap((body) => body.blocks),
@@ -56,7 +56,7 @@ export class Sources {
   }
 
   jsonAt(path: string): Node | undefined {
-    const text = this.#text(path) ?? '';
+    const text = this.#required(path);
     const [value] = inFile(path, () => piecesOf(text).flatMap(parseJson));
     return this.#numbered(
       text,
@@ -141,6 +141,18 @@ export class Sources {
       const { message, line } = explained(error, text);
       throw new InputError(message, line, file);
     }
+  }
+
+  /** Taken for empty, it would leave variables at their defaults. */
+  #required(path: string): string {
+    const text = this.#text(path);
+    if (text === undefined)
+      throw new InputError(
+        'This links to nothing, or to a file outside the folders that are read.',
+        undefined,
+        path,
+      );
+    return text;
   }
 
   #text(path: string): string | undefined {
