@@ -233,7 +233,7 @@ test('the command agrees on metadata, on a status, and on objects that are older
     [setAt(stored, '/spec/pair/b', 1), false],
   ]) {
     const [file, crdFile, old] = [draft, crd, stored].map((content) => fileOf(JSON.stringify(content)));
-    const { status } = await outcomeOf(() => run(file, { crd: crdFile, old: draft.metadata.uid && old }));
+    const { status } = await outcomeOf(() => run([file], { crd: crdFile, old: draft.metadata.uid && old }));
     expect([await isAccepted(draft), status === 0], JSON.stringify(draft)).toEqual([valid, valid]);
   }
 });

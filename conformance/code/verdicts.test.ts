@@ -24,7 +24,7 @@ test('there are 64', () => expect(verdicts).toHaveLength(64));
 test.each(verdicts)('$name', async ({ crd, object, old, accepted, causes, code, defaultedSpec }) => {
   const yamlFile = (manifest) => fileOf(stringify(manifest, { compat: 'yaml-1.1' }));
   const { status, stdout } = await outcomeOf(() =>
-    run(yamlFile(object), { crd: upstreamPath(`crds/${crd}`), old: old && yamlFile(old), json: true }),
+    run([yamlFile(object)], { crd: upstreamPath(`crds/${crd}`), old: old && yamlFile(old), json: true }),
   );
   const { valid, issues } = JSON.parse(stdout);
   expect([valid, status]).toEqual([accepted, accepted ? 0 : 1]);

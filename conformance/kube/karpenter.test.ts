@@ -41,7 +41,7 @@ const accepted = readUpstream('crds/verdicts.jsonl')
 
 async function issuesOf(manifest) {
   const crd = upstreamPath(`crds/${CRDS[manifest.kind]}`);
-  const { stdout } = await outcomeOf(() => run(fileOf(manifest), { crd, json: true }));
+  const { stdout } = await outcomeOf(() => run([fileOf(manifest)], { crd, json: true }));
   return [createValidator(forms[manifest.kind], celRules)(manifest), JSON.parse(stdout).issues];
 }
 

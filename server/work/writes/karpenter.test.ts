@@ -207,7 +207,7 @@ describe('what only the controller refuses', () => {
     const { schema } = (await gateway.request('GET', `/api/v1/kinds/k/${kindOf(name)}?parent=-`)).body;
     const beside = kindOf(name) === POOLS ? [await read('standard')] : [];
     const file = fileOf([draft, ...beside].map((manifest) => stringify(manifest)).join('---\n'));
-    const { stdout } = await outcomeOf(() => run(file, { crd: crdOf(draft.kind), json: true }));
+    const { stdout } = await outcomeOf(() => run([file], { crd: crdOf(draft.kind), json: true }));
     return [
       createValidator(schema, celRules)(draft, { base }),
       (await put(name, () => draft, '?dryRun=true')).issues,
