@@ -8,13 +8,32 @@ export type Shape =
   | { kind: 'name'; name: string }
   | { kind: 'access'; target: Expression; keys: Expression[] }
   | { kind: 'call'; name: string; operands: Expression[] }
-  /** Valid HCL that is never evaluated: operators, conditionals, `for`, splats, template directives. */
-  | { kind: 'other' };
+  /** An argument followed by `...`. */
+  | { kind: 'spread'; operand: Expression }
+  | { kind: 'unary'; operator: string; operand: Expression }
+  | { kind: 'binary'; operator: string; left: Expression; right: Expression }
+  | { kind: 'conditional'; condition: Expression; ifTrue: Expression; ifFalse: Expression }
+  /** `target[*]…`, where `each` starts from the name `SPLAT_ITEM`. */
+  | { kind: 'splat'; target: Expression; each: Expression }
+  /** With a `key` it gives an object, and otherwise a tuple. */
+  | ({ kind: 'for'; key?: Expression; value: Expression; condition?: Expression; groups: boolean } & Loop)
+  /** A template's `%{ for }`. */
+  | ({ kind: 'repeat'; text: Expression } & Loop);
 
-export type Expression = Shape & { line: number; source: string };
+export interface Loop {
+  keyName: string | undefined;
+  valueName: string;
+  collection: Expression;
+}
+
+/** No file can write this name. */
+export const SPLAT_ITEM = '*';
+
+/** `source` starts at `offset` in the text. A template's directive has none. */
+export type Expression = Shape & { line: number; offset?: number; source: string };
 
 export interface Body {
-  attributes: { name: string; value: Expression; line: number }[];
+  attributes: { name: string; value: Expression; line: number; offset: number }[];
   blocks: Block[];
 }
 
@@ -22,4 +41,7 @@ export interface Block extends Body {
   type: string;
   labels: string[];
   line: number;
+  /** From its type to just after its closing brace. */
+  offset: number;
+  end: number;
 }
