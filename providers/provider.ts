@@ -62,9 +62,36 @@ export interface Connection {
   credentials(): string[];
   /** Where the connection is a cluster: what proves which one. Called at every refresh, and never rejects. */
   identifiers?(): Promise<string[]>;
+  /** Where the tool that owns a resource takes it from. Undefined when it has no such tool. */
+  originOf?(resource: Stored): Promise<Origin | undefined>;
   /** A file that its settings name now points elsewhere, so a reload has to connect again. */
   hasMoved?(): boolean;
   close?(): void;
+}
+
+/** What a GitOps tool says of where a resource comes from. */
+export interface Origin {
+  /** The last one that yields the resource wins. */
+  folders: OriginFolder[];
+  /** What to look for there, if not the resource itself: the release whose values make it. */
+  manifest?: JsonObject;
+  /** Why no file can be edited. Without `folders`, why they are not known. */
+  obstacle?: string;
+}
+
+export interface OriginFolder {
+  /** As the cluster has it. It may hold credentials, and is never called. */
+  url: string;
+  /** Absent for the default branch. */
+  branch?: string;
+  path: string;
+  depth: 'direct' | 'deep';
+  /** What the tool does on top, as a kustomization would say it. */
+  overrides?: JsonObject;
+  /** The tool fills `${NAME}` in. */
+  substitutes?: boolean;
+  /** Why it takes no pull request. */
+  obstacle?: string;
 }
 
 export interface IdentifiedParent extends Parent {

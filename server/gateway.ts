@@ -8,10 +8,13 @@ import { Samples } from './state/usage/samples.ts';
 import { Savings } from './work/costs/savings.ts';
 import { Usages } from './state/usage/usages.ts';
 import { Changes } from './work/changes/changes.ts';
+import { Git } from './work/git/git.ts';
+import { Hosts } from './work/git/hosts/hosts.ts';
 import { Importer } from './work/code/import/importer.ts';
 import { blamingConfig } from './base/errors.ts';
 import { secretsOf, type Config } from './base/config/schema.ts';
 import { seedProposals, withSandboxSecret } from './demo/proposals.ts';
+import { openSandboxRepository } from './demo/repository.ts';
 import { resetSandboxes } from './demo/reset.ts';
 import { openConnections } from './state/connections/open.ts';
 import { Estate } from './state/estate/estate.ts';
@@ -28,6 +31,7 @@ import { codeRoutes } from './http/routes/code.ts';
 import { connectionRoutes } from './http/routes/connections.ts';
 import { costRoutes } from './http/routes/costs.ts';
 import { withOwnRoutes } from './http/routes/gateway.ts';
+import { gitRoutes } from './http/routes/git.ts';
 import { historyRoutes } from './http/routes/history.ts';
 import { kindRoutes } from './http/routes/kinds.ts';
 import { machineRoutes } from './http/routes/machines.ts';
@@ -98,7 +102,9 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
     catalog,
     clusterOf: ({ address }) => estate.clusters.of(address).cluster,
   });
-  const changes = new Changes({ ...sources, config, writer, catalog, usages, log }, store);
+  const imitation = openSandboxRepository(config, dataDirectory);
+  const git = new Git({ connections, estate, hosts: new Hosts(config, imitation) }, log);
+  const changes = new Changes({ ...sources, config, writer, git, catalog, usages, log }, store);
   const samples = new Samples(store.database);
   const sampler = new Sampler({ ...sources, usages, samples }, log);
   const savings = new Savings({ connections, estate, usages, catalog });
@@ -110,6 +116,7 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
   };
   const notifications = startNotifications({ ...sources, config, store, changes }, log);
   const upkeep = await startUpkeep(sources, config.history.retentionDays, log);
+  git.start();
   changes.start();
   await seedProposals(config, changes, log);
 
@@ -117,11 +124,14 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
   const routes = withOwnRoutes(config, [
     ...signInRoutes(signIn),
     ...sessionRoutes(config, connections),
-    ...connectionRoutes(reads, () => resetSandboxes({ ...reads, history, changes, sampler, config, log })),
+    ...connectionRoutes(reads, () =>
+      resetSandboxes({ ...reads, history, changes, git, imitation, sampler, config, log }),
+    ),
     ...clusterRoutes(reads),
     ...kindRoutes({ ...reads, config }),
     ...policyRoutes({ ...reads, config }),
-    ...resourceRoutes(reads, history),
+    ...resourceRoutes(reads, history, git),
+    ...gitRoutes(reads, git, changes, imitation),
     ...writeRoutes(writer, config),
     ...changeRoutes(changes, config),
     ...historyRoutes(sources),
@@ -140,6 +150,7 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
     reload: (next) =>
       reload({ config, connections, estate, dataDirectory, log }, withSandboxSecret(next, dataDirectory)),
     async close() {
+      git.close();
       await changes.close();
       upkeep.stop();
       await notifications.close();

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LONGEST_PAUSE_SECONDS, LONGEST_TITLE, MOST_ITEMS } from '../bulk/limits.ts';
 import { json, jsonObject } from './common.ts';
+import { PullRequest } from './git.ts';
 import { ActionBody, CreateBody, Plan, Problem, UpdateBody, WriteExtras } from './writes.ts';
 
 const MOST_EDITS = 50;
@@ -127,6 +128,7 @@ export const ChangeItem = z
     ),
     acceptedPlan: Plan.optional().describe('For a stale item: the plan that was proposed or approved'),
     caveat: z.string().optional().describe('What it does not achieve, such as what a revert cannot undo'),
+    pullRequest: PullRequest.optional(),
     entry: z.string().optional().describe('The id of its entry in history, once it is sent'),
   })
   .meta({ id: 'ChangeItem' });

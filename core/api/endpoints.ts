@@ -5,6 +5,7 @@ import type { Cluster, ClusterList, Relations } from './clusters.ts';
 import type { ExportedFile, ImportResult } from './code.ts';
 import type { ConnectionSummary, Session } from './connections.ts';
 import type { CostBreakdown, CostTrend, EstateSavings } from './costs.ts';
+import type { GitSource } from './git.ts';
 import type { HistoryEntry, HistoryPage, PastVersion } from './history.ts';
 import type { Activity, KindDescription, Parent, ResourceOperation } from './kinds.ts';
 import type { EstateCost, MachineChange, MachinePage, NodeCost } from './machines.ts';
@@ -24,6 +25,7 @@ export interface Endpoints {
   'GET overview': Overview;
   'GET places': PlacePage;
   'POST sandbox/reset': undefined;
+  'POST sandbox/pull-requests/:number/:decision': undefined;
 
   'GET clusters': ClusterList;
   'GET clusters/:name': Cluster;
@@ -37,6 +39,7 @@ export interface Endpoints {
   'GET resources/:connection/:kind/:parent/:id/nodes': NodeList;
   'GET resources/:connection/:kind/:parent/:id/activity': Activity;
   'GET resources/:connection/:kind/:parent/:id/relations': Relations;
+  'GET resources/:connection/:kind/:parent/:id/source': GitSource;
   'GET operations': { items: ResourceOperation[] };
 
   'POST resources/:connection/:kind/:parent': SavedResource;

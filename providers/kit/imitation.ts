@@ -3,7 +3,7 @@ import { isObject, type JsonObject } from '#core/json.ts';
 import type { Connection, Provider, Sandbox, SandboxStore } from '../provider.ts';
 
 /** A `fetch` that the sandbox's handlers answer. It never reaches the network. */
-export function sandboxFetch(sandbox: Sandbox<unknown>, store: SandboxStore): typeof fetch {
+export function sandboxFetch(sandbox: Pick<Sandbox<unknown>, 'handlers'>, store: SandboxStore): typeof fetch {
   const handlers = sandbox.handlers(store);
   return async (input, init) => {
     const request = new Request(input, init);

@@ -9,6 +9,7 @@ import { openTransport } from './client/transport.ts';
 import { createCluster } from './cluster.ts';
 import { createIdentifiers } from './identifiers.ts';
 import { createKind } from './kind.ts';
+import { createOrigins } from './origin/index.ts';
 import { overlayFor, overlays } from './overlays/index.ts';
 import type { Settings } from './settings.ts';
 
@@ -38,6 +39,7 @@ export function connect(settings: Settings, context: ConnectionContext): Connect
     },
     credentials: () => transport.credentials(),
     identifiers: createIdentifiers(api),
+    originOf: createOrigins(api),
     hasMoved: () => transport.hasMoved?.() ?? false,
     close() {
       for (const kind of known.values()) kind.close();

@@ -5,6 +5,7 @@ import { PRODUCTION, STAGING } from '#providers/cloudfleet/sandbox/seed.ts';
 import type { ClusterOutline, PoolOutline } from '#providers/kit/cluster-outline.ts';
 import * as kubernetes from '#providers/kubernetes/sandbox/estates.ts';
 import * as spot from '#providers/spot/sandbox/estates.ts';
+import { COMPANY_FILES } from './company-files.ts';
 import type { DemoEstate } from './estate.ts';
 import { companyPolicies } from './policies.ts';
 import { allowSpot } from './proposals.ts';
@@ -53,6 +54,7 @@ export const company = (): DemoEstate => ({
     },
   ],
   policies: companyPolicies,
+  repository: COMPANY_FILES,
   proposals: [allowSpot('shop-staging', ['ci-runners', 'checkout', 'payments', 'general'])],
   clusters: [
     cluster('shop', 'prod', 'kubernetes', `castai/*/${EKS}`),

@@ -12,7 +12,7 @@ export interface SandboxFlags {
 
 /** The configuration of a gateway that was given none. `sections` replace the estate's own. */
 export function sandboxConfig(flags: SandboxFlags = {}, sections: object = {}): Config {
-  const { proposals, ...estate } = flags.large ? large() : company();
+  const { proposals, repository, ...estate } = flags.large ? large() : company();
   const connections = [...estate.connections, ...(flags.faults ? faultConnections : [])];
   const entries = connections.map(({ id, provider }) => ({ id, provider, sandbox: true }));
   const config = parseConfig(
@@ -21,7 +21,7 @@ export function sandboxConfig(flags: SandboxFlags = {}, sections: object = {}): 
   );
   return {
     ...config,
-    demo: { proposals },
+    demo: { proposals, repository },
     connections: config.connections.map(({ provider, ...connection }, index) => ({
       ...connection,
       provider: { ...provider, sandbox: { ...provider.sandbox, ...connections[index]?.imitation } },

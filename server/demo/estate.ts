@@ -16,5 +16,7 @@ export interface DemoEstate {
   connections: DemoConnection[];
   /** They wait for an approval at the first start, and after a reset. */
   proposals: NewChange[];
+  /** The files of its Git repository, if it has one. */
+  repository?: Record<string, string>;
   [section: string]: unknown;
 }

@@ -6,12 +6,16 @@ import type { Changes } from '#server/work/changes/changes.ts';
 import type { UsageReadSources } from '#server/work/reads/sources.ts';
 import type { Sampler } from '#server/state/usage/sampler.ts';
 import { forgetUsage } from '#server/work/reads/estate-usage.ts';
+import type { Git } from '#server/work/git/git.ts';
 import { seedProposals } from './proposals.ts';
+import type { SandboxRepository } from './repository.ts';
 
 interface ResetSources extends UsageReadSources {
   config: Config;
   history: History;
   changes: Changes;
+  git: Git;
+  imitation?: SandboxRepository;
   sampler: Sampler;
   log: Logger;
 }
@@ -23,6 +27,8 @@ export async function resetSandboxes({
   usages,
   history,
   changes,
+  git,
+  imitation,
   config,
   sampler,
   log,
@@ -32,6 +38,8 @@ export async function resetSandboxes({
   // First, or a change that is being applied would write to the fresh state.
   await changes.forgetSandbox();
   for (const { resetSandbox } of sandboxes) resetSandbox?.();
+  imitation?.reset();
+  git.hosts.forgetHeads();
   await Promise.all(sandboxes.map(({ id }) => estate.reload(id)));
   forgetUsage(
     { connections, estate, usages },

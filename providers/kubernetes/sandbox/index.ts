@@ -2,6 +2,7 @@ import type { Sandbox } from '../../provider.ts';
 import { idOf } from '../client/discovery.ts';
 import type { Settings } from '../settings.ts';
 import { discoveryHandlers } from './discovery.ts';
+import { gitOpsHandlers } from './gitops.ts';
 import { definitions } from './kinds/index.ts';
 import { warmPools } from './kinds/warm-pool.ts';
 import { readHandlers } from './reads.ts';
@@ -21,6 +22,6 @@ export const sandbox: Sandbox<Settings> = {
   handlers(store) {
     const storage = new Storage(store);
     const writes = definitions.flatMap((definition) => writeHandlers(storage, definition));
-    return [...discoveryHandlers(), ...readHandlers(storage), ...writes];
+    return [...discoveryHandlers(), ...gitOpsHandlers(), ...readHandlers(storage), ...writes];
   },
 };

@@ -5,6 +5,7 @@ import { Role } from '#core/api/connections.ts';
 import { httpUrl } from '#providers/kit/settings.ts';
 import type { Provider } from '#providers/provider.ts';
 import { EVERYTHING } from '../access/scopes.ts';
+import { gitHost } from './git.ts';
 import { notifications, secretsOfReceiver } from './notifications.ts';
 import { policies } from './policies.ts';
 import { scope } from './scope.ts';
@@ -127,6 +128,7 @@ export const configFile = z.strictObject({
     .strictObject({ hetznerToken: text.optional(), feeds: z.record(z.string(), httpUrl).default({}) })
     .prefault({}),
   history: z.strictObject({ retentionDays: z.number().positive().default(365) }).prefault({}),
+  git: z.array(gitHost).superRefine(uniqueIds).default([]),
   notifications: notifications.default([]),
   limits: z.strictObject({ requestsPerSecond: z.number().positive().default(200) }).prefault({}),
 });
@@ -150,15 +152,15 @@ export interface Config extends Omit<z.output<typeof configFile>, 'connections'>
   /** Where its relative paths start. */
   directory: string;
   /** Only in the gateway that was given no configuration: what its sandbox starts with. */
-  demo?: { proposals: NewChange[] };
+  demo?: { proposals: NewChange[]; repository?: Record<string, string> };
 }
 
 export type AuthConfig = Config['auth'];
 export type OidcConfig = z.output<typeof oidc>;
 
 /** The secrets that the configuration holds, apart from its connections' credentials. */
-export function secretsOf({ auth, catalog, database, notifications: receivers }: Config): string[] {
-  const keys = auth.keys.map(({ secret }) => secret);
+export function secretsOf({ auth, catalog, database, git, notifications: receivers }: Config): string[] {
+  const keys = [...auth.keys.map(({ secret }) => secret), ...git.map(({ token }) => token)];
   const secrets = [auth.secret, ...keys, auth.oidc?.clientSecret, catalog.hetznerToken, database];
   return [...secrets, ...receivers.flatMap(secretsOfReceiver)].filter((secret) => secret !== undefined);
 }

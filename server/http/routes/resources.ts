@@ -4,6 +4,8 @@ import { STATES } from '#server/state/estate/listing.ts';
 import type { History } from '#server/state/history/history.ts';
 import { labelFilter } from '../input.ts';
 import { RESOURCE_PATH, route, type Route } from '../route.ts';
+import type { Git } from '#server/work/git/git.ts';
+import { subjectOf } from '#server/work/git/subject.ts';
 import { readResource } from '#server/work/reads/ask.ts';
 import { listResources, MAX_PAGE_SIZE } from '#server/work/reads/list.ts';
 import { SORT_KEYS } from '#server/work/reads/list-order.ts';
@@ -41,7 +43,7 @@ const listQuery = z
     message: 'cannot be used with "contains"',
   });
 
-export const resourceRoutes = (sources: UsageReadSources, history: History): Route[] => [
+export const resourceRoutes = (sources: UsageReadSources, history: History, git: Git): Route[] => [
   route({
     method: 'GET',
     path: '/api/v1/resources',
@@ -64,6 +66,7 @@ export const resourceRoutes = (sources: UsageReadSources, history: History): Rou
         readResource(sources, call, params),
         sources.estate.look([params.connection]),
       ]);
+      await git.noteOwner(subjectOf(sources.connections, params, schema, current));
       return withHistory(history, schema, resourceFor(sources, caller, params, schema, current));
     },
   }),

@@ -6,10 +6,10 @@ import type { Sandbox, SandboxStore } from '#providers/provider.ts';
 /** One sandbox connection's state, in a file of its own. Nothing is written until something changes. */
 export class SandboxFile implements SandboxStore {
   readonly #path: string;
-  readonly #sandbox: Sandbox<unknown>;
+  readonly #sandbox: Pick<Sandbox<unknown>, 'seed'>;
   #state: Json;
 
-  constructor(path: string, sandbox: Sandbox<unknown>) {
+  constructor(path: string, sandbox: Pick<Sandbox<unknown>, 'seed'>) {
     this.#path = path;
     this.#sandbox = sandbox;
     this.#state = existsSync(path) ? readState(path) : sandbox.seed();

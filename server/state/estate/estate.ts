@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { addressPath, type Address, type Place } from '#core/address.ts';
 import type { Operation } from '#core/api/kinds.ts';
+import type { Owner } from '#core/api/resources.ts';
 import { isFailure } from '#providers/kit/errors.ts';
 import type { Stored } from '#providers/provider.ts';
 import { Clusters } from '../clusters/clusters.ts';
@@ -21,6 +22,8 @@ export class Estate {
   readonly listing = new Listing();
   readonly shared = new SharedCalls();
   readonly clusters: Clusters;
+  /** By address: what Git has shown of who owns a resource, beyond what its provider says. */
+  readonly owners = new Map<string, Owner>();
   readonly #connections: Connections;
   readonly #log: Logger;
   readonly #indexes = new Map<string, ConnectionIndex>();

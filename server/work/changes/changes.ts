@@ -16,13 +16,15 @@ import type { Store } from '#server/base/store/store.ts';
 import { idempotencyOf, keyReused } from '../writes/idempotency.ts';
 import { compose, type Heading } from './compose.ts';
 import * as decide from './decisions.ts';
-import { deliveryBy } from './delivery.ts';
+import { checkDelivery } from './delivery.ts';
 import { eventOf, type Announce, type ChangeEvent } from './events.ts';
 import { ifVisible, listChanges, type ListQuery } from './list.ts';
 import { withSettledItems } from './outcomes.ts';
 import { Pacer, type Watch } from './pacing.ts';
 import { refresh } from './planning.ts';
 import { changeFor } from './present.ts';
+import { Follower } from './pull-requests/follower.ts';
+import { mergeInSandbox } from './pull-requests/sandbox.ts';
 import { digestOf, isAtRest, type ChangeRecord, type Head } from './record.ts';
 import { refusalsOf } from './rights.ts';
 import { Runner } from './runner.ts';
@@ -45,6 +47,7 @@ type Answer = Promise<Redacted<StoredChange>>;
 export class Changes {
   readonly #sources: ChangeSources;
   readonly #runner: Runner;
+  readonly #follower: Follower;
   readonly #listeners: ((event: ChangeEvent) => Promise<void>)[] = [];
 
   constructor(sources: Omit<ChangeSources, 'store' | 'pacer'>, store: Store) {
@@ -54,15 +57,17 @@ export class Changes {
       pacer: new Pacer(),
     };
     this.#runner = new Runner(this.#sources, this.#announce);
+    this.#follower = new Follower(this.#sources, this.#announce);
   }
 
   /** Takes up the changes that were being applied. Call it once the listeners are in place. */
   start(): void {
     this.#runner.start();
+    this.#follower.start();
   }
 
-  close(): Promise<void> {
-    return this.#runner.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#runner.close(), this.#follower.close()]);
   }
 
   /** Listeners are awaited in turn, on the replica that took the step, once it is stored. */
@@ -71,7 +76,6 @@ export class Changes {
   }
 
   async propose(caller: Caller, change: NewChange, options: ProposeOptions = {}): Answer {
-    deliveryBy(change.delivery);
     return this.#proposeOnce(caller, change, wishesOf(this.#sources, change), options);
   }
 
@@ -92,13 +96,16 @@ export class Changes {
     return listChanges(this.#sources, caller, query);
   }
 
-  /** The change without its plans. It asks no provider, so it is fit to poll. */
+  /** The change without its plans. It waits for no provider and no Git host, so it is fit to poll. */
   async glance(caller: Caller, id: string): Answer {
-    return changeFor(this.#sources, caller, await this.#find(caller, id));
+    const record = await this.#find(caller, id);
+    this.#follower.followSoon(record.head);
+    return changeFor(this.#sources, caller, record);
   }
 
   /** The change, planned afresh unless it is being applied or has ended. */
   async read(caller: Caller, id: string, watch: Watch = {}): Answer {
+    await this.#follower.follow((await this.#find(caller, id)).head);
     const stored = await this.#findSettled(caller, id);
     if (!isAtRest(stored.head)) return this.#withPlans(caller, stored);
     const { record, plans: fresh } = await refresh(this.#sources, stored, watch);
@@ -137,6 +144,11 @@ export class Changes {
     return this.#withPlans(caller, record);
   }
 
+  /** Plays the part of Argo CD, Flux or Terraform, for a pull request in the sandbox's repository. */
+  async decideInSandbox(number: number, decide: () => void): Promise<void> {
+    for (const head of await mergeInSandbox(this.#sources, number, decide)) await this.#follower.follow(head);
+  }
+
   /** Resolves once none of the sandbox's changes can write any more. */
   async forgetSandbox(): Promise<void> {
     const forgotten = await this.#sources.store.forgetSandbox();
@@ -158,8 +170,10 @@ export class Changes {
     options: ProposeOptions,
   ): Answer {
     const { locks, store } = this.#sources;
+    checkDelivery(this.#sources, heading, options.dryRun);
     const asked = [
       heading.reverts ?? null,
+      ...(heading.delivery === 'pull-request' ? [heading.delivery] : []),
       wishes.map(({ address, action }) => [addressPath(address), action]),
     ];
     const idempotency = options.dryRun ? undefined : idempotencyOf(caller, options.idempotencyKey, asked);

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { addressPath } from '#core/address.ts';
-import type { NewChange } from '#core/api/changes.ts';
+import type { Delivery, NewChange } from '#core/api/changes.ts';
 import type { Plan } from '#core/api/writes.ts';
 import { authorise } from '#server/base/access/access.ts';
 import { hiddenFrom, roleAt, type Caller } from '#server/base/access/caller.ts';
@@ -56,7 +56,13 @@ async function checkAsTyped(
   }
 }
 
-async function partOf(sources: ChangeSources, author: Caller, wish: Wish, position: number): Promise<Part> {
+async function partOf(
+  sources: ChangeSources,
+  author: Caller,
+  wish: Wish,
+  position: number,
+  delivery: Delivery,
+): Promise<Part> {
   const { address, action } = wish;
   const name = sources.estate.indexed(address)?.stored.name ?? address.id;
   const item: Item = { position, address, action, name, status: 'open', latest: {} };
@@ -76,7 +82,7 @@ async function partOf(sources: ChangeSources, author: Caller, wish: Wish, positi
     if (wish.isTyped) await checkAsTyped(sources, author, wanted.request);
     const schema = await sources.connections.schema(address);
     const request = forKeeping(schema, wanted.request);
-    const found = await review(sources, author, request);
+    const found = await review(sources, author, request, delivery);
     const latest = verdictOf(found);
     Object.assign(item, {
       address: { ...address, id: found.id },
@@ -99,7 +105,7 @@ async function partOf(sources: ChangeSources, author: Caller, wish: Wish, positi
     return isHidden ? { ...part, redact: found.redact } : part;
   } catch (error) {
     if (isUnexpected(error)) throw error;
-    const refusal = redactError(error, sources.connections.credentials());
+    const refusal = redactError(error, sources.git.credentials());
     return wish.skipsOn?.includes(refusal.code) ? skipped(refusal.message) : failed(refusal);
   }
 }
@@ -140,7 +146,11 @@ export async function compose(
   for (const wish of wishes) authorise(connections, author, 'propose', targetOf(wish));
   const { id, at } = stamp();
   await readNodesOf(sources, wishes);
-  const parts = await pacer.map(wishes, (wish, position) => partOf(sources, author, wish, position), watch);
+  const parts = await pacer.map(
+    wishes,
+    (wish, position) => partOf(sources, author, wish, position, delivery),
+    watch,
+  );
   const items = parts.map(({ item }) => item);
   refuseRepeats(items);
 

@@ -54,15 +54,19 @@ export function start(
     for (const item of items.filter(canBeSent).filter(({ latest, accepted }) => latest.digest !== accepted))
       Object.assign(item, { accepted: item.latest.digest, approval: undefined });
   }
-  for (const item of items.filter(
-    ({ status, transient }) => status === 'failed' && (transient || retryFailed),
-  ))
+  // A pull request is looked for before it is opened, so one with no known outcome can safely be tried again.
+  const isRetried = ({ status, transient }: Item): boolean =>
+    status === 'failed'
+      ? Boolean(transient || retryFailed)
+      : status === 'unknown' && head.delivery === 'pull-request';
+  for (const item of items.filter(isRetried))
     Object.assign(item, {
       status: 'open',
       reason: undefined,
       transient: undefined,
       entry: undefined,
       wave: undefined,
+      pullRequest: undefined,
     });
   if (head.stopped) {
     const applied = head.applied && { ...head.applied, by: head.applied.by.subject };

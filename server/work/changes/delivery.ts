@@ -1,4 +1,4 @@
-import type { Delivery } from '#core/api/changes.ts';
+import type { NewChange } from '#core/api/changes.ts';
 import { joinPaths } from '#core/validation/wording.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { badRequest } from '#server/base/gateway-error.ts';
@@ -8,7 +8,7 @@ import type { Outcome } from './outcomes.ts';
 import type { ChangeSources } from './sources.ts';
 
 /**
- * Takes one reviewed request to where it is written. It holds the request to its `digest`, awaits
+ * Takes one reviewed request to its provider. It holds the request to its `digest`, awaits
  * `change.beforeSend` just before anything leaves the gateway, and rejects with a `GatewayError`.
  */
 type Deliver = (
@@ -18,7 +18,7 @@ type Deliver = (
   change: WithinChange,
 ) => Promise<Outcome>;
 
-const toProvider: Deliver = async ({ writer, log }, actor, request, change) => {
+export const toProvider: Deliver = async ({ writer, log }, actor, request, change) => {
   const result = await writer.apply(actor, request, log, change);
   if (!('write' in result)) return { status: 'applied' };
   const { notApplied } = result.write;
@@ -29,10 +29,16 @@ const toProvider: Deliver = async ({ writer, log }, actor, request, change) => {
   return { status: 'applied', id: result.id, reason };
 };
 
-const DELIVERIES: Partial<Record<Delivery, Deliver>> = { provider: toProvider };
-
-export function deliveryBy(name: Delivery = 'provider'): Deliver {
-  const deliver = DELIVERIES[name];
-  if (deliver) return deliver;
-  throw badRequest('This gateway cannot open pull requests. Leave `delivery` out to write to the provider.');
+/** Refuses what no pull request could carry out, before anything is planned. A dry run needs no host: it gives a patch. */
+export function checkDelivery(
+  { git }: ChangeSources,
+  { delivery, waves }: Pick<NewChange, 'delivery' | 'waves'>,
+  dryRun = false,
+): void {
+  if (delivery !== 'pull-request') return;
+  if (waves) throw badRequest('Pull requests go out together, not in waves. Leave `waves` out.');
+  if (git.hosts.all.length === 0 && !dryRun)
+    throw badRequest(
+      'This gateway cannot open pull requests: its configuration has no `git` host. Leave `delivery` out to write to the provider.',
+    );
 }

@@ -10,7 +10,7 @@ import type { ChangeRequest } from '../writes/request.ts';
 
 const ALGORITHMS = { alg: 'dir', enc: 'A256GCM' };
 
-const invalid = (message: string): GatewayError =>
+export const invalid = (message: string): GatewayError =>
   new GatewayError('invalid', message, { issues: [{ path: '', message, severity: 'error' }] });
 
 /** A key of its own, so that the one that signs tokens has one use. */

@@ -1,10 +1,12 @@
 import type { Address } from '#core/address.ts';
+import type { Delivery } from '#core/api/changes.ts';
 import type { Plan } from '#core/api/writes.ts';
 import { isError } from '#core/issue.ts';
 import { isDenied } from '#core/policies.ts';
 import { roleAt, type Caller } from '#server/base/access/caller.ts';
-import { asGatewayError, GatewayError, type ErrorCode } from '#server/base/gateway-error.ts';
+import { GatewayError, type ErrorCode } from '#server/base/gateway-error.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
+import { redactError } from '#server/base/redaction/values.ts';
 import type { WithinChange } from '../writes/context.ts';
 import type { ChangeRequest } from '../writes/request.ts';
 import type { Review } from '../writes/review.ts';
@@ -20,7 +22,8 @@ import {
   type Item,
   type Verdict,
 } from './record.ts';
-import { unpack } from './encryption.ts';
+import { invalid, unpack } from './encryption.ts';
+import { withFiles, type GitReview } from './pull-requests/review.ts';
 import type { ChangeSources } from './sources.ts';
 
 /** What the item was written against is no longer there. */
@@ -35,23 +38,25 @@ export async function review(
   sources: ChangeSources,
   author: Caller,
   request: ChangeRequest,
-): Promise<Review> {
+  delivery: Delivery,
+): Promise<GitReview> {
   const asEditor: Caller = {
     ...author,
     grants: author.grants.map(({ scope }) => ({ role: 'editor', scope })),
   };
   const found = await sources.writer.review(asEditor, request, withinChange(author, request.target));
   const cost = await costOf(sources, request, found);
-  return { ...found, plan: { ...found.plan, cost }, viewerPlan: { ...found.viewerPlan, cost } };
+  const costed = { ...found, plan: { ...found.plan, cost }, viewerPlan: { ...found.viewerPlan, cost } };
+  return delivery === 'pull-request' ? withFiles(sources, request, costed) : costed;
 }
 
 /** Why a plan cannot be carried out, whoever approves it. */
-export function refusalOf({ issues, policies }: Plan): GatewayError | undefined {
+export function refusalOf({ issues, policies, git }: Plan): GatewayError | undefined {
   const errors = issues
     .filter(isError)
     .map(({ path, message }) => (path === '' ? message : `${path}: ${message}`));
   if (errors.length > 0) return new GatewayError('invalid', errors.slice(0, 3).join(' '), { issues });
-  if (!isDenied(policies)) return undefined;
+  if (!isDenied(policies)) return git?.obstacle === undefined ? undefined : invalid(git.obstacle);
   const denials = policies.filter(({ outcome }) => outcome === 'deny');
   const reasons = denials.map(({ name, message }) => `The policy "${name}" forbids it: ${message}`);
   return new GatewayError('policy-denied', reasons.join(' '), { policies });
@@ -69,7 +74,7 @@ export function verdictOf({ plan, viewerPlan }: Review): Verdict {
 }
 
 export type Replanned = { verdict: Verdict } & (
-  | { request: ChangeRequest; review: Review; failure?: undefined }
+  | { request: ChangeRequest; review: GitReview; failure?: undefined }
   /** Without a `failure`, the item is overtaken: there is nothing left to plan it against. */
   | { request?: undefined; review?: undefined; failure?: GatewayError }
 );
@@ -79,10 +84,10 @@ export async function replan(sources: ChangeSources, head: Head, item: Item): Pr
   const packed = await sources.store.request(head, item);
   try {
     const request = await unpack(sources.config.auth.secret, packed);
-    const fresh = await review(sources, head.author, request);
+    const fresh = await review(sources, head.author, request, head.delivery);
     return { request, review: fresh, verdict: verdictOf(fresh) };
   } catch (error) {
-    const failure = asGatewayError(error);
+    const failure = redactError(error, sources.git.credentials());
     if (OVERTAKEN.includes(failure.code))
       return { verdict: { approvalReasons: item.latest.approvalReasons, obstacle: failure.message } };
     return {

@@ -99,7 +99,7 @@ export function changeFor(
   const { connections, estate } = sources;
   const waves = wavesOf(record);
   const items = record.items.map((item, index): ChangeItem => {
-    const { address, name, action, caveat, entry } = item;
+    const { address, name, action, caveat, entry, pullRequest } = item;
     const { plan, acceptedPlan } = plans?.get(item.position) ?? {};
     const state = stateOf(item);
     return {
@@ -114,6 +114,7 @@ export function changeFor(
       acceptedPlan: state === 'stale' ? acceptedPlan : undefined,
       caveat,
       entry,
+      pullRequest,
     };
   });
   return holdsNoSecret({ ...summaryFor(sources, caller, record), items });

@@ -1,5 +1,6 @@
 import type { Address } from '#core/address.ts';
 import type { ChangeState, ChangeSummary, Delivery, ItemState, Waves } from '#core/api/changes.ts';
+import type { PullRequest } from '#core/api/git.ts';
 import type { State } from '#core/api/resources.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { hashOf } from '../writes/context.ts';
@@ -36,6 +37,17 @@ export interface Head extends Pick<
   shown: { subject: string; digest: string }[];
   applied?: { by: Caller; at: string };
   wave?: Wave;
+  /** The host and repository of each branch that it has begun, so that no name is used twice. */
+  branches?: string[];
+}
+
+/** The branch of a pull request, off `base` at `commit`. */
+export interface Branch {
+  host: string;
+  repository: string;
+  base: string;
+  commit: string;
+  name: string;
 }
 
 /** The wave under way. */
@@ -65,7 +77,7 @@ export interface Item {
   name: string;
   action: string;
   /** `sent` from just before the provider is called until its answer is stored. */
-  status: 'open' | 'sent' | 'applied' | 'skipped' | 'failed' | 'unknown';
+  status: 'open' | 'sent' | 'in-git' | 'applied' | 'skipped' | 'failed' | 'unknown';
   reason?: string;
   caveat?: string;
   latest: Verdict;
@@ -78,6 +90,11 @@ export interface Item {
   stateBefore?: State;
   /** It failed before anything was sent, for a reason that may pass. */
   transient?: boolean;
+  branch?: Branch;
+  /** What was `accepted` when it was given its branch. */
+  branchDigest?: string;
+  pullRequest?: PullRequest;
+  openedAt?: string;
 }
 
 export interface ChangeRecord {
@@ -87,8 +104,9 @@ export interface ChangeRecord {
 
 export const hasEnded = ({ state }: Head): boolean => state === 'applied' || state === 'rejected';
 
-/** Neither ended nor being applied. */
-export const isAtRest = (head: Head): boolean => !hasEnded(head) && head.state !== 'applying';
+/** Neither ended, nor being applied, nor waiting in Git. */
+export const isAtRest = (head: Head): boolean =>
+  !hasEnded(head) && head.state !== 'applying' && head.state !== 'in-git';
 
 export function stateOf({ status, latest, accepted }: Item): ItemState {
   if (status === 'sent') return 'pending';

@@ -87,6 +87,7 @@ export function refusalsOf(
     condition ? wrongState(message) : undefined;
   const ended = when(hasEnded(head), `This change has been ${head.state}.`);
   const applying = when(head.state === 'applying', 'This change is being applied. Stop it first.');
+  const inGit = when(head.state === 'in-git', 'This change waits for its pull requests.');
   const hasApproved = head.approvals.some(({ by }) => by.subject === caller.subject);
   const unapproved = awaitsApproval(record)
     ? new GatewayError('approval-required', 'This change needs an approval first.')
@@ -98,10 +99,15 @@ export function refusalsOf(
       ownApproval(config.auth, caller, head) ??
       ended ??
       applying ??
+      inGit ??
       when(hasApproved && !items.some(lacksApproval), 'You have approved this change as it is.'),
     reject: (mayWithdraw ? undefined : cannotEnd) ?? ended ?? applying,
     apply:
-      cannotWrite ?? ended ?? when(head.state === 'applying', 'This change is being applied.') ?? unapproved,
+      cannotWrite ??
+      ended ??
+      when(head.state === 'applying', 'This change is being applied.') ??
+      inGit ??
+      unapproved,
     stop: cannotEnd ?? when(head.state !== 'applying', 'This change is not being applied.'),
     revert:
       check(proposeDenial, items) ??

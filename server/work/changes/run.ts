@@ -1,17 +1,20 @@
 import { setImmediate as yieldToOthers, setTimeout as sleep } from 'node:timers/promises';
 import type { State } from '#core/api/resources.ts';
 import { writeDenial } from '#server/base/access/access.ts';
-import { NOBODY } from '#server/base/access/caller.ts';
+import { NOBODY, type Caller } from '#server/base/access/caller.ts';
 import { asGatewayError, GatewayError, type ErrorCode } from '#server/base/gateway-error.ts';
 import { BUSY_MS } from '#server/state/estate/pace.ts';
 import type { ChangeRequest } from '../writes/request.ts';
+import { conclude, stop } from './conclude.ts';
 import { readNodesOf } from './cost.ts';
-import { deliveryBy } from './delivery.ts';
+import { toProvider } from './delivery.ts';
 import type { Announce } from './events.ts';
 import { declineAmong } from './health.ts';
 import { outcomeInHistory, recordOutcome, type Outcome } from './outcomes.ts';
 import { refusalOf, replan, withinChange, type Replanned } from './planning.ts';
-import { countsOf, isCleared, isOpen, needsApproval, now, type Head, type Item } from './record.ts';
+import { adoptRequests, failureOf, groupsOf, openRequest, type Cleared } from './pull-requests/open.ts';
+import type { GitReview } from './pull-requests/review.ts';
+import { isCleared, isOpen, needsApproval, type Head, type Item } from './record.ts';
 import { asOfNow, targetOf } from './rights.ts';
 import type { ChangeSources } from './sources.ts';
 import { FIRST_WAVE, isFull, pauseEndOf } from './waves.ts';
@@ -39,11 +42,6 @@ const unsent = ({ code, message }: GatewayError): Outcome => ({
   transient: TRANSIENT.includes(code),
 });
 
-function stop(head: Head, reason: string): void {
-  if (head.state === 'applying')
-    Object.assign(head, { state: 'stopped', stopped: { by: null, at: now(), reason } });
-}
-
 /**
  * One pass over a change that is being applied. All that it knows is in the store, so any replica can make the next
  * pass after this one is cut off at any line.
@@ -70,12 +68,51 @@ export class Run {
       await this.#conclude(item, await outcomeInHistory(this.#sources, item));
     const open = record.items.filter(isOpen);
     await readNodesOf(this.#sources, open);
-    for (const item of open) {
+    if (this.#head.delivery === 'pull-request') await this.#openRequests(open);
+    else await this.#sendInWaves(open);
+    if (await this.#goesOn()) await this.#finish();
+  }
+
+  async #sendInWaves(open: Item[]): Promise<void> {
+    for (const known of open) {
       await yieldToOthers();
       if (!(await this.#awaitWave())) return;
-      await this.#attempt(item);
+      const ready = await this.#clear(known);
+      if (ready) await this.#send(ready.item, ready.request, ready.review.current?.status.state);
     }
-    await this.#finish();
+  }
+
+  /** Every item is planned against the files as they are now, and then each repository gets one request. */
+  async #openRequests(open: Item[]): Promise<void> {
+    const update = this.#update.bind(this);
+    const cleared: Cleared[] = [];
+    const unopened = await adoptRequests(this.#sources, open, update).catch(async (error: unknown) => {
+      await this.#stop(`An earlier try could not be looked for. ${failureOf(this.#sources, error).message}`);
+      return [];
+    });
+    this.#sources.git.hosts.forgetHeads();
+    for (const known of unopened) {
+      await yieldToOthers();
+      if (!(await this.#goesOn())) return;
+      const { item, review } = (await this.#clear(known)) ?? {};
+      if (item && review?.inGit) cleared.push({ item, plan: review.viewerPlan, inGit: review.inGit });
+    }
+    for (const group of groupsOf(cleared)) {
+      if (!(await this.#goesOn())) return;
+      await openRequest(this.#sources, this.#head, this.#actor(), group, update).catch(
+        async (error: unknown) => {
+          const failure = failureOf(this.#sources, error);
+          if (failure.code === 'wrong-state') return;
+          const outcome = unsent(failure);
+          if (failure.code === 'outcome-unknown') outcome.status = 'unknown';
+          for (const { item } of group) await this.#conclude(item, outcome);
+        },
+      );
+    }
+  }
+
+  #actor(): Caller {
+    return asOfNow(this.#sources.config.auth, this.#head.applied?.by ?? NOBODY);
   }
 
   async #goesOn(): Promise<boolean> {
@@ -117,19 +154,20 @@ export class Run {
     });
   }
 
-  async #attempt(known: Item): Promise<void> {
+  /** Plans an item again, and gives it if it may go now. */
+  async #clear(known: Item): Promise<{ item: Item; request: ChangeRequest; review: GitReview } | void> {
     const found = await replan(this.#sources, this.#head, known);
     const item = await this.#note(known, found);
     if (!item || this.#head.state !== 'applying' || !isOpen(item)) return;
     if (found.failure) return this.#conclude(item, unsent(found.failure));
     if (!found.review || !isCleared(item, this.#approvalNeeded)) return;
 
-    const { viewerPlan, current } = found.review;
+    const { viewerPlan } = found.review;
     const refusal = refusalOf(viewerPlan);
     if (refusal) return this.#conclude(item, unsent(refusal));
     if (viewerPlan.unsettled.length > 0)
       return this.#stop(`An earlier write to ${item.name} has no known outcome yet. Resume in a minute.`);
-    if (await this.#approvalStands(item)) await this.#send(item, found.request, current?.status.state);
+    if (await this.#approvalStands(item)) return { item, request: found.request, review: found.review };
   }
 
   async #approvalStands(item: Item): Promise<boolean> {
@@ -145,7 +183,7 @@ export class Run {
   }
 
   async #send(item: Item, request: ChangeRequest, stateBefore: State | undefined): Promise<void> {
-    const { id, author, applied, delivery } = this.#head;
+    const { id, author } = this.#head;
     let sent: Item | undefined;
     // Only the one update that finds the item open can lead to a send, whatever has become of the locks.
     const beforeSend = async (entry: string): Promise<void> => {
@@ -156,12 +194,11 @@ export class Run {
       });
       sent = { ...item, entry };
     };
-    const actor = asOfNow(this.#sources.config.auth, applied?.by ?? NOBODY);
     const approved = this.#approvalNeeded && item.approval !== undefined;
     const change = { ...withinChange(author, targetOf(item)), id, approved, beforeSend };
-    const outcome = await deliveryBy(delivery)(
+    const outcome = await toProvider(
       this.#sources,
-      actor,
+      this.#actor(),
       { ...request, digest: item.accepted },
       change,
     ).catch(asGatewayError);
@@ -216,15 +253,7 @@ export class Run {
       const approvalNeeded = needsApproval({ head, items });
       const hasMore = items.some((item) => item.status === 'sent' || isCleared(item, approvalNeeded));
       if (head.state !== 'applying' || hasMore) return;
-      const { stale = 0, pending = 0, failed = 0, unknown = 0 } = countsOf(items);
-      const left = [
-        [stale, 'changed since the review'],
-        [pending, 'waiting for an approval'],
-        [failed, 'failed'],
-        [unknown, 'with no known outcome'],
-      ].filter(([count]) => count !== 0);
-      if (left.length === 0) head.state = 'applied';
-      else stop(head, `Not every item was applied: ${left.map((pair) => pair.join(' ')).join(', ')}.`);
+      conclude({ head, items });
     });
   }
 
@@ -241,7 +270,7 @@ export class Run {
       { positions },
     );
     this.#head = head;
-    if (head.state !== stateBefore)
+    if (head.state !== stateBefore && head.state !== 'in-git')
       await this.#announce(head.state === 'applied' ? 'applied' : 'stopped', await store.withItems(head));
   }
 }

@@ -3,6 +3,7 @@ import type { Config } from '#server/base/config/schema.ts';
 import type { Catalog } from '#server/state/catalog/catalog.ts';
 import type { HistorySources } from '#server/state/history/sources.ts';
 import type { Usages } from '#server/state/usage/usages.ts';
+import type { Git } from '../git/git.ts';
 import type { Writer } from '../writes/writer.ts';
 import type { Pacer } from './pacing.ts';
 import type { ChangeStore } from './store.ts';
@@ -10,8 +11,9 @@ import type { ChangeStore } from './store.ts';
 /** What the steps of a change work with. */
 export interface ChangeSources extends HistorySources {
   /** A reload changes it in place. */
-  config: Pick<Config, 'auth' | 'history'>;
+  config: Pick<Config, 'auth' | 'history' | 'publicUrl'>;
   writer: Writer;
+  git: Git;
   catalog: Catalog;
   usages: Usages;
   store: ChangeStore;

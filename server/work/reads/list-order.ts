@@ -35,7 +35,7 @@ export function sortCriterion(
 ): Criterion {
   function valueOf(indexed: IndexedResource): string | undefined {
     if (key === 'cluster') return estate.clusters.of(indexed.address).cluster;
-    if (key === 'owner') return indexed.stored.owner?.tool;
+    if (key === 'owner') return (indexed.stored.owner ?? estate.owners.get(indexed.key))?.tool;
     const usage = usages.known(indexed);
     return usage && usage.unavailable === undefined ? FIGURES[key](usage) : undefined;
   }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Place } from '#core/address.ts';
+import { addressPath, type Place } from '#core/address.ts';
 import type { Resource } from '#core/api/resources.ts';
 import { canonical, equal } from '#core/json.ts';
 import type { Secrecy } from '#core/schema-node.ts';
@@ -10,6 +10,7 @@ import { canRead, hiddenFrom, type Caller } from '#server/base/access/caller.ts'
 import type { KindAddress, OpenConnection } from '#server/state/connections/connections.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
 import { redactResource, secretsIn, type RedactedFields } from '#server/base/redaction/resource.ts';
+import { withOwnerInGit } from './owner.ts';
 import type { ReadSources } from './sources.ts';
 
 type View = Redacted<RedactedFields> & { version: string };
@@ -57,7 +58,7 @@ export function resourceFor(
     ),
     parentName: estate.parentName(place),
     ...estate.clusters.of(address),
-    notices: redacted.notices ?? [],
+    ...withOwnerInGit(redacted, estate.owners.get(addressPath(address))),
     denied: {
       create: proposeDenial(connections, caller, place) ?? redacted.denied?.create,
       update: denial ?? redacted.denied?.update,

@@ -13,6 +13,8 @@ export interface Review {
   /** A create has its name for an id. */
   id: string;
   current?: Stored;
+  /** The current document and the one that the write should leave, with placeholders for their secrets. */
+  live?: JsonObject;
   intended?: JsonObject;
   /** Its options or parameters hold a hidden value. */
   hidesSettings: boolean;
@@ -46,6 +48,7 @@ export function reviewOf(
     }),
     id,
     current,
+    live: proposal.withPlaceholders,
     intended,
     hidesSettings: !equal(settings.values, settings.visible),
     redact: (text) => redactor.text(text),

@@ -16,7 +16,7 @@ function stringText(text: string): string {
     });
 }
 
-const keyText = (key: string): string =>
+export const keyText = (key: string): string =>
   /^(?!(?:for|null|true|false)$)[a-z_]\w*$/i.test(key) ? key : stringText(key);
 
 const graphemes = new Intl.Segmenter();
@@ -46,7 +46,7 @@ function aligned(pairs: [name: string, value: string][]): string[] {
   });
 }
 
-function valueText(value: Json): string {
+export function valueText(value: Json): string {
   if (Array.isArray(value)) return listText(value.map(valueText));
   if (!isObject(value)) return typeof value === 'string' ? stringText(value) : String(value);
   return enclosing(
@@ -68,7 +68,7 @@ const isBlocks = (argument: Argument): argument is Argument & { sort: 'blocks' }
   argument.sort === 'blocks' && argument.shape !== 'list-attribute';
 
 /** Short attributes first, then those of several lines, then blocks. */
-function bodyText(head: string, list: Argument[]): string {
+export function bodyText(head: string, list: Argument[]): string {
   const pairs = list
     .filter((argument) => !isBlocks(argument))
     .map((argument): [string, string] => [argument.name, expressionText(argument)]);

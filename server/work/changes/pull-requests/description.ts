@@ -1,0 +1,143 @@
+import type { CostForecast, MachineChange, Money } from '#core/api/machines.ts';
+import type { Change, Plan } from '#core/api/writes.ts';
+import { counted, formatCount } from '#core/form/words.ts';
+import type { Json } from '#core/json.ts';
+import { decimalsOf } from '#core/machines/money.ts';
+import { fieldName } from '../../code/names.ts';
+import type { Head } from '../record.ts';
+
+/** GitHub takes 65,536 characters. */
+const LONGEST_BODY = 60_000;
+const LONGEST_VALUE = 300;
+const MOST_ROWS = 50;
+const MOST_TYPES = 8;
+
+export interface Described {
+  name: string;
+  /** As a viewer sees it. */
+  plan: Plan;
+  /** Or why they could not be compared. Absent for a kind that chooses none. */
+  machines?: MachineChange | string;
+}
+
+/** Stays text: no markup, no mention, no reference to an issue, none of GitLab's quick actions. */
+const text = (words: string): string =>
+  words
+    .replaceAll(/\s+/g, ' ')
+    .replaceAll(/[\\`*_[\]<>|~&#!$]|^[/+=-]/g, '\\$&')
+    .replaceAll(/(?<=[@#!])(?=\w)/g, '\u200b');
+
+/** For a table's cell, where even code ends at a bar. */
+function code(content: string): string {
+  const short = content.length > LONGEST_VALUE ? `${content.slice(0, LONGEST_VALUE)}…` : content;
+  const fence = '`'.repeat(Math.max(0, ...(short.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return `${fence} ${short.replaceAll(/\s+/g, ' ').replaceAll('|', '\\|')} ${fence}`;
+}
+
+const valueOf = (value: Json | undefined): string =>
+  value === undefined ? 'unset' : code(JSON.stringify(value));
+
+function rowOf({ path, before, after, hidden }: Change): string {
+  const sides = hidden ? ['hidden', hidden] : [valueOf(before), valueOf(after)];
+  return `| ${[code(fieldName(path)), ...sides].join(' | ')} |`;
+}
+
+const sumOf = (sums: Money[]): string =>
+  sums
+    .map(({ amount, currency }) => `${formatCount(Number(amount.toFixed(decimalsOf(amount))))} ${currency}`)
+    .join(' + ') || 'nothing';
+
+function costOf({
+  before,
+  after,
+  nodes,
+  unpricedNodes,
+  unplacedNodes,
+  estimate,
+  unavailable,
+}: CostForecast): string {
+  if (unavailable !== undefined) return `Not known. ${text(unavailable)}`;
+  if (nodes === 0) return 'No nodes run now.';
+  return [
+    `${sumOf(before)} a month for ${counted(nodes, 'node')} now, and ${sumOf(after)} once they are replaced, at ${estimate ? 'estimated' : 'list'} prices.`,
+    unpricedNodes > 0 && `This leaves out ${counted(unpricedNodes, 'node')} with no known price.`,
+    unplacedNodes > 0 && `Nothing with a price could replace ${counted(unplacedNodes, 'node')}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function machinesOf(machines: MachineChange | string): string {
+  if (typeof machines === 'string') return `Not compared. ${text(machines)}`;
+  const { before, after, gained, lost } = machines;
+  const some = (verb: string, types: string[]): string | false =>
+    types.length > 0 &&
+    `${verb} ${text(types.slice(0, MOST_TYPES).join(', '))}${types.length > MOST_TYPES ? ` and ${formatCount(types.length - MOST_TYPES)} more` : ''}.`;
+  return [
+    `${counted(before?.total ?? 0, 'type')} allowed before, ${formatCount(after.total)} after.`,
+    some('Gains', gained),
+    some('Loses', lost),
+    after.notApplied.length > 0 &&
+      `The catalogue could not apply ${counted(after.notApplied.length, 'filter')}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function sectionOf({ name, plan, machines }: Described): string {
+  const { target, changes, consequences, cost, policies, issues, git } = plan;
+  const facts: [string, string | undefined][] = [
+    ['Nodes', text([consequences.sentence.replace(/[^.]$/, '$&.'), ...consequences.notes].join(' '))],
+    ['Machines', machines && machinesOf(machines)],
+    ['Cost', cost && costOf(cost)],
+    [
+      'Policies',
+      policies.map((each) => text(`${each.name} (${each.outcome}): ${each.message}`)).join(' ') ||
+        'None is broken.',
+    ],
+    ['Warnings', issues.map(({ message }) => text(message)).join(' ')],
+    [
+      'Also changes',
+      git?.alsoChanges.length
+        ? `${text(git.alsoChanges.join('; '))}. The figures above leave that out.`
+        : undefined,
+    ],
+  ];
+  return [
+    `### ${text(name)} in ${text(target.cluster)}`,
+    ['| Field | Before | After |', '| --- | --- | --- |', ...changes.slice(0, MOST_ROWS).map(rowOf)].join(
+      '\n',
+    ),
+    changes.length > MOST_ROWS && `And ${counted(changes.length - MOST_ROWS, 'more change')}.`,
+    facts.flatMap(([label, said]) => (said ? `- **${label}:** ${said}` : [])).join('\n'),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** The plan, as a pull request's description. `page` is the change's own, if the gateway knows its address. */
+export function descriptionOf(
+  { id, author, approvals, note }: Head,
+  items: Described[],
+  page: string | undefined,
+): string {
+  const approvers = [...new Set(approvals.map(({ by }) => code(by.subject)))].join(', ');
+  const change = page === undefined ? `the change ${id}` : `[this change](${page})`;
+  const parts = [
+    `Proposed by ${code(author.subject)}${approvers && `, approved by ${approvers}`}, as ${change} in Fleetform.`,
+    ...(note ? [`> ${text(note)}`] : []),
+  ];
+  let length = parts.join('').length;
+  for (const [index, item] of items.entries()) {
+    const section = sectionOf(item);
+    length += section.length + 2;
+    if (length > LONGEST_BODY) {
+      parts.push(
+        `There is no room here for ${counted(items.length - index, 'more resource')}. Fleetform shows them all.`,
+      );
+      break;
+    }
+    parts.push(section);
+  }
+  return `${parts.join('\n\n')}\n`;
+}

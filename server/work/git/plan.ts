@@ -1,0 +1,159 @@
+import type { GitPlan } from '#core/api/git.ts';
+import { diff } from '#core/diff.ts';
+import { equal, type Json, type JsonObject } from '#core/json.ts';
+import { getAt, overlaps, type Pointer } from '#core/pointer.ts';
+import { hiddenTexts, redactDocument } from '#core/redaction/documents.ts';
+import { isHidden, nodeAt, type Secrecy } from '#core/schema-node.ts';
+import { redactCopies } from '#server/base/redaction/values.ts';
+import { argumentsAsJson, argumentsOf } from '../code/export/arguments.ts';
+import { fieldName } from '../code/names.ts';
+import { routeOf } from './edit/steps.ts';
+import type { Files } from './files.ts';
+import type { Edited, Holder } from './holder.ts';
+import type { Home, Location } from './locate.ts';
+import { Obstacle } from './obstacle.ts';
+import { patchOfDocument, patchOfFiles } from './patch.ts';
+import { hunksOf, lineJudge } from './preview.ts';
+import type { Subject } from './subject.ts';
+
+/** One resource's change, ready to be made in its files. Both documents have placeholders for their secrets. */
+export interface Wish {
+  subject: Subject;
+  live: JsonObject;
+  intended: JsonObject;
+}
+
+export interface Planned {
+  /** For a reader from whom this much is hidden. */
+  planAt: (level: Secrecy) => GitPlan;
+  /** Only when a pull request can be opened. */
+  home?: Home;
+}
+
+/** A secret is never committed, and sensitive text only where the file holds some already. */
+async function refuseHidden(
+  { subject: { schema }, live, intended }: Wish,
+  holder: Holder,
+  secrets: string[],
+): Promise<void> {
+  for (const { path, after } of diff(schema, live, intended)) {
+    const node = nodeAt(schema, path);
+    const refuse = async (reason: string): Promise<never> => {
+      throw new Obstacle(`${fieldName(path)} ${reason}`, await holder.spotOf(path));
+    };
+    if (isHidden(node, 'secrets')) await refuse('is a secret, and a secret is never committed.');
+    if (!equal(redactCopies(after, secrets), after))
+      await refuse('holds a copy of a secret, and a secret is never committed.');
+    if (isHidden(node, 'sensitive') && getAt(holder.document, path) === undefined)
+      await refuse('may hold a secret and is not written out in the file, so it is not put there.');
+  }
+}
+
+/**
+ * Makes the change in the files. `isRepeat` is for a change that has passed on its own, and now follows others in one
+ * pull request: they may have made it already, in a base that they share.
+ */
+export async function editFor(wish: Wish, holder: Holder, isRepeat = false): Promise<Edited | undefined> {
+  const { subject, live, intended } = wish;
+  const refuse = async (path: Pointer, reason: string): Promise<never> => {
+    throw new Obstacle(`${fieldName(path)} ${reason}`, await holder.spotOf(path));
+  };
+  for (const { path } of diff(subject.schema, live, intended)) {
+    if (holder.computed.some((computed) => overlaps(path, computed)))
+      await refuse(
+        path,
+        'is computed, so the file does not hold its value. Change what it is computed from.',
+      );
+  }
+  const { steps, clashes } = routeOf(subject.schema, { file: holder.document, live, intended });
+  for (const { path, inFile } of clashes) {
+    if (inFile !== undefined)
+      await refuse(
+        path,
+        'is not the same in the file as it is live. A commit may be on its way, or something else sets it.',
+      );
+    if (!isRepeat) await refuse(path, 'is not in the file, so Git cannot take it away. Apply that directly.');
+  }
+  return steps.length > 0 ? holder.edit(steps) : undefined;
+}
+
+function spelling({ codeKind, address }: Subject): (document: JsonObject) => Json {
+  return (document) => {
+    if (!codeKind) return null;
+    const { list } = argumentsOf(
+      { ...codeKind, document, secrets: new Set(), parent: address.parent },
+      'terraform',
+    );
+    return argumentsAsJson(list);
+  };
+}
+
+async function diffsOf(
+  wish: Wish,
+  holder: Holder,
+  files: Files,
+): Promise<(level: Secrecy) => GitPlan['files']> {
+  const { subject, intended } = wish;
+  const texts = await Promise.all(
+    [...files.edits.keys()].map(async (path) => ({ path, ...(await files.exactly(path)) })),
+  );
+  return (level) => {
+    const mayShow = lineJudge(
+      subject.schema,
+      level,
+      [holder.document, subject.stored.document, intended],
+      spelling(subject),
+    );
+    const hides = (document: JsonObject): JsonObject =>
+      redactDocument(subject.schema, document, level).document;
+    const isAllVisible =
+      diff(subject.schema, wish.live, intended).length ===
+      diff(subject.schema, hides(wish.live), hides(intended)).length;
+    return texts.map(({ path, before, after }) => ({
+      path,
+      diff: isAllVisible ? hunksOf(path, before, after, mayShow) : undefined,
+    }));
+  };
+}
+
+/** What a change does to the files at a location, or why it cannot be made there. `credentials` are the gateway's. */
+export async function planAt(location: Location, wish: Wish, credentials: string[]): Promise<Planned> {
+  const { subject, intended } = wish;
+  const refused = (plan: Partial<GitPlan>): Planned => ({
+    planAt: () => ({ files: [], alsoChanges: [], patch: patchOfDocument(subject, intended), ...plan }),
+  });
+  const { home, place, obstacle } = location;
+  if (!home) return refused({ place, obstacle });
+  const { repository, branch, holder } = home;
+  try {
+    await refuseHidden(wish, holder, [
+      ...credentials,
+      ...hiddenTexts(subject.schema, subject.stored.document, 'secrets'),
+    ]);
+    const edited = await editFor(wish, holder);
+    const spot = await holder.spotOf(diff(subject.schema, wish.live, intended)[0]?.path ?? '');
+    if (!edited) throw new Obstacle('The file has this already, and it is not live yet.', spot);
+    const diffsAt = await diffsOf(wish, holder, edited.files);
+    const [path = spot.path] = edited.files.edits.has(spot.path) ? [] : edited.files.edits.keys();
+    return {
+      home,
+      planAt(level) {
+        const files = diffsAt(level);
+        const patch = patchOfFiles(subject, files) ?? patchOfDocument(subject, intended);
+        return {
+          place: repository.placeOf(branch, path === spot.path ? spot : { path }),
+          files,
+          alsoChanges: edited.alsoChanges,
+          patch,
+        };
+      },
+    };
+  } catch (error) {
+    if (!(error instanceof Obstacle)) throw error;
+    return refused({
+      place: repository.placeOf(branch, error.spot ?? holder.spot),
+      obstacle: error.message,
+      alsoChanges: error.others,
+    });
+  }
+}

@@ -1,0 +1,1 @@
+export const terraformHolder = async (..._: unknown[]): Promise<undefined> => undefined;
