@@ -5,7 +5,6 @@ import { getAt, overlaps, type Pointer } from '#core/pointer.ts';
 import { hiddenTexts, redactDocument } from '#core/redaction/documents.ts';
 import { isHidden, nodeAt, type Secrecy } from '#core/schema-node.ts';
 import { redactCopies } from '#server/base/redaction/values.ts';
-import { argumentsAsJson, argumentsOf } from '../code/export/arguments.ts';
 import { fieldName } from '../code/names.ts';
 import { routeOf } from './edit/steps.ts';
 import type { Files } from './files.ts';
@@ -15,6 +14,7 @@ import { Obstacle } from './obstacle.ts';
 import { patchOfDocument, patchOfFiles } from './patch.ts';
 import { hunksOf, lineJudge } from './preview.ts';
 import type { Subject } from './subject.ts';
+import { argumentsFor } from './terraform/arguments.ts';
 
 /** One resource's change, ready to be made in its files. Both documents have placeholders for their secrets. */
 export interface Wish {
@@ -77,16 +77,9 @@ export async function editFor(wish: Wish, holder: Holder, isRepeat = false): Pro
   return steps.length > 0 ? holder.edit(steps) : undefined;
 }
 
-function spelling({ codeKind, address }: Subject): (document: JsonObject) => Json {
-  return (document) => {
-    if (!codeKind) return null;
-    const { list } = argumentsOf(
-      { ...codeKind, document, secrets: new Set(), parent: address.parent },
-      'terraform',
-    );
-    return argumentsAsJson(list);
-  };
-}
+const spelling =
+  ({ codeKind, address }: Subject) =>
+  (document: JsonObject): Json => [address.parent, codeKind ? argumentsFor(codeKind, document) : null];
 
 async function diffsOf(
   wish: Wish,

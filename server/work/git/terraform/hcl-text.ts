@@ -14,12 +14,15 @@ function argumentsFrom(object: JsonObject, fields: Fields): Argument[] {
   return Object.entries(object).map(([name, value]): Argument => {
     const field = own(fields, name);
     if (isJsonText(field)) return { name, sort: 'value', value: JSON.stringify(value), isJsonText: true };
-    if (!isBlock(field) || !Array.isArray(value)) return { name, sort: 'value', value };
+    if (!isBlock(field)) return { name, sort: 'value', value };
     return {
       name,
       sort: 'blocks',
       shape: 'list',
-      blocks: value.filter(isObject).map((inner) => argumentsFrom(inner, field.body)),
+      blocks: [value]
+        .flat()
+        .filter(isObject)
+        .map((inner) => argumentsFrom(inner, field.body)),
     };
   });
 }
