@@ -69,11 +69,16 @@ export const labels = z.record(z.string(), z.string());
 
 export const Owner = z
   .object({
-    tool: z.string().describe('"Argo CD", "Flux", "Helm", or the kind of the controlling object'),
+    tool: z
+      .string()
+      .describe(
+        '"Argo CD", "Flux", "Helm", "Terraform", "Git" for a manifest that no tool marks, or the kind of the controlling object',
+      ),
     name: z.string().optional().describe('The application, Kustomization, release or object'),
     repository: z.string().optional(),
     branch: z.string().optional(),
-    path: z.string().optional(),
+    path: z.string().optional().describe('The file, or the folder where the file is not known'),
+    line: z.int().optional().describe('Only where a pull request can edit the file'),
   })
   .meta({ id: 'Owner', description: 'The tool that manages a resource, as far as it is known' });
 export type Owner = z.infer<typeof Owner>;

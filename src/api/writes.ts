@@ -38,7 +38,7 @@ type Heading = Pick<NewChange, 'title' | 'note'>;
 const TYPES: Partial<Record<Method, string>> = { POST: 'create', PUT: 'update', DELETE: 'delete' };
 
 /** What an item of a change has in place of a direct write's method and path. */
-function itemFor({ method, path }: Write<Method, string>): object {
+export function itemFor({ method, path }: Write<Method, string>): object {
   const [, ...parts] = path.split('/');
   const [resource, action] = [parts.slice(0, 4).join('/'), parts[5]];
   return action === undefined

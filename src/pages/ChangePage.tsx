@@ -10,6 +10,7 @@ import { Planning } from '#src/components/changes/Planning.tsx';
 import { StateBadge } from '#src/components/changes/StateBadge.tsx';
 import { Story } from '#src/components/changes/Story.tsx';
 import { useLiveChange } from '#src/components/changes/useLiveChange.ts';
+import { PullRequests } from '#src/components/git/PullRequests.tsx';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { PageHeader } from '#src/components/ui/PageHeader.tsx';
@@ -72,6 +73,7 @@ function OneChange({ id }: { id: string }): ReactNode {
               A resource has changed since this page was planned. Plan it again to see how.
             </Notice>
           )}
+          <PullRequests change={change} />
           <ChangeReview change={change} />
         </div>
       </div>

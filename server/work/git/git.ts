@@ -84,7 +84,14 @@ export class Git {
     const { tool, place, home } = location;
     const [key, { owners }] = [addressPath(address), this.#sources.estate];
     if (tool === undefined) owners.delete(key);
-    else owners.set(key, { tool, repository: place?.repository, branch: place?.branch, path: place?.path });
+    else
+      owners.set(key, {
+        tool,
+        repository: place?.repository,
+        branch: place?.branch,
+        path: place?.path,
+        line: home && place?.line,
+      });
     if (!home) this.#yieldedBy.delete(key);
     else {
       const { repository, branch, folder, holder } = home;

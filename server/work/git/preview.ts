@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { diffArrays } from 'diff';
 import { snakeCase } from 'change-case';
 import type { Json, JsonObject } from '#core/json.ts';
@@ -10,6 +11,12 @@ const CONTEXT = 3;
 const SYNTAX = 'true false null add replace remove patch delete n t';
 
 const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+
+/** A script may be base64 on the wire, and plain text in the code. */
+const withDecoded = (text: string): string[] => {
+  const bytes = Buffer.from(text, 'base64');
+  return bytes.toString('base64') === text && isUtf8(bytes) ? [text, bytes.toString()] : [text];
+};
 
 export type MayShow = (line: string, path: string) => boolean;
 
@@ -25,7 +32,9 @@ export function lineJudge(
 ): MayShow {
   const visible = documents.map((document) => redactDocument(schema, document, level).document);
   const values = visible.flatMap((document) => [document, spelt(document)]);
-  const known = new Set([SYNTAX, JSON.stringify(values), ...textsIn(values)].flatMap(wordsIn));
+  const known = new Set(
+    [SYNTAX, JSON.stringify(values), ...textsIn(values).flatMap(withDecoded)].flatMap(wordsIn),
+  );
   const hidden = documents
     .flatMap((document) => hiddenPlaces(rootNode(schema), document, level))
     .filter(({ value }) => value !== undefined);
@@ -34,7 +43,7 @@ export function lineJudge(
     .flatMap((name) => [name, snakeCase(name)]);
   const hiddenLines = new Set(
     hidden
-      .flatMap(({ value }) => textsIn(value))
+      .flatMap(({ value }) => textsIn(value).flatMap(withDecoded))
       .flatMap((text) => text.split('\n').map((line) => line.trim())),
   );
 

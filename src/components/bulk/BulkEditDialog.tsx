@@ -44,7 +44,9 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
   const found = foundValue(resources, searched);
   const [op, setOp] = useState<Edit['op']>(found === undefined ? 'allow' : 'replace');
   const [statement, setStatement] = useState<Statement>();
-  const choices = useChoices();
+  const choices = useChoices(
+    resources.every(({ owner }) => owner?.line !== undefined) ? 'pull-request' : 'provider',
+  );
   const fields = useRef<Stating>(null);
   if (!first) return null;
 

@@ -1,7 +1,7 @@
 import { Button, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import type { ReactNode } from 'react';
-import type { NewChange, StoredChange } from '#core/api/changes.ts';
+import type { Delivery, NewChange, StoredChange } from '#core/api/changes.ts';
 import { LONGEST_TITLE } from '#core/bulk/limits.ts';
 import { counted } from '#core/form/words.ts';
 import { usePlannedChange } from '#src/api/changes.ts';
@@ -14,6 +14,7 @@ import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
+import { LabelledSegments } from './LabelledSegments.tsx';
 import type { Choices } from './useChoices.ts';
 import { useStoreChange } from './useStoreChange.ts';
 import { WaveFields } from './WaveFields.tsx';
@@ -22,7 +23,12 @@ import { parseWaves } from './waves.ts';
 /** Several drops in a row are planned once. */
 const REPLAN_DELAY = 500;
 
-type Content = Pick<NewChange, 'items' | 'resources' | 'edits'>;
+const DELIVERIES: { value: Delivery; label: string }[] = [
+  { value: 'provider', label: 'To the providers' },
+  { value: 'pull-request', label: 'As pull requests' },
+];
+
+type Content = Pick<NewChange, 'items' | 'resources' | 'edits' | 'delivery'>;
 
 interface Props {
   /** The start of its title. */
@@ -36,13 +42,13 @@ interface Props {
 
 /** The review of a change that is not stored yet. */
 export function BulkReview({ words, addresses, contentFor, choices, back }: Props): ReactNode {
-  const { dropped, choose } = choices;
+  const { dropped, delivery, choose } = choices;
   const [droppedInPlan] = useDebouncedValue(dropped, REPLAN_DELAY);
   const kept = addresses.filter((address) => !dropped.includes(address));
   const planned = addresses.filter((address) => !droppedInPlan.includes(address));
   // A change of no items would be refused.
   const content = contentFor(planned.length > 0 ? planned : addresses);
-  const { query, progress } = usePlannedChange('changes', { title: 'Review', ...content });
+  const { query, progress } = usePlannedChange('changes', { title: 'Review', ...content, delivery });
   const { data } = query;
   const backButton = (
     <Button variant="default" onClick={back.go}>
@@ -66,6 +72,12 @@ export function BulkReview({ words, addresses, contentFor, choices, back }: Prop
   const change = { ...data, items: data.items.filter(({ resource }) => isKept.has(resource)) };
   return (
     <div className={review.stack}>
+      <LabelledSegments
+        label="Send it"
+        value={delivery}
+        options={DELIVERIES}
+        onChange={(chosen) => choose({ delivery: chosen })}
+      />
       <ChangeReview
         change={change}
         onDrop={(items) => choose({ dropped: [...dropped, ...items.map(({ resource }) => resource)] })}
@@ -81,7 +93,7 @@ export function BulkReview({ words, addresses, contentFor, choices, back }: Prop
       <Sending
         words={words}
         change={change}
-        content={contentFor(kept)}
+        content={{ ...contentFor(kept), delivery }}
         choices={choices}
         isPlanning={dropped !== droppedInPlan || query.isFetching}
         onOutdated={query.refetch}
@@ -112,7 +124,8 @@ function Sending({
 }: SendingProps): ReactNode {
   const count = change.items.filter(({ state }) => state !== 'skipped').length;
   const title = choices.title ?? `${words} in ${counted(count, 'resource')}`.slice(0, LONGEST_TITLE);
-  const { waves, faults } = count > 1 ? parseWaves(choices.waves) : {};
+  const isDirect = content.delivery === 'provider';
+  const { waves, faults } = count > 1 && isDirect ? parseWaves(choices.waves) : {};
   const acknowledgement = useAcknowledgement(change, isPlanning);
   const store = useStoreChange(onOutdated);
   const send = (apply: boolean): void =>
@@ -139,7 +152,7 @@ function Sending({
               value={title}
               onChange={({ target }) => choices.choose({ title: target.value })}
             />
-            {count > 1 && (
+            {count > 1 && isDirect && (
               <WaveFields value={choices.waves} onChange={(typed) => choices.choose({ waves: typed })} />
             )}
             {change.approvalReasons.length > 0 && (
@@ -177,7 +190,7 @@ function Sending({
             loading={isBusy(true)}
             onClick={() => send(true)}
           >
-            Apply
+            {isDirect ? 'Apply' : 'Open pull request'}
           </GuardedButton>
         )}
       </div>

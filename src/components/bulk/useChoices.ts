@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import type { Delivery } from '#core/api/changes.ts';
 import { CAUTIOUS, type TypedWaves } from './waves.ts';
 
 interface Chosen {
@@ -6,6 +7,7 @@ interface Chosen {
   /** Absent until one is typed. */
   title?: string;
   waves: TypedWaves;
+  delivery: Delivery;
 }
 
 export interface Choices extends Chosen {
@@ -13,7 +15,7 @@ export interface Choices extends Chosen {
 }
 
 /** What was chosen in a review. Its dialog holds them, so that they outlast a step back. */
-export function useChoices(): Choices {
-  const [chosen, setChosen] = useState<Chosen>({ dropped: [], waves: CAUTIOUS });
+export function useChoices(delivery: Delivery = 'provider'): Choices {
+  const [chosen, setChosen] = useState<Chosen>({ dropped: [], waves: CAUTIOUS, delivery });
   return { ...chosen, choose: (changed) => setChosen((last) => ({ ...last, ...changed })) };
 }

@@ -16,9 +16,13 @@ interface Request {
 }
 
 /** Stores a reviewed change and opens its page. `onOutdated` is called when it is no longer what was reviewed. */
-export function useStoreChange(onOutdated: () => unknown): UseMutationResult<StoredChange, Error, Request> {
+export function useStoreChange(
+  onOutdated: () => unknown,
+  onStored?: () => void,
+): UseMutationResult<StoredChange, Error, Request> {
   const gateway = useGateway();
   const toast = useToast();
+  const openProposal = useOpenProposal();
   // The same change gets the same key, so a second try after a lost answer stores nothing new.
   const keys = useRef(new Map<string, string>());
   return useMutation({
@@ -38,7 +42,10 @@ export function useStoreChange(onOutdated: () => unknown): UseMutationResult<Sto
           return stored;
         });
     },
-    onSuccess: useOpenProposal(),
+    onSuccess(stored) {
+      onStored?.();
+      openProposal(stored);
+    },
     onError: (error) => hasCode(error, 'plan-changed') && void onOutdated(),
   });
 }

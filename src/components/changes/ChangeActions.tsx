@@ -60,6 +60,7 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
   const dialog = { pending: decision.isPending, error: decision.error, onClose: () => setAsking(undefined) };
 
   const isAtRest = state === 'proposed' || state === 'ready' || state === 'stopped';
+  const isInGit = state === 'in-git';
   const mayApply = isAtRest && denied.apply === undefined;
   const nextStep =
     state === 'proposed' ? 'approve' : state === 'applying' ? 'stop' : isAtRest ? 'apply' : 'revert';
@@ -82,7 +83,7 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
         </div>
       )}
       <div className={classes.conditions}>
-        {denied[nextStep] !== undefined && (
+        {denied[nextStep] !== undefined && !isInGit && (
           <p>
             {denied[nextStep]} {isAtRest && <SecondPerson />}
           </p>
@@ -113,6 +114,11 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
             Stop
           </GuardedButton>
         )}
+        {isInGit && (
+          <GuardedButton variant="default" denied={denied.reject} onClick={() => ask('reject')}>
+            {rejectLabel}
+          </GuardedButton>
+        )}
         {isAtRest && (
           <>
             <GuardedButton variant="default" denied={denied.reject} onClick={() => ask('reject')}>
@@ -133,7 +139,11 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
               loading={isBusy('apply')}
               onClick={() => decision.mutate({ action: 'apply', body: { ...resume, digest } })}
             >
-              {state === 'stopped' ? 'Resume' : 'Apply'}
+              {state === 'stopped'
+                ? 'Resume'
+                : change.delivery === 'provider'
+                  ? 'Apply'
+                  : 'Open pull request'}
             </GuardedButton>
           </>
         )}
@@ -151,7 +161,7 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
         <DecisionDialog
           {...dialog}
           title={`${rejectLabel} change`}
-          effect={`This ends it for good.${counts.applied ? ' What has been applied stays, and can be reverted.' : ''}`}
+          effect={`This ends it for good.${counts.applied ? ' What has been applied stays, and can be reverted.' : ''}${counts['in-git'] ? ' Its pull requests stay as they are: close them at their host.' : ''}`}
           label="Reason"
           required={!isMine}
           danger

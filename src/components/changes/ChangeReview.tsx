@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { ChangeItem, StoredChange } from '#core/api/changes.ts';
 import { counted } from '#core/form/words.ts';
 import { groupBy } from '#core/machines/collections.ts';
+import { Repositories } from '#src/components/git/Repositories.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
 import classes from './Changes.module.css';
@@ -40,7 +41,7 @@ export function ChangeReview({ change, onDrop }: Props): ReactNode {
         <Totals items={items} />
         <Remarks items={planned} />
       </div>
-      <Waves change={change} />
+      {change.delivery === 'provider' ? <Waves change={change} /> : <Repositories items={items} />}
       {troubled.length > 0 && (
         <Section title="Needs a look">
           <ByReason items={troubled} onDrop={onDrop} />
@@ -103,7 +104,7 @@ function OneItem({ item }: { item: ChangeItem }): ReactNode {
       <h2 className={classes.heading}>
         {heading} <ItemName item={item} />
       </h2>
-      {reason !== undefined && (
+      {reason !== undefined && !(isPlanned(item) && reason === item.plan.git?.obstacle) && (
         <Notice tone={state === 'failed' ? 'danger' : 'warning'} title={ITEM_STATES[state].label}>
           {reason}
         </Notice>

@@ -4,6 +4,7 @@ import type { Plan } from '#core/api/writes.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { useKind } from '#src/api/queries.ts';
 import { IssueList } from '#src/components/form/IssueList.tsx';
+import { FileChanges } from '#src/components/git/FileChanges.tsx';
 import { describeParameters } from '#src/components/history/words.ts';
 import { ChangeList } from '#src/components/review/ChangeList.tsx';
 import { ConsequencesNotice, RequestDetails } from '#src/components/review/parts.tsx';
@@ -40,6 +41,7 @@ export function ItemPlan({ item, children }: { item: PlannedItem; children?: Rea
   const schema = useSchema(item);
   return (
     <div className={classes.stack}>
+      {plan.git && <FileChanges git={plan.git} />}
       <ConsequencesNotice plan={plan} />
       {schema && (
         <IssueList
@@ -50,7 +52,7 @@ export function ItemPlan({ item, children }: { item: PlannedItem; children?: Rea
       )}
       <Diff item={item} />
       {children}
-      <RequestDetails plan={plan} />
+      {!plan.git && <RequestDetails plan={plan} />}
     </div>
   );
 }

@@ -25,6 +25,8 @@ const ActionDialog = onDemand(
   async () => (await import('#src/components/actions/ActionDialog.tsx')).ActionDialog,
 );
 
+const Source = onDemand(async () => (await import('#src/components/git/Source.tsx')).Source);
+
 interface Props {
   resource: Resource;
   kind: KindDescription;
@@ -87,6 +89,7 @@ export function ResourceDetail({ resource, kind, freshness }: Props): ReactNode 
             {message}
           </Notice>
         ))}
+        {resource.owner && <Source key={resource.version} resource={resource} schema={kind.schema} />}
         {activity.error && kind.actions.length > 0 && (
           <Notice tone="warning" title="Actions and their progress cannot be read">
             {activity.error.message}

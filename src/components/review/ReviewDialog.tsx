@@ -11,6 +11,7 @@ import { usePlannedWrite, type Write } from '#src/api/writes.ts';
 import { IssueList } from '#src/components/form/IssueList.tsx';
 import { SmallFields, useSmallForm } from '#src/components/form/ParametersForm.tsx';
 import type { DocumentForm } from '#src/components/form/state/DocumentForm.ts';
+import { usePullRequest } from '#src/components/git/usePullRequest.tsx';
 import { Dialog } from '#src/components/ui/Dialog.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { ChangeList } from './ChangeList.tsx';
@@ -65,7 +66,7 @@ export function ReviewDialog({
   const { schema } = form.state;
   const optionsForm = useSmallForm(options);
   const write = usePlannedWrite(request, useOptions(optionsForm), onSaved);
-  const { plan, planning, sending, error } = write;
+  const { plan, planning, error } = write;
   const consent = useConsent(plan);
   const issues = (error instanceof ApiError && error.problem.issues) || plan?.issues;
   const empty = plan !== undefined && plan.request === null && !plan.issues.some(isError);
@@ -90,6 +91,15 @@ export function ReviewDialog({
     const [field, ...others] = new Set(plan?.changes.map(({ path }) => labelsAlong(schema, path).at(-1)));
     return field && others.length === 0 ? `Change ${inSentence(field)} of ${where}` : `Change ${where}`;
   }
+
+  const pullRequest = usePullRequest({
+    request,
+    plan: empty || blocked ? undefined : plan,
+    suggestedTitle: suggestedTitle(),
+    consent,
+    onStored: onProposed,
+  });
+  const sending = write.sending || pullRequest.sending;
 
   const issueList = issues && (
     <IssueList
@@ -124,6 +134,7 @@ export function ReviewDialog({
         {empty && leftBehindList}
         {plan && !empty && (
           <>
+            {pullRequest.files}
             <ConsequencesNotice plan={plan} />
             {!error && issueList}
             {leftBehindList}
@@ -133,13 +144,15 @@ export function ReviewDialog({
             {children}
             <SmallFields form={optionsForm} />
             <RequestDetails plan={plan} />
+            {pullRequest.fields}
             {!blocked && consent.noteField}
           </>
         )}
         <WriteButtons
           write={write}
           consent={blocked || empty ? { ...consent, checkbox: null } : consent}
-          ready={!empty && !planning && !blocked && !isUnsettled(write)}
+          ready={!empty && !planning && !blocked && !isUnsettled(write) && !pullRequest.sending}
+          mainButton={pullRequest.button}
           label={plan && 'Apply'}
           danger={plan?.impact === 'replaces-nodes'}
           suggestedTitle={suggestedTitle()}

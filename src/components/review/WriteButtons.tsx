@@ -21,6 +21,8 @@ interface Props {
   label: string | undefined;
   danger: boolean;
   suggestedTitle: string;
+  /** A better way on than writing or proposing, which then step back. */
+  mainButton?: (ready: boolean) => ReactNode;
   /** The way out. */
   cancel: ReactNode;
   /** Back must not return to the page beneath. */
@@ -31,7 +33,8 @@ interface Props {
 
 /** How every review ends: write now, or propose it. Where an approval is needed, proposing is the only way on. */
 export function WriteButtons(props: Props): ReactNode {
-  const { write, consent, label, danger, suggestedTitle, cancel, leavesForGood, onProposed } = props;
+  const { write, consent, label, danger, suggestedTitle, mainButton, cancel, leavesForGood, onProposed } =
+    props;
   const { plan, sending } = write;
   const role = useSession().data?.role;
   const openProposal = useOpenProposal({ replace: leavesForGood });
@@ -83,7 +86,7 @@ export function WriteButtons(props: Props): ReactNode {
       {cancel}
       {plan && (
         <Button
-          variant={onlyPropose ? undefined : 'default'}
+          variant={onlyPropose && !mainButton ? undefined : 'default'}
           disabled={!ready || sending}
           onClick={() => setNaming(true)}
         >
@@ -92,6 +95,7 @@ export function WriteButtons(props: Props): ReactNode {
       )}
       {!onlyPropose && label !== undefined && (
         <Button
+          variant={mainButton && 'default'}
           color={danger ? 'red' : undefined}
           loading={sending}
           disabled={!ready || !consent.given}
@@ -100,6 +104,7 @@ export function WriteButtons(props: Props): ReactNode {
           {label}
         </Button>
       )}
+      {mainButton?.(ready && !sending)}
     </div>
   );
 }

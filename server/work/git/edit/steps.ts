@@ -78,6 +78,21 @@ function addToFile(node: SchemaNode, path: Pointer, { live, intended }: Sides, r
   }
 }
 
+/** An item that takes the place of another with the same fields is that one edited, and keeps its comments. */
+function withRenames(
+  origins: (number | undefined)[],
+  live: Json[],
+  intended: Json[],
+): (number | undefined)[] {
+  const fieldsOf = (item: Value): string | undefined =>
+    isObject(item) ? Object.keys(item).toSorted().join() : undefined;
+  const isRename = (index: number): boolean =>
+    live.length === intended.length &&
+    !origins.includes(index) &&
+    fieldsOf(live[index]) === fieldsOf(intended[index]);
+  return origins.map((origin, index) => origin ?? (isRename(index) ? index : undefined));
+}
+
 function walkList(
   node: SchemaNode,
   path: Pointer,
@@ -92,7 +107,7 @@ function walkList(
 
   // An item that moves is taken out and put in again.
   let furthest = -1;
-  const origins = originsOf(node, live, intended).map((origin) => {
+  const origins = withRenames(originsOf(node, live, intended), live, intended).map((origin) => {
     if (origin === undefined || (origin < furthest && !isSet(node))) return undefined;
     furthest = origin;
     return origin;

@@ -79,8 +79,8 @@ function messageIn(body: Json | undefined): string | undefined {
 type Query = Record<string, string | undefined>;
 
 export interface Calls {
-  get<Shape>(shape: z.ZodType<Shape>, path: string[], query?: Query): Promise<Shape>;
-  send<Shape>(shape: z.ZodType<Shape>, method: string, path: string[], body: Json): Promise<Shape>;
+  get: <Shape>(shape: z.ZodType<Shape>, path: string[], query?: Query) => Promise<Shape>;
+  send: <Shape>(shape: z.ZodType<Shape>, method: string, path: string[], body: Json) => Promise<Shape>;
 }
 
 interface Api extends Omit<HostOptions, 'token'> {

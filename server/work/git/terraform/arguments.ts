@@ -1,4 +1,4 @@
-import { isObject, omit, own, type Json, type JsonObject } from '#core/json.ts';
+import { canonical, isObject, omit, own, type Json, type JsonObject } from '#core/json.ts';
 import { getAt, isIndex, setAt, toPointer } from '#core/pointer.ts';
 import type { Body as Fields } from '#providers/kit/code/mapping.ts';
 import type { ModuleInput, ModuleResource } from '#providers/kit/code/modules.ts';
@@ -79,15 +79,21 @@ export function inputsFor(
   return { inputs: { ...direct, ...found }, unreachable: omit(rest, Object.keys(direct)) };
 }
 
-/** Terraform cannot tell an empty block or list from none. */
-export function withoutBlanks(value: Json): Json | undefined {
+const isPair = (item: Json): boolean =>
+  isObject(item) && Object.keys(item).length === 2 && Object.keys(item).some((key) => /key$/i.test(key));
+
+/** Terraform cannot tell an empty block or list from none, and gives the entries of a map no order. */
+export function comparable(value: Json): Json | undefined {
   if (Array.isArray(value)) {
-    const items = value.map(withoutBlanks);
+    const sorted = value.every(isPair)
+      ? value.toSorted((a, b) => canonical(a).localeCompare(canonical(b)))
+      : value;
+    const items = sorted.map(comparable);
     return items.some((item) => item !== undefined) ? items.map((item) => item ?? {}) : undefined;
   }
   if (!isObject(value)) return value;
   const entries = Object.entries(value).flatMap(([key, item]) => {
-    const kept = withoutBlanks(item);
+    const kept = comparable(item);
     return kept === undefined ? [] : [[key, kept] as const];
   });
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;

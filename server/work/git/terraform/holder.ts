@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { same } from '#core/diff.ts';
 import { isError } from '#core/issue.ts';
-import { equal, type Json, type JsonObject } from '#core/json.ts';
-import { getAt, keysOf, toPointer } from '#core/pointer.ts';
+import { equal, isObject, type Json, type JsonObject } from '#core/json.ts';
+import { childPointer, getAt, keysOf, toPointer } from '#core/pointer.ts';
 import { rootNode } from '#core/schema-node.ts';
 import { joinWords } from '#core/validation/wording.ts';
 import type { Definition } from '../../code/import/definition.ts';
@@ -14,7 +14,7 @@ import type { Holder } from '../holder.ts';
 import { isManifestOf } from '../kustomize/holder.ts';
 import { Obstacle, type Spot } from '../obstacle.ts';
 import type { Subject } from '../subject.ts';
-import { argumentsFor, inputsFor, isField, withoutBlanks } from './arguments.ts';
+import { argumentsFor, comparable, inputsFor, isField } from './arguments.ts';
 import { callsOf, readRoot, rootsUnder } from './modules.ts';
 import { declaredAt, titleOf, type Declared, type Instance } from './sites.ts';
 import { Ways } from './ways.ts';
@@ -50,7 +50,7 @@ function inArguments({ kind, document }: Definition, { instance, vendor }: Decla
   );
   if (!vendor) return stepsBetween(before, after);
   const [old, now] = [inputsFor(vendor.resource, before), inputsFor(vendor.resource, after)];
-  if (!equal(withoutBlanks(old.unreachable), withoutBlanks(now.unreachable))) return [];
+  if (!equal(comparable(old.unreachable), comparable(now.unreachable))) return [];
   return stepsBetween(old.inputs, now.inputs).map((each) => {
     const keys = keysOf(each.path);
     const isSwitch = Object.values(vendor.resource.inputs).some(({ onlyWith }) => onlyWith === keys[0]);
@@ -92,9 +92,8 @@ class Editor {
   }
 
   /** The first way of taking the step that reads back as that change, to this resource alone. */
-  async take(files: Files, step: Step): Promise<Files> {
-    const { definitions } = await readRoot(files, this.#root);
-    const current = definitions.find((each) => this.#isOwn(each)) ?? this.#own;
+  async take(files: Files, document: JsonObject, step: Step): Promise<Files> {
+    const current = { ...this.#own, document };
     const spot = spotOf(current, step.path);
     const steps = inArguments(current, await this.#declared(files), step);
     if (steps.length === 0)
@@ -102,7 +101,7 @@ class Editor {
     this.#obstacles = [];
     let tries = 0;
     for await (const edited of this.#ways(files, steps)) {
-      if (await this.#readsBack(files, edited, applyStep(current.document, step), spot)) return edited;
+      if (await this.#readsBack(files, edited, applyStep(document, step), spot)) return edited;
       if (++tries === MOST_TRIES) break;
     }
     const unsure = new Obstacle(
@@ -134,18 +133,24 @@ class Editor {
     for await (const edited of ways.inBlock(instance, instance.block, keysOf(step.path), fields))
       yield* this.#ways(edited, later);
     this.#obstacles.push(...ways.obstacles);
+    // A block that sets nothing is not among the arguments, yet it is there to be filled.
+    const parts = isObject(step.value) && !step.inserts ? Object.entries(step.value) : [];
+    if (parts.length > 0)
+      yield* this.#ways(files, [
+        ...parts.map(([key, value]) => ({ path: childPointer(step.path, key), value })),
+        ...later,
+      ]);
   }
 
   async #readsBack(before: Files, after: Files, expected: JsonObject, spot: Spot): Promise<boolean> {
     const [was, now] = await Promise.all([readRoot(before, this.#root), readRoot(after, this.#root)]);
     const errorsIn = ({ definitions, notes }: typeof was): number =>
       [...notes, ...definitions.flatMap(({ reading }) => reading.notes)].filter(isError).length;
-    const comparable = (document: Json): Json | undefined =>
-      this.#own.kind ? withoutBlanks(document) : document;
+    const normal = (document: Json): Json | undefined => (this.#own.kind ? comparable(document) : document);
     const own = now.definitions.find((each) => this.#isOwn(each));
     if (!own || errorsIn(now) > errorsIn(was) || now.definitions.length !== was.definitions.length)
       return false;
-    if (!same(rootNode(this.#subject.schema), comparable(own.document), comparable(expected))) return false;
+    if (!same(rootNode(this.#subject.schema), normal(own.document), normal(expected))) return false;
 
     const edited = [...after.edits.keys()].filter((path) => after.edits.get(path) !== before.edits.get(path));
     const changed = was.definitions.filter(
@@ -213,8 +218,9 @@ export async function terraformHolder(
       if (override)
         throw new Obstacle(`${override} is not read, and may set the same values.`, { path: override });
       const editor = new Editor(root, own, subject);
-      let edited = files;
-      for (const step of steps) edited = await editor.take(edited, step);
+      let [edited, { document }] = [files, own];
+      for (const step of steps)
+        [edited, document] = [await editor.take(edited, document, step), applyStep(document, step)];
       return { files: edited, alsoChanges: [] };
     },
   };

@@ -1,0 +1,145 @@
+import { Button, TextInput } from '@mantine/core';
+import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
+import { useId, useState, type ReactNode } from 'react';
+import type { NewChange, NewItem, StoredChange } from '#core/api/changes.ts';
+import type { Resource } from '#core/api/resources.ts';
+import type { Plan } from '#core/api/writes.ts';
+import { LONGEST_TITLE } from '#core/bulk/limits.ts';
+import { requestChange } from '#src/api/changes.ts';
+import { useGateway } from '#src/api/context.ts';
+import { messageOf } from '#src/api/error.ts';
+import { readKey } from '#src/api/queries.ts';
+import { itemFor, type Write } from '#src/api/writes.ts';
+import { useToast } from '#src/app/toasts.tsx';
+import { useStoreChange } from '#src/components/bulk/useStoreChange.ts';
+import type { Consent } from '#src/components/review/parts.tsx';
+import { Loading } from '#src/components/ui/Loading.tsx';
+import { Notice } from '#src/components/ui/Notice.tsx';
+import { downloadPatch, FileChanges, PatchButton } from './FileChanges.tsx';
+
+interface Options {
+  request: Write;
+  /** The direct write's, once there is something to send. */
+  plan: Plan | undefined;
+  suggestedTitle: string;
+  consent: Consent;
+  onStored: () => void;
+}
+
+export interface PullRequestOffer {
+  /** The files' diff, or why there is none. It opens the review. */
+  files: ReactNode;
+  /** The request's title or, for a resource with no known owner, the patch. It closes the review. */
+  fields: ReactNode;
+  /** Absent when no pull request can be opened. */
+  button?: (ready: boolean) => ReactNode;
+  sending: boolean;
+}
+
+/** The other way out of an edit's review: to the file that owns the resource. */
+export function usePullRequest({
+  request,
+  plan,
+  suggestedTitle,
+  consent,
+  onStored,
+}: Options): PullRequestOffer {
+  const gateway = useGateway();
+  const toast = useToast();
+  const isUpdate = request.method === 'PUT' && plan !== undefined;
+  // The editor has read it already.
+  const owner = useQuery<Resource>({ queryKey: readKey(request.path), enabled: false }).data?.owner;
+  const content: Omit<NewChange, 'title'> = {
+    delivery: 'pull-request',
+    items: [{ ...request.body, ...itemFor(request), options: plan?.options } as NewItem],
+  };
+  const dryRun = (): Promise<StoredChange> =>
+    requestChange(gateway, 'POST', 'changes', {
+      body: { title: 'Review', ...content },
+      query: { dryRun: true },
+    });
+  // The key leaves the body out, and nothing is kept afterwards: a draft may hold a secret.
+  const planned = useQuery({
+    queryKey: ['pull request', useId(), plan?.changeDigest],
+    queryFn: isUpdate && owner ? dryRun : skipToken,
+    staleTime: 'static',
+    gcTime: 0,
+    retry: false,
+  });
+  const store = useStoreChange(planned.refetch, onStored);
+  const patch = useMutation({
+    mutationFn: dryRun,
+    onSuccess({ items: [item] }) {
+      if (item?.plan?.git?.patch) downloadPatch(item.plan.git.patch);
+      else toast(`There is no patch for this. ${item?.reason ?? ''}`, 'danger');
+    },
+    onError: (error) => toast(messageOf(error), 'danger'),
+  });
+  const [typedTitle, setTitle] = useState<string>();
+  const title = typedTitle ?? suggestedTitle.slice(0, LONGEST_TITLE);
+
+  const none = { files: null, fields: null, sending: false };
+  if (!isUpdate) return none;
+  if (!owner) {
+    const fields = (
+      <div>
+        <PatchButton loading={patch.isPending} onClick={() => patch.mutate()} />
+      </div>
+    );
+    return { ...none, fields };
+  }
+  if (planned.isPending) return { ...none, files: <Loading rows={2} /> };
+  const change = planned.data;
+  const git = change?.items[0]?.plan?.git;
+  if (git?.obstacle !== undefined) return { ...none, files: <FileChanges git={git} /> };
+  if (!change || !git || change.denied.propose !== undefined) {
+    const again = (
+      <Button variant="default" size="xs" loading={planned.isFetching} onClick={() => void planned.refetch()}>
+        Try again
+      </Button>
+    );
+    const files = (
+      <Notice title="No pull request can be opened" actions={again}>
+        {planned.error ? messageOf(planned.error) : change?.items[0]?.reason}
+      </Notice>
+    );
+    return { ...none, files };
+  }
+
+  const apply = change.denied.apply === undefined;
+  const sending = store.isPending || store.isSuccess;
+  const send = (): void =>
+    store.mutate({
+      apply,
+      change: { ...content, title, note: consent.note.trim() || undefined, digest: change.digest },
+    });
+  return {
+    files: <FileChanges git={git} />,
+    fields: (
+      <>
+        <TextInput
+          label="Pull request title"
+          description={!apply && 'It is opened once someone has approved the change and applied it.'}
+          maxLength={LONGEST_TITLE}
+          value={title}
+          onChange={({ target }) => setTitle(target.value)}
+        />
+        {store.error && (
+          <Notice tone="danger" role="alert" title="No pull request was opened">
+            {messageOf(store.error)}
+          </Notice>
+        )}
+      </>
+    ),
+    button: (ready) => (
+      <Button
+        loading={sending}
+        disabled={!ready || planned.isFetching || title.trim() === '' || (apply && !consent.given)}
+        onClick={send}
+      >
+        Open pull request
+      </Button>
+    ),
+    sending,
+  };
+}
