@@ -29,7 +29,7 @@ test.describe('with a repository', () => {
 
   test('an edit goes to the files that own it, and is followed until it is live', async ({ page, api }) => {
     await page.goto(detailPath(CHECKOUT));
-    await expect(source(page)).toContainText('karpenter/base/checkout.yaml:2 in platform/clusters on main');
+    await expect(source(page)).toContainText('karpenter/base/checkout.yaml:2 in platform/capacity on main');
     await expect(source(page)).toContainText('What it sets is live.');
     await page.getByRole('link', { name: 'Edit', exact: true }).click();
     await typeAt(page, '/spec/limits/cpu', '80');
@@ -51,7 +51,7 @@ test.describe('with a repository', () => {
     await button(dialog, 'Open pull request').click();
 
     await expect(page.getByRole('heading', { name: 'Let checkout grow' })).toBeVisible();
-    await expect(requests(page)).toContainText('platform/clusters #1 Nothing changes until it is merged.');
+    await expect(requests(page)).toContainText('platform/capacity #1 Nothing changes until it is merged.');
     expect((await api.read(CHECKOUT)).document).toMatchObject({ spec: { limits: { cpu: 64 } } });
     await expectAccessible(page);
     await button(page, 'Merge it').click();
@@ -59,7 +59,7 @@ test.describe('with a repository', () => {
     expect((await api.read(CHECKOUT)).document).toMatchObject({ spec: { limits: { cpu: 80 } } });
 
     await page.getByRole('link', { name: 'checkout', exact: true }).click();
-    await expect(page.getByText('It arrived through pull request #1 in platform/clusters.')).toBeVisible();
+    await expect(page.getByText('It arrived through pull request #1 in platform/capacity.')).toBeVisible();
     await expect(source(page)).toContainText('What it sets is live.');
   });
 
@@ -98,13 +98,13 @@ test.describe('with a repository', () => {
     await button(dialog, 'Review changes').click();
     await dialog.getByRole('radio', { name: 'As pull requests' }).click();
     await expect(dialog.getByRole('region', { name: 'In Git' })).toContainText(
-      '2 files in platform/clusters',
+      '2 files in platform/capacity',
     );
     await expect(button(dialog, 'Propose')).not.toHaveAttribute('aria-disabled');
     await dialog.getByRole('checkbox', { name: /^I understand/ }).check();
     await button(dialog, 'Open pull request').click();
 
-    await expect(requests(page).getByRole('status')).toHaveText([/platform\/clusters #1/]);
+    await expect(requests(page).getByRole('status')).toHaveText([/platform\/capacity #1/]);
     await button(page, 'Close it').click();
     await expect(page.getByText('was closed without being merged')).toBeVisible();
     await expect(button(page, 'Resume')).toBeVisible();
@@ -116,7 +116,7 @@ test('without any Git host, the review names the repository and gives a patch', 
   await typeAt(page, '/spec/limits/cpu', '80');
   const dialog = await review(page);
   await expect(dialog).toContainText(
-    'Change it by hand at karpenter/shop-prod in git.sandbox.invalid/platform/clusters',
+    'Change it by hand at karpenter/shop-prod in git.sandbox.invalid/platform/capacity',
   );
   expect(await downloaded(page)).toMatch(/name: checkout\nspec:\n {2}limits:\n {4}cpu: 80\n$/);
 });

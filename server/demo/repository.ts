@@ -10,7 +10,7 @@ import { ImitatedRepository, seedRepository } from '#server/work/git/imitation/r
 
 const [HOST_URL, NAME, TOKEN] = [
   'https://git.sandbox.invalid',
-  'platform/clusters',
+  'platform/capacity',
   'sandbox-git-host-token',
 ];
 

@@ -2,7 +2,7 @@ import { http, type RequestHandler } from 'msw';
 import { SERVER } from './replies.ts';
 
 /** The repository that the sandbox's Argo CD and Flux say that they follow. */
-export const REPOSITORY_URL = 'https://git.sandbox.invalid/platform/clusters.git';
+export const REPOSITORY_URL = 'https://git.sandbox.invalid/platform/capacity.git';
 
 const application = {
   metadata: { name: 'shop-capacity', namespace: 'argocd' },

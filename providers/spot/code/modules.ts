@@ -72,6 +72,7 @@ const aws: ModuleResource = {
       { onlyWith: 'instance_types_filters_enable' },
     ),
   },
+  dropped: ['optimization_windows'],
 };
 
 const aks: ModuleResource = {
@@ -129,7 +130,7 @@ const gke: ModuleResource = {
     ...into('shielded_instance_config', ['enable_integrity_monitoring', 'enable_secure_boot']),
     ...into('storage', ['local_ssd_count']),
   },
-  dropped: ['tags'],
+  dropped: ['tags', 'filters', 'scheduling_shutdown_hours'],
 };
 
 const groupModule = (name: string, resource: ModuleResource): VendorModule => ({

@@ -105,7 +105,7 @@ export class Changes {
 
   /** The change, planned afresh unless it is being applied or has ended. */
   async read(caller: Caller, id: string, watch: Watch = {}): Answer {
-    await this.#follower.follow((await this.#find(caller, id)).head);
+    await this.#follower.followBriefly((await this.#find(caller, id)).head);
     const stored = await this.#findSettled(caller, id);
     if (!isAtRest(stored.head)) return this.#withPlans(caller, stored);
     const { record, plans: fresh } = await refresh(this.#sources, stored, watch);

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { likeOriginal, plain } from './edit/text.ts';
+import { Obstacle } from './obstacle.ts';
 
 /** A repository at one commit, perhaps with edits laid over it. The editors get line feeds only. */
 export class Files {
@@ -39,13 +40,13 @@ export class Files {
     return [...this.paths].filter(isIn).toSorted();
   }
 
-  /** Works something out once for these very files, which many resources share. A failure is not kept. */
+  /** Works something out once for these very files, which many resources share. A host's failure is not kept. */
   derive<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
     const known = this.#derived.get(key) as Promise<Result> | undefined;
     if (known) return known;
     const result = work();
     this.#derived.set(key, result);
-    result.catch(() => this.#derived.delete(key));
+    result.catch((error: unknown) => error instanceof Obstacle || this.#derived.delete(key));
     return result;
   }
 }

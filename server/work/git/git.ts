@@ -9,8 +9,10 @@ import { isUnexpected } from '#server/base/gateway-error.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
 import { redactError, redactStrings } from '#server/base/redaction/values.ts';
 import { Scheduler } from '#server/base/scheduler.ts';
+import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
 import { driftOf } from './edit/steps.ts';
 import type { Hosts } from './hosts/hosts.ts';
+import { resourcesIn } from './indexed.ts';
 import { locate, type Home, type LocateSources, type Location } from './locate.ts';
 import { planAt, type Planned, type Wish } from './plan.ts';
 import { subjectOf, type Subject } from './subject.ts';
@@ -125,27 +127,18 @@ export class Git {
 
   async #survey(): Promise<void> {
     const { connections, estate } = this.#sources;
-    if (this.hosts.all.length === 0) return;
-    const surveyOne = async ({ firstFill, kinds }: (typeof estate.indexes)[number]): Promise<void> => {
-      await firstFill;
-      const resources = [...kinds.values()]
-        .flatMap(({ byParent }) => [...byParent.values()])
-        .flatMap((parent) => [...parent.resources.values()]);
-      for (const { address, shared, stored } of resources) {
+    if (this.hosts.all.length === 0) return estate.owners.clear();
+    const surveyOne = async (index: ConnectionIndex): Promise<void> => {
+      await index.firstFill;
+      for (const { address, shared, stored } of resourcesIn(index)) {
         await yieldToOthers();
         if (this.#stop.signal.aborted) return;
-        // The next survey tries again. Going on would ask a host that is down once for every resource.
+        // A failure ends it until the next survey. Going on would ask a host that is down once for every resource.
         await this.#locate(subjectOf(connections, address, shared.schema, stored));
       }
     };
     const surveys = await Promise.allSettled(estate.indexes.map(surveyOne));
-    const present = new Set(
-      estate.indexes.flatMap(({ kinds }) =>
-        [...kinds.values()].flatMap(({ byParent }) =>
-          [...byParent.values()].flatMap(({ resources }) => [...resources.values()].map(({ key }) => key)),
-        ),
-      ),
-    );
+    const present = new Set(estate.indexes.flatMap((index) => resourcesIn(index)).map(({ key }) => key));
     for (const known of [estate.owners, this.#yieldedBy])
       for (const key of known.keys()) if (!present.has(key)) known.delete(key);
     const failure = surveys.find(({ status }) => status === 'rejected');

@@ -1,3 +1,4 @@
+import { addressPath, type Address } from '#core/address.ts';
 import type { GitPlace } from '#core/api/git.ts';
 import { joinWords } from '#core/validation/wording.ts';
 import type { Origin, OriginFolder } from '#providers/provider.ts';
@@ -7,6 +8,7 @@ import { pathIn, type Files } from './files.ts';
 import type { Holder } from './holder.ts';
 import { withoutCredentials } from './hosts/addresses.ts';
 import type { Hosts } from './hosts/hosts.ts';
+import { resourcesIn } from './indexed.ts';
 import { manifestHolder } from './kustomize/holder.ts';
 import { Obstacle } from './obstacle.ts';
 import type { Repository } from './repository.ts';
@@ -96,24 +98,19 @@ async function byOrigin(sources: LocateSources, subject: Subject, origin: Origin
 }
 
 /** Other resources of its kind and name that the same entry of the configuration covers. */
-function namesakesOf({ estate }: LocateSources, { address, stored }: Subject, scopes: Scope[]): number {
+function namesakesOf(
+  { estate }: LocateSources,
+  { address, stored, isManifest }: Subject,
+  scopes: Scope[],
+): number {
+  // A manifest names its namespace, so only another cluster could hold its twin.
+  const mayBeMeant = (other: Address): boolean =>
+    scopes.some((scope) => covers(scope, other)) && (!isManifest || other.parent === address.parent);
   return estate.indexes
-    .flatMap(({ kinds }) => [...(kinds.get(address.kind)?.byParent.values() ?? [])])
-    .flatMap(({ resources }) => [...resources.values()])
-    .filter(
-      (other) => other.stored.name === stored.name && scopes.some((scope) => covers(scope, other.address)),
-    )
+    .flatMap((index) => resourcesIn(index, address.kind))
     .filter(
       (other) =>
-        other.address.connection !== address.connection ||
-        other.address.parent !== address.parent ||
-        other.address.id !== address.id,
-    )
-    .filter(
-      (other) =>
-        !other.shared.summary.parentTitle ||
-        !stored.document.apiVersion ||
-        other.address.parent === address.parent,
+        other.stored.name === stored.name && other.key !== addressPath(address) && mayBeMeant(other.address),
     ).length;
 }
 
@@ -152,7 +149,10 @@ export async function locate(sources: LocateSources, subject: Subject): Promise<
   const origin = await sources.connections.get(address.connection).adapter.originOf?.(stored);
   const tool = origin && stored.owner?.tool;
   const said = origin && { ...(await byOrigin(sources, subject, origin)), tool };
-  if (said && origin.folders.length > 0) return said;
+  // A cluster may know its repository by an address of its own, and the configuration then says which it is.
+  const isSettled = ({ url, obstacle }: OriginFolder): boolean =>
+    Boolean(origin?.obstacle ?? obstacle ?? sources.hosts.at(url));
+  if (said && origin.folders.some(isSettled)) return said;
 
   const found = await byConfiguration(sources, subject);
   const homes = found.filter(({ home }) => home);

@@ -58,6 +58,11 @@ export async function editFor(wish: Wish, holder: Holder, isRepeat = false): Pro
   const refuse = async (path: Pointer, reason: string): Promise<never> => {
     throw new Obstacle(`${fieldName(path)} ${reason}`, await holder.spotOf(path));
   };
+  if (holder.document.apiVersion !== live.apiVersion)
+    await refuse(
+      '/apiVersion',
+      'is another in the file than the one that Fleetform edits, so its fields may differ.',
+    );
   for (const { path } of diff(subject.schema, live, intended)) {
     if (holder.computed.some((computed) => overlaps(path, computed)))
       await refuse(

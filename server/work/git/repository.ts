@@ -2,9 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import pLimit from 'p-limit';
 import type { GitPlace } from '#core/api/git.ts';
 import { cached } from '#providers/kit/cached.ts';
-import { isFailure } from '#providers/kit/errors.ts';
 import { Files } from './files.ts';
-import type { Remote } from './hosts/host.ts';
+import { unlessMissing, type Remote } from './hosts/host.ts';
 import { Obstacle, type Spot } from './obstacle.ts';
 
 /** A review of many items asks for the same branch at once. */
@@ -32,23 +31,30 @@ export class Repository {
     this.isSandbox = isSandbox;
   }
 
-  readonly defaultBranch = cached(SETTINGS_MS, () =>
-    this.remote.defaultBranch().catch((error: unknown) => {
-      if (!isFailure(error, 'not-found')) throw error;
-      throw new Obstacle(
-        `The host "${this.host}" has no repository ${this.name}, or its token may not read it.`,
-      );
-    }),
-  );
+  // That something is missing is remembered too, or it would be asked for once for every resource.
+  readonly #defaultBranch = cached(SETTINGS_MS, () => unlessMissing(this.remote.defaultBranch()));
+  readonly #heads = cached(HEAD_MS, (branch) => this.remote.head(branch));
 
-  readonly head = cached(HEAD_MS, async (branch) => {
-    const commit = await this.remote.head(branch);
+  async defaultBranch(): Promise<string> {
+    const branch = await this.#defaultBranch();
+    if (branch !== undefined) return branch;
+    throw new Obstacle(
+      `The host "${this.host}" has no repository ${this.name}, or its token may not read it.`,
+    );
+  }
+
+  async head(branch: string): Promise<string> {
+    const commit = await this.#heads(branch);
     if (commit !== undefined) return commit;
     await this.defaultBranch();
     throw new Obstacle(
       `${branch} is not a branch of ${this.name}. A tag, a range or a commit takes no pull request.`,
     );
-  });
+  }
+
+  forgetHeads(): void {
+    this.#heads.clear();
+  }
 
   readonly filesAt = cached(COMMIT_MS, async (commit) => {
     const blobs = await this.remote.tree(commit);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { groupBy } from '#core/machines/collections.ts';
 import { Scheduler } from '#server/base/scheduler.ts';
 import { conclude } from '../conclude.ts';
@@ -11,7 +12,11 @@ import { failureOf, keyOf, markInGit } from './open.ts';
 const UNWATCHED_MS = 60_000;
 /** While somebody has the change's page open. */
 const WATCHED_MS = 4000;
+const PATIENCE_MS = 5000;
 const MOST_AT_ONCE = 1000;
+
+/** Some items may be in Git while others wait for a person. */
+const FOLLOWED: Head['state'][] = ['in-git', 'stopped', 'proposed', 'ready'];
 
 const isInGit = ({ status }: Item): boolean => status === 'in-git';
 
@@ -47,10 +52,15 @@ export class Follower {
 
   /** Asks the host now. It never rejects: what goes wrong becomes the items' reason. */
   follow(head: Head): Promise<void> {
-    if (!head.branches || (head.state !== 'in-git' && head.state !== 'stopped')) return Promise.resolve();
+    if (!head.branches || !FOLLOWED.includes(head.state)) return Promise.resolve();
     return this.#tracked(head.id, () =>
       this.#sources.locks.holdIfFree(`follow ${head.id}`, () => this.#look(head)),
     );
+  }
+
+  /** The same, for a reader who would rather see the last known state than wait long. */
+  followBriefly(head: Head): Promise<void> {
+    return Promise.race([this.follow(head), sleep(PATIENCE_MS, undefined, { ref: false })]);
   }
 
   /** The same in the background, and not more often than a page needs. */
@@ -76,7 +86,7 @@ export class Follower {
 
   async #followAll(connection?: string): Promise<void> {
     const { store } = this.#sources;
-    for (const head of await store.heads({ states: ['in-git', 'stopped'], limit: MOST_AT_ONCE })) {
+    for (const head of await store.heads({ states: FOLLOWED, limit: MOST_AT_ONCE })) {
       if (!store.isInForce(head)) continue;
       if (connection === undefined) await this.follow(head);
       else if (head.connections.includes(connection)) this.followSoon(head);

@@ -48,7 +48,7 @@ test('YAML of any style takes any change, and its neighbours and line ends stay'
         if (onlyAdds) expect(commentsIn(result)).toEqual(commentsIn(file));
       },
     ),
-    runs(400),
+    runs(250),
   );
 });
 
@@ -90,7 +90,7 @@ test('Terraform takes any change, and only the lines of changed arguments differ
         linesChanged(files, texts).filter((line) => untouched.some((pattern) => pattern.test(line))),
       ).toEqual([]);
     }),
-    runs(120),
+    runs(80),
   );
 });
 

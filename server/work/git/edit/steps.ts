@@ -55,13 +55,14 @@ export const stepsBetween = (before: JsonObject, after: JsonObject): Step[] =>
   routeOf({}, { file: before, live: before, intended: after }).steps;
 
 function walk(node: SchemaNode, path: Pointer, { file, live, intended }: Sides, route: Route): void {
-  if (same(node, live, intended) || (file !== undefined && same(node, file, intended))) return;
+  if (same(node, live, intended)) return;
   if (isObject(intended) && isObject(file) && (live === undefined || isObject(live))) {
     for (const key of unionOfKeys(intended, live)) {
       const sides = { file: own(file, key), live: own(live, key), intended: own(intended, key) };
       walk(childNode(node, key), childPointer(path, key), sides, route);
     }
-  } else if (file === undefined || file === null) addToFile(node, path, { file, live, intended }, route);
+  } else if (file !== undefined && same(node, file, intended)) return;
+  else if (file === undefined || file === null) addToFile(node, path, { file, live, intended }, route);
   else if (Array.isArray(file) && Array.isArray(live) && Array.isArray(intended))
     walkList(node, path, { file, live, intended }, route);
   else if (driftAt(node, file, live).length > 0) route.clashes.push({ path: node.path, inFile: file });

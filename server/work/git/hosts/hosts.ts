@@ -61,6 +61,6 @@ export class Hosts {
   /** The next look at any branch asks its host. */
   forgetHeads(): void {
     for (const entry of this.all)
-      for (const { head } of this.#open.get(entry)?.repositories.values() ?? []) head.clear();
+      for (const repository of this.#open.get(entry)?.repositories.values() ?? []) repository.forgetHeads();
   }
 }

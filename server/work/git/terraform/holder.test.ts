@@ -103,3 +103,17 @@ test('does not write over what a heredoc fills in', async () => {
     changeTerraform({ 'main.tf': HEREDOC }, subjectNamed('web'), { '/metadata/labels/cluster': 'x' }),
   ).rejects.toThrow(/is computed/);
 });
+
+test("gives a vendor's module no input that it lacks", async () => {
+  const files = {
+    'main.tf': 'module "web" {\n  source = "spotinst/ocean-aws-k8s-vng/spotinst"\n  name = "web"\n}\n',
+  };
+  const headrooms = [{ numOfUnits: 1 }, { numOfUnits: 2 }];
+  for (const values of [
+    { '/scheduling/optimizationWindows/isEnabled': true },
+    { '/autoScale/headrooms': headrooms },
+  ])
+    await expect(changeTerraform(files, subjectNamed(...WEB), values)).rejects.toThrow(
+      /No edit of the code|no argument/,
+    );
+});

@@ -84,7 +84,15 @@ export function readRoot(files: Files, root: string): Promise<ImportedFile> {
     const paths = files
       .under(root, 'direct')
       .filter((path) => /\.tf(?:\.json)?$/.test(path) || isAutomaticVarFile(path));
-    const loaded = new Map<string, Uint8Array>();
+    const loaded = new Map<string, Uint8Array | undefined>();
+    async function load(path: string): Promise<void> {
+      const text = await files.read(path).catch((error: unknown) => {
+        // What `file()` cannot be given is one unknown value, and no reason to read nothing.
+        if (error instanceof Obstacle && !/\.tf/.test(path)) return undefined;
+        throw error;
+      });
+      loaded.set(path, text === undefined ? text : Buffer.from(text));
+    }
     const wanted = new Set(paths);
     const tree = {
       pathsIn: (folder: string) => files.under(folder, 'direct'),
@@ -94,9 +102,7 @@ export function readRoot(files: Files, root: string): Promise<ImportedFile> {
       },
     };
     for (;;) {
-      await Promise.all(
-        [...wanted].map(async (path) => loaded.set(path, Buffer.from(await files.read(path)))),
-      );
+      await Promise.all([...wanted].map(load));
       wanted.clear();
       const found = await readFolder(paths, tree, codeKindsOf(providers));
       if (wanted.size === 0) return found;
