@@ -32,6 +32,7 @@ export class Sources {
   readonly tree: FileTree;
   readonly #spans: Span[] = [];
   readonly #texts = new Map<string, string | undefined>();
+  readonly #listings = new Map<string, string[]>();
   readonly #bodies = new Map<string, Body>();
   readonly #templates = new Map<string, Expression | undefined>();
   #bytes = 0;
@@ -46,7 +47,7 @@ export class Sources {
 
   bodyAt(path: string): Body {
     return remembered(this.#bodies, path, () => {
-      const pieces = piecesOf(this.#text(path) ?? '').map((piece) => this.parse(piece, path));
+      const pieces = piecesOf(this.#required(path)).map((piece) => this.parse(piece, path));
       return {
         attributes: pieces.flatMap((body) => body.attributes),
         blocks: pieces.flatMap((body) => body.blocks),
@@ -55,8 +56,8 @@ export class Sources {
   }
 
   jsonAt(path: string): Node | undefined {
-    const text = this.#text(path) ?? '';
-    const [value] = inFile(path, () => parseJson(text));
+    const text = this.#required(path);
+    const [value] = inFile(path, () => piecesOf(text).flatMap(parseJson));
     return this.#numbered(
       text,
       path,
@@ -78,10 +79,12 @@ export class Sources {
 
   /** The `.tf` files of a module's folder. */
   filesOf(folder: string): string[] {
-    return this.tree
-      .pathsIn(folder)
-      .filter((path) => /\.tf(?:\.json)?$/.test(path) && !posix.basename(path).startsWith('.'))
-      .toSorted();
+    return remembered(this.#listings, folder, () =>
+      this.tree
+        .pathsIn(folder)
+        .filter((path) => /\.tf(?:\.json)?$/.test(path) && !posix.basename(path).startsWith('.'))
+        .toSorted(),
+    );
   }
 
   locate(line: number): { file?: string; line: number } {
@@ -138,6 +141,18 @@ export class Sources {
       const { message, line } = explained(error, text);
       throw new InputError(message, line, file);
     }
+  }
+
+  /** Taken for empty, it would leave variables at their defaults. */
+  #required(path: string): string {
+    const text = this.#text(path);
+    if (text === undefined)
+      throw new InputError(
+        'This links to nothing, or to a file outside the folders that are read.',
+        undefined,
+        path,
+      );
+    return text;
   }
 
   #text(path: string): string | undefined {
