@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { changeManifest, filesOf, linesChanged, pool } from '../testing/edits.ts';
+import { editFor } from '../plan.ts';
+import { changeManifest, filesOf, linesChanged, pool, subjectNamed, withValues } from '../testing/edits.ts';
 import { OVERLAY_CASES, OVERLAYS } from '../testing/overlays.ts';
 import { manifestHolder } from './holder.ts';
 
@@ -96,4 +97,23 @@ test('leaves a label alone that the kustomization sets', async () => {
   await expect(changeManifest(OVERLAYS, 'prod', 'prod-web', { '/metadata/labels/env': 'x' })).rejects.toThrow(
     /No edit of one file gives exactly this change to metadata.labels.env/,
   );
+});
+
+test('two resources of one base share an edit in one request, and cannot ask for different values', async () => {
+  const AFTER = '/spec/template/spec/expireAfter';
+  const inStaging = (texts: typeof OVERLAYS) =>
+    manifestHolder(filesOf(texts), { path: 'staging', depth: 'direct' }, pool('web'));
+  const { texts } = await changeManifest(OVERLAYS, 'prod', 'prod-web', { [AFTER]: '24h' });
+  const [{ document: live }, holder] = [
+    (await inStaging(OVERLAYS))!,
+    (await inStaging({ ...OVERLAYS, ...texts }))!,
+  ];
+  const next = (value: string) =>
+    editFor(
+      { subject: subjectNamed('web'), live, intended: withValues(live, { [AFTER]: value }) },
+      holder,
+      true,
+    );
+  expect(await next('24h')).toBeUndefined();
+  await expect(next('48h')).rejects.toThrow(/not the same in the file/);
 });
