@@ -7,6 +7,8 @@ import type { ChangeSources } from './sources.ts';
 
 export type OtherWrites = NonNullable<WithinChange['alongside']>;
 
+export const ALONE: OtherWrites = async () => [];
+
 /** Lets each item of a change be judged with what the others leave. A request is read only when wanted, and once. */
 export function otherWrites<Each extends { address: Address }>(
   all: Each[],

@@ -10,10 +10,10 @@ import { redactError } from '#server/base/redaction/values.ts';
 import { stamp } from '#server/state/history/entry.ts';
 import { hashOf } from '../writes/context.ts';
 import type { ChangeRequest } from '../writes/request.ts';
-import { otherWrites, type OtherWrites } from './alongside.ts';
+import { otherWrites } from './alongside.ts';
 import { readNodesOf } from './cost.ts';
 import type { Watch } from './pacing.ts';
-import { refusalOf, review, verdictOf } from './planning.ts';
+import { refusalOf, review, verdictOf, type Together } from './planning.ts';
 import { forRecord, restingStateOf, type ChangeRecord, type Head, type Item } from './record.ts';
 import { targetOf } from './rights.ts';
 import { cannotEncrypt, forKeeping, holdsHiddenValue, encrypt } from './encryption.ts';
@@ -62,7 +62,7 @@ async function partOf(
   author: Caller,
   wish: Wish,
   position: number,
-  alongside: OtherWrites,
+  together: Together,
 ): Promise<Part> {
   const { address, action } = wish;
   const name = sources.estate.indexed(address)?.stored.name ?? address.id;
@@ -83,7 +83,7 @@ async function partOf(
     if (wish.isTyped) await checkAsTyped(sources, author, wanted.request);
     const schema = await sources.connections.schema(address);
     const request = forKeeping(schema, wanted.request);
-    const found = await review(sources, author, request, alongside);
+    const found = await review(sources, author, request, together);
     const latest = verdictOf(found);
     Object.assign(item, {
       address: { ...address, id: found.id },
@@ -106,7 +106,7 @@ async function partOf(
     return isHidden ? { ...part, redact: found.redact } : part;
   } catch (error) {
     if (isUnexpected(error)) throw error;
-    const refusal = redactError(error, sources.connections.credentials());
+    const refusal = redactError(error, sources.git.credentials());
     return wish.skipsOn?.includes(refusal.code) ? skipped(refusal.message) : failed(refusal);
   }
 }
@@ -150,7 +150,7 @@ export async function compose(
   const alongside = otherWrites(wishes, async (wish) => (await wish.resolve()).request);
   const parts = await pacer.map(
     wishes,
-    (wish, position) => partOf(sources, author, wish, position, alongside),
+    (wish, position) => partOf(sources, author, wish, position, { delivery, alongside }),
     watch,
   );
   const items = parts.map(({ item }) => item);
