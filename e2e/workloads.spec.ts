@@ -47,8 +47,13 @@ test('a pod that waits leads from the overview to the edit that admits it', asyn
   await page.getByRole('link', { name: '4 in shop-prod' }).click();
   const waiting = page.getByRole('group', { name: 'search/reindex' });
   const nearest = waiting.getByRole('listitem').first();
-  await expect(nearest).toContainText("Needs 24 vCPU, and the pool's machines have at most 15.69 vCPU free.");
+  await expect(nearest).toContainText(
+    'Needs 24 vCPU, and a new node of the pool leaves pods at most 15.69 vCPU.',
+  );
   await expectAccessible(page);
+  const more = button(waiting, 'Show 5 more');
+  await more.press('Enter');
+  await expect(button(waiting, 'Show fewer')).toBeFocused();
   await nearest.getByRole('link', { name: 'Review this edit of general' }).click();
 
   await expect(page.getByRole('dialog', { name: /^Review/ })).toContainText(

@@ -107,7 +107,7 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
   });
   const imitation = openSandboxRepository(config, dataDirectory);
   const git = new Git({ connections, estate, hosts: new Hosts(config, imitation) }, log);
-  const changes = new Changes({ ...sources, config, writer, git, catalog, usages, log }, store);
+  const changes = new Changes({ ...sources, config, writer, pools, git, catalog, usages, log }, store);
   const samples = new Samples(store.database);
   const sampler = new Sampler({ ...sources, usages, samples }, log);
   const savings = new Savings({ connections, estate, usages, catalog });

@@ -37,6 +37,13 @@ export const Workloads = z
         }),
       )
       .describe('They no longer fit the pool, but fit another'),
+    alreadyUnfit: z
+      .array(DisplacedWorkload)
+      .describe('They fit the pool neither before nor afterwards, and their nodes stay'),
+    overLimit: z
+      .string()
+      .optional()
+      .describe('The pool is above a limit afterwards, and starts no node until it shrinks'),
     droppedDaemonSets: z.array(workload).describe("They run on the pool's nodes, and would not on new ones"),
     blocked: z
       .array(z.object({ node: z.string(), reason: z.string() }))
@@ -78,6 +85,7 @@ export const PoolVerdict = z
     reasons: z
       .array(z.object({ message: z.string() }))
       .describe('Why it does not fit, or what was not checked'),
+    denied: z.string().optional().describe('Why the caller cannot make `edit`'),
     edit: z.array(z.string()).optional().describe('The steps of the smallest edit that would admit it'),
   })
   .meta({ id: 'PoolVerdict' });

@@ -6,7 +6,15 @@ import { fitTerm, type TermFit } from './labels.ts';
 import { distanceOf, type Fit, type Misfit } from './misfit.ts';
 import { limitsOf, type Allocatable, type Pool, type PoolLimit } from './offer.ts';
 import type { Demands, PodRule, Resources } from './pods.ts';
-import { capacityOf, describeAmount, describeResources, GIB, lacking, sumResources } from './size.ts';
+import {
+  capacityOf,
+  describeAmount,
+  describeResources,
+  GIB,
+  lacking,
+  nodesFor,
+  sumResources,
+} from './size.ts';
 import { taintMisfits } from './taints.ts';
 
 export interface Circumstances {
@@ -14,6 +22,8 @@ export interface Circumstances {
   isResident?: boolean;
   /** The types that it runs on now, which settles a doubt about their size. */
   runsOn?: ReadonlySet<string>;
+  /** The limits must leave room for so many such pods. */
+  pods?: number;
 }
 
 const refusal = (rule: Misfit['rule'], message: string, more?: Partial<Misfit>): Fit => ({
@@ -104,7 +114,7 @@ export class PoolFit {
     return { misfits: [...labels.misfits, ...rest.misfits], doubts: [...labels.doubts, ...rest.doubts] };
   }
 
-  #fitSize(machines: Machine[], requests: Resources, { isResident, runsOn }: Circumstances): Fit {
+  #fitSize(machines: Machine[], requests: Resources, { isResident, runsOn, pods = 1 }: Circumstances): Fit {
     if (machines.length === 0) return refusal('size', 'gets no node from the pool, as no machine matches it');
     const large = machines.filter((machine) => lacking(requests, this.roomOn(machine).most).length === 0);
     if (large.length === 0) return this.#tooLarge(machines, requests);
@@ -112,7 +122,9 @@ export class PoolFit {
     let allowed = large;
     for (const { resource, amount, path } of limitsOf(this.pool)) {
       const used = isResident ? 0 : (own(this.pool.used, resource) ?? 0);
-      const taken = (machine: Machine): number => own(capacityOf(this.pool, machine), resource) ?? 0;
+      const taken = (machine: Machine): number =>
+        (own(capacityOf(this.pool, machine), resource) ?? 0) *
+        nodesFor(pods, requests, this.roomOn(machine).least);
       const within = allowed.filter((machine) => taken(machine) <= Math.max(amount - used, 0));
       if (within.length === 0)
         return overLimit({ resource, amount, path }, used, Math.min(...allowed.map(taken)));
@@ -145,10 +157,10 @@ export class PoolFit {
     const demand = `needs ${describeResources(requests, everywhere.length > 0 ? everywhere : unique(lacks.flat()))}`;
     const [only, ...others] = everywhere;
     if (only === undefined || others.length > 0 || only === 'pods')
-      return refusal('size', `${demand}, which none of the pool's machines has free`, { demand });
+      return refusal('size', `${demand}, which no new node of the pool leaves for pods`, { demand });
     const most = Math.max(...machines.map((machine) => this.roomOn(machine).most[only] ?? 0));
-    const has = most > 0 ? `have at most ${describeAmount(only, most)} free` : 'have none';
-    return refusal('size', `${demand}, and the pool's machines ${has}`, { demand });
+    const has = most > 0 ? `leaves pods at most ${describeAmount(only, most)}` : 'has none';
+    return refusal('size', `${demand}, and a new node of the pool ${has}`, { demand });
   }
 
   /** Filters that the catalogue could not apply leave more machines than the pool really has. */

@@ -54,13 +54,12 @@ function podHolds({ pods, facts }: RunningNode, { pool, isKarpenter, now }: Repl
   ];
 }
 
-function limitHold(pool: Pool): string | undefined {
-  const { hasFixedSize } = pool.offer;
+/** "The pool has 60 vCPU against a limit of 8 vCPU". A pool of fixed size needs room even to replace a node. */
+export function exceededLimit(pool: Pool): string | undefined {
   for (const { resource, amount } of limitsOf(pool)) {
     const used = own(pool.used, resource) ?? 0;
-    if (hasFixedSize ? used < amount : used <= amount) continue;
-    const state = `The pool has ${describeAmount(resource, used)} against a limit of ${describeAmount(resource, amount)}`;
-    return `${state}, so it starts no replacement. The node goes only if its pods find room elsewhere.`;
+    if (pool.offer.hasFixedSize ? used < amount : used <= amount) continue;
+    return `The pool has ${describeAmount(resource, used)} against a limit of ${describeAmount(resource, amount)}`;
   }
   return undefined;
 }
@@ -71,7 +70,10 @@ export function heldNodes(replacement: Replacement): Map<string, string> {
   const drifts = isKarpenter ? pool : undefined;
   const allFacts = nodes.flatMap(({ facts }) => facts ?? []);
   const pause = budgetPause(drifts?.offer.karpenter?.budgets ?? [], allFacts, now);
-  const limit = drifts && limitHold(drifts);
+  const exceeded = drifts && exceededLimit(drifts);
+  const limit =
+    exceeded &&
+    `${exceeded}, so it starts no replacement. The node goes only if its pods find room elsewhere.`;
 
   function driftHolds({ pods, facts }: RunningNode): (string | false | undefined)[] {
     const movable = pods.filter(({ workload }) => !isBoundToNode(workload));

@@ -64,7 +64,7 @@ function widening(fit: PoolFit, demands: Demands): Remedy | undefined {
   if (!isList(constraint)) {
     const bound = constraint.measure(machine);
     if (bound === undefined || !constraint.write) return undefined;
-    const label = `${constraint.side === 'max' ? 'Raise' : 'Lower'} the ${constraint.title} to ${amountOf(constraint, bound)}`;
+    const label = `${constraint.side === 'max' ? 'Raise' : 'Lower'} each machine's ${constraint.title} to ${amountOf(constraint, bound)}`;
     return { label, edits: constraint.write(bound) };
   }
   const own = valuesOf(constraint, machine);
@@ -85,20 +85,21 @@ export interface Admission {
 }
 
 /**
- * The smallest edit after which a pool would take a pod. It mends one misfit at a time and judges the result afresh,
+ * The smallest edit after which a pool would take some equal pods. It mends one misfit at a time and judges the result afresh,
  * so it offers nothing that the fit does not confirm.
  */
 export async function admit(
   document: JsonObject,
   demands: Demands,
   fitOf: (document: JsonObject) => Promise<PoolFit | undefined>,
+  pods = 1,
 ): Promise<Admission | undefined> {
   const steps: string[] = [];
   let draft = document;
   while (steps.length <= MOST_STEPS) {
     const fit = await fitOf(draft);
     if (!fit) return undefined;
-    const [misfit] = fit.of(demands).misfits;
+    const [misfit] = fit.of(demands, { pods }).misfits;
     if (!misfit) return steps.length > 0 ? { steps, draft } : undefined;
     const isOfMachines = misfit.rule === 'machine' || misfit.rule === 'size';
     const remedy = isOfMachines ? widening(fit, demands) : misfit.remedy;

@@ -42,6 +42,12 @@ export function roughAllocatable(machine: MachineType): Allocatable {
 export const lacking = (requests: Resources, room: Resources): string[] =>
   Object.keys(requests).filter((name) => (requests[name] ?? 0) > (own(room, name) ?? Infinity) + ROUNDING);
 
+/** How many nodes with this much room some equal pods take. */
+export function nodesFor(pods: number, requests: Resources, room: Resources): number {
+  const shares = Object.entries(requests).map(([name, asked]) => (own(room, name) ?? Infinity) / asked);
+  return Math.ceil(pods / Math.max(1, Math.floor(Math.min(pods, ...shares))));
+}
+
 const rounded = (amount: number): number => Number(amount.toFixed(3));
 
 export function describeAmount(resource: string, amount: number): string {

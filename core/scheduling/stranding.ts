@@ -26,6 +26,7 @@ export type Fate<Id> = PodGroup &
     | { outcome: 'stays'; doubts: string[] }
     | { outcome: 'moves'; reason: string; to: OtherPool<Id>; doubts: string[] }
     | { outcome: 'stranded'; reason: string }
+    | { outcome: 'unfit'; reason: string }
   );
 
 export interface PoolChange<Id> {
@@ -39,7 +40,7 @@ export interface PoolChange<Id> {
   others(): Promise<OtherPool<Id>[]>;
 }
 
-export const reasonOf = ({ misfits }: Fit): string => misfits.map(({ message }) => message).join('; ');
+const reasonOf = ({ misfits }: Fit): string => misfits.map(({ message }) => message).join('; ');
 
 /** Of a pool that is deleted there is no rule to name, and the other pools' rules may not be the reader's to see. */
 function withoutPool(fits: Fit[]): string {
@@ -47,7 +48,13 @@ function withoutPool(fits: Fit[]): string {
   const common = open[0]?.misfits.find(
     ({ demand }) => demand && open.every(({ misfits }) => misfits.some((other) => other.demand === demand)),
   );
-  return common ? `${common.demand}, which no other pool offers` : 'fits no other pool';
+  if (common) return `${common.demand}, which no other pool offers`;
+  const [nearest] = open.toSorted((a, b) => distanceOf(a) - distanceOf(b));
+  if (!nearest) return 'has no other pool that starts nodes';
+  const demand = nearest.misfits.find((misfit) => misfit.demand)?.demand;
+  return demand
+    ? `${demand}, which no pool that would take it offers`
+    : 'is kept off the other pools by their taints or limits';
 }
 
 /** Karpenter tries the heaviest first, and among equals the later name. */
@@ -100,7 +107,10 @@ export async function fatesOf<Id>(change: PoolChange<Id>): Promise<Fate<Id>[]> {
     }
     const wasMisfit = before.of(group.demands, circumstances).misfits.length > 0;
     // This write neither causes that nor brings it to a head.
-    if (fit && wasMisfit && !mustLeave) continue;
+    if (fit && wasMisfit && !mustLeave) {
+      fates.push({ ...group, outcome: 'unfit', reason: reasonOf(fit) });
+      continue;
+    }
 
     others ??= (await change.others()).toSorted(byPreference);
     const tried = others.map((to) => ({ to, fit: to.fit.of(group.demands, { runsOn }) }));

@@ -84,7 +84,7 @@ describe('the pace of replacement', () => {
     [[{ nodes: '0%' }], 'but not until its budget of 0 is raised'],
     [
       [{ nodes: '2' }, { nodes: '0', schedule: '@daily' }],
-      'at most 2 at a time (none during scheduled hours)',
+      'at most 2 at a time (paused during scheduled hours)',
     ],
   ])('under %j is "%s"', (budgets, pace) => {
     expect(paceOf(pool(budgets))).toBe(pace);

@@ -132,19 +132,19 @@ test.each([
     'a little more CPU',
     large,
     wanting({ cpu: '1931m' }),
-    "needs 1.931 vCPU, and the pool's machines have at most 1.93 vCPU free",
+    'needs 1.931 vCPU, and a new node of the pool leaves pods at most 1.93 vCPU',
   ],
   [
     'the nominal memory',
     large,
     wanting({ memory: '8Gi' }),
-    "needs 8 GiB, and the pool's machines have at most 6.741 GiB free",
+    'needs 8 GiB, and a new node of the pool leaves pods at most 6.741 GiB',
   ],
   [
     'a GPU',
     large,
     wanting({ 'nvidia.com/gpu': '1' }),
-    "needs 1 nvidia.com/gpu, and the pool's machines have none",
+    'needs 1 nvidia.com/gpu, and a new node of the pool has none',
   ],
   [
     'a limit below every machine',
@@ -205,7 +205,7 @@ test('only the DaemonSets that would run on a node take from it', async () => {
   const agent = (more) => ({ daemonSets: [{ ...wanting({ cpu: '1' }), ...more }] });
   const pod = { ...wanting({ cpu: '1' }), tolerations: [{ operator: 'Exists' }] };
   expect(await judge(large, pod, agent({}))).toBe(
-    "needs 1 vCPU, and the pool's machines have at most 0.93 vCPU free",
+    'needs 1 vCPU, and a new node of the pool leaves pods at most 0.93 vCPU',
   );
   expect(await judge(large, pod, agent({ nodeSelector: { [ARCH]: 'arm64' } }))).toBe(true);
   expect(await judge({ ...large, ...taint('a') }, pod, agent({}))).toBe(true);
@@ -306,7 +306,7 @@ describe('the smallest edit', () => {
     [
       requiring(rule(CPU, 'Lt', '5')),
       wanting({ cpu: '6' }),
-      ['Raise the maximum vCPUs to 8'],
+      ["Raise each machine's maximum vCPUs to 8"],
       `${REQUIREMENTS}/0/values`,
       ['9'],
     ],

@@ -1,6 +1,7 @@
 import { counted } from '#core/form/words.ts';
 import { joinWords } from '#core/validation/wording.ts';
 import { asGatewayError } from '#server/base/gateway-error.ts';
+import { readRollout } from '../workloads/rollout.ts';
 import type { Item } from './record.ts';
 import type { ChangeSources } from './sources.ts';
 
@@ -15,10 +16,11 @@ export interface Unfinished {
 
 /** Says whose nodes are still being replaced. `mayNotHaveBegun` allows for the time that a controller takes to notice. */
 export async function rolloutsAmong(
-  { connections, estate, pacer }: ChangeSources,
+  sources: ChangeSources,
   items: Item[],
   mayNotHaveBegun: boolean,
 ): Promise<Unfinished | undefined> {
+  const { connections, estate, pacer } = sources;
   const remaining = items.filter(({ action }) => action !== 'delete');
   const found = await pacer.map(remaining, async ({ address, name, replacesNode }): Promise<Unfinished[]> => {
     const says = (words: string, isUnreadable = false): Unfinished[] => [
@@ -30,9 +32,13 @@ export async function rolloutsAmong(
         const running = (await kind.activity?.(current))?.operations.some(({ state }) => state === 'running');
         return running ? says('has a roll under way') : [];
       }
-      const nodes = await kind.rollout(current);
-      const behind = nodes.filter(({ state }) => state !== 'current' && state !== 'starting').length;
-      if (behind > 0) return says(`has ${counted(behind, 'node')} left to replace`);
+      const { items: nodes, unavailable } = await readRollout(sources, address, kind, current);
+      if (unavailable !== undefined) return says('has a rollout that cannot be read', true);
+      const behind = nodes.filter(({ state }) => state !== 'current' && state !== 'starting');
+      const left = `${counted(behind.length, 'node')} left`;
+      if (behind[0] && behind.every(({ state }) => state === 'held'))
+        return says(`has stalled with ${left} (${behind[0].reason})`);
+      if (behind.length > 0) return says(`has ${left} to replace`);
       return mayNotHaveBegun && nodes.some((node) => node.name === replacesNode)
         ? says('has not begun to replace its nodes')
         : [];

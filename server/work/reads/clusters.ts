@@ -1,3 +1,4 @@
+import { addressPath } from '#core/address.ts';
 import type { Cluster as ClusterAnswer, ClusterList, ClusterSummary } from '#core/api/clusters.ts';
 import { groupBy } from '#core/machines/collections.ts';
 import { canRead, type Caller } from '#server/base/access/caller.ts';
@@ -9,6 +10,7 @@ import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
 import { totalUsage } from '#server/state/usage/totals.ts';
 import type { ResourceUsage } from '#server/state/usage/usages.ts';
 import { viewOf } from './cluster-view.ts';
+import { operationsUnderWay } from './operations.ts';
 import { resourceFor } from './present.ts';
 import { briefOf } from './relations.ts';
 import type { UsageReadSources } from './sources.ts';
@@ -123,10 +125,19 @@ export async function readCluster(
   });
   const inState = (...states: string[]): ResourceUsage[] =>
     usages.filter(({ indexed }) => states.includes(indexed.stored.status.state));
+  const serving = indexes.filter(({ id }) => usages.some(({ indexed }) => indexed.address.connection === id));
+  const underWay = await operationsUnderWay(serving, caller);
+  const operations = new Map(underWay.map(({ indexed, operations: [first] }) => [indexed.key, first]));
+  const rolling = inState('ready').filter(({ indexed }) => operations.has(indexed.key));
+  const notReady = some([...inState('failing'), ...inState('pending', 'deleting'), ...rolling]);
+  for (const item of notReady.items) {
+    const operation = item.status.state === 'ready' && operations.get(addressPath(item));
+    if (operation) item.status = { state: 'pending', label: operation.title, message: operation.detail };
+  }
   return holdsNoSecret({
     ...summary,
     pools: some(usages.filter(isPool).toSorted((a, b) => (b.usage?.vcpus ?? 0) - (a.usage?.vcpus ?? 0))),
     others: some(usages.filter((each) => !isPool(each))),
-    notReady: some([...inState('failing'), ...inState('pending', 'deleting')]),
+    notReady,
   });
 }

@@ -1,6 +1,8 @@
 import type { Address } from '#core/address.ts';
 import type { Workloads } from '#core/api/workloads.ts';
 import type { JsonObject } from '#core/json.ts';
+import { counted } from '#core/form/words.ts';
+import { exceededLimit } from '#core/scheduling/holds.ts';
 import { isBoundToNode } from '#core/scheduling/pods.ts';
 import { droppedDaemonSets, fatesOf, type PoolChange } from '#core/scheduling/stranding.ts';
 import { ProviderError } from '#providers/kit/errors.ts';
@@ -28,6 +30,7 @@ const UNTOUCHED: Workloads = {
   checked: true,
   stranded: [],
   moved: [],
+  alreadyUnfit: [],
   droppedDaemonSets: [],
   blocked: [],
   notChecked: [],
@@ -70,6 +73,7 @@ async function ofPool(sources: PoolSources, running: Running, write: CheckedWrit
     checked: true,
     total: new Set(workloads.filter((workload) => !isBoundToNode(workload))).size,
     ...displaced,
+    overLimit: after && !after.pool.offer.hasFixedSize ? exceededLimit(after.pool) : undefined,
     droppedDaemonSets: droppedDaemonSets(change),
     blocked: blockedAmong(holdsAfter(change, fates), leaving),
     notChecked: [...notChecked, ...gaps],
@@ -89,6 +93,18 @@ async function ofClass(
   };
 }
 
+/** A plan compares two definitions, and takes the nodes to be of the first. */
+async function earlierDrift({ kind, current, intended, leaving }: CheckedWrite): Promise<string[]> {
+  const nodes = intended && leaving.length > 0 ? await kind.rollout?.(current).catch(() => []) : [];
+  const drifted = nodes?.filter(({ state }) => state === 'drifted').length ?? 0;
+  const have = drifted === 1 ? 'has' : 'have';
+  return drifted > 0
+    ? [
+        `Whether this restores the ${counted(drifted, 'node')} that ${have} drifted already, which would then stay.`,
+      ]
+    : [];
+}
+
 async function check(sources: PoolSources, clusters: PodCluster[], write: CheckedWrite): Promise<Workloads> {
   const { kind, address, current } = write;
   const nodes = await kind.nodes?.(current);
@@ -97,7 +113,7 @@ async function check(sources: PoolSources, clusters: PodCluster[], write: Checke
   const found = await (kind.offer ? ofPool : ofClass)(sources, running, write);
   return {
     ...found,
-    notChecked: [...found.notChecked, ...running.gaps],
+    notChecked: [...found.notChecked, ...(await earlierDrift(write)), ...running.gaps],
     readAt: new Date(running.readAt).toISOString(),
   };
 }

@@ -7,6 +7,7 @@ import { distanceOf, verdictOf } from '#core/scheduling/misfit.ts';
 import type { Demands, WaitingPod } from '#core/scheduling/pods.ts';
 import { admit } from '#core/scheduling/remedy.ts';
 import { ProviderError } from '#providers/kit/errors.ts';
+import { proposeDenial } from '#server/base/access/access.ts';
 import { canBrowse, canRead, type Caller } from '#server/base/access/caller.ts';
 import { inSlices } from '#server/base/in-slices.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
@@ -31,6 +32,9 @@ type Found = Omit<PendingPods, 'checked'>;
 
 const longestFirst = (a: { since?: string }, b: { since?: string }): number =>
   (a.since ?? '').localeCompare(b.since ?? '');
+
+const countAsking = (pods: WaitingPod[], demands: Demands): number =>
+  pods.filter((pod) => pod.demands === demands).length;
 
 function verdictsOn(demands: Demands, pools: JudgedPool[]): [JudgedPool, PoolVerdict][] {
   return pools
@@ -74,7 +78,10 @@ async function pendingIn(
       .slice(0, EDITED.pools)
       .filter(([, { fits }]) => fits === false)) {
       const document = sources.estate.indexed(id)?.stored.document;
-      verdict.edit = document && (await admit(document, demands, (draft) => open.fitOf(draft)))?.steps;
+      verdict.edit =
+        document &&
+        (await admit(document, demands, (draft) => open.fitOf(draft), countAsking(pods, demands)))?.steps;
+      verdict.denied = verdict.edit && proposeDenial(sources.connections, caller, id);
     }
   }
   const items = shown.flatMap(([pod, ...others]): PendingPod[] => {
@@ -173,7 +180,14 @@ export async function admissionOf(
     if (!pod) continue;
     const [stored, { factsOf }] = await Promise.all([estate.read(address), cluster.pods.nodes()]);
     const open = await pools.open(kind, address, stored, { daemonSets, factsOf }, closedReason(stored));
-    return { edit: await admit(draft, pod.demands, (document) => open.fitOf(document)) };
+    return {
+      edit: await admit(
+        draft,
+        pod.demands,
+        (document) => open.fitOf(document),
+        countAsking(pods, pod.demands),
+      ),
+    };
   }
   return {};
 }

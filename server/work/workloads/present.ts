@@ -22,19 +22,21 @@ const merged = (same: [Displaced, ...Displaced[]]): DisplacedWorkload => ({
 const largestFirst = (a: DisplacedWorkload, b: DisplacedWorkload): number =>
   b.pods - a.pods || nameOfWorkload(a).localeCompare(nameOfWorkload(b));
 
-export function presentFates(fates: Fate<Address>[]): Pick<Workloads, 'stranded' | 'moved' | 'notChecked'> {
-  const stranded = fates.filter((fate) => fate.outcome === 'stranded');
+export function presentFates(
+  fates: Fate<Address>[],
+): Pick<Workloads, 'stranded' | 'moved' | 'alreadyUnfit' | 'notChecked'> {
+  const byWorkload = (some: Displaced[]): DisplacedWorkload[] =>
+    [...groupBy(some, ({ workload }) => workload).values()].map(merged).toSorted(largestFirst);
   const moving = groupBy(
     fates.filter((fate) => fate.outcome === 'moves'),
     ({ workload, to }) => `${workload.kind} ${nameOfWorkload(workload)} ${addressPath(to.id)}`,
   );
   const doubts = fates.flatMap((fate) =>
-    fate.outcome === 'stranded'
-      ? []
-      : fate.doubts.map((doubt) => ({ doubt, name: nameOfWorkload(fate.workload) })),
+    !('doubts' in fate) ? [] : fate.doubts.map((doubt) => ({ doubt, name: nameOfWorkload(fate.workload) })),
   );
   return {
-    stranded: [...groupBy(stranded, ({ workload }) => workload).values()].map(merged).toSorted(largestFirst),
+    stranded: byWorkload(fates.filter((fate) => fate.outcome === 'stranded')),
+    alreadyUnfit: byWorkload(fates.filter((fate) => fate.outcome === 'unfit')),
     moved: [...moving.values()]
       .map((same) => ({
         ...merged(same),

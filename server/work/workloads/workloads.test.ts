@@ -180,6 +180,26 @@ describe('a plan', () => {
     expect(ofClass.notChecked).toEqual([expect.stringContaining('Whether the pods fit')]);
   });
 
+  test('knows that a class which is not ready starts no node', async () => {
+    const { plan } = await setUp();
+    const { stranded } = (
+      await plan(pool('checkout'), { '/spec/template/spec/nodeClassRef/name': 'standard-al2' })
+    ).workloads;
+    expect(stranded).toEqual([
+      { ...CART, reason: 'gets no node from the pool, as its node class is not ready' },
+    ]);
+  });
+
+  test('does not count as fitting what fitted no pool before, nor a pool above its limit', async () => {
+    const { plan, put } = await setUp();
+    const { workloads } = await plan(pool('checkout'), { '/spec/limits/cpu': 8 });
+    expect(workloads.overLimit).toBe('The pool has 24 vCPU against a limit of 8 vCPU');
+    await put(pool('checkout'), RETAINT);
+    const later = (await plan(pool('checkout'), { '/spec/limits/cpu': 70 })).workloads;
+    expect(later).toMatchObject({ stranded: [], alreadyUnfit: [CART, { name: 'mailer' }] });
+    expect(later.overLimit).toBeUndefined();
+  });
+
   test('names the missing permission, and the save goes through', async () => {
     const { plan, put, lists } = await setUp();
     lists.pods = 'forbidden';
@@ -358,6 +378,51 @@ test('each pod that waits has a verdict of every pool, nearest first', async () 
     read: 1,
     unread: 0,
   });
+});
+
+test('an offered limit has room for all the pods of a workload, and a viewer is told why they cannot make it', async () => {
+  const { get, put, token, lists } = await setUp();
+  await put(pool('checkout'), { '/spec/limits/cpu': 24 });
+  const large = { ...dedicated, containers: [{ resources: { requests: { cpu: '3' } } }] };
+  lists.pods = [1, 2, 3].map((number) => runningPod(`a/big-${number}`, undefined, large, { owner: 'big' }));
+  const [nearest] = (await get('pending', await token({ role: 'viewer' }))).items[0].pools;
+  expect(nearest).toMatchObject({
+    edit: ['Raise the limit to 36 vCPU'],
+    denied: expect.stringContaining('viewer'),
+  });
+});
+
+test("a rollout that stalls is on its cluster's page, and the wave behind it says what holds it", async () => {
+  const { get, item, request } = clientOf(await gatewayForTest({ sandbox: {} }));
+  const frozen = { '/spec/template/spec/expireAfter': '1h', '/spec/disruption/budgets': [{ nodes: '0' }] };
+  const items = [await item(pool('general'), frozen), await item(pool('inference'), { '/spec/weight': 5 })];
+  const { id } = (
+    await request('POST', '/api/v1/changes', {
+      body: { title: 'Renew', items, waves: { sizes: [1], waitForRollout: true } },
+    })
+  ).body;
+  await request('POST', `/api/v1/changes/${id}/apply`, { body: {} });
+  await vi.waitFor(
+    async () => {
+      expect((await get(`changes/${id}?plans=false`)).progress.waitingFor).toMatch(
+        /^general .* stalled with 10 nodes left.*budget is 0/,
+      );
+      const { notReady } = await get('clusters/shop-prod');
+      expect(notReady.items).toContainEqual(
+        expect.objectContaining({ name: 'general', status: expect.objectContaining({ label: 'Rollout' }) }),
+      );
+    },
+    { timeout: 25_000, interval: 200 },
+  );
+  const again = await request('POST', '/api/v1/changes?dryRun=true', {
+    body: {
+      title: 'Again',
+      items: [await item(pool('general'), { '/spec/template/spec/expireAfter': '720h' })],
+    },
+  });
+  expect(again.body.items[0].plan.workloads.notChecked).toContainEqual(
+    expect.stringContaining('10 nodes that have drifted already'),
+  );
 });
 
 test('a rollout that cannot be read is not taken for none', async () => {

@@ -173,7 +173,7 @@ describe('drift', () => {
     [
       // The 30th of February never comes.
       budgets({ nodes: '30%' }, freeze('0 0 30 2 *')),
-      'at most 3 at a time (30% of 10; none during scheduled hours)',
+      'at most 3 at a time (30% of 10; paused during scheduled hours)',
     ],
     [
       budgets({ ...freeze('0 24 * * *'), reasons: ['Empty'] }),
@@ -181,7 +181,7 @@ describe('drift', () => {
     ],
     [
       budgets({ nodes: '30%' }, freeze('@hourly')),
-      'at most 3 at a time (30% of 10; none during scheduled hours); all of them are held for now',
+      'at most 3 at a time (30% of 10; paused during scheduled hours); all of them are held for now',
     ],
   ])('under %j goes %s', async (first, pace) => {
     const { consequences } = await plan('general', { [`${NODE}/expireAfter`]: '1h' }, first);

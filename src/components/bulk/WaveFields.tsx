@@ -32,6 +32,7 @@ export function WaveFields({
       />
       <Checkbox
         label="Wait until a wave's nodes have been replaced"
+        description="A node that is held makes it wait for as long as the hold lasts."
         w="100%"
         disabled={value.sizes.trim() === ''}
         checked={value.waitForRollout === true}

@@ -16,17 +16,20 @@ interface Props<Item> {
 export function Few<Item>({ items, first, children }: Props<Item>): ReactNode {
   const [count, setCount] = useState(first);
   const left = items.length - count;
+  const more =
+    left > MORE_AT_ONCE ? `Show ${MORE_AT_ONCE} of ${formatCount(left)} more` : `Show ${left} more`;
   return (
     <>
       {children(items.slice(0, count))}
-      {left > 0 && (
+      {/* It stays when all are shown, or the focus would be lost with it. */}
+      {items.length > first && (
         <Button
           variant="subtle"
           size="xs"
           className={classes.more}
-          onClick={() => setCount(count + MORE_AT_ONCE)}
+          onClick={() => setCount(left > 0 ? count + MORE_AT_ONCE : first)}
         >
-          {left > MORE_AT_ONCE ? `Show ${MORE_AT_ONCE} of ${formatCount(left)} more` : `Show ${left} more`}
+          {left > 0 ? more : 'Show fewer'}
         </Button>
       )}
     </>

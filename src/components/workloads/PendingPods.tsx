@@ -1,4 +1,3 @@
-import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { PendingPod, PoolVerdict } from '#core/api/workloads.ts';
@@ -9,6 +8,7 @@ import { REFRESH_INTERVAL, useRead } from '#src/api/queries.ts';
 import { parseAddressPath } from '#src/app/address.ts';
 import { links } from '#src/app/links.ts';
 import { Few } from '#src/components/changes/Few.tsx';
+import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
 import { NotChecked } from './NotChecked.tsx';
@@ -41,15 +41,15 @@ function PoolRow({ pod, pool }: { pod: PendingPod; pool: PoolVerdict }): ReactNo
         )}
       </div>
       {first !== undefined && (
-        <Button
-          component={Link}
+        <GuardedButton
+          denied={pool.denied}
           to={links.edit(address, { admit: `${pod.namespace}/${pod.name}` })}
           variant="default"
           size="xs"
           aria-label={`Review this edit of ${pool.name}`}
         >
           Review this edit
-        </Button>
+        </GuardedButton>
       )}
     </li>
   );

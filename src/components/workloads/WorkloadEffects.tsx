@@ -54,8 +54,19 @@ interface Row {
 }
 
 /** What is worth knowing, though it strands nothing. */
-function rowsOf({ moved, droppedDaemonSets, blocked }: Workloads): Row[] {
+function rowsOf({ moved, alreadyUnfit, overLimit, droppedDaemonSets, blocked }: Workloads): Row[] {
+  const full: Row = {
+    label: 'Full',
+    tone: 'warning',
+    content: `${overLimit}. Until it shrinks it starts no node, also not for one that is lost.`,
+  };
   return [
+    ...(overLimit === undefined ? [] : [full]),
+    ...alreadyUnfit.map((workload): Row => ({
+      label: 'As before',
+      tone: 'warning',
+      content: <Fate workload={workload} />,
+    })),
     ...[...groupBy(blocked, ({ reason }) => reason)].map(([reason, nodes]): Row => ({
       label: 'Held',
       tone: 'warning',
@@ -101,7 +112,8 @@ interface Props {
 
 /** What a write does to the pods on a pool: who loses their place, who moves, and what holds nodes back. */
 export function WorkloadEffects({ workloads, keepsNodes, onCheckAgain }: Props): ReactNode {
-  const { checked, isBeingRead, total, stranded, moved, notChecked, readAt } = workloads;
+  const { checked, isBeingRead, total, stranded, moved, alreadyUnfit, overLimit, notChecked, readAt } =
+    workloads;
   const [shownAt] = useState(Date.now);
   if (!checked) {
     return (
@@ -149,7 +161,7 @@ export function WorkloadEffects({ workloads, keepsNodes, onCheckAgain }: Props):
           </Few>
         </div>
       )}
-      {total !== undefined && stranded.length + moved.length === 0 && (
+      {total !== undefined && stranded.length + moved.length + alreadyUnfit.length === 0 && !overLimit && (
         <p className={classes.line}>
           <Check size={14} /> {allFit(workloads)}
         </p>

@@ -103,6 +103,10 @@ export async function offerIn(cluster: Cluster, pool: JsonObject, stored?: JsonO
     : undefined;
   const nodeClass = rows?.find(({ object }) => nameOf(object) === classOf(pool))?.object;
   const offer = nodePoolOffer(pool, nodeClass);
+  const isClassFailing = listAt(nodeClass, '/status/conditions').some(
+    (each) => textAt(each, '/type') === 'Ready' && textAt(each, '/status') === 'False',
+  );
+  if (isClassFailing) return { ...offer, closed: 'its node class is not ready' };
   // The pool's own status says so of the class that it has now.
   const losesClass = rows && !nodeClass && classOf(pool) !== classOf(stored);
   return losesClass ? { ...offer, closed: 'its node class does not exist' } : offer;

@@ -22,7 +22,7 @@ export function paceOf(pool: Json, size?: number, explained = true): string {
   if (always.some(isZero)) return 'but not until its budget of 0 is raised';
 
   const usual = always.length > 0 ? limit(always, size) : 'with no budget to slow it';
-  const tightest = budgets.some(isZero) ? 'none' : budgets.length > 0 ? limit(budgets, size) : usual;
+  const tightest = budgets.some(isZero) ? 'paused' : budgets.length > 0 ? limit(budgets, size) : usual;
   const remarks = [
     ...(explained ? basisOf(always, size) : []),
     ...(tightest === usual ? [] : [`${tightest} during scheduled hours`]),

@@ -20,12 +20,14 @@ export const poolNameOf = (node: Json): string =>
 export const poolsAmong = (objects: JsonObject[]): JsonObject[] =>
   objects.filter(({ kind }) => kind === 'NodePool');
 
+export const classOf = (pool: JsonObject, objects: JsonObject[]): JsonObject | undefined =>
+  objects.find(
+    (each) => each.kind === 'EC2NodeClass' && nameOf(each) === textAt(pool, `${NODE}/nodeClassRef/name`),
+  );
+
 export function templateOf(pool: JsonObject, objects: JsonObject[]): Template {
   const className = textAt(pool, `${NODE}/nodeClassRef/name`) ?? '';
-  const spec = objectAt(
-    objects.find((each) => each.kind === 'EC2NodeClass' && nameOf(each) === className),
-    '/spec',
-  );
+  const spec = objectAt(classOf(pool, objects), '/spec');
   const hashed = [
     className,
     objectAt(pool, '/spec/template/metadata/labels'),

@@ -7,12 +7,12 @@ import { taintMisfits } from '#core/scheduling/taints.ts';
 import { taintsAt } from '../../../kit/offer.ts';
 import { nameOf } from '../../overlays/karpenter/nodes.ts';
 import { demandsOf, resourcesAt } from '../../pods/demands.ts';
-import { stringsAt, textAt } from '../../read.ts';
+import { listAt, stringsAt, textAt } from '../../read.ts';
 import { hoursAgo } from '../definition.ts';
 import { ZONES } from '../kinds/ec2-node-class.ts';
 import { sandboxNode, VCPUS, type Machine } from '../seed/nodes.ts';
 import type { State } from '../state.ts';
-import { meetsRequirements, poolNameOf, startedFrom, templateOf } from './drift.ts';
+import { classOf, meetsRequirements, poolNameOf, startedFrom, templateOf } from './drift.ts';
 import { podOf, type SandboxWorkload } from './objects.ts';
 
 const FAMILIES = ['m7g', 'm7i', 'c7g', 'c7i', 'r7g', 'r7i', 'g6', 'g5', 'm5'];
@@ -64,6 +64,7 @@ export function launchFor(
   replaced?: JsonObject,
 ): JsonObject | undefined {
   if (textAt(pool, '/metadata/deletionTimestamp')) return undefined;
+  if (listAt(classOf(pool, state.objects), '/status/subnets').length === 0) return undefined;
   const taints = taintsAt(pool, '/spec/template/spec/taints');
   if (pods.some(({ tolerations }) => taintMisfits(taints, tolerations).length > 0)) return undefined;
   const capacityOf = (node: JsonObject): Resources => ({
