@@ -21,3 +21,20 @@ export function difference(before: Money[], after: Money[]): Money[] {
     })
     .filter(({ amount }) => amount !== 0);
 }
+
+const formats = new Map<string, Intl.NumberFormat>();
+
+export function inCurrency(amount: number, currency: string, digits: Intl.NumberFormatOptions): string {
+  const key = currency + JSON.stringify(digits);
+  const format = formats.get(key) ?? new Intl.NumberFormat('en', { style: 'currency', currency, ...digits });
+  formats.set(key, format);
+  return format.format(amount);
+}
+
+export function formatMonthly({ amount, currency }: Money): string {
+  const decimals = decimalsOf(amount);
+  return inCurrency(amount, currency, { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+}
+
+/** "€310 and $1,200": currencies are never added up. */
+export const formatSums = (sums: Money[]): string => sums.map(formatMonthly).join(' and ') || 'nothing';

@@ -72,6 +72,24 @@ test('plans a folder against what is live, and writes nothing', async () => {
   expect(await pool()).toEqual(before);
 });
 
+test('names a stranded workload, and says when two pools were judged alone', async () => {
+  const checkout = setAt(
+    await live('nodepools.karpenter.sh', 'checkout'),
+    '/spec/template/spec/taints/0/value',
+    'payments',
+  );
+  const alone = (await plan(folderOf({ 'checkout.json': checkout }), inCluster)).stdout;
+  expect(alone).toContain(
+    'Stranded: shop/cart (Deployment, 6 pods) does not tolerate example.com/workload=payments.',
+  );
+  expect(alone).not.toContain('judged alone');
+  const both = folderOf({
+    'checkout.json': checkout,
+    'general.json': setAt(await pool(), '/spec/weight', 7),
+  });
+  expect((await plan(both, inCluster)).stdout).toContain('Each pool was judged alone');
+});
+
 test('a field that a manifest drops is removed, so a policy sees it', async () => {
   const file = fileOf(setAt(await pool(), '/spec/limits', undefined));
   const { status, stdout } = await plan(file, inCluster);

@@ -2,14 +2,11 @@ import type { ReactNode } from 'react';
 import type { ChangeItem } from '#core/api/changes.ts';
 import type { Money } from '#core/api/machines.ts';
 import { counted, formatCount } from '#core/form/words.ts';
-import { difference } from '#core/machines/money.ts';
-import { formatMonthly } from '#src/components/machines/format.ts';
+import { difference, formatMonthly, formatSums } from '#core/machines/money.ts';
 import { Tile, Tiles } from '#src/components/ui/Tiles.tsx';
 import classes from './Changes.module.css';
 import { isPlanned, type PlannedItem } from './items.ts';
 import { nodesReached, totalCost } from './sums.ts';
-
-const inWords = (sums: Money[]): string => sums.map(formatMonthly).join(' and ') || 'nothing';
 
 const signed = ({ amount, currency }: Money): string =>
   `${amount < 0 ? '−' : '+'}${formatMonthly({ amount: Math.abs(amount), currency })}`;
@@ -27,8 +24,8 @@ function CostTile({ items, unplanned = 0 }: { items: PlannedItem[]; unplanned?: 
   ];
   const basis =
     moved.length > 0
-      ? `From ${inWords(before)} to ${inWords(after)}, as nodes are renewed over time`
-      : `${inWords(before)} for ${counted(nodes, 'running node')}`;
+      ? `From ${formatSums(before)} to ${formatSums(after)}, as nodes are renewed over time`
+      : `${formatSums(before)} for ${counted(nodes, 'running node')}`;
   return (
     <Tile label="Cost a month" large note={notes.filter(Boolean).join(' ')}>
       {isKnown ? moved.map(signed).join(' and ') || 'No change' : <span className="ff-dim">No forecast</span>}

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import type { CostGroup } from '#core/api/costs.ts';
-import { amountIn } from '#core/machines/money.ts';
-import { formatMonthly } from '#src/components/machines/format.ts';
+import { amountIn, formatMonthly } from '#core/machines/money.ts';
 import classes from './Charts.module.css';
 import { formatShare } from './words.ts';
 

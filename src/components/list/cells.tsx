@@ -3,8 +3,8 @@ import { Link } from 'react-router';
 import type { ListItem } from '#core/api/resources.ts';
 import type { Usage } from '#core/api/usage.ts';
 import { counted, formatCount } from '#core/form/words.ts';
+import { formatMonthly } from '#core/machines/money.ts';
 import { links } from '#src/app/links.ts';
-import { formatMonthly } from '#src/components/machines/format.ts';
 import { LimitBar } from '#src/components/nodes/LimitBar.tsx';
 import classes from './ResourceTable.module.css';
 

@@ -5,8 +5,9 @@ import type { MachineReport, Saving } from '#core/api/machines.ts';
 import { counted } from '#core/form/words.ts';
 import type { Issue } from '#core/issue.ts';
 import type { Edit } from '#core/machines/query.ts';
+import { formatSums } from '#core/machines/money.ts';
 import classes from './Advice.module.css';
-import { formatSums, percentOff } from './format.ts';
+import { percentOff } from './format.ts';
 import { Hourly } from './Hourly.tsx';
 import shared from './shared.module.css';
 

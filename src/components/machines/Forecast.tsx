@@ -2,8 +2,7 @@ import { Box, Group, Paper, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { CostForecast, Move } from '#core/api/machines.ts';
 import { counted } from '#core/form/words.ts';
-import { difference } from '#core/machines/money.ts';
-import { formatMonthly, formatSums } from './format.ts';
+import { difference, formatMonthly, formatSums } from '#core/machines/money.ts';
 import shared from './shared.module.css';
 
 const MOST_MOVES = 4;

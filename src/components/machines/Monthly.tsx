@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Cost } from '#core/api/machines.ts';
-import { formatMonthly } from './format.ts';
+import { formatMonthly } from '#core/machines/money.ts';
 import shared from './shared.module.css';
 
 /** A sum in each currency, side by side: they are never added up. */

@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Overview } from '#core/api/overview.ts';
 import { counted } from '#core/form/words.ts';
+import { formatMonthly } from '#core/machines/money.ts';
 import { links } from '#src/app/links.ts';
-import { formatMonthly } from '#src/components/machines/format.ts';
 import { PanelNote } from './Panel.tsx';
 import classes from './Spend.module.css';
 

@@ -1,16 +1,16 @@
-import type { CostForecast, MachineChange, Money } from '#core/api/machines.ts';
+import type { MachineChange } from '#core/api/machines.ts';
 import type { Change, Plan } from '#core/api/writes.ts';
-import { counted, formatCount } from '#core/form/words.ts';
+import { counted } from '#core/form/words.ts';
 import type { Json } from '#core/json.ts';
-import { decimalsOf } from '#core/machines/money.ts';
 import { fieldName } from '../../code/names.ts';
+import { effectFacts, policyFacts, type Fact } from '../../plan-facts.ts';
+import { withoutOthersPools } from '../../workloads/present.ts';
 import type { Head } from '../record.ts';
 
 /** GitHub takes 65,536 characters. */
 const LONGEST_BODY = 60_000;
 const LONGEST_VALUE = 300;
 const MOST_ROWS = 50;
-const MOST_TYPES = 8;
 
 export interface Described {
   name: string;
@@ -42,65 +42,16 @@ function rowOf({ path, before, after, hidden }: Change): string {
   return `| ${[code(fieldName(path)), ...sides].join(' | ')} |`;
 }
 
-const sumOf = (sums: Money[]): string =>
-  sums
-    .map(({ amount, currency }) => `${formatCount(Number(amount.toFixed(decimalsOf(amount))))} ${currency}`)
-    .join(' + ') || 'nothing';
-
-function costOf({
-  before,
-  after,
-  nodes,
-  unpricedNodes,
-  unplacedNodes,
-  estimate,
-  unavailable,
-}: CostForecast): string {
-  if (unavailable !== undefined) return `Not known. ${text(unavailable)}`;
-  if (nodes === 0) return 'No nodes run now.';
-  return [
-    `${sumOf(before)} a month for ${counted(nodes, 'node')} now, and ${sumOf(after)} once they are replaced, at ${estimate ? 'estimated' : 'list'} prices.`,
-    unpricedNodes > 0 && `This leaves out ${counted(unpricedNodes, 'node')} with no known price.`,
-    unplacedNodes > 0 && `Nothing with a price could replace ${counted(unplacedNodes, 'node')}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
-}
-
-function machinesOf(machines: MachineChange | string): string {
-  if (typeof machines === 'string') return `Not compared. ${text(machines)}`;
-  const { before, after, gained, lost } = machines;
-  const some = (verb: string, types: string[]): string | false =>
-    types.length > 0 &&
-    `${verb} ${text(types.slice(0, MOST_TYPES).join(', '))}${types.length > MOST_TYPES ? ` and ${formatCount(types.length - MOST_TYPES)} more` : ''}.`;
-  return [
-    `${counted(before?.total ?? 0, 'type')} allowed before, ${formatCount(after.total)} after.`,
-    some('Gains', gained),
-    some('Loses', lost),
-    after.notApplied.length > 0 &&
-      `The catalogue could not apply ${counted(after.notApplied.length, 'filter')}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
-}
-
 function sectionOf({ name, plan, machines }: Described): string {
-  const { target, changes, consequences, cost, policies, issues, git } = plan;
-  const facts: [string, string | undefined][] = [
-    ['Nodes', text([consequences.sentence.replace(/[^.]$/, '$&.'), ...consequences.notes].join(' '))],
-    ['Machines', machines && machinesOf(machines)],
-    ['Cost', cost && costOf(cost)],
-    [
-      'Policies',
-      policies.map((each) => text(`${each.name} (${each.outcome}): ${each.message}`)).join(' ') ||
-        'None is broken.',
-    ],
-    ['Warnings', issues.map(({ message }) => text(message)).join(' ')],
+  const { target, changes, policies, issues, git } = plan;
+  const facts: Fact[] = [
+    ...effectFacts(plan, machines),
+    ...policyFacts(plan),
+    ['Policies', policies.length === 0 ? 'None is broken.' : ''],
+    ['Warnings', issues.map(({ message }) => message).join(' ')],
     [
       'Also changes',
-      git?.alsoChanges.length
-        ? `${text(git.alsoChanges.join('; '))}. The figures above leave that out.`
-        : undefined,
+      git?.alsoChanges.length ? `${git.alsoChanges.join('; ')}. The figures above leave that out.` : '',
     ],
   ];
   return [
@@ -109,7 +60,7 @@ function sectionOf({ name, plan, machines }: Described): string {
       '\n',
     ),
     changes.length > MOST_ROWS && `And ${counted(changes.length - MOST_ROWS, 'more change')}.`,
-    facts.flatMap(([label, said]) => (said ? `- **${label}:** ${said}` : [])).join('\n'),
+    facts.flatMap(([label, said]) => (said ? `- **${label}:** ${text(said)}` : [])).join('\n'),
   ]
     .filter(Boolean)
     .join('\n\n');
@@ -129,7 +80,7 @@ export function descriptionOf(
   ];
   let length = parts.join('').length;
   for (const [index, item] of items.entries()) {
-    const section = sectionOf(item);
+    const section = sectionOf({ ...item, plan: withoutOthersPools(author, item.plan) });
     length += section.length + 2;
     if (length > LONGEST_BODY) {
       parts.push(

@@ -56,7 +56,7 @@ describe.each(['gitea', 'github', 'gitlab'] as const)('at %s', (host) => {
     ])
       expect(body).toContain(part);
     expect(body).toMatch(
-      /Nodes:\*\* \w.*\n.*Machines:\*\* 2 types allowed before, 2 after.*\n.*Cost:\*\* [\d,]+ USD a month.*\n.*Policies:/,
+      /Nodes:\*\* \w.*\n.*Workloads:\*\* Not checked.*\n.*Machines:\*\* 2 types allowed.*\n.*Cost:\*\* A month of \d+ running nodes.*\n.*Policies:/,
     );
     expect((await approver.act('apply', id)).status).toBe(409);
 
