@@ -63,7 +63,7 @@ function workloadFacts(workloads: Workloads): Fact[] {
   ];
 }
 
-export const policyFacts = ({ policies }: Plan): Fact[] =>
+export const policyFacts = ({ policies }: Pick<Plan, 'policies'>): Fact[] =>
   policies.map(({ name, outcome, message, reason }) => [
     POLICY_LABELS[outcome],
     sentences(message, `(${name})`, reason),
@@ -71,7 +71,7 @@ export const policyFacts = ({ policies }: Plan): Fact[] =>
 
 /** What a review says beside the changed fields, for a terminal or a pull request. A string says why machines were not compared. */
 export function effectFacts(
-  { consequences, workloads, cost }: Plan,
+  { consequences, workloads, cost }: Pick<Plan, 'consequences' | 'workloads' | 'cost'>,
   machines?: MachineChange | string,
 ): Fact[] {
   const forecast = cost ?? (typeof machines === 'object' ? machines.cost : undefined);

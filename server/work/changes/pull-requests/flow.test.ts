@@ -224,7 +224,7 @@ test('policies and approvals come before the host is written to', async () => {
   expect(desk.received.filter(({ method }) => method !== 'GET')).toEqual([]);
   await desk.editor.apply(id);
   expect(desk.repository.pull(1)!.body).toMatch(
-    /approved by ` approver `[^]*large \(approval\): Large groups need/,
+    /approved by ` approver `[^]*Needs approval:\*\* Large groups need.*\(large\)/,
   );
 });
 
