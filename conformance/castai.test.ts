@@ -101,7 +101,8 @@ test("every request of a day's work is valid, and so is each of the sandbox's an
   const read = async (url: string) =>
     (await fetch(url, { headers: { 'X-API-Key': castai.sandbox.settings.credentials.apiKey } })).json();
 
-  for (const kind of await connection.kinds()) {
+  // The file lacks the autoscaler's route. Its fields are held against the Terraform reference instead.
+  for (const kind of (await connection.kinds()).filter(({ summary }) => summary.id !== 'autoscaler')) {
     for (const { id: parent } of await kind.parents()) {
       await kind.describe(parent);
       for (const { id } of await kind.list(parent)) {

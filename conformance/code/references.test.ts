@@ -20,6 +20,7 @@ const REFERENCES = [
   ['spot/beanstalk-group', 'terraform-spotinst/elastigroup_aws_beanstalk', 'aws.beanstalk'],
   ['castai/node-configuration', 'terraform-castai/node_configuration'],
   ['castai/node-template', 'terraform-castai/node_template'],
+  ['castai/autoscaler', 'terraform-castai/autoscaler'],
 ].map(([path, terraform, pulumi]) => ({
   path,
   terraform: readUpstream(`as-code/${terraform}.md`),
@@ -39,6 +40,21 @@ const namesIn = (body) =>
     ...namesIn(entry.body ?? {}),
     ...(entry.keyName ? [entry.keyName] : []),
   ]);
+
+function pulumiFaults(declarations: string, list, type: string): string[] {
+  const members = new RegExp(`interface ${type} \\{([^]*?)\\n *\\}\\n`).exec(declarations)[1];
+  return list.flatMap((argument) => {
+    const declared = new RegExp(`^ +${argument.name}\\??: (.*)`, 'm').exec(members)?.[1];
+    const isList = argument.sort === 'blocks' ? argument.shape !== 'object' : Array.isArray(argument.value);
+    const scalar =
+      argument.sort === 'blocks' || typeof argument.value === 'object' ? '' : typeof (argument.value ?? '');
+    if (!declared?.includes(scalar) || declared.includes('[]') !== isList)
+      return [`${type}.${argument.name}`];
+    return argument.sort === 'blocks'
+      ? pulumiFaults(declarations, argument.blocks[0], /inputs\.(?:\w+\.)?(\w+)/.exec(declared)[1])
+      : [];
+  });
+}
 
 describe.each(REFERENCES)('$path', ({ path, terraform, pulumi }) => {
   const kind = kindAt(path);
@@ -86,7 +102,17 @@ describe.each(REFERENCES)('$path', ({ path, terraform, pulumi }) => {
   });
 
   test('each attribute that the reference lists is known', () => {
-    const listed = [...terraform.matchAll(/^[*-] +`(\w+)`/gm)].map(([, name]) => name);
+    // An import leaves an ignored block out whole, so what the reference lists inside one needs no entry.
+    const isInIgnored = (section) =>
+      /^### Nested Schema for `([\w.]+)`/
+        .exec(section)?.[1]
+        .split('.')
+        .reduce((entry, name) => (entry?.sort === 'ignored' ? entry : entry?.body?.[name]), kind.mapping)
+        ?.sort === 'ignored';
+    const listed = terraform
+      .split(/^(?=#+ )/m)
+      .filter((section) => !isInIgnored(section))
+      .flatMap((section) => [...section.matchAll(/^[*-] +`(\w+)`/gm)].map(([, name]) => name));
     const known = [
       ...namesIn(kind.mapping.body),
       kind.mapping.parentAttribute,
@@ -108,28 +134,11 @@ describe.each(REFERENCES)('$path', ({ path, terraform, pulumi }) => {
     const [cloud, className] = kind.mapping.pulumi.class.split('.');
     const declarations =
       pulumi + readUpstream('as-code/pulumi-spotinst/types.input.ts').split(`export namespace ${cloud} {`)[1];
-    const faultsIn = (list, type: string): string[] => {
-      const members = new RegExp(`export interface ${type} \\{([^]*?)\\n *\\}\\n`).exec(declarations)[1];
-      return list.flatMap((argument) => {
-        const declared = new RegExp(`^ +${argument.name}\\??: (.*)`, 'm').exec(members)?.[1];
-        const isList =
-          argument.sort === 'blocks' ? argument.shape !== 'object' : Array.isArray(argument.value);
-        const scalar =
-          argument.sort === 'blocks' || typeof argument.value === 'object'
-            ? ''
-            : typeof (argument.value ?? '');
-        if (!declared?.includes(scalar) || declared.includes('[]') !== isList)
-          return [`${type}.${argument.name}`];
-        return argument.sort === 'blocks'
-          ? faultsIn(argument.blocks[0], /inputs\.\w+\.(\w+)/.exec(declared)[1])
-          : [];
-      });
-    };
     const { list } = argumentsOf(
       { ...kind, document: fullDocument(kind), secrets: new Set(), parent: 'o-1' },
       'pulumi',
     );
-    expect(faultsIn(list, `${className}Args`)).toEqual([]);
+    expect(pulumiFaults(declarations, list, `${className}Args`)).toEqual([]);
   });
 });
 
@@ -146,6 +155,17 @@ test.each([
   const [{ document, reading }] = (await read(text)).definitions;
   expect(document.apiVersion).toBe(apiVersion);
   expect(check(schema, document, reading).filter(isError)).toEqual([]);
+});
+
+test("the Pulumi names of CAST AI's autoscaler have their place and type in the package's declarations", () => {
+  const kind = kindAt('castai/autoscaler');
+  const { list } = argumentsOf(
+    { ...kind, document: fullDocument(kind), secrets: new Set(), parent: 'c-1' },
+    'pulumi',
+  );
+  const [settings] = list.find(({ name }) => name === 'autoscalerSettings').blocks;
+  const declarations = readUpstream('as-code/pulumi-castai/types.input.d.ts');
+  expect(pulumiFaults(declarations, settings, 'AutoscalerAutoscalerSettings')).toEqual([]);
 });
 
 test("Spot's AKS examples give one document, with their faults at the fields", async () => {

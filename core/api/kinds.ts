@@ -12,6 +12,7 @@ export const KindSummary = z
       .string()
       .optional()
       .describe('What its parents are called ("Cluster", "Namespace"); absent when it has none'),
+    createDenied: z.string().optional().describe('Why nobody can create one'),
   })
   .meta({ id: 'KindSummary' });
 export type KindSummary = z.infer<typeof KindSummary>;

@@ -4,7 +4,7 @@ import type { ProviderRequest } from '#core/api/writes.ts';
 import type { JsonObject } from '#core/json.ts';
 import { checkedAgainstList } from '../kit/absence.ts';
 import { createHttp, urlOf, type Http } from '../kit/http.ts';
-import { countingWrites, type CountsWrites } from '../kit/nodes.ts';
+import { countingWrites, sharedNodeList, type CountsWrites } from '../kit/nodes.ts';
 import { allPages } from '../kit/pages.ts';
 import { bodyOf } from '../kit/replies.ts';
 import { clusterShape, type Cluster } from './cluster.ts';
@@ -39,6 +39,9 @@ export interface Client extends CountsWrites {
   /** With the default one. No route gets a single template. */
   templates(cluster: string, options?: { stats: boolean }): Promise<shapes.ListedTemplate[]>;
   nodes(cluster: string, filter?: NodeFilter): Promise<shapes.CastNode[]>;
+  /** All of a cluster's nodes, from a list that is shared for a few seconds. */
+  sharedNodes(cluster: string): Promise<shapes.CastNode[]>;
+  policies(cluster: string): Promise<JsonObject>;
   /** The instance types that CAST AI itself finds for a template. */
   matchingTypes(cluster: string, template: JsonObject): Promise<shapes.InstanceType[]>;
   /** A write beneath a cluster, ready for `send`. */
@@ -95,6 +98,13 @@ export function createClient({ url = DEFAULT_URL, credentials }: Settings, netwo
         'node configurations',
       ),
     );
+  const nodes: Client['nodes'] = (cluster, filter) =>
+    allPages("CAST AI's list of nodes", async (cursor) => {
+      const query = { ...filter, 'page.limit': LARGEST_PAGE, 'page.cursor': cursor };
+      const shape = z.object({ items: statedList(shapes.nodeShape), nextCursor: z.string().nullish() });
+      const page = await get(at(['external-clusters', cluster, 'nodes'], query), shape, 'list of nodes');
+      return { items: page.items, next: page.nextCursor };
+    });
 
   return {
     request,
@@ -102,6 +112,8 @@ export function createClient({ url = DEFAULT_URL, credentials }: Settings, netwo
     writes,
     clusters,
     configurations,
+    nodes,
+    sharedNodes: sharedNodeList({ writes }, nodes),
 
     async cluster(id) {
       const kept = known.get(id);
@@ -138,13 +150,8 @@ export function createClient({ url = DEFAULT_URL, credentials }: Settings, netwo
       return inCluster(cluster, itemsAt(address, shapes.listedTemplateShape, 'node templates'));
     },
 
-    nodes: (cluster, filter) =>
-      allPages("CAST AI's list of nodes", async (cursor) => {
-        const query = { ...filter, 'page.limit': LARGEST_PAGE, 'page.cursor': cursor };
-        const shape = z.object({ items: statedList(shapes.nodeShape), nextCursor: z.string().nullish() });
-        const page = await get(at(['external-clusters', cluster, 'nodes'], query), shape, 'list of nodes');
-        return { items: page.items, next: page.nextCursor };
-      }),
+    policies: async (cluster) =>
+      inCluster(cluster, get(at(['clusters', cluster, 'policies']), shapes.policiesShape, 'set of policies')),
 
     async matchingTypes(cluster, template) {
       const reply = await send(request('POST', cluster, ['filter-instance-types'], template), { safe: true });

@@ -1,8 +1,10 @@
 import type { Provider } from '../provider.ts';
+import { autoscalerKind, autoscalerSummary } from './autoscaler.ts';
 import { createClient } from './client.ts';
 import { code } from './code/index.ts';
 import { configurationKind, configurationSummary } from './configuration.ts';
 import { sandbox } from './sandbox/index.ts';
+import { autoscalerSchema } from './schema/autoscaler.ts';
 import { configurationSchema } from './schema/configuration.ts';
 import { asCastWritesIt } from './schema/lenient.ts';
 import { templateSchema } from './schema/template.ts';
@@ -17,12 +19,13 @@ export const castai: Provider<Settings> = {
   fromEnvironment,
   connect(connection, context) {
     const client = createClient(connection, context.fetch);
-    const kinds = [templateKind(client), configurationKind(client)];
+    const kinds = [templateKind(client), configurationKind(client), autoscalerKind(client)];
     return { kinds: async () => kinds, credentials: () => [connection.credentials.apiKey] };
   },
   offlineKinds: [
     { ...templateSummary, schema: asCastWritesIt(templateSchema), namePath: '/name' },
     { ...configurationSummary, schema: asCastWritesIt(configurationSchema), namePath: '/name' },
+    { ...autoscalerSummary, schema: asCastWritesIt(autoscalerSchema), namePath: '/name' },
   ],
   code,
   sandbox,

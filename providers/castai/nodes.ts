@@ -1,6 +1,6 @@
 import { capitalCase } from 'change-case';
 import type { Node, NodeList } from '#core/api/resources.ts';
-import { readableNodes, sharedNodeList } from '../kit/nodes.ts';
+import { readableNodes } from '../kit/nodes.ts';
 import type { Kind, Stored } from '../provider.ts';
 import type { Client } from './client.ts';
 import type { CastNode } from './shapes.ts';
@@ -12,12 +12,13 @@ const existing = (nodes: CastNode[]): Node[] =>
 export const templateNodes = (client: Client, { parent, id }: Stored): Promise<NodeList> =>
   readableNodes(async () => existing(await client.nodes(parent, { nodeTemplateName: id })));
 
+export const clusterNodes = (client: Client, cluster: string): Promise<NodeList> =>
+  readableNodes(async () => existing(await client.sharedNodes(cluster)));
+
 /** One list of a cluster serves all its configurations, since each node names its own. */
 export function configurationNodes(client: Client): Pick<Kind, 'nodes' | 'nodeSource'> {
-  const nodesIn = sharedNodeList(client, (cluster) => client.nodes(cluster));
-
   async function nodesOf({ parent, id, name }: Stored): Promise<CastNode[]> {
-    const all = await nodesIn(parent);
+    const all = await client.sharedNodes(parent);
     // The field may be null. Where no node has it, only CAST AI's filter can tell them apart.
     if (all.length > 0 && !all.some(({ nodeConfigurationId }) => nodeConfigurationId)) {
       return client.nodes(parent, { nodeConfigurationName: name });

@@ -4,8 +4,10 @@ import { isObject } from '#core/json.ts';
 import { ProviderError } from '../kit/errors.ts';
 import { failureOfStatus, type Reply } from '../kit/http.ts';
 import { findField, findFieldInText, refusalAt } from '../kit/refusals.ts';
+import { autoscalerSchema } from './schema/autoscaler.ts';
 import { configurationSchema } from './schema/configuration.ts';
 import { templateSchema } from './schema/template.ts';
+import { POLICY_BLOCKS } from './shapes.ts';
 
 const errorShape = z.object({
   message: z.string(),
@@ -21,7 +23,7 @@ const ownError = z.object({ fieldViolations: z.array(z.unknown()).nullable() });
 export function isOwnSuccess({ json }: Reply, { method }: ProviderRequest): boolean {
   if (!isObject(json)) return false;
   if (method === 'DELETE') return Object.keys(json).length === 0;
-  return ['id', 'name', 'availableInstanceTypes'].some((key) => Object.hasOwn(json, key));
+  return ['id', 'name', 'availableInstanceTypes', ...POLICY_BLOCKS].some((key) => Object.hasOwn(json, key));
 }
 
 export function explain({ status, json }: Reply, request: ProviderRequest): ProviderError | undefined {
@@ -41,6 +43,9 @@ export function explain({ status, json }: Reply, request: ProviderRequest): Prov
   if (failure === 'bad-reply') return new ProviderError(failure, said);
 
   const refused = `CAST AI answered ${status}: ${said}`;
+  const isPolicies = request.url.endsWith('/policies');
+  if (isPolicies && /template has changed|refetch the policies/i.test(said))
+    return new ProviderError('stale', refused);
   if (fieldViolations.some(({ field }) => field === 'credentials')) {
     const advice = "This is about the cluster's cloud credentials at CAST AI, not the API key.";
     return new ProviderError('forbidden', `${refused}. ${advice}`);
@@ -50,7 +55,8 @@ export function explain({ status, json }: Reply, request: ProviderRequest): Prov
   }
   if (failure !== 'invalid') return new ProviderError(failure, refused);
 
-  const schema = request.url.includes('/node-configurations') ? configurationSchema : templateSchema;
+  const ofNodes = request.url.includes('/node-configurations') ? configurationSchema : templateSchema;
+  const schema = isPolicies ? autoscalerSchema : ofNodes;
   const issues = fieldViolations.map(({ field, description }) => {
     const path = findField(field, schema, request.body);
     const text = description || message;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { objectWith } from '../kit/replies.ts';
+import { jsonObject, objectWith } from '../kit/replies.ts';
 
 /** CAST AI may send an empty list as null, or leave it out. */
 export const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
@@ -12,6 +12,13 @@ const optionalText = z.string().nullish();
 
 export const configurationShape = objectWith('id');
 export type Configuration = z.infer<typeof configurationShape>;
+
+/** Policies have no id, so their blocks tell them from a stranger's reply. */
+export const POLICY_BLOCKS = ['unschedulablePods', 'clusterLimits', 'nodeDownscaler'];
+export const policiesShape = jsonObject.refine(
+  (policies) => POLICY_BLOCKS.some((key) => Object.hasOwn(policies, key)),
+  'expected autoscaler policies',
+);
 
 export const listedTemplateShape = z.object({
   template: objectWith('name'),

@@ -1,5 +1,5 @@
-import { equal, isObject, omit, own, withKey, type Json, type JsonObject } from '#core/json.ts';
-import { getAt, setAt } from '#core/pointer.ts';
+import { equal, isObject, omit, own, withKey, withoutNulls, type Json, type JsonObject } from '#core/json.ts';
+import { getAt, setAt, type Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { textOf } from '../kit/facts.ts';
 import { configurationSchema } from './schema/configuration.ts';
@@ -86,3 +86,23 @@ function emptyLike(was: Json, field: Schema | undefined): Json | undefined {
   // A number or an enum has no empty value; CAST AI's own default is the nearest.
   return field?.default;
 }
+
+export const POLICY_STATUSES = ['/nodeDownscaler/evictor/status', '/unschedulablePods/podPinner/status'];
+
+/** The default template's version and deprecated mirrors. They change with it, so they would read as edits. */
+const PASSED_THROUGH = [
+  '/defaultNodeTemplateVersion',
+  '/spotInstances',
+  ...['nodeConstraints', 'customInstancesEnabled', 'headroom', 'headroomSpot'].map(
+    (key) => `/unschedulablePods/${key}`,
+  ),
+];
+
+export const withoutPaths = (object: JsonObject, paths: Pointer[]): JsonObject =>
+  paths.reduce(
+    (rest, path) => (getAt(rest, path) === undefined ? rest : setAt(rest, path, undefined)),
+    object,
+  );
+
+export const policiesDocument = (wire: JsonObject): JsonObject =>
+  withoutNulls(withoutPaths(wire, [...POLICY_STATUSES, ...PASSED_THROUGH]));

@@ -1,6 +1,7 @@
 // Names from github.com/castai/terraform-provider-castai, docs/resources.
 import type { CodeMapping } from '../../kit/code/mapping.ts';
-import { configurationDocument, templateDocument } from '../wire.ts';
+import { configurationDocument, policiesDocument, templateDocument } from '../wire.ts';
+import { autoscalerBody } from './autoscaler.ts';
 import { configurationBody } from './configuration.ts';
 import { templateBody } from './template.ts';
 
@@ -22,5 +23,12 @@ export const code: Record<string, CodeMapping> = {
     body: templateBody,
     wrapper: 'template',
     fromWire: templateDocument,
+  },
+  autoscaler: {
+    terraform: 'castai_autoscaler',
+    pulumi: { package: '@castai/pulumi', class: 'Autoscaler' },
+    parentAttribute: 'cluster_id',
+    body: autoscalerBody,
+    fromWire: policiesDocument,
   },
 };

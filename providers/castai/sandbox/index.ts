@@ -4,6 +4,7 @@ import type { Sandbox, SandboxStore } from '../../provider.ts';
 import type { Settings } from '../settings.ts';
 import { configurationRoutes, templateRoutes, type Call, type Route } from './routes.ts';
 import { refuse } from './input.ts';
+import { policyRoutes } from './policies.ts';
 import { seed } from './seed.ts';
 import type { State } from './state.ts';
 import { clusterView, matchingTypes, nodeView } from './views.ts';
@@ -32,6 +33,7 @@ const routes: Route[] = [
   ['get', 'external-clusters/:cluster/nodes', listNodes],
   ...configurationRoutes,
   ...templateRoutes,
+  ...policyRoutes,
 ];
 
 function handlers(store: SandboxStore): RequestHandler[] {

@@ -10,7 +10,7 @@ export function refuse(status: number, message: string, fieldViolations: JsonObj
 const readOnly = z.never('is read-only').optional();
 const name = z.string().regex(/\S/, 'must not be blank');
 
-function check(shape: z.ZodType, body: JsonObject | undefined): Response | undefined {
+export function check(shape: z.ZodType, body: JsonObject | undefined): Response | undefined {
   const violations = shape.safeParse(body).error?.issues.map(({ path, message }) => ({
     field: path
       .map((key) => (typeof key === 'number' ? `[${key}]` : `.${snakeCase(String(key))}`))

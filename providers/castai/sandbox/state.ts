@@ -31,6 +31,8 @@ export type SandboxCluster = {
   configurations: SandboxConfiguration[];
   templates: SandboxTemplate[];
   nodes: SandboxNode[];
+  /** Absent until they are first written. */
+  policies?: JsonObject;
 };
 
 export type State = { clusters: SandboxCluster[] };

@@ -29,7 +29,7 @@ function summarise(connections: Connections, index: ConnectionIndex, caller: Cal
     return {
       ...kind.summary,
       counts: countsOf(kind, caller),
-      createDenied: denialsWithin(connections, caller, address).create,
+      createDenied: denialsWithin(connections, caller, address).create ?? kind.summary.createDenied,
     };
   });
   const health = healthOf(index, caller);

@@ -28,7 +28,7 @@ function apartFrom(notes, document) {
   return prune(notes.reduce((rest, { path }) => setAt(rest, path, undefined), document));
 }
 
-test('every offline kind is covered', () => expect(kinds).toHaveLength(8));
+test('every offline kind is covered', () => expect(kinds).toHaveLength(9));
 
 describe.each(cases)('$title', ({ kind, format }) => {
   test('export then import returns the document, apart from what the notes name', async () => {

@@ -52,7 +52,7 @@ async function placesIn(
   const items = parents.flatMap(({ id: parent, name: parentName, detail }) => {
     const place = { ...address, parent };
     if (!canBrowse(caller, place)) return [];
-    const denied = denialsWithin(connections, caller, place).create;
+    const denied = denialsWithin(connections, caller, place).create ?? adapter.summary.createDenied;
     return { ...place, parentName, detail, ...estate.clusters.of(place), denied };
   });
   return { items, errors: [] };

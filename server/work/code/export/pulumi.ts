@@ -41,7 +41,8 @@ export function pulumiText(
   target: NonNullable<CodeMapping['pulumi']>,
   { name, list, variables, comments }: Printable,
 ): string {
-  const namespace = target.package.split('/').at(-1);
+  // `@pulumi/spotinst`, but `@castai/pulumi`.
+  const namespace = target.package.split(/[@/]/).findLast((part) => part !== 'pulumi');
   const usesConfig = variables.length > 0;
   return paragraphs([
     `${usesConfig ? 'import * as pulumi from "@pulumi/pulumi";\n' : ''}import * as ${namespace} from "${target.package}";`,
