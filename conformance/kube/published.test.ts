@@ -7,28 +7,31 @@ import type { Schema } from '#core/schema/types.ts';
 import { redactDocument } from '#core/redaction/documents.ts';
 import { celRules } from '#core/validation/cel/rules.ts';
 import { createValidator } from '#core/validation/validate.ts';
+import { fieldsWithoutImpact } from '#providers/kit/testing/review.ts';
 import { idOf } from '#providers/kubernetes/client/discovery.ts';
 import { overlayFor, overlays } from '#providers/kubernetes/overlays/index.ts';
 import { definitions } from '#providers/kubernetes/sandbox/kinds/index.ts';
 import { issueOf } from '#providers/kubernetes/schema/causes.ts';
 import { formSchema } from '#providers/kubernetes/schema/form.ts';
 import { readUpstream } from '../upstream.ts';
-import { PUBLISHED_CRDS, publishedCrd } from './server.ts';
+import { MORE_CRDS, PUBLISHED_CRDS, publishedCrd } from './server.ts';
 
 const OLDER_IONOS = 'infrastructure.cluster.x-k8s.io_ionoscloudclusters.2024-12.yaml';
 
-const published = [...PUBLISHED_CRDS, OLDER_IONOS].map((file) => {
+const published = [...PUBLISHED_CRDS, ...MORE_CRDS, OLDER_IONOS].flatMap((file) => {
   const { group, names, scope, versions } = publishedCrd(file).spec;
-  const type = {
-    group,
-    version: versions[0].name,
-    plural: names.plural,
-    kind: names.kind,
-    namespaced: scope === 'Namespaced',
-  };
-  const served: Schema = versions[0].schema.openAPIV3Schema;
-  const overlay = overlayFor(idOf(type))!;
-  return { file, type, served, overlay, form: formSchema(served, type, overlay) };
+  return versions.map(({ name: version, schema }) => {
+    const type = {
+      group,
+      version,
+      plural: names.plural,
+      kind: names.kind,
+      namespaced: scope === 'Namespaced',
+    };
+    const served: Schema = schema.openAPIV3Schema;
+    const overlay = overlayFor(idOf(type))!;
+    return { file, type, served, overlay, form: formSchema(served, type, overlay) };
+  });
 });
 
 const formOf = (kind: string) => published.find(({ type }) => type.kind === kind)!.form;
@@ -47,32 +50,37 @@ it('has a published CRD for each overlay', () => {
   expect(new Set(published.map(({ overlay }) => overlay))).toEqual(new Set(overlays));
 });
 
-describe.each(published)('$file', ({ type, served, overlay, form }) => {
+describe.each(published)('$file $type.version', ({ file, type, served, overlay, form }) => {
   const theirs = nodesOf(served.properties!.spec, '/spec');
   const ours = nodesOf(form);
+  // One overlay serves every version of a CRD.
+  const inSomeVersion = new Set(
+    published.filter((other) => other.file === file).flatMap((other) => [...nodesOf(other.form).keys()]),
+  );
 
-  it("has every field that the sandbox's schema has, with the same type", () => {
-    const definition = definitions.find((candidate) => idOf(candidate.type) === idOf(type))!;
-    expect(definition.type).toEqual(type);
-    for (const [path, node] of nodesOf(definition.spec, '/spec')) {
-      expect(theirs.has(path), path).toBe(true);
-      const shape = (of: Schema) => [
-        of.type,
-        of['x-kubernetes-int-or-string'],
-        of.enum,
-        of.required?.toSorted(),
-      ];
-      expect(shape(node), path).toEqual(shape(theirs.get(path)!));
-    }
-  });
+  if (type.version === overlay.version)
+    it("has every field that the sandbox's schema has, with the same type", () => {
+      const definition = definitions.find((candidate) => idOf(candidate.type) === idOf(type))!;
+      expect(definition.type).toEqual(type);
+      for (const [path, node] of nodesOf(definition.spec, '/spec')) {
+        expect(theirs.has(path), path).toBe(true);
+        const shape = (of: Schema) => [
+          of.type,
+          of['x-kubernetes-int-or-string'],
+          of.enum,
+          of.required?.toSorted(),
+        ];
+        expect(shape(node), path).toEqual(shape(theirs.get(path)!));
+      }
+    });
 
   it('has every path that the overlay names', () => {
     const paths = [...Object.keys(overlay.fields), ...overlay.sections.flatMap(({ fields }) => fields)];
-    expect(paths.filter((path) => !ours.has(path))).toEqual([]);
+    expect(paths.filter((path) => !inSomeVersion.has(path))).toEqual([]);
     for (const [path, { ui }] of Object.entries(overlay.fields)) {
       const keys = [...(ui?.order ?? []), ...(ui?.choices?.flatMap(({ among }) => among) ?? [])];
       expect(
-        keys.filter((key) => !ours.has(`${path}/${key}`)),
+        keys.filter((key) => !inSomeVersion.has(`${path}/${key}`)),
         path,
       ).toEqual([]);
     }
@@ -111,6 +119,10 @@ describe.each(published)('$file', ({ type, served, overlay, form }) => {
     );
     expect(untitled.map(([path]) => path)).toEqual([]);
   });
+
+  if (MORE_CRDS.includes(file))
+    it('knows the impact of every field', () =>
+      expect(fieldsWithoutImpact(form.properties!.spec)).toEqual([]));
 
   it('has a place in the overlay for every field', () => {
     const titles = sectionsOf(form, {}).map(({ title }) => title);

@@ -22,7 +22,14 @@ export const PUBLISHED_CRDS = [
   'karpenter.k8s.aws_ec2nodeclasses.yaml',
 ];
 
-export const publishedCrd = (file: string) => parse(readUpstream(`crds/${file}`));
+/** Installed only by the tests that need them. */
+export const MORE_CRDS = [
+  'karpenter.azure.com_aksnodeclasses.yaml',
+  'cluster.x-k8s.io_machinedeployments.yaml',
+];
+
+export const publishedCrd = (file: string) =>
+  parse(readUpstream(`${MORE_CRDS.includes(file) ? 'more-crds' : 'crds'}/${file}`));
 
 export const CRDS = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
 const RBAC = 'rbac.authorization.k8s.io';

@@ -2,7 +2,7 @@ import type { NodeList } from '../api/resources.ts';
 import type { Consequences } from '../api/writes.ts';
 import { capitalise, counted, formatCount } from '../form/words.ts';
 import type { Impact } from '../schema/annotations.ts';
-import { reachOf, type Cause, type Reach } from './reach.ts';
+import { nodesKeptBy, reachOf, type Cause, type Reach } from './reach.ts';
 
 export interface WriteFacts {
   /** The resource is being deleted, so its nodes get no replacements. */
@@ -23,7 +23,12 @@ export function consequencesOf(causes: Cause[], circumstances: WriteFacts = {}):
   const readable = nodes?.unavailable === undefined ? nodes?.items : undefined;
   const groups = [
     { verb: deleting ? 'removes' : 'replaces', causes: having('replaces-nodes'), disruptive: true, pace },
-    { verb: 'can evict pods from', causes: having('running-nodes').filter(evicts), disruptive: true },
+    { verb: 'removes', causes: having('running-nodes').filter(shrinks), disruptive: true },
+    {
+      verb: 'can evict pods from',
+      causes: having('running-nodes').filter((cause) => evicts(cause) && !shrinks(cause)),
+      disruptive: true,
+    },
     { verb: 'changes', causes: having('running-nodes').filter((cause) => !evicts(cause)), disruptive: false },
   ]
     .filter((group) => group.causes.length > 0)
@@ -41,7 +46,8 @@ export function consequencesOf(causes: Cause[], circumstances: WriteFacts = {}):
     // "Replaces 1 of 10 nodes" alone would promise that the other nine are left in peace.
     const named = new Set(gravest.reach?.names);
     const further = others.filter(
-      ({ disruptive, reach }) => disruptive && reach?.names.some((name) => !named.has(name)),
+      ({ causes, disruptive, reach }) =>
+        causes.some(shrinks) || (disruptive && reach?.names.some((name) => !named.has(name))),
     );
     const clauses = [gravest, ...further].map(clause);
     if (isUnknown) clauses.push('the effect of other changes is unknown');
@@ -54,6 +60,7 @@ export function consequencesOf(causes: Cause[], circumstances: WriteFacts = {}):
 }
 
 const evicts = ({ effect }: Cause): boolean => effect.evicts === true;
+const shrinks = (cause: Cause): boolean => nodesKeptBy(cause) !== undefined;
 const isAssumed = (causes: Cause[]): boolean => causes.every(({ effect }) => effect.likely);
 const countOf = (count: number): string => counted(count, 'node');
 
@@ -65,6 +72,8 @@ function clause(group: { verb: string; causes: Cause[]; reach?: Reach; pace?: st
 
   const { names, total, exact } = reach;
   if (total === 0) return `${verb} running nodes, of which there are none now`;
+  const [kept] = causes.flatMap((cause) => nodesKeptBy(cause) ?? []);
+  if (kept !== undefined) return `${verb} ${formatCount(total - kept)} of ${countOf(total)}`;
   if (exact) return `${verb} ${formatCount(names.length)} of ${countOf(total)}${paced}`;
   return `${verb} up to ${names.length === total ? '' : `${formatCount(names.length)} of `}${countOf(total)}${paced}`;
 }

@@ -17,13 +17,24 @@ export interface Reach {
 
 /** The nodes that any of the causes touches or may touch. */
 export function reachOf(causes: Cause[], nodes: Node[]): Reach {
-  const tests = causes.map(testFor);
+  const tests = causes.map((cause) => surplusTest(cause, nodes.length) ?? testFor(cause));
   const answers = nodes.map((node) => ({ node, touched: surest(tests.map((test) => test(node))) }));
   return {
     names: answers.filter(({ touched }) => touched !== 'no').map(({ node }) => node.name),
     total: nodes.length,
     exact: answers.every(({ touched }) => touched !== 'maybe'),
   };
+}
+
+/** For a lowered number of nodes: how many stay. */
+export const nodesKeptBy = ({ effect, step }: Cause): number | undefined =>
+  effect.isNodeCount && typeof step?.after === 'number' ? Math.max(step.after, 0) : undefined;
+
+/** The provider chooses which nodes go, so each is certain only when all do. */
+function surplusTest(cause: Cause, total: number): (() => Touched) | undefined {
+  const kept = nodesKeptBy(cause);
+  if (kept === undefined) return undefined;
+  return () => (kept === 0 ? 'yes' : kept < total ? 'maybe' : 'no');
 }
 
 function surest(answers: Touched[]): Touched {

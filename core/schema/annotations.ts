@@ -67,6 +67,8 @@ export interface Effect {
   nodeLabel?: string;
   /** For `switched-off`: the value of `nodeLabel` on this block's nodes. */
   nodeLabelValue?: string;
+  /** For `lowered`: the value is how many nodes run, so those above it are removed. */
+  isNodeCount?: boolean;
   /** Only some nodes are touched, and their labels do not say which: counts read "up to". */
   partial?: boolean;
 }

@@ -3,11 +3,10 @@ import type { ListConstraint } from '#core/machines/query.ts';
 import { childPointer, getAt } from '#core/pointer.ts';
 import { machineLabel } from './machine-labels.ts';
 import { REQUIREMENTS, type Requirement } from './machine-requirements.ts';
+import { AUTO_MODE } from './overlays/karpenter/auto-mode.ts';
 
 const ARCHITECTURE = 'kubernetes.io/arch';
 export const CAPACITY_TYPE = 'karpenter.sh/capacity-type';
-/** The form offers these whether or not the pool has a requirement for them. */
-const ALWAYS_COUNTED = [ARCHITECTURE, CAPACITY_TYPE, 'karpenter.k8s.aws/instance-family'];
 
 /**
  * The requirements that a pool could add. None constrains anything yet. `classGroup` is the API group of its node
@@ -24,7 +23,9 @@ export function absentRequirements(
       ? [{ path: childPointer(REQUIREMENTS, list.length), value: requirement }]
       : [{ path: REQUIREMENTS, value: [requirement] }];
 
-  const counted = ALWAYS_COUNTED.flatMap((key): ListConstraint[] => {
+  // The form offers these whether or not the pool has a requirement for them.
+  const family = `${classGroup === AUTO_MODE ? AUTO_MODE : 'karpenter.k8s.aws'}/instance-family`;
+  const counted = [ARCHITECTURE, CAPACITY_TYPE, family].flatMap((key): ListConstraint[] => {
     const label = machineLabel(key);
     const isNamed = requirements.some(
       (each) => each.key === key && each.operator === 'In' && each.values.length > 0,

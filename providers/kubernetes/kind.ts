@@ -80,7 +80,7 @@ export function createKind(
     ...createWrites({ cluster, type, overlay, namespaceOf, onWritten: () => inventory.written() }),
     ...(overlay?.nodes && {
       nodes: overlay.nodes.bind(overlay, cluster),
-      nodeSource: () => (cluster.nodes.isWatched ? 'watch' : 'cluster-list'),
+      nodeSource: () => overlay.nodeSource ?? (cluster.nodes.isWatched ? 'watch' : 'cluster-list'),
     }),
     ...(overlay?.pace && { pace: overlay.pace.bind(overlay, cluster) }),
     machines: machinesOf(cluster, idOf(type)),

@@ -4,7 +4,7 @@ import { own, type Json, type JsonObject } from '#core/json.ts';
 import { keysOf, type Pointer } from '#core/pointer.ts';
 import type { Rule, Section, Ui } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
-import type { Prepared, Stored } from '../../provider.ts';
+import type { NodeSource, Prepared, Stored } from '../../provider.ts';
 import type { Wanted } from '../client/discovery.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Verdict } from '../status.ts';
@@ -65,6 +65,8 @@ export interface Overlay extends Wanted {
   ): Promise<WriteEffect | undefined> | WriteEffect | undefined;
   deleteEffect(document: JsonObject): WriteEffect;
   nodes?(cluster: Cluster, current: Stored): Promise<NodeList>;
+  /** Where they are not the cluster's own Node objects. */
+  nodeSource?: NodeSource;
   pace?(cluster: Cluster, current: Stored, document: JsonObject): Promise<string | undefined>;
 }
 

@@ -3,11 +3,13 @@ import type { JsonObject } from '#core/json.ts';
 import { textAt } from '../read.ts';
 import type { Definition } from './definition.ts';
 import { definitions } from './kinds/index.ts';
+import { machineDeployments, machinesOf } from './kinds/machine-deployment.ts';
 import { collectionUrl, notFound, SERVER, status, table, wantsTable, type Params } from './replies.ts';
 import { NAMESPACES } from './seed/index.ts';
 import { uidOf, type Storage } from './state.ts';
 
 const WATCH_TICK_MS = 250;
+const machines = { ...machineDeployments, type: { ...machineDeployments.type, plural: 'machines' } };
 
 export function readHandlers(storage: Storage): RequestHandler[] {
   return [
@@ -21,6 +23,9 @@ export function readHandlers(storage: Storage): RequestHandler[] {
         return watch(storage, request, () => storage.state.nodes);
       return Response.json({ metadata: { resourceVersion: String(revision) }, items: nodes });
     }),
+    http.get<Params>(collectionUrl(machines), ({ params }) =>
+      Response.json({ items: storage.list(machineDeployments, params.namespace).flatMap(machinesOf) }),
+    ),
     ...definitions.flatMap((definition) => [
       ...[...new Set([collectionUrl(definition), collectionUrl(definition, false)])].map((url) =>
         http.get<Params>(url, ({ request, params }) =>

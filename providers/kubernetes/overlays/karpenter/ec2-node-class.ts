@@ -4,8 +4,8 @@ import { impact } from '../../../kit/schema.ts';
 import { listAt, textAt } from '../../read.ts';
 import { under, type Overlay } from '../overlay.ts';
 import { ec2Notes, NEW_FAMILY } from './ec2-fields.ts';
-import { EC2_NODE_CLASSES, nodesOfClass, poolsOfClass } from './nodes.ts';
-import { paceIn } from './pace.ts';
+import { nodeClassBasics } from './node-class.ts';
+import { EC2_NODE_CLASSES } from './nodes.ts';
 
 const spec = (...keys: string[]): string[] => keys.map((key) => `/spec/${key}`);
 
@@ -59,13 +59,7 @@ export const ec2NodeClass: Overlay = {
       note: NEW_FAMILY,
     };
   },
-  deleteEffect: () => ({
-    impact: 'new-nodes',
-    likely: true,
-    note: 'NodePools that use this class can start no more nodes. It stays, being deleted, until their nodes are gone.',
-  }),
-  nodes: (cluster, { name }) => nodesOfClass(cluster, name),
-  pace: async (cluster, { name }) => paceIn(cluster, await poolsOfClass(cluster, name)),
+  ...nodeClassBasics('EC2NodeClass'),
 };
 
 const aliasOf = (nodeClass: Json): string | undefined => textAt(nodeClass, '/spec/amiSelectorTerms/0/alias');

@@ -9,6 +9,7 @@ import { coresOf } from '../../node.ts';
 import { listAt, textAt } from '../../read.ts';
 import { entries, labelSyntax, measure, offering, suggestingAt, valuesIn } from '../notes.ts';
 import { note, under, type Notes, type Overlay, type Suggestions } from '../overlay.ts';
+import { hasAutoMode } from './auto-mode.ts';
 import { disruptionNotes } from './disruption.ts';
 import { EC2_NODE_CLASSES, nameOf, NODE_POOLS, nodesOfPools } from './nodes.ts';
 import { limitRules, releasedByLimits } from './limits.ts';
@@ -217,7 +218,11 @@ async function suggest(cluster: Cluster): Promise<Suggestions> {
   const names = classes ? valuesIn(classes, '/metadata/name') : valuesIn(pools, `${NODE}/nodeClassRef/name`);
   return {
     fields: {
-      [REQUIREMENTS]: { ui: { requirements: multiSelects({ onAws: classes !== undefined, zones }) } },
+      [REQUIREMENTS]: {
+        ui: {
+          requirements: multiSelects({ onAws: classes !== undefined, autoMode: hasAutoMode(pools), zones }),
+        },
+      },
       ...suggestingAt(`${NODE}/nodeClassRef/name`, names),
       ...(classes && { [CLASS]: { warnings: classRules(classes, 'The cluster') } }),
     },

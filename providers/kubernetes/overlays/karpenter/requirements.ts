@@ -4,6 +4,7 @@ import { architectures } from '../../../kit/kubernetes-syntax.ts';
 import { impact } from '../../../kit/schema.ts';
 import { entries, offering } from '../notes.ts';
 import { note, type Notes } from '../overlay.ts';
+import { AUTO_MODE } from './auto-mode.ts';
 import { CONSOLIDATES, evicting } from './disruption.ts';
 import { NOT_READY } from './readiness.ts';
 
@@ -15,8 +16,18 @@ const capacityTypes: Option[] = [
   { value: 'reserved', label: 'Reserved', description: "From the node class's capacity reservations" },
 ];
 
+const AUTO_MODE_FAMILY = { key: `${AUTO_MODE}/instance-family`, title: 'Instance families in Auto Mode' };
+
 /** The keys that get a multi-select. Each cloud has its own key for the family; we know AWS's. */
-export function multiSelects({ onAws, zones }: { onAws: boolean; zones: Option[] }): Ui['requirements'] {
+export function multiSelects({
+  onAws,
+  autoMode,
+  zones,
+}: {
+  onAws: boolean;
+  autoMode?: boolean;
+  zones: Option[];
+}): Ui['requirements'] {
   const family = {
     key: 'karpenter.k8s.aws/instance-family',
     title: 'Instance families',
@@ -36,6 +47,7 @@ export function multiSelects({ onAws, zones }: { onAws: boolean; zones: Option[]
       options: capacityTypes,
     },
     ...(onAws ? [{ ...family, options: allFamilyOptions(['aws']) }] : []),
+    ...(autoMode ? [{ ...family, ...AUTO_MODE_FAMILY, options: allFamilyOptions(['aws']) }] : []),
     { key: ZONE, title: 'Zones', whenUnset: 'any zone of the node class', options: zones },
   ];
 }

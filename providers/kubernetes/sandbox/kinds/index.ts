@@ -1,8 +1,10 @@
 import type { Schema } from '#core/schema/types.ts';
 import { object, string, type Definition } from '../definition.ts';
+import { aksNodeClasses } from './aks-node-class.ts';
 import { nodeConfigurations, nodeTemplates } from './crossplane.ts';
 import { ec2NodeClasses } from './ec2-node-class.ts';
 import { ionosClusters, ionosMachineTemplates } from './ionos.ts';
+import { machineDeployments } from './machine-deployment.ts';
 import { nodePools } from './node-pool.ts';
 import { warmPools } from './warm-pool.ts';
 
@@ -14,6 +16,8 @@ export const definitions: Definition[] = [
   ionosClusters,
   ionosMachineTemplates,
   warmPools,
+  aksNodeClasses,
+  machineDeployments,
 ];
 
 export const schemaOf = ({ spec }: Definition): Schema =>

@@ -7,6 +7,8 @@ import { FAULTS, READ_ONLY_NAMESPACE } from '../faults.ts';
 import { schemaOf } from '../kinds/index.ts';
 import { warmPools } from '../kinds/warm-pool.ts';
 import type { State } from '../state.ts';
+import { azure } from './azure.ts';
+import { clusterApi } from './cluster-api.ts';
 import { crossplane } from './crossplane.ts';
 import type { SeedObject } from './seed-object.ts';
 import { ionos } from './ionos.ts';
@@ -26,6 +28,8 @@ export const ordinary: SeedObject[] = [
   ...karpenter,
   ...crossplane,
   ...ionos,
+  ...clusterApi,
+  ...azure,
   warmPool('ci', 'build-runners', {
     size: 4,
     maxSize: 12,
