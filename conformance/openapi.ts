@@ -15,12 +15,16 @@ export function openApi(file: string) {
   const followed = (value) => (value?.$ref ? followed(getAt(spec, value.$ref.slice(1))) : value);
 
   /** `path` may be a real one or the specification's own template. A fixed segment beats a parameter. */
-  function operationAt(method: string, path: string) {
+  function templateOf(method: string, path: string): string | undefined {
     const parameters = (template: string) => template.split('{').length;
-    const [template] = Object.keys(spec.paths)
+    return Object.keys(spec.paths)
       .filter((known) => new RegExp(`^${known.replaceAll(/\{.*?\}/g, '[^/]+')}$`).test(path))
       .filter((known) => spec.paths[known][method.toLowerCase()])
-      .toSorted((a, b) => parameters(a) - parameters(b));
+      .toSorted((a, b) => parameters(a) - parameters(b))[0];
+  }
+
+  function operationAt(method: string, path: string) {
+    const template = templateOf(method, path);
     if (!template) throw new Error(`${file} has no operation ${method} ${path}.`);
     const operation = spec.paths[template][method.toLowerCase()];
     const declared = [...(spec.paths[template].parameters ?? []), ...(operation.parameters ?? [])];
@@ -37,7 +41,13 @@ export function openApi(file: string) {
     const kept = Object.entries(followed(node) as JsonObject).filter(
       ([key, value]) => !(key === 'nullable' && typeof value === 'boolean' && !followed(node).type),
     );
-    return Object.fromEntries(kept.map(([key, value]) => [key, inlined(value)]));
+    // OpenAPI 3.0 marks `minimum` as exclusive, where Ajv wants the bound itself.
+    return Object.fromEntries(
+      kept.map(([key, value]) => [
+        key,
+        key === 'exclusiveMinimum' && value === true ? followed(node).minimum : inlined(value),
+      ]),
+    );
   }
 
   function faultsAgainst(schema: Schema, value: Json | undefined): string[] {
@@ -84,6 +94,7 @@ export function openApi(file: string) {
   return {
     bodySchema,
     pairs,
+    has: (method: string, path: string) => templateOf(method, path) !== undefined,
 
     /** What is wrong with a request: its query and its body. An unknown route throws. */
     faults({ method, url, body }: ProviderRequest): string[] {

@@ -65,7 +65,8 @@ describe.each(providers.map((provider) => [provider.id, provider]))('%s', (_, pr
       intercept(undefined);
       const stored = await firstOf(kind);
       const writes = [
-        await kind.prepareDelete(stored, {}),
+        // What nobody can create, nobody can delete.
+        ...(kind.summary.createDenied ? [] : [await kind.prepareDelete(stored, {})]),
         await kind.prepareUpdate(stored, stored.document, {}),
       ];
       intercept(answer);

@@ -28,6 +28,11 @@ export interface Provider<Settings = unknown> {
   split?(settings: Settings, directory: string): Map<string, Settings> | undefined;
   /** Each connection is one cluster, and its parents lie inside that. Otherwise each parent is a cluster. */
   connectionIsCluster?: boolean;
+  /**
+   * For each kind whose parents are resources too: their kind. Such a resource has no parent itself, and has the id
+   * that its children know it by. It is in their cluster, and their hints link to it.
+   */
+  parentKinds?: Record<string, string>;
   /** The vendor's own variables, named when none of them is set. */
   variables: string[];
   /** Settings from those variables: undefined when none is set, an error when only some are. */
@@ -155,6 +160,10 @@ export interface Prepared<Result> {
   effect?: Effect & { impact: Impact; paths?: Pointer[] };
   /** Where a change that is for new nodes takes full effect without replacing the running ones. */
   needsNoRoll?: Pointer[];
+  /** What else the review should say of its effect, such as who inherits a changed value. */
+  notes?: string[];
+  /** The names of the nodes that a changed field does not reach, whatever its impact. */
+  spares?(path: Pointer): string[];
   /** The provider's own dry run, where it has one. */
   rehearse?(): Promise<Issue[]>;
   /** Sends `request`, once. */

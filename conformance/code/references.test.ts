@@ -12,18 +12,45 @@ import { valuesOf } from '#server/work/code/testing/documents.ts';
 import { kindAt, read, readOne, refusalOf } from '#server/work/code/testing/files.ts';
 import { readUpstream } from '../upstream.ts';
 
+/** The example of `spotinst_ocean_aws` closes its resource too early, which no parser takes. */
+const mended = (reference: string) =>
+  reference.replace(/^(resource "spotinst_ocean_aws" [^]*?)^ {2}\}\n(?=\s*(\/\/.*\s*)*image_id)/m, '$1');
+
+/** Names that a reference lacks or misspells. All but `no_device`, which is never written, are in Pulumi's types. */
+const NOT_IN_REFERENCE = {
+  'spot/aws-cluster': 'no_device evaluation_periods',
+  'spot/aws-group': 'consider_od_pricing utilize_commitments',
+  'spot/gcp-group':
+    'ondemand_count ip_forwarding integration_gke cluster_id auto_update autoscale_is_enabled autoscale_cooldown autoscale_headroom cpu_per_unit memory_per_unit num_of_units autoscale_down autoscale_is_auto_config autoscale_labels',
+  'spot/azure-group': 'batch_size_percentage',
+};
+
+/** What a reference lists that has no entry: a mere heading, a member of an ignored block, and an alias. */
+const WITHOUT_ENTRY = {
+  'spot/aks-cluster': ['aks'],
+  'spot/aws-group': ['virtual_name'],
+  'spot/gcp-group': ['on_demand_count'],
+};
+
 const REFERENCES = [
   ['spot/aks-vng', 'terraform-spotinst/ocean_aks_np_virtual_node_group', 'azure.oceanNpVirtualNodeGroup'],
   ['spot/aws-vng', 'terraform-spotinst/ocean_aws_launch_spec', 'aws.oceanLaunchSpec'],
   ['spot/gke-vng', 'terraform-spotinst/ocean_gke_launch_spec', 'gke.oceanLaunchSpec'],
   ['spot/ecs-vng', 'terraform-spotinst/ocean_ecs_launch_spec', 'ecs.oceanLaunchSpec'],
   ['spot/beanstalk-group', 'terraform-spotinst/elastigroup_aws_beanstalk', 'aws.beanstalk'],
+  ['spot/aws-cluster', 'terraform-spotinst/ocean_aws', 'aws.ocean'],
+  ['spot/ecs-cluster', 'terraform-spotinst/ocean_ecs', 'ecs.ocean'],
+  ['spot/gke-cluster', 'terraform-spotinst/ocean_gke_import', 'gke.oceanImport'],
+  ['spot/aks-cluster', 'terraform-spotinst/ocean_aks_np', 'azure.oceanNp'],
+  ['spot/aws-group', 'terraform-spotinst/elastigroup_aws', 'aws.elastigroup'],
+  ['spot/gcp-group', 'terraform-spotinst/elastigroup_gcp', 'gcp.elastigroup'],
+  ['spot/azure-group', 'terraform-spotinst/elastigroup_azure', 'elastigroupAzureV3'],
   ['castai/node-configuration', 'terraform-castai/node_configuration'],
   ['castai/node-template', 'terraform-castai/node_template'],
   ['castai/autoscaler', 'terraform-castai/autoscaler'],
 ].map(([path, terraform, pulumi]) => ({
   path,
-  terraform: readUpstream(`as-code/${terraform}.md`),
+  terraform: mended(readUpstream(`as-code/${terraform}.md`)),
   pulumi: pulumi && readUpstream(`as-code/pulumi-spotinst/${pulumi}.ts`),
 }));
 
@@ -86,7 +113,8 @@ describe.each(REFERENCES)('$path', ({ path, terraform, pulumi }) => {
         () => true,
         () => false,
       );
-      if (theirs) expect(parseHcl(example).blocks.length).toBeGreaterThan(0);
+      // Some examples are bare attributes.
+      if (theirs) expect(parseHcl(example).blocks.length > 0).toBe(/^\s*\w[^=\n]*\{/m.test(example));
       else expect(() => parseHcl(example)).toThrow();
     }
   });
@@ -96,7 +124,7 @@ describe.each(REFERENCES)('$path', ({ path, terraform, pulumi }) => {
     const names = [type, ...(parentAttribute ? [parentAttribute] : []), ...namesIn(body)];
     const isIgnored = (name) => body[name]?.sort === 'ignored';
     expect(names.filter((name) => !isIgnored(name) && !new RegExp(`\\b${name}\\b`).test(terraform))).toEqual(
-      [],
+      NOT_IN_REFERENCE[path]?.split(' ') ?? [],
     );
     expect(importId !== undefined).toBe(terraform.includes('terraform import'));
   });
@@ -125,15 +153,15 @@ describe.each(REFERENCES)('$path', ({ path, terraform, pulumi }) => {
       'update',
       'delete',
     ];
-    expect(listed.filter((name) => !known.includes(name))).toEqual([]);
+    expect(listed.filter((name) => !known.includes(name))).toEqual(WITHOUT_ENTRY[path] ?? []);
   });
 
   if (!pulumi) return;
 
   test("each Pulumi name has its place, shape and type in the package's declarations", () => {
-    const [cloud, className] = kind.mapping.pulumi.class.split('.');
-    const declarations =
-      pulumi + readUpstream('as-code/pulumi-spotinst/types.input.ts').split(`export namespace ${cloud} {`)[1];
+    const [className, cloud] = kind.mapping.pulumi.class.split('.').toReversed();
+    const types = readUpstream('as-code/pulumi-spotinst/types.input.ts');
+    const declarations = pulumi + (cloud ? types.split(`export namespace ${cloud} {`)[1] : types);
     const { list } = argumentsOf(
       { ...kind, document: fullDocument(kind), secrets: new Set(), parent: 'o-1' },
       'pulumi',

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { setAt } from '#core/pointer.ts';
 import { consequencesOfEdits } from '#providers/kit/testing/review.ts';
 import { kubernetes } from '#providers/kubernetes/index.ts';
 import {
@@ -38,9 +39,7 @@ afterAll(async () => {
 async function created(id: string, parent: string, spec: object) {
   const kind = await kindOf(connection, id);
   const { blank } = await kind.describe(parent);
-  await (
-    await kind.prepareCreate(parent, { ...blank, metadata: { ...blank.metadata, name: 'one' }, spec }, {})
-  ).send();
+  await (await kind.prepareCreate(parent, { ...setAt(blank, '/metadata/name', 'one'), spec }, {})).send();
   return { kind, current: await kind.read(parent, 'one') };
 }
 

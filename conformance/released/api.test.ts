@@ -6,7 +6,7 @@ import { startGateway } from '../../e2e/support/gateway.ts';
 import { released, today, type Build } from './builds.ts';
 import { clientOf, pathOf } from './client.ts';
 import { brokenMembers, narrowings } from './compare.ts';
-import { LIMITS, SANDBOXES, SECRET } from './inputs.ts';
+import { LIMITS, NEWER_KINDS, SANDBOXES, SECRET } from './inputs.ts';
 import { generalFleet, readEverything, readHistory, writeElsewhere, writeFleets } from './program.ts';
 
 const tokenFor = (role: string) =>
@@ -84,6 +84,17 @@ function caseOf({ method, path, status }) {
   return `${[...before.operations.keys()].find(matches)} ${status}`;
 }
 
+/** A document's members are its kind's, so a list is compared on the kinds that both builds have. */
+function withoutNewerKinds(body) {
+  if (!Array.isArray(body.items)) return body;
+  const items = body.items
+    .filter((item) => !NEWER_KINDS.includes(item.kind))
+    .map((item) =>
+      item.kinds ? { ...item, kinds: item.kinds.filter(({ id }) => !NEWER_KINDS.includes(id)) } : item,
+    );
+  return { ...body, items };
+}
+
 function brokenAnswers(earlier, later) {
   const [was, now] = [earlier, later].map(({ answers }) =>
     answers
@@ -91,7 +102,7 @@ function brokenAnswers(earlier, later) {
       .filter(({ path }) => !path.endsWith('/openapi.json'))
       .map((answer) => ({
         name: caseOf(answer),
-        body: answer.body,
+        body: withoutNewerKinds(answer.body),
         headers: Object.fromEntries(answer.headers),
       })),
   );

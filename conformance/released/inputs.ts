@@ -28,3 +28,20 @@ export const FEEDS = {
     meta: { pagination: { next_page: null, total_entries: TYPES.length } },
   },
 };
+
+/** Kinds that the release lacked, and that now show more of what its sandboxes stored. */
+export const NEWLY_LISTED_KINDS = [
+  'aks-cluster',
+  'aws-cluster',
+  'gke-cluster',
+  'ecs-cluster',
+  'aws-group',
+  'autoscaler',
+];
+export const NEWER_KINDS = [
+  ...NEWLY_LISTED_KINDS,
+  'gcp-group',
+  'azure-group',
+  'aksnodeclasses.karpenter.azure.com',
+  'machinedeployments.cluster.x-k8s.io',
+];

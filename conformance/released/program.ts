@@ -1,4 +1,5 @@
 import { pathOf, placeOf, type Client } from './client.ts';
+import { NEWER_KINDS } from './inputs.ts';
 
 export const withCpuLimit = (document, cpu: unknown) => ({
   ...document,
@@ -10,7 +11,7 @@ export const generalFleet = (resources, connection = 'cloudfleet') =>
 
 /** Reads every resource in every way, and plans a change of each kind. */
 export async function readEverything({ call, ok, until, resources }: Client) {
-  const all = await resources();
+  const all = (await resources()).filter(({ kind }) => !NEWER_KINDS.includes(kind));
   for (const path of ['/healthz', 'session', 'connections', 'operations']) await ok('GET', path);
   const { nextCursor } = await ok('GET', 'resources?limit=2&sort=-name');
   await ok('GET', `resources?limit=2&sort=-name&cursor=${nextCursor}`);

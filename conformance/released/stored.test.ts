@@ -10,8 +10,13 @@ import { startGateway } from '../../e2e/support/gateway.ts';
 import { startPostgres } from '../postgres.ts';
 import { folderOf, released, today } from './builds.ts';
 import { clientOf, pathOf, placeOf, type Client } from './client.ts';
-import { FEEDS, HOURLY, LIMITS, SANDBOXES } from './inputs.ts';
+import { FEEDS, HOURLY, LIMITS, SANDBOXES, NEWLY_LISTED_KINDS } from './inputs.ts';
 import { generalFleet, readHistory, withCpuLimit, writeElsewhere, writeFleets } from './program.ts';
+
+/** The release did not know this secret, so it did not report it as unset. */
+const NEWER_SECRET = '/thirdPartiesIntegration/kubernetes/token';
+const knownSecrets = ({ secrets }) =>
+  Object.entries(secrets).filter(([path, isSet]) => isSet || path !== NEWER_SECRET);
 
 function stoppedLater<Service extends { stop(): Promise<void> }>(service: Service) {
   onTestFinished(() => service.stop());
@@ -35,7 +40,7 @@ async function everythingIn(client: Client) {
     resources: Object.fromEntries(
       all
         .filter(({ status }) => status.state !== 'deleting')
-        .map((each) => [pathOf(each), JSON.stringify([each.document, each.secrets])]),
+        .map((each) => [pathOf(each), JSON.stringify([each.document, knownSecrets(each)])]),
     ),
     machine: machines.items.find(({ type }) => type === 'cax11'),
   };
@@ -74,7 +79,10 @@ test.each(['SQLite', 'PostgreSQL'])(
     await gateway.resume(today.program);
     const after = await everythingIn(client);
     expect(after).toMatchObject(before);
-    expect(after.resources).toEqual(before.resources);
+    // Kinds that the release lacked show more of what it stored, and hide none of it.
+    const newer = Object.keys(after.resources).filter((path) => !(path in before.resources));
+    expect(new Set(newer.map((path) => path.split('/')[1]))).toEqual(new Set(NEWLY_LISTED_KINDS));
+    for (const path of newer) await client.ok('GET', `resources/${path}`);
 
     expect(await client.ok(...create), 'a create that is repeated with its key').toMatchObject({
       name: 'kept',

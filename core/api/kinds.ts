@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { impact, json, jsonObject, jsonSchema, namedAddress, pointer } from './common.ts';
+import { address, impact, json, jsonObject, jsonSchema, namedAddress, pointer } from './common.ts';
 import { Denials } from './resources.ts';
 
 export const KindSummary = z
@@ -31,6 +31,8 @@ export const Hint = z
   .object({
     value: json,
     source: z.string(),
+    sourcePath: pointer.optional().describe('The field that holds it there'),
+    resource: address.optional().describe('The source, where it is a resource that the caller may read'),
   })
   .meta({
     id: 'Hint',

@@ -7,7 +7,11 @@ import { admission, narrowedKeys } from './requirements.ts';
 type Touched = 'yes' | 'maybe' | 'no';
 
 /** A verdict, or the effect of a whole write, which has no changed value behind it. */
-export type Cause = Omit<Verdict, 'step'> & Partial<Verdict>;
+export interface Cause extends Omit<Verdict, 'step'> {
+  step?: Verdict['step'];
+  /** The names of nodes that it is known not to reach. */
+  spared?: string[];
+}
 
 export interface Reach {
   names: string[];
@@ -43,7 +47,9 @@ function surest(answers: Touched[]): Touched {
 }
 
 function testFor(cause: Cause): (node: Node) => Touched {
-  const test = labelTest(cause) ?? (() => 'yes');
+  const byLabels = labelTest(cause) ?? (() => 'yes');
+  const spared = new Set(cause.spared);
+  const test = (node: Node): Touched => (spared.has(node.name) ? 'no' : byLabels(node));
   return cause.effect.partial ? (node) => (test(node) === 'no' ? 'no' : 'maybe') : test;
 }
 

@@ -31,7 +31,7 @@ function connectWith(settings: object) {
 describe('reading', () => {
   it('starts with resources that their own forms accept', async () => {
     const kinds = await connectToSandbox(kubernetes).kinds();
-    expect(kinds).toHaveLength(7);
+    expect(kinds).toHaveLength(9);
     for (const kind of kinds) {
       const validate = createValidator((await kind.describe()).schema, celRules);
       const all = await kind.listAll();

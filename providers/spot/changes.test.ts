@@ -5,7 +5,7 @@ import { rootNode } from '#core/schema-node.ts';
 import { changesBetween } from './changes.ts';
 import { aksSchema } from './schemas/aks/index.ts';
 import { DASHBOARDS, edited, open, PREVIEWS, urlTo } from './testing/harness.ts';
-import { UPDATES } from './testing/updates.ts';
+import { ACCOUNT_UPDATES, UPDATES } from './testing/updates.ts';
 import { documentOf } from './wire.ts';
 
 const ROUTES = {
@@ -14,18 +14,28 @@ const ROUTES = {
   'gke-vng': ['/ocean/gcp/k8s/launchSpec', 'launchSpec'],
   'ecs-vng': ['/ocean/aws/ecs/launchSpec', 'launchSpec'],
   'beanstalk-group': ['/aws/ec2/group', 'group'],
+  'aks-cluster': ['/ocean/azure/np/cluster', 'cluster'],
+  'aws-cluster': ['/ocean/aws/k8s/cluster', 'cluster'],
+  'gke-cluster': ['/ocean/gcp/k8s/cluster', 'cluster'],
+  'ecs-cluster': ['/ocean/aws/ecs/cluster', 'cluster'],
+  'aws-group': ['/aws/ec2/group', 'group'],
+  'gcp-group': ['/gcp/gce/group', 'group'],
+  'azure-group': ['/azure/compute/group', 'group'],
 };
 
 describe('an update', () => {
-  it.each(UPDATES)('of $kind sends $what', async ({ kind, group, edits, changes }) => {
-    const [path, wrapper] = ROUTES[kind];
-    const { save } = await open(group);
-    expect(await save(edits)).toStrictEqual({
-      method: 'PUT',
-      url: urlTo(`${path}/${group[2]}`),
-      body: { [wrapper]: changes },
-    });
-  });
+  it.each([...UPDATES, ...ACCOUNT_UPDATES])(
+    'of $kind sends $what',
+    async ({ kind, group, edits, changes }) => {
+      const [path, wrapper] = ROUTES[kind];
+      const { save } = await open(group);
+      expect(await save(edits)).toStrictEqual({
+        method: 'PUT',
+        url: urlTo(`${path}/${group[2]}`),
+        body: { [wrapper]: changes },
+      });
+    },
+  );
 
   it.each(UPDATES.filter(({ what }) => !what.includes('emptied')))(
     'of $kind that sends $what reads back as the draft',

@@ -16,6 +16,9 @@ const GROUPING_BLOCKS = new Set([
   'autoScale',
   'scheduling',
   'vmSizes',
+  'autoScaler',
+  'capacity',
+  'health',
 ]);
 
 /** A filter that holds only nulls may still count as a filter, so an emptied one is cleared whole. */
@@ -35,7 +38,8 @@ function changedKeys(node: SchemaNode, before: JsonObject, after: JsonObject): J
     const emptied =
       isObject(was) && isObject(is) && Object.keys(was).length > 0 && Object.keys(is).length === 0;
     if (FILTERS.has(key) && emptied) return [[key, null]];
-    const gathers = node.path === '' && GROUPING_BLOCKS.has(key) && isObject(was);
+    const gathers =
+      ['', '/virtualNodeGroupTemplate'].includes(node.path) && GROUPING_BLOCKS.has(key) && isObject(was);
     const change = changeOf(childNode(node, key), was, is ?? (gathers ? {} : undefined));
     return change === undefined ? [] : [[key, change]];
   });

@@ -4,8 +4,13 @@ import type { Provider } from '../provider.ts';
 import { beanstalkKind, beanstalkSummary } from './beanstalk/kind.ts';
 import { createClient } from './client.ts';
 import { code } from './code/index.ts';
+import { awsGroupKind } from './elastigroup/aws-kind.ts';
+import { azureGroup, ELASTIGROUPS, gcpGroup } from './elastigroup/clouds.ts';
+import { elastigroupKind } from './elastigroup/kind.ts';
+import { clusterKind } from './ocean/cluster-kind.ts';
 import { FLAVOURS } from './ocean/flavours.ts';
 import { oceanKind } from './ocean/kind.ts';
+import { nodeListsOf } from './ocean/nodes.ts';
 import { sandbox } from './sandbox/index.ts';
 import { beanstalkSchema } from './schemas/beanstalk/index.ts';
 
@@ -30,13 +35,29 @@ export const spot: Provider<z.infer<typeof settings>> = {
 
   connect({ url = API_URL, credentials }, context) {
     const client = createClient({ url, ...credentials }, context.fetch);
-    const kinds = [...FLAVOURS.map((flavour) => oceanKind(client, flavour)), beanstalkKind(client)];
+    const oceans = FLAVOURS.map((flavour) => {
+      const nodesIn = nodeListsOf(client, flavour);
+      const groups = oceanKind(client, flavour, nodesIn);
+      return { groups, clusters: clusterKind(client, flavour, groups, nodesIn) };
+    });
+    const kinds = [
+      ...oceans.map(({ groups }) => groups),
+      beanstalkKind(client),
+      ...oceans.map(({ clusters }) => clusters),
+      awsGroupKind(client),
+      elastigroupKind(client, gcpGroup),
+      elastigroupKind(client, azureGroup),
+    ];
     return { kinds: async () => kinds, credentials: () => [credentials.token] };
   },
 
-  offlineKinds: [...FLAVOURS, { summary: beanstalkSummary, schema: beanstalkSchema }].map(
-    ({ summary, schema }) => ({ ...summary, schema, namePath: '/name' }),
-  ),
+  offlineKinds: [
+    ...FLAVOURS,
+    { summary: beanstalkSummary, schema: beanstalkSchema },
+    ...FLAVOURS.map(({ cluster }) => cluster),
+    ...ELASTIGROUPS,
+  ].map(({ summary, schema }) => ({ ...summary, schema, namePath: '/name' })),
+  parentKinds: Object.fromEntries(FLAVOURS.map(({ summary, cluster }) => [summary.id, cluster.summary.id])),
   code,
   sandbox,
 };

@@ -35,7 +35,16 @@ export function queryOf(schema: Schema | undefined, options: JsonObject): Record
 }
 
 /** What Spot acts on by itself to decide how many nodes run. A roll adds nothing to these. */
-const SCALING = ['/nodeCountLimits', '/resourceLimits', '/capacity', '/autoScale', '/scheduling'];
+const SCALING = [
+  ...['/nodeCountLimits', '/autoScale', '/scheduling'].flatMap((path) => [
+    path,
+    `/virtualNodeGroupTemplate${path}`,
+  ]),
+  '/resourceLimits',
+  '/capacity',
+  '/autoScaler',
+  '/security',
+];
 
 export const needingNoRoll = (options: JsonObject, tags: Pointer): Pointer[] =>
   options.autoApplyTags === true ? [...SCALING, tags] : SCALING;

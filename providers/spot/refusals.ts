@@ -21,7 +21,7 @@ const NOT_FOUND = new Set([
   'GROUP_DOESNT_EXIST',
 ]);
 const WRONG_STATE = new Set(['CLUSTER_HAS_NO_ACTIVE_INSTANCES', 'CANT_ROLL_CAPACITY_BELOW_MINIMUM']);
-const WRAPPERS = new Set(['virtualNodeGroup', 'launchSpec', 'group', 'roll']);
+const WRAPPERS = new Set(['virtualNodeGroup', 'launchSpec', 'cluster', 'group', 'roll']);
 /** Their keys may hold dots, so the rest of a dotted path is one key. */
 const MAPS = new Set(['labels', 'tags']);
 

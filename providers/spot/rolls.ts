@@ -22,7 +22,7 @@ export const STOP_ROLL: Action = {
   name: 'stop-roll',
   title: 'Stop roll',
   effect:
-    'No further batch starts. Nodes that were already replaced stay, so the group may be a mix of old and new.',
+    'No further batch starts. Nodes that were already replaced stay, so there may be a mix of old and new.',
   impact: 'none',
   parameters: block('Roll', '', { rollId: text('Roll', '', { minLength: 1 }) }, { required: ['rollId'] }),
 };
@@ -141,10 +141,7 @@ export function prepareStop(
 ): Prepared<ActionResult> {
   const rollId = textAt(parameters, '/rollId') ?? '';
   if (!rolls.some((roll) => roll.id === rollId && isRunning(roll))) {
-    throw new ProviderError(
-      'conflict',
-      `This group has no running roll "${rollId}". It may just have ended.`,
-    );
+    throw new ProviderError('conflict', `It has no running roll "${rollId}". It may just have ended.`);
   }
   const request = requestFor(rollId);
   return { request, send: () => client.send(request).then(() => ({ message: 'The roll was stopped.' })) };

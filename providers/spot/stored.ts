@@ -6,7 +6,7 @@ import { documentOf, textAt } from './wire.ts';
 /** What every kind reads from an item in the same way. */
 export function identify(item: JsonObject): Omit<Stored, 'parent' | 'status' | 'facts'> {
   const id = textAt(item, '/id');
-  if (!id) throw new ProviderError('bad-reply', 'Spot returned a group without an id.');
+  if (!id) throw new ProviderError('bad-reply', 'Spot returned an item without an id.');
   return {
     id,
     name: textAt(item, '/name') || id,

@@ -3,7 +3,9 @@ import { getAt, setAt, type Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { strings } from '../kit/facts.ts';
 
-const ARCHITECTURES = '/vmSizes/filters/architectures';
+const ARCHITECTURES = ['', '/virtualNodeGroupTemplate'].map(
+  (root) => `${root}/vmSizes/filters/architectures`,
+);
 const SERVER_OWNED = ['id', 'oceanId', 'createdAt', 'updatedAt'];
 
 export function textAt(item: Json | undefined, pointer: Pointer): string | undefined {
@@ -22,15 +24,15 @@ export function objectsAt(item: Json | undefined, pointer: Pointer): JsonObject[
 }
 
 /** The editable part of what Spot holds. A null is unset, and so is a block that holds only nulls. */
-export const documentOf = (item: JsonObject): JsonObject => withUpperCaseArchitectures(setPart(item));
+export const documentOf = (item: JsonObject): JsonObject => ARCHITECTURES.reduce(inUpperCase, setPart(item));
 
 export const setPart = (item: JsonObject): JsonObject => withoutNulls(withoutCleared(writable(item)));
 
 /** Spot's manual writes an AKS group's architectures in lower case, and its API wants them in upper case. */
-function withUpperCaseArchitectures(document: JsonObject): JsonObject {
-  const stated = strings(getAt(document, ARCHITECTURES));
+function inUpperCase(document: JsonObject, path: Pointer): JsonObject {
+  const stated = strings(getAt(document, path));
   if (stated.length === 0) return document;
-  return setAt(document, ARCHITECTURES, [...new Set(stated.map((name) => name.toUpperCase()))]);
+  return setAt(document, path, [...new Set(stated.map((name) => name.toUpperCase()))]);
 }
 
 export const writable = (document: JsonObject): JsonObject => omit(document, SERVER_OWNED);

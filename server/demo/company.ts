@@ -59,10 +59,10 @@ export const company = (): DemoEstate => ({
     cluster('shop', 'staging', 'shop-staging'),
     cluster('platform', 'prod', `cloudfleet/*/${PRODUCTION}`),
     cluster('platform', 'staging', `cloudfleet/*/${STAGING}`),
-    cluster('storefront', 'prod', 'spot/*/o-a1c5e001', `castai/*/${AKS}`),
+    cluster('storefront', 'prod', 'spot/*/o-a1c5e001', `castai/*/${AKS}`, 'spot/azure-group/-'),
     cluster('storefront', 'staging', 'spot/*/o-a1c5e002'),
     cluster('data', 'prod', 'spot/*/o-e45a0001'),
-    cluster('analytics', 'prod', 'spot/*/o-9ce00001', `castai/*/${GKE}`),
-    cluster('billing', 'prod', 'spot/*/o-ec5a0001', 'spot/beanstalk-group/-'),
+    cluster('analytics', 'prod', 'spot/*/o-9ce00001', `castai/*/${GKE}`, 'spot/gcp-group/-'),
+    cluster('billing', 'prod', 'spot/*/o-ec5a0001', 'spot/beanstalk-group/-', 'spot/aws-group/-'),
   ],
 });

@@ -55,11 +55,14 @@ test(
     const addresses = company.map(addressPath);
 
     const moved = basic.filter((each) => !addresses.includes(addressPath(each)));
-    expect(moved.map(({ name }): string => name).toSorted()).toEqual(
+    // Spot's faulty groups need an Ocean cluster, and have a copy of the company's.
+    expect([...moved.map(({ name }): string => name), 'aks-staging'].toSorted()).toEqual(
       faults.map(({ name }): string => name).toSorted(),
     );
     expect(
-      moved.filter(({ name, parentName }) => !name.startsWith('fault-') && parentName !== 'drills'),
+      moved.filter(
+        ({ name, parentName }) => !name.startsWith('fault-') && !['drills', 'trial-eks'].includes(parentName),
+      ),
     ).toEqual([]);
     expect(company.filter(({ name }) => name.startsWith('fault-'))).toEqual([]);
     expect(new Set(company.map(({ kind }) => kind))).toEqual(new Set(basic.map(({ kind }) => kind)));

@@ -40,6 +40,8 @@ interface Placed {
 export interface Attribute extends Placed {
   sort: 'attribute';
   codec?: Codec;
+  /** For a secret that its block can do without: it becomes a variable only where it is set. */
+  optional?: boolean;
 }
 
 /** An object on the wire. */
@@ -60,6 +62,8 @@ export interface Blocks extends Placed {
   keyName?: string;
   /** Terraform takes `name = [{…}]` in place of repeated blocks. */
   asAttribute?: boolean;
+  /** Code holds only the first item, which Pulumi has as an object. */
+  single?: boolean;
 }
 
 /** Something that only the vendor's tools act on. An import names it and gives the reason. */

@@ -6,7 +6,8 @@ import type { Schema } from '#core/schema/types.ts';
 import { ProviderError } from '../../kit/errors.ts';
 import { block, text } from '../../kit/schema.ts';
 import type { SpotClient } from '../client.ts';
-import { awsRegion, beanstalkSchema } from '../schemas/beanstalk/index.ts';
+import { awsRegion } from '../schemas/aws/ec2.ts';
+import { beanstalkSchema } from '../schemas/beanstalk/index.ts';
 import { documentOf, textAt, writable } from '../wire.ts';
 import { ENVIRONMENT_ID, GROUPS } from './paths.ts';
 

@@ -4,7 +4,7 @@ import { at, attribute, block, blocks, ignored, same, type Body } from '../../ki
 import { headroomsAndTasks, kubernetesLaunchSpec, pair, sizeFilters, taint } from './common.ts';
 
 /** One string in code; on the wire, `{arn}` or `{name}`. */
-const instanceProfile: Codec = {
+export const instanceProfile: Codec = {
   toCode: (wire) => (isObject(wire) ? (wire.arn ?? wire.name) : undefined),
   fromCode: (code) =>
     code === ''
@@ -22,12 +22,14 @@ const userData: Codec = {
   },
 };
 
+export const script = attribute({ codec: userData });
+
 const dynamicSize = block(same('base_size', 'resource', 'size_per_resource_unit'));
 
 const machine = (moreEbs: Body): Body => ({
   ...same('name', 'image_id', 'instance_types', 'preferred_spot_types', 'subnet_ids', 'restrict_scale_down'),
   iam_instance_profile: attribute({ codec: instanceProfile }),
-  user_data: attribute({ codec: userData }),
+  user_data: script,
   images: blocks({ image_id: at('/id') }),
   tags: blocks({ key: at('/tagKey'), value: at('/tagValue') }),
   block_device_mappings: blocks({

@@ -1,5 +1,6 @@
 import { blankIsUnset, quoted } from '../../kit/code/codecs.ts';
 import { at, attribute, block, blocks, ignored, same, type Body } from '../../kit/code/mapping.ts';
+import { capacity } from './common.ts';
 
 const BEANSTALK = '/thirdPartiesIntegration/elasticBeanstalk';
 
@@ -21,9 +22,7 @@ export const beanstalkBody: Body = {
   // In the reference, yet missing from the Pulumi package that is generated from the provider: read, never written.
   description: attribute({ codec: { toCode: () => undefined, fromCode: (code) => code } }),
   product: at('/compute/product'),
-  min_size: at('/capacity/minimum'),
-  max_size: at('/capacity/maximum'),
-  desired_capacity: at('/capacity/target'),
+  ...capacity,
   instance_types_spot: attribute({ path: '/compute/instanceTypes/spot', pulumi: 'instanceTypesSpots' }),
   beanstalk_environment_id: at(`${BEANSTALK}/environmentId`),
   beanstalk_environment_name: ignored("it is never stored; give the environment's id"),

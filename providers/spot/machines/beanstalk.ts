@@ -2,7 +2,8 @@ import type { JsonObject } from '#core/json.ts';
 import type { MachineQuery } from '#core/machines/query.ts';
 import type { Pointer } from '#core/pointer.ts';
 import { Fields, GPUS, MEMORY_GIB, VCPUS, type Quantity } from '../../catalog/fields.ts';
-import { inRegion, spotShare } from './shared.ts';
+import { elastigroupShare } from './elastigroups.ts';
+import { inRegion } from './shared.ts';
 
 const required = (path: string): Pointer => `/compute/instanceTypes/resourceRequirements/${path}`;
 
@@ -10,7 +11,6 @@ export function beanstalkMachines(group: JsonObject): MachineQuery {
   const fields = new Fields(group);
   const range = (quantity: Quantity, name: string) =>
     fields.bounds(quantity, required(`${name}/minimum`), required(`${name}/maximum`));
-  const share = spotShare(fields, '/strategy/risk', '/strategy/fallbackToOd');
   const product = fields.value('/compute/product');
   const isPlainLinux = typeof product !== 'string' || product.startsWith('Linux/UNIX');
   return {
@@ -27,10 +27,7 @@ export function beanstalkMachines(group: JsonObject): MachineQuery {
       ...range(VCPUS, 'requiredVCpu'),
       ...range(MEMORY_GIB, 'requiredMemory'),
       ...range(GPUS, 'requiredGpu'),
-      // A fixed number of on-demand instances stands in place of a share.
-      fields.value('/strategy/onDemandCount') === undefined
-        ? share
-        : { ...share, write: undefined, spotPercent: undefined },
+      elastigroupShare(fields, '/strategy/risk'),
     ],
     notApplied: fields.unapplied({
       [required('excludedInstanceFamilies')]: 'Excluded families',

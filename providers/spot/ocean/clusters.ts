@@ -10,7 +10,7 @@ export interface Clusters {
   list(): Promise<IdentifiedParent[]>;
   /** The cluster as the last list gave it. */
   listed(id: string): JsonObject | undefined;
-  /** The cluster as Spot holds it, at most a few seconds old. */
+  /** The cluster as Spot holds it, at most a few seconds old, and read since our last write. */
   get(id: string): Promise<JsonObject>;
   /** The instance types that Spot finds for some filters. It saves nothing. Not served for AKS. */
   simulate(id: string, filters: JsonObject): Promise<string[]>;
@@ -20,7 +20,7 @@ export interface Clusters {
 const FRESH_MS = 15_000;
 
 export function clustersOf(client: SpotClient, { base, location }: Flavour): Clusters {
-  const recent = new Map<string, { cluster: JsonObject; at: number }>();
+  const recent = new Map<string, { cluster: JsonObject; at: number; writes: number }>();
   let listed = new Map<string | undefined, JsonObject>();
   return {
     listed: (id) => listed.get(id),
@@ -41,9 +41,10 @@ export function clustersOf(client: SpotClient, { base, location }: Flavour): Clu
     },
     async get(id) {
       const known = recent.get(id);
-      if (known && Date.now() - known.at < FRESH_MS) return known.cluster;
+      if (known?.writes === client.writes() && Date.now() - known.at < FRESH_MS) return known.cluster;
+      const writes = client.writes();
       const cluster = await client.get([...base, 'cluster', id]);
-      recent.set(id, { cluster, at: Date.now() });
+      recent.set(id, { cluster, at: Date.now(), writes });
       return cluster;
     },
     async simulate(id, filters) {

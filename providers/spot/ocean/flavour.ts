@@ -1,13 +1,26 @@
-import type { KindSummary } from '#core/api/kinds.ts';
+import type { KindSummary, Starter } from '#core/api/kinds.ts';
 import type { Fact } from '#core/api/resources.ts';
 import type { JsonObject } from '#core/json.ts';
 import type { Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
+import type { RequestParts } from '../client.ts';
+
+/** All that sets one kind of Ocean cluster apart from the others. */
+export interface ClusterFlavour {
+  summary: KindSummary;
+  schema: Schema;
+  facts: (document: JsonObject) => Fact[];
+  options?: { update: Schema };
+  /** Spot can draft it from the cloud's own cluster, at `cluster/ROUTE/import`. */
+  importer?: { route: string; starter: Starter; request(parameters: JsonObject): RequestParts };
+}
 
 /** All that sets one kind of virtual node group apart from the others. */
 export interface Flavour {
   summary: KindSummary;
   schema: Schema;
+  /** What its groups belong to, and inherit from. */
+  cluster: ClusterFlavour;
   /** The path under which Spot serves its clusters and groups. */
   base: string[];
   /** The groups' path segment, which also wraps a request's body. */

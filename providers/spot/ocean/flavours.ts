@@ -9,6 +9,7 @@ import { aksSchema } from '../schemas/aks/index.ts';
 import { awsSchema } from '../schemas/aws/index.ts';
 import { ecsSchema } from '../schemas/ecs.ts';
 import { gkeSchema } from '../schemas/gke.ts';
+import { aksCluster, awsCluster, ecsCluster, gkeCluster } from './cluster-flavours.ts';
 import type { Flavour } from './flavour.ts';
 
 const aks: Flavour = {
@@ -20,6 +21,7 @@ const aks: Flavour = {
     parentTitle: 'Cluster',
   },
   schema: aksSchema,
+  cluster: aksCluster,
   base: ['ocean', 'azure', 'np'],
   collection: 'virtualNodeGroup',
   location: '/aks/region',
@@ -65,6 +67,7 @@ const aws: Flavour = {
     parentTitle: 'Cluster',
   },
   schema: awsSchema,
+  cluster: awsCluster,
   base: ['ocean', 'aws', 'k8s'],
   collection: 'launchSpec',
   location: '/region',
@@ -103,6 +106,7 @@ const gke: Flavour = {
     parentTitle: 'Cluster',
   },
   schema: gkeSchema,
+  cluster: gkeCluster,
   base: ['ocean', 'gcp', 'k8s'],
   collection: 'launchSpec',
   location: '/gke/masterLocation',
@@ -134,6 +138,7 @@ const ecs: Flavour = {
     parentTitle: 'Cluster',
   },
   schema: ecsSchema,
+  cluster: ecsCluster,
   base: ['ocean', 'aws', 'ecs'],
   collection: 'launchSpec',
   location: '/region',

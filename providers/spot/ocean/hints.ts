@@ -1,27 +1,29 @@
 import type { Hint } from '#core/api/kinds.ts';
 import type { Issue } from '#core/issue.ts';
 import { isObject, own, type Json, type JsonObject } from '#core/json.ts';
-import { getAt, setAt, type Pointer } from '#core/pointer.ts';
+import { childPointer, getAt, setAt, type Pointer } from '#core/pointer.ts';
 import { childNode, holdsHidden, nodeAt, type SchemaNode } from '#core/schema-node.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { strings } from '../../kit/facts.ts';
 import { documentOf } from '../wire.ts';
 import type { Flavour } from './flavour.ts';
 
-type Setting = [field: SchemaNode, value: Json];
+type Setting = [field: SchemaNode, value: Json, source: Pointer];
 
-function settingsUnder(node: SchemaNode, value: Json | undefined): Setting[] {
+function settingsUnder(node: SchemaNode, value: Json | undefined, source: Pointer): Setting[] {
   if (node.schema === undefined || value === undefined) return [];
   if (node.schema.properties && isObject(value)) {
-    return Object.entries(value).flatMap(([key, child]) => settingsUnder(childNode(node, key), child));
+    return Object.entries(value).flatMap(([key, child]) =>
+      settingsUnder(childNode(node, key), child, childPointer(source, key)),
+    );
   }
-  return [[node, value]];
+  return [[node, value, source]];
 }
 
 function inheritedSettings({ schema, inherits }: Flavour, cluster: JsonObject): Setting[] {
   const settings = documentOf(cluster);
   return Object.entries(inherits).flatMap(([field, source]) =>
-    settingsUnder(nodeAt(schema, field), getAt(settings, source)),
+    settingsUnder(nodeAt(schema, field), getAt(settings, source), source),
   );
 }
 
@@ -30,7 +32,7 @@ export function inheritedHints(flavour: Flavour, cluster: JsonObject): Record<Po
   return Object.fromEntries(
     inheritedSettings(flavour, cluster)
       .filter(([node]) => !holdsHidden(node, 'sensitive'))
-      .map(([{ path }, value]) => [path, { value, source: 'from the cluster' }]),
+      .map(([{ path }, value, sourcePath]) => [path, { value, source: 'from the cluster', sourcePath }]),
   );
 }
 

@@ -102,7 +102,11 @@ describe('hints', () => {
     [ORDER_QUEUE, '/imageId', 'ami-0ec5a0001c0de0001'],
   ])('come from the cluster: %s %s', async (group, pointer, value) => {
     const { kind, parent } = await open(group);
-    expect((await kind.describe(parent)).hints[pointer]).toEqual({ value, source: 'from the cluster' });
+    expect((await kind.describe(parent)).hints[pointer]).toEqual({
+      value,
+      source: 'from the cluster',
+      sourcePath: expect.stringMatching(`.${pointer}$`),
+    });
   });
 
   it.each([

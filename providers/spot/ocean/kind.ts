@@ -16,7 +16,7 @@ import { clustersOf } from './clusters.ts';
 import type { Flavour } from './flavour.ts';
 import { clashesWithCluster, inheritedDocument, inheritedHints, withSuggestions } from './hints.ts';
 import { inheritedEffect } from './inherited.ts';
-import { groupNodes } from './nodes.ts';
+import { groupNodes, type NodeLists } from './nodes.ts';
 import { oceanRolls } from './rolls.ts';
 
 type Form = Pick<KindDescription, 'schema' | 'hints'>;
@@ -44,7 +44,7 @@ function deleteEffect(flavour: Flavour, options: JsonObject): Prepared<unknown>[
 }
 
 /** The one adapter behind every kind of virtual node group. */
-export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
+export function oceanKind(client: SpotClient, flavour: Flavour, nodesIn: NodeLists): Kind {
   const { summary, schema, collection, options: optionSchemas } = flavour;
   const groups = [...flavour.base, collection];
   const clusters = clustersOf(client, flavour);
@@ -145,7 +145,7 @@ export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
       };
     },
 
-    ...groupNodes(client, flavour),
+    ...groupNodes(client, flavour, nodesIn),
     ...rolls,
 
     async start(parent, _starter, parameters) {

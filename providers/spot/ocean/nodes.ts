@@ -20,15 +20,22 @@ export async function nodesOf(client: SpotClient, flavour: Flavour, group: Store
   return items.map(nodeOf);
 }
 
-/** One list of an Ocean cluster serves all its groups, since each node names its own. */
-export function groupNodes(client: SpotClient, flavour: Flavour): Pick<Kind, 'nodes' | 'nodeSource'> {
-  const nodesIn = sharedNodeList(client, async (cluster) =>
+export type NodeLists = (cluster: string) => Promise<{ group: string | undefined; node: Node }[]>;
+
+/** One list of an Ocean cluster serves it and all its groups, since each node names its own. */
+export const nodeListsOf = (client: SpotClient, flavour: Flavour): NodeLists =>
+  sharedNodeList(client, async (cluster) =>
     (await client.list(pathOf(flavour, cluster))).map((item) => ({
       group: textAt(item, `/${flavour.nodes.filter}`),
       node: nodeOf(item),
     })),
   );
 
+export function groupNodes(
+  client: SpotClient,
+  flavour: Flavour,
+  nodesIn: NodeLists,
+): Pick<Kind, 'nodes' | 'nodeSource'> {
   async function shareOf(current: Stored): Promise<Node[]> {
     const all = await nodesIn(current.parent);
     // The specification makes the field optional. Where no node has it, only Spot's filter can tell them apart.

@@ -33,12 +33,11 @@ const SETTINGS: Record<Flavour['rollSettings'][number], Schema> = {
   disableLaunchSpecAutoScaling: flag("Pause the group's scaling meanwhile"),
 };
 
-function rollAction({ rollSettings }: Flavour): Action & { parameters: Schema } {
+function rollAction(rollSettings: Flavour['rollSettings'], effect: string): Action & { parameters: Schema } {
   return {
     name: 'roll',
     title: 'Roll nodes',
-    effect:
-      'Replaces every node of this group, batch by batch, with one that has the saved settings. Other groups are not touched.',
+    effect,
     impact: 'replaces-nodes',
     appliesChanges: true,
     parameters: block('Roll', '', {
@@ -59,80 +58,126 @@ function rollAction({ rollSettings }: Flavour): Action & { parameters: Schema } 
 
 type Rolls = Required<Pick<Kind, 'activity' | 'prepareAction'>> & { actions: Action[] };
 
-export function oceanRolls(client: SpotClient, flavour: Flavour): Rolls {
-  const action = rollAction(flavour);
-  const isAks = flavour.collection === 'virtualNodeGroup';
-  const pathOf = ({ parent }: Stored): string[] => [...flavour.base, 'cluster', parent, 'roll'];
-  /** An AKS roll does not name its groups, and its nodes are gone once it ends, so we remember whose it was. */
-  const known = new Set<string>();
-  const keyOf = (rollId: string | undefined, group: Stored): string => `${rollId} ${group.id}`;
+const isAks = ({ collection }: Flavour): boolean => collection === 'virtualNodeGroup';
+const rollsPath = ({ base }: Flavour, cluster: string): string[] => [...base, 'cluster', cluster, 'roll'];
 
-  async function isOwn(roll: JsonObject, group: Stored): Promise<boolean> {
-    const key = keyOf(textAt(roll, '/id'), group);
-    const named = strings(roll.launchSpecIds ?? roll.vngIds);
-    if (named.length > 0) return named.includes(group.id);
-    if (known.has(key)) return true;
-    if (roll.scope !== 'Vng' || !isRunning(roll)) return false;
-    const nodes = new Set((await nodesOf(client, flavour, group)).map(({ name }) => name));
-    if (stepsOf(roll).some(({ name }) => nodes.has(name))) known.add(key);
-    return known.has(key);
-  }
+/** What sets the rolls of a group apart from those of its whole cluster. */
+interface Target {
+  action: Action & { parameters: Schema };
+  clusterOf(current: Stored): string;
+  /** A roll without a scope replaces every node in the cluster. */
+  scopeOf(current: Stored): JsonObject;
+  isOwn(roll: JsonObject, current: Stored): boolean | Promise<boolean>;
+  onStarted?(rollId: string, current: Stored): void;
+  /** Rolls of others that reach its nodes too. */
+  alsoShown?(all: JsonObject[]): Operation[];
+}
 
-  async function rollsAround(group: Stored): Promise<{ all: JsonObject[]; own: JsonObject[] }> {
-    const all = await client.list(pathOf(group));
-    const owned = await Promise.all(all.map((roll) => isOwn(roll, group)));
+function rollsOf(client: SpotClient, flavour: Flavour, target: Target): Rolls {
+  const { action } = target;
+  const pathOf = (current: Stored): string[] => rollsPath(flavour, target.clusterOf(current));
+
+  async function rollsAround(current: Stored): Promise<{ all: JsonObject[]; own: JsonObject[] }> {
+    const all = await client.list(pathOf(current));
+    const owned = await Promise.all(all.map(async (roll) => target.isOwn(roll, current)));
     return { all, own: all.filter((_, index) => owned[index]) };
   }
 
-  function rollBody(group: Stored, parameters: JsonObject): JsonObject {
+  function rollBody(current: Stored, parameters: JsonObject): JsonObject {
     const settings = {
       batchSizePercentage: BATCH_SIZE,
       // On AWS and GKE, Spot ignores disruption budgets unless it is told otherwise.
       ...(flavour.rollSettings.includes('respectPdb') && { respectPdb: true }),
       ...declaredPart(action.parameters, parameters),
+      ...target.scopeOf(current),
     };
-    // A roll without a scope replaces every node in the cluster.
-    return isAks ? { ...settings, vngIds: [group.id] } : { roll: { ...settings, launchSpecIds: [group.id] } };
+    return isAks(flavour) ? settings : { roll: settings };
   }
 
   return {
     actions: [action],
 
-    async activity(group) {
-      const { all, own } = await rollsAround(group);
-      const clusterWide = all
-        .filter((roll) => roll.scope === 'Cluster' && isRunning(roll))
-        .map((roll): Operation => ({
-          ...operationOf(roll),
-          title: 'Roll of the whole cluster',
-          steps: [],
-          stop: undefined,
-        }));
+    async activity(current) {
+      const { all, own } = await rollsAround(current);
       return {
         actions: [
           { ...action, denied: whyBusy(all, 'cluster') },
           ...(own.some(isRunning) ? [STOP_ROLL] : []),
         ],
-        operations: [...clusterWide, ...latest(own).map(operationOf)],
+        operations: [...(target.alsoShown?.(all) ?? []), ...latest(own).map(operationOf)],
       };
     },
 
-    async prepareAction(group, name, parameters) {
-      const path = pathOf(group);
+    async prepareAction(current, name, parameters) {
+      const path = pathOf(current);
       if (name === STOP_ROLL.name) {
-        return prepareStop(client, (await rollsAround(group)).own, parameters, (id) =>
-          isAks
+        return prepareStop(client, (await rollsAround(current)).own, parameters, (id) =>
+          isAks(flavour)
             ? client.request('PUT', [...path, id, 'stop'])
             : client.request('PUT', [...path, id], { body: STOPPED }),
         );
       }
       if (name !== action.name) throw new ProviderError('not-found', `There is no action "${name}".`);
-      const request = client.request('POST', path, { body: rollBody(group, parameters) });
+      const request = client.request('POST', path, { body: rollBody(current, parameters) });
       return prepareRoll(
         request,
-        async () => void known.add(keyOf(await client.create(request), group)),
+        async () => {
+          const rollId = await client.create(request);
+          target.onStarted?.(rollId, current);
+        },
         async () => whyBusy(await client.list(path), 'cluster'),
       );
     },
   };
 }
+
+export function oceanRolls(client: SpotClient, flavour: Flavour): Rolls {
+  /** An AKS roll does not name its groups, and its nodes are gone once it ends, so we remember whose it was. */
+  const known = new Set<string>();
+  const keyOf = (rollId: string | undefined, group: Stored): string => `${rollId} ${group.id}`;
+
+  return rollsOf(client, flavour, {
+    action: rollAction(
+      flavour.rollSettings,
+      'Replaces every node of this group, batch by batch, with one that has the saved settings. Other groups are not touched.',
+    ),
+    clusterOf: ({ parent }) => parent,
+    scopeOf: ({ id }) => ({ [isAks(flavour) ? 'vngIds' : 'launchSpecIds']: [id] }),
+    onStarted: (rollId, group) => known.add(keyOf(rollId, group)),
+
+    async isOwn(roll, group) {
+      const key = keyOf(textAt(roll, '/id'), group);
+      const named = strings(roll.launchSpecIds ?? roll.vngIds);
+      if (named.length > 0) return named.includes(group.id);
+      if (known.has(key)) return true;
+      if (roll.scope !== 'Vng' || !isRunning(roll)) return false;
+      const nodes = new Set((await nodesOf(client, flavour, group)).map(({ name }) => name));
+      if (stepsOf(roll).some(({ name }) => nodes.has(name))) known.add(key);
+      return known.has(key);
+    },
+
+    alsoShown: (all) =>
+      all
+        .filter((roll) => roll.scope === 'Cluster' && isRunning(roll))
+        .map((roll) => ({
+          ...operationOf(roll),
+          title: 'Roll of the whole cluster',
+          steps: [],
+          stop: undefined,
+        })),
+  });
+}
+
+const SCOPES = ['launchSpecIds', 'vngIds', 'instanceIds', 'instanceNames'];
+
+export const clusterRolls = (client: SpotClient, flavour: Flavour): Rolls =>
+  rollsOf(client, flavour, {
+    action: rollAction(
+      flavour.rollSettings.filter((name) => name !== 'disableLaunchSpecAutoScaling'),
+      'Replaces every node of the cluster, in all its groups, batch by batch, with one that has the saved settings.',
+    ),
+    clusterOf: ({ id }) => id,
+    scopeOf: () => ({}),
+    isOwn: (roll) =>
+      roll.scope ? roll.scope === 'Cluster' : SCOPES.every((key) => strings(roll[key]).length === 0),
+  });

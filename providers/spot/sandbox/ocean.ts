@@ -74,10 +74,6 @@ export function oceanHandlers(route: Route, vault: Vault, flavour: Flavour): Req
   }
 
   return [
-    route('get', `${base}/cluster`, ({ state }) =>
-      state.clusters.filter((cluster) => cluster.kind === kind).map(({ item }) => item),
-    ),
-    route('get', `${base}/cluster/:oceanId`, (call) => [clusterOf(call).item]),
     route('get', `${base}/cluster/:oceanId/${nodes.route}`, (call) => {
       const [cluster, only] = [clusterOf(call), call.parameter(nodes.filter)];
       return groupsIn(call.state, cluster)

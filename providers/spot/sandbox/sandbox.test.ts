@@ -50,7 +50,8 @@ describe('the sandbox', () => {
     expect((await read()).document.compute.launchSpecification.userData).toBe(userData);
     expect(JSON.stringify(sandbox.store.state())).not.toMatch(new RegExp(`planted|${userData}`));
 
-    const restarted = (await connectToSandbox(spot, sandbox.store).kinds()).at(-1);
+    const kinds = await connectToSandbox(spot, sandbox.store).kinds();
+    const restarted = kinds.find(({ summary }) => summary.id === 'beanstalk-group');
     const { document } = await restarted.read('-', BILLING[2]);
     expect(atob(document.compute.launchSpecification.userData)).toMatch(/forgets/);
   });

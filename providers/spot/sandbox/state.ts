@@ -16,6 +16,8 @@ export type Group = {
   machines: Machine[];
   /** A Beanstalk group's maintenance status. */
   maintenance?: string;
+  /** An AWS Elastigroup's. */
+  suspensions?: { name: string; expiresAt: string | null }[];
 };
 
 export type Cluster = {

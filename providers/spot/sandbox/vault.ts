@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { JsonObject } from '#core/json.ts';
+import type { Json, JsonObject } from '#core/json.ts';
 import type { Pointer } from '#core/pointer.ts';
 import { nodeAt, rootNode } from '#core/schema-node.ts';
 import type { Schema } from '#core/schema/types.ts';
@@ -22,26 +22,27 @@ export interface Vault {
 const mapHidden = (
   schema: Schema,
   item: JsonObject,
-  change: (text: string, path: Pointer) => string,
+  change: (value: Json, path: Pointer) => Json,
 ): JsonObject =>
   replaceHidden(rootNode(schema), item, 'sensitive', (value, path) =>
-    typeof value === 'string' ? change(value, path) : value,
+    value === undefined || value === null ? value : change(value, path),
   );
 
 export function createVault(): Vault {
-  const kept = new Map<string, string>();
+  const kept = new Map<string, Json>();
   return {
     deposit: (schema, item) =>
-      mapHidden(schema, item, (text) => {
+      mapHidden(schema, item, (value) => {
         const reference = REFERENCE + randomUUID();
-        kept.set(reference, text);
+        kept.set(reference, value);
         return reference;
       }),
     withdraw: (schema, item) =>
-      mapHidden(schema, item, (text, path) => {
-        if (!text.startsWith(REFERENCE)) return text;
-        const encoded = nodeAt(schema, path).schema?.['x-ui']?.encoding === 'base64';
-        return kept.get(text) ?? (encoded ? btoa(FORGOTTEN) : FORGOTTEN);
+      mapHidden(schema, item, (value, path) => {
+        if (typeof value !== 'string' || !value.startsWith(REFERENCE)) return value;
+        const { type, 'x-ui': ui } = nodeAt(schema, path).schema ?? {};
+        if (type === 'object') return kept.get(value) ?? {};
+        return kept.get(value) ?? (ui?.encoding === 'base64' ? btoa(FORGOTTEN) : FORGOTTEN);
       }),
   };
 }

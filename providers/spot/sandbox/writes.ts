@@ -7,7 +7,6 @@ import { celRules } from '#core/validation/cel/rules.ts';
 import { createValidator } from '#core/validation/validate.ts';
 import { setPart } from '../wire.ts';
 import { invalid, Refusal, refusal, refuse, type SpotError } from './api.ts';
-import type { Group } from './state.ts';
 import type { Vault } from './vault.ts';
 
 /** Spot's update: objects merge, lists and maps are replaced, and a null stays in view. */
@@ -54,17 +53,22 @@ function loseReply(name: unknown): void {
   throw new Refusal(HttpResponse.html('<html><title>504 Gateway Time-out</title></html>', { status: 504 }));
 }
 
+/** A group or a cluster. */
+interface Held {
+  item: JsonObject;
+}
+
 export interface Writer {
-  view(group: Group): JsonObject;
+  view(group: Held): JsonObject;
   /** Checks `sent`, then adds it to `groups` as the item of `group`, beside the keys that it already has. */
-  create(groups: Group[], group: Group, sent: JsonObject): JsonObject;
-  update(group: Group, sent: JsonObject): JsonObject;
+  create<Sort extends Held>(groups: Sort[], group: Sort, sent: JsonObject): JsonObject;
+  update(group: Held, sent: JsonObject): JsonObject;
 }
 
 /** Writes of one kind, refused as Spot refuses them: unknown keys, keys fixed at creation, and broken rules. */
 export function writerFor(schema: Schema, wrapper: string, vault: Vault): Writer {
   let validate: ReturnType<typeof createValidator> | undefined;
-  const view = (group: Group): JsonObject => vault.withdraw(schema, group.item);
+  const view = (group: Held): JsonObject => vault.withdraw(schema, group.item);
 
   function check(sent: JsonObject, result: JsonObject, updating: boolean): void {
     validate ??= createValidator(schema, celRules);

@@ -136,30 +136,30 @@ export const timeWindow = (title: string, description = '', more: More = {}): Sc
     ui: { widget: 'time-window', patternHint: 'Write it like Sat:08:00-Sun:08:00.', ...more.ui },
   });
 
-const SHUTS_DOWN = { note: 'Every node of the group is shut down during these hours.', evicts: true };
-
-export const shutdownHours = (more: More = {}): Schema =>
-  block(
+export function shutdownHours(more: More = {}, place = 'group'): Schema {
+  const shutsDown = { note: `Every node of the ${place} is shut down during these hours.`, evicts: true };
+  return block(
     'Shutdown hours',
-    'Weekly windows, in UTC, during which the group runs no nodes.',
+    `Weekly windows, in UTC, during which the ${place} runs no nodes.`,
     {
       isEnabled: flag(
         'Shut down on a schedule',
         '',
-        impact('running-nodes', { ...SHUTS_DOWN, to: [true], otherwise: 'none' }),
+        impact('running-nodes', { ...shutsDown, to: [true], otherwise: 'none' }),
       ),
       timeWindows: list('Windows', '', timeWindow('Window'), {
         ui: { itemName: 'window' },
-        ...impact('running-nodes', { ...SHUTS_DOWN, when: 'extended', otherwise: 'none' }),
+        ...impact('running-nodes', { ...shutsDown, when: 'extended', otherwise: 'none' }),
       }),
     },
     {
       ui: { widget: 'switched', switch: 'isEnabled' },
       'x-kubernetes-validations': [filledWhenEnabled('timeWindows', 'Add at least one window.')],
-      ...impact('running-nodes', SHUTS_DOWN),
+      ...impact('running-nodes', shutsDown),
       ...more,
     },
   );
+}
 
 interface TaintRules {
   title?: string;

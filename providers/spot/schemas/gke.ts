@@ -1,6 +1,6 @@
 import type { Section } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { familyOptions, gcpMachineTypeOptions } from '../../catalog/options.ts';
+import { familyOptions } from '../../catalog/options.ts';
 import {
   block,
   choice,
@@ -27,6 +27,7 @@ import {
   taints,
 } from './common.ts';
 import { COMMITMENTS, mayReplace, orWhen } from './effects.ts';
+import { machineType } from './gce.ts';
 import {
   headroomTasks,
   maxScaleDownPercentage,
@@ -36,8 +37,6 @@ import {
   sizeFilters,
 } from './launch-spec.ts';
 import { subsetOf } from './rules.ts';
-
-const machineType = suggesting(gcpMachineTypeOptions());
 
 const RETURNS_TO_PREFERRED = { field: '/strategy/revertToPreferred/shouldPerform', is: [true] };
 

@@ -6,6 +6,7 @@ import { assess, gravest } from '#core/impact/assess.ts';
 import { celRules } from '#core/validation/cel/rules.ts';
 import { createValidator } from '#core/validation/validate.ts';
 import { connectToSandbox } from '../../kit/imitation.ts';
+import { fieldsWithoutImpact } from '../../kit/testing/review.ts';
 import { spot } from '../index.ts';
 import {
   BILLING,
@@ -42,6 +43,12 @@ it.each(spot.offlineKinds)('the sections of $id name real fields, and leave none
     sections.flatMap(({ fields }) => fields).filter((pointer) => !fieldAt(schema, pointer).known),
   ).toEqual([]);
   expect(sectionsOf(schema, {}).map(({ title }) => title)).toEqual(sections.map(({ title }) => title));
+});
+
+it.each(spot.offlineKinds)('every field of $id has an impact', ({ id, schema }) => {
+  // A Beanstalk group's other integrations are not drawn.
+  const isDrawn = (path) => id !== 'beanstalk-group' || !path.startsWith('/thirdPartiesIntegration');
+  expect(fieldsWithoutImpact(schema).filter(isDrawn)).toEqual([]);
 });
 
 describe('a rule', () => {

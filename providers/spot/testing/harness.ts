@@ -2,7 +2,7 @@ import { setAt } from '#core/pointer.ts';
 import { recordedSandbox } from '../../kit/testing/recorded.ts';
 import { spot } from '../index.ts';
 
-/** One seeded group of each kind: kind, parent and id. */
+/** One seeded resource of each kind: kind, parent and id. */
 export const STOREFRONT = ['aks-vng', 'o-a1c5e001', 'vng-0a11ce01'] as const;
 export const SEARCH = ['aks-vng', 'o-a1c5e001', 'vng-0a11ce02'] as const;
 export const PREVIEWS = ['aks-vng', 'o-a1c5e002', 'vng-0a11ce04'] as const;
@@ -11,6 +11,13 @@ export const KAFKA = ['aws-vng', 'o-e45a0001', 'ols-e45a0102'] as const;
 export const DASHBOARDS = ['gke-vng', 'o-9ce00001', 'ols-9ce00101'] as const;
 export const ORDER_QUEUE = ['ecs-vng', 'o-ec5a0001', 'ols-ec5a0101'] as const;
 export const BILLING = ['beanstalk-group', '-', 'sig-be4a5701'] as const;
+export const AKS_PRODUCTION = ['aks-cluster', '-', 'o-a1c5e001'] as const;
+export const EKS_DATA = ['aws-cluster', '-', 'o-e45a0001'] as const;
+export const GKE_ANALYTICS = ['gke-cluster', '-', 'o-9ce00001'] as const;
+export const ECS_SERVICES = ['ecs-cluster', '-', 'o-ec5a0001'] as const;
+export const BUILD_AGENTS = ['aws-group', '-', 'sig-c1c1c101'] as const;
+export const TRANSCODERS = ['gcp-group', '-', 'sig-9c900101'] as const;
+export const THUMBNAILERS = ['azure-group', '-', 'sig-a2e00101'] as const;
 
 export const urlTo = (path: string, query = '') =>
   `https://spot.sandbox.invalid${path}?accountId=act-5a4db0c5${query}`;

@@ -1,7 +1,25 @@
-import { BILLING, DASHBOARDS, KAFKA, ORDER_QUEUE, PREVIEWS, SEARCH, SPARK, STOREFRONT } from './harness.ts';
+import {
+  AKS_PRODUCTION,
+  BILLING,
+  BUILD_AGENTS,
+  DASHBOARDS,
+  ECS_SERVICES,
+  EKS_DATA,
+  GKE_ANALYTICS,
+  THUMBNAILERS,
+  TRANSCODERS,
+  KAFKA,
+  ORDER_QUEUE,
+  PREVIEWS,
+  SEARCH,
+  SPARK,
+  STOREFRONT,
+} from './harness.ts';
 
 const BEANSTALK = '/thirdPartiesIntegration/elasticBeanstalk';
 const name = 'billing-portal';
+
+const named = ([what, group, edits, changes]) => ({ what, kind: group[0], group, edits, changes });
 
 /** What is done, to which group, by which edits, and exactly what the request then holds inside its wrapper. */
 export const UPDATES = [
@@ -130,4 +148,67 @@ export const UPDATES = [
       },
     },
   ],
-].map(([what, group, edits, changes]) => ({ what, kind: group[0], group, edits, changes }));
+].map(named);
+
+const LAUNCH = '/compute/launchSpecification';
+const TEMPLATE = '/virtualNodeGroupTemplate';
+const launch = (launchSpecification) => ({ compute: { launchSpecification } });
+
+/** Likewise for Ocean clusters and Elastigroups. */
+export const ACCOUNT_UPDATES = [
+  ['one changed field', EKS_DATA, { [`${LAUNCH}/imageId`]: 'ami-0f1' }, launch({ imageId: 'ami-0f1' })],
+  [
+    'one cleared field',
+    EKS_DATA,
+    { [`${LAUNCH}/rootVolumeSize`]: undefined },
+    launch({ rootVolumeSize: null }),
+  ],
+  [
+    '0 and false',
+    ECS_SERVICES,
+    { '/capacity/minimum': 0, '/strategy/fallbackToOd': false },
+    { capacity: { minimum: 0 }, strategy: { fallbackToOd: false } },
+  ],
+  [
+    'one changed field',
+    GKE_ANALYTICS,
+    { [`${LAUNCH}/rootVolumeType`]: 'pd-ssd' },
+    launch({ rootVolumeType: 'pd-ssd' }),
+  ],
+  [
+    'a whole map',
+    AKS_PRODUCTION,
+    { [`${TEMPLATE}/tags/a`]: 'b' },
+    { virtualNodeGroupTemplate: { tags: { environment: 'production', a: 'b' } } },
+  ],
+  [
+    'a null for each setting of a removed gathering',
+    AKS_PRODUCTION,
+    { [`${TEMPLATE}/nodeCountLimits`]: undefined },
+    { virtualNodeGroupTemplate: { nodeCountLimits: { minCount: null, maxCount: null } } },
+  ],
+  [
+    'its name, and no target',
+    BUILD_AGENTS,
+    { '/capacity/minimum': 0 },
+    { name: 'build-agents', capacity: { minimum: 0 } },
+  ],
+  [
+    'one cleared field',
+    BUILD_AGENTS,
+    { [`${LAUNCH}/userData`]: null },
+    { name: 'build-agents', ...launch({ userData: null }) },
+  ],
+  [
+    '0 and false',
+    TRANSCODERS,
+    { '/capacity/target': 0, '/strategy/fallbackToOd': false },
+    { capacity: { target: 0 }, strategy: { fallbackToOd: false } },
+  ],
+  [
+    'no password beside a user name',
+    THUMBNAILERS,
+    { [`${LAUNCH}/login/userName`]: 'ops' },
+    launch({ login: { userName: 'ops' } }),
+  ],
+].map(named);

@@ -11,6 +11,7 @@ import { canBrowse, canRead, hiddenFrom } from '#server/base/access/caller.ts';
 import { notFound, GatewayError } from '#server/base/gateway-error.ts';
 import { KIND_PATH, route, type Route } from '../route.ts';
 import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
+import { parentResourceOf } from '#server/state/connections/parents.ts';
 import { hasPolicies, type PolicySources } from '#server/work/policies/match.ts';
 import { redactHints } from '#server/base/redaction/resource.ts';
 
@@ -39,7 +40,12 @@ export const kindRoutes = ({ connections, estate, config }: PolicySources): Rout
       // The index knows the cluster.
       const [description] = await Promise.all([describe(parent), estate.look([params.connection])]);
       const { schema, blank } = mayChoose ? description : await describe();
-      const { hints, denied } = description;
+      const { denied } = description;
+      const source = parent === undefined ? undefined : parentResourceOf(connections, { ...params, parent });
+      const resource = source && canRead(caller, source) ? source : undefined;
+      const hints = Object.fromEntries(
+        Object.entries(description.hints).map(([path, hint]) => [path, { ...hint, resource }]),
+      );
       return holdsNoSecret<KindDescription>({
         ...kind.summary,
         ...description,

@@ -36,7 +36,10 @@ test('the overview names what fails, is near a limit, changes or is down', { tim
   expect(changing.items[0].operation).toMatchObject({ title: 'Roll', percent: 20 });
   expect(unhealthy).toMatchObject([{ id: 'faults-outage', health: { state: 'down' }, resources: 0 }]);
 
-  expect(usage.unpricedNodes).toBe(0);
+  // Cluster API's Machines tell no machine type. Every other node has a price.
+  const { body } = await gateway.request('GET', '/api/v1/resources?kind=machinedeployments.cluster.x-k8s.io');
+  expect(body.items).toMatchObject([{ usage: { unpricedNodes: 3 } }]);
+  expect(usage.unpricedNodes).toBe(3);
   expect(costs.map(({ currency }) => currency)).toEqual(['USD', 'EUR']);
   for (const { currency, amount } of usage.monthly)
     expect(costs.find((each) => each.currency === currency).amount).toBeCloseTo(amount, 1);

@@ -23,12 +23,14 @@ const vendors = (connection, parent, name, ...identifiers) => ({
 
 function clustersOf(parts, configured = [], { unread = [], labels = {} } = {}) {
   const ids = [...new Set([...parts.map(({ connection }) => connection), ...unread])];
-  const clusters = new Clusters(new Connections(ids.map((id) => ({ id, labels: labels[id] }))), () =>
-    ids.map((connection) => ({
-      connection,
-      parts: parts.filter((part) => part.connection === connection),
-      isUnread: unread.includes(connection),
-    })),
+  const clusters = new Clusters(
+    new Connections(ids.map((id) => ({ id, labels: labels[id], provider: {} }))),
+    () =>
+      ids.map((connection) => ({
+        connection,
+        parts: parts.filter((part) => part.connection === connection),
+        isUnread: unread.includes(connection),
+      })),
   );
   clusters.configure(
     configured.map((each) => ({ labels: {}, ...each, members: each.members.map(parseScope) })),

@@ -3,7 +3,8 @@ import type { Labels } from '#core/labels.ts';
 import { covers, touches, type Scope } from '#server/base/access/scopes.ts';
 import type { ClusterConfig } from '#server/base/config/clusters.ts';
 import type { Connections } from '../connections/connections.ts';
-import { joinParts, scopeOf, type Part } from './join.ts';
+import { placesUnder } from '../connections/parents.ts';
+import { isClusterless, joinParts, scopeOf, type Part } from './join.ts';
 import { nameGroups, namesOf } from './names.ts';
 
 export interface Cluster {
@@ -28,6 +29,8 @@ export interface Survey {
   parts: Part[];
   /** Its provider has not yet said which clusters it has. */
   isUnread: boolean;
+  /** The kinds whose parents have not been read. */
+  unlisted?: string[];
 }
 
 type Target = Place & Partial<Pick<Address, 'id'>>;
@@ -35,7 +38,10 @@ type Target = Place & Partial<Pick<Address, 'id'>>;
 interface Layout {
   byName: Map<string, Cluster>;
   /** For each connection: the members that can cover it, and the cluster of each parent. */
-  byConnection: Map<string, { members: [Scope, Cluster][]; byParent: Map<string | undefined, Cluster> }>;
+  byConnection: Map<
+    string,
+    { members: [Scope, Cluster][]; byParent: Map<string | undefined, Cluster>; unlisted?: string[] }
+  >;
   unread: string[];
 }
 
@@ -46,13 +52,26 @@ function layOut(surveys: Survey[], configured: ClusterConfig[]): Layout {
     surveys.flatMap(({ parts }) => parts),
     configured,
   );
+  const definitionsIn = (parts: Part[]): Scope[] => parts.flatMap(({ definitions = [] }) => definitions);
   const clusters = [...nameGroups(groups)]
     .map(([name, { configured: entry, parts }]): Cluster => {
       const { labels = {}, members = [] } = entry ?? {};
       const except = configured
         .flatMap((other) => (other === entry ? [] : other.members))
         .filter((member) => parts.some(({ connection, parent }) => touches(member, { connection, parent })));
-      return { name, labels, members, parts, scopes: [...members, ...parts.map(scopeOf)], except };
+      const own = definitionsIn(parts);
+      // They have no parent, so the scopes of another cluster can cover them.
+      const others = parts.some(isClusterless)
+        ? definitionsIn(surveys.flatMap((survey) => survey.parts))
+        : [];
+      return {
+        name,
+        labels,
+        members,
+        parts,
+        scopes: [...members, ...parts.map(scopeOf), ...own],
+        except: [...except, ...others.filter((scope) => !own.includes(scope))],
+      };
     })
     .toSorted((a, b) => collator.compare(a.name, b.name));
 
@@ -60,9 +79,9 @@ function layOut(surveys: Survey[], configured: ClusterConfig[]): Layout {
   const members = clusters.flatMap((cluster) =>
     cluster.members.map((scope): [Scope, Cluster] => [scope, cluster]),
   );
-  for (const { connection } of surveys) {
+  for (const { connection, unlisted } of surveys) {
     const own = members.filter(([scope]) => touches(scope, { connection }));
-    byConnection.set(connection, { members: own, byParent: new Map() });
+    byConnection.set(connection, { members: own, byParent: new Map(), unlisted });
   }
   for (const cluster of clusters)
     for (const { connection, parent } of cluster.parts)
@@ -125,6 +144,9 @@ export class Clusters {
   /** Why `of` may be wrong for now, in words that name nothing else. Whatever relies on a label should then refuse. */
   doubtAbout(target: Target): string | undefined {
     const cluster = this.#clusterAt(target);
+    const { unlisted = [] } = this.#layout.byConnection.get(target.connection) ?? {};
+    const isUnplaced = (place: Place): boolean => unlisted.includes(place.kind) && !this.#clusterAt(place);
+    if (placesUnder(this.#connections, target).some(isUnplaced)) return 'Its cluster has not been read yet.';
     if (cluster && cluster.members.length > 0) return undefined;
     if (!cluster) return 'Its cluster has not been read yet.';
     // Only a join with a configured cluster can bring other labels, and only an identifier can prove one.
@@ -140,6 +162,10 @@ export class Clusters {
   }
 
   #clusterAt(target: Target): Cluster | undefined {
+    // A resource that is a parent goes with its children. One that is still to be created has none.
+    const [children] = placesUnder(this.#connections, target);
+    const ofChildren = children && this.#clusterAt(children);
+    if (ofChildren) return ofChildren;
     const known = this.#layout.byConnection.get(target.connection);
     const listed = known?.members.find(([scope]) => covers(scope, target))?.[1];
     return listed ?? known?.byParent.get(undefined) ?? known?.byParent.get(target.parent);

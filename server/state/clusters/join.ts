@@ -14,6 +14,8 @@ export interface Part {
   name: string;
   detail?: string;
   identifiers: string[];
+  /** Where the parent is a resource too: that resource. */
+  definitions?: Scope[];
 }
 
 /** The parts that are one cluster. */

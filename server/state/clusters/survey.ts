@@ -1,4 +1,5 @@
 import { NO_PARENT } from '#core/address.ts';
+import { own } from '#core/json.ts';
 import type { OpenConnection } from '../connections/connections.ts';
 import type { ConnectionIndex } from '../estate/connection-index.ts';
 import type { Survey } from './clusters.ts';
@@ -25,8 +26,11 @@ export function surveyOf(
     for (const { id: parent, name, detail, identifiers = [] } of parents?.values() ?? []) {
       const title = parent === NO_PARENT ? connection : name;
       const part = parts.get(parent) ?? { ...common, parent, kinds: [], name: title, detail, identifiers };
-      parts.set(parent, { ...part, kinds: [...part.kinds, summary.id] });
+      const definedBy = own(provider.parentKinds, summary.id);
+      const definition = definedBy && { definitions: [[connection, definedBy, NO_PARENT, parent]] };
+      parts.set(parent, { ...part, kinds: [...part.kinds, summary.id], ...definition });
     }
   }
-  return { connection, parts: [...parts.values()], isUnread: kinds.every(({ parents }) => !parents) };
+  const unlisted = kinds.filter(({ parents }) => !parents).map(({ summary }) => summary.id);
+  return { connection, parts: [...parts.values()], isUnread: unlisted.length === kinds.length, unlisted };
 }

@@ -28,7 +28,7 @@ function apartFrom(notes, document) {
   return prune(notes.reduce((rest, { path }) => setAt(rest, path, undefined), document));
 }
 
-test('every offline kind is covered', () => expect(kinds).toHaveLength(9));
+test('every offline kind is covered', () => expect(kinds).toHaveLength(16));
 
 describe.each(cases)('$title', ({ kind, format }) => {
   test('export then import returns the document, apart from what the notes name', async () => {
@@ -42,7 +42,8 @@ describe.each(cases)('$title', ({ kind, format }) => {
         );
         if (format === 'terraform') await parseWithHashicorp('exported.tf', text);
       }),
-      { seed: 808, numRuns: 40 },
+      // A cluster or an Elastigroup has several times the fields of a pool, and shares most of their tables.
+      { seed: 808, numRuns: /^(\w+-cluster|(aws|gcp|azure)-group)$/.test(kind.id) ? 10 : 40 },
     );
   });
 });

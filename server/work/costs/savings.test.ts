@@ -21,7 +21,7 @@ const whenFound = (query, options) =>
   }, 60_000);
 
 /** As they come, the sandbox's resources of these kinds are on spot already, and leave nothing to save. */
-const THRIFTY = ['beanstalk-group', 'ecs-vng', 'gke-vng'];
+const THRIFTY = ['beanstalk-group', 'aws-group', 'gcp-group', 'azure-group', 'ecs-vng', 'gke-vng'];
 
 function seedOnDemand() {
   const state = spot.sandbox.seed();

@@ -1,8 +1,9 @@
 import type { Address, Place } from '#core/address.ts';
 import { hasLabels, type Labels } from '#core/labels.ts';
-import { touches } from '#server/base/access/scopes.ts';
+import { covers, touches, type Scope } from '#server/base/access/scopes.ts';
 import type { Policy } from '#server/base/config/policies.ts';
 import type { Config } from '#server/base/config/schema.ts';
+import { placesUnder } from '#server/state/connections/parents.ts';
 import type { ReadSources } from '../reads/sources.ts';
 
 export interface PolicySources extends ReadSources {
@@ -23,21 +24,30 @@ export async function placementOf({ estate }: ReadSources, target: Place | Addre
 }
 
 /** Those that match something at the target, whatever its labels turn out to be. */
-export const policiesAt = (policies: Policy[], target: Place | Address): Policy[] =>
-  policies.filter(
+export function policiesAt(
+  { config, connections }: Pick<PolicySources, 'config' | 'connections'>,
+  target: Place | Address,
+): Policy[] {
+  // A write to a parent reaches its children, so it must not be a way round a policy on all that is under it.
+  const under = placesUnder(connections, target);
+  const matches = (scope: Scope): boolean =>
+    touches(scope, target) || under.some((place) => covers(scope, place));
+  return config.policies.filter(
     ({ match: { kinds, scopes } }) =>
-      (kinds?.includes(target.kind) ?? true) && (scopes?.some((scope) => touches(scope, target)) ?? true),
+      (kinds?.includes(target.kind) ?? true) && (scopes?.some(matches) ?? true),
   );
+}
 
 /** Labels that cannot be known match every policy: an outage must not open a way round one. */
 export const matchesLabels = ({ match }: Policy, { labels, unknown }: Omit<Placement, 'cluster'>): boolean =>
   unknown !== undefined || hasLabels(labels, match.labels);
 
 /** Whether a write at this place can meet a policy. Its resources may each be in another cluster. */
-export function hasPolicies({ config, estate }: PolicySources, place: Place): boolean {
+export function hasPolicies(sources: PolicySources, place: Place): boolean {
+  const { estate } = sources;
   const targets = [place, ...estate.list(place).map(({ id }) => ({ ...place, id }))];
-  return policiesAt(config.policies, place).some((policy) =>
-    targets.some((target) =>
+  return targets.some((target) =>
+    policiesAt(sources, target).some((policy) =>
       matchesLabels(policy, { ...estate.clusters.of(target), unknown: estate.clusters.doubtAbout(target) }),
     ),
   );

@@ -50,7 +50,7 @@ export async function previewPolicies(
   const address = { id: nameIn(description, draft), ...target };
   const plan = roughPlan(schema, old, draft);
   if (old && plan.changes.length === 0) return [];
-  return judge(policiesAt(sources.config.policies, address), {
+  return judge(policiesAt(sources, address), {
     action: old ? 'update' : 'create',
     address,
     placement: await placementOf(sources, address),

@@ -3,6 +3,7 @@ import type { NodeList } from '#core/api/resources.ts';
 import { ProviderError } from '#providers/kit/errors.ts';
 import { canRead, roleAt, type Caller } from '#server/base/access/caller.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
+import { placesUnder } from '#server/state/connections/parents.ts';
 import { askAbout } from './ask.ts';
 import type { Reader, ReadSources } from './sources.ts';
 
@@ -29,7 +30,7 @@ export async function readNodes(
 
 /** A node's labels name the pool or template that started it, which a viewer of its class may have no access to. */
 async function withoutOthersNames(
-  { estate }: ReadSources,
+  { estate, connections }: ReadSources,
   caller: Caller,
   target: Address,
   nodes: Redacted<NodeList>,
@@ -37,7 +38,10 @@ async function withoutOthersNames(
   const { connection, parent } = target;
   if (roleAt(caller, target) === 'editor' || canRead(caller, { connection })) return nodes;
   await estate.look([connection]);
-  const { resources } = estate.listing.page({ connection, parent, limit: Infinity });
+  const parents = [parent, ...placesUnder(connections, target).map((place) => place.parent)];
+  const resources = parents.flatMap(
+    (each) => estate.listing.page({ connection, parent: each, limit: Infinity }).resources,
+  );
   const names = new Set(resources.map(({ stored }) => stored.name));
   for (const { address, stored } of resources) if (canRead(caller, address)) names.delete(stored.name);
   const items = nodes.items.map((node) => ({

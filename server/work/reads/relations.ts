@@ -2,6 +2,7 @@ import type { Address } from '#core/address.ts';
 import type { BriefResource, Relations } from '#core/api/clusters.ts';
 import { canRead, type Caller } from '#server/base/access/caller.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
+import { parentResourceOf, placesUnder } from '#server/state/connections/parents.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
 import { resolve, usedIn, usersOf } from '#server/state/estate/relations.ts';
 import { readResource } from './ask.ts';
@@ -22,7 +23,7 @@ export async function readRelations(
   reader: Reader,
   address: Address,
 ): Promise<Redacted<Relations>> {
-  const { estate } = sources;
+  const { estate, connections } = sources;
   const { caller } = reader;
   const [index] = await lookAtEstate(sources, caller, address.connection);
   // This also answers for a resource that does not exist.
@@ -35,9 +36,13 @@ export async function readRelations(
       .filter((other) => canRead(caller, other.address))
       .map((other) => briefOf(sources, caller, other))
       .toSorted((a, b) => a.name.localeCompare(b.name));
+  const above = parentResourceOf(connections, address);
+  const inheritsFrom = above && estate.indexed(above);
+  const below = placesUnder(connections, address);
+  const parents = [address.parent, ...below.map(({ parent }) => parent)];
   const complete =
     index.checkedAt !== undefined &&
-    visibleErrors(index, caller).every(({ parent = address.parent }) => parent !== address.parent);
+    visibleErrors(index, caller).every(({ parent = address.parent }) => !parents.includes(parent));
   // Only someone who may list a kind learns what is absent from it.
   const missing = (indexed.stored.uses ?? []).flatMap((reference) => {
     const kindTitle = index.kinds.get(reference.kind)?.summary.title;
@@ -46,8 +51,11 @@ export async function readRelations(
     return isAbsent && kindTitle ? { kindTitle, id: reference.id } : [];
   });
   return holdsNoSecret({
-    uses: shown(usedIn(estate, indexed)),
-    usedBy: shown(usersOf(estate, indexed, [...index.kinds.keys()])),
+    uses: shown([...usedIn(estate, indexed), ...(inheritsFrom ? [inheritsFrom] : [])]),
+    usedBy: shown([
+      ...usersOf(estate, indexed, [...index.kinds.keys()]),
+      ...below.flatMap((place) => estate.resourcesAt(place)),
+    ]),
     missing,
     complete,
   });

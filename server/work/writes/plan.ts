@@ -19,6 +19,7 @@ import { traceOf } from '#server/base/log.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import { redactCopies } from '#server/base/redaction/values.ts';
 import { resourceFor } from '../reads/present.ts';
+import { withAdapterFacts } from './adapter-facts.ts';
 import { hashOf, type Context, type Settings } from './context.ts';
 import { brokenPolicies } from './policy-step.ts';
 
@@ -84,7 +85,8 @@ export async function planOf<Sent>(
   // An editor must be able to review a script. A proposer sees no more than a viewer.
   const level = hiddenFrom(actor, address);
   const changes = redactCopies(changesAt(level), redactor.typed);
-  const consequences = await consequencesFor(context, action, proposal, causes);
+  const allCauses = withAdapterFacts(context, address, causes, prepared);
+  const consequences = await consequencesFor(context, action, proposal, allCauses);
   const policies = !proposal.prepare
     ? []
     : await brokenPolicies(context, { action, address }, proposal, {

@@ -18,7 +18,7 @@ export async function brokenPolicies(
   plan: Facts['plan'],
 ): Promise<BrokenPolicy[]> {
   const { schema, redactor, typedSecrets } = context;
-  const policies = policiesAt(context.sources.config.policies, address);
+  const policies = policiesAt(context.sources, address);
   if (policies.length === 0) return [];
 
   const secrets = [...typedSecrets, ...redactor.typed];

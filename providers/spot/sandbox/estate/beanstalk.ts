@@ -84,6 +84,4 @@ export const beanstalkGroups = (): Group[] => [
     [3, 'm5a.large', 'spot'],
     [1, 'm5.large', 'on-demand'],
   ),
-  // An Elastigroup without Beanstalk: Spot lists it, and Fleetform must not.
-  groupAt(site, 'sig-c1c1c101', { name: 'build-agents', region: REGION }),
 ];

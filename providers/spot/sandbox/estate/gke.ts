@@ -33,6 +33,8 @@ export const gkeClusters = (): Cluster[] => [
       strategy: { scalingOrientation: 'BALANCED' },
       compute: {
         availabilityZones: [...site.zones],
+        subnetName: 'default',
+        networkInterfaces: [{ network: 'default' }],
         launchSpecification: {
           ...nodeSetUp(),
           rootVolumeSizeInGb: 100,

@@ -1,6 +1,6 @@
 // Settings of an EC2 instance, shared by the AWS and ECS groups and by Elastigroups.
 import type { Schema } from '#core/schema/types.ts';
-import { awsInstanceTypeOptions } from '../../../catalog/options.ts';
+import { awsInstanceTypeOptions, regionOptions } from '../../../catalog/options.ts';
 import {
   block,
   choice,
@@ -14,6 +14,8 @@ import {
 } from '../../../kit/schema.ts';
 import { pair } from '../common.ts';
 import { is, neededWhen } from '../rules.ts';
+
+export const awsRegion: Schema = { ...suggesting(regionOptions(['aws'])), title: 'Region', minLength: 1 };
 
 export const instanceType = suggesting(awsInstanceTypeOptions());
 

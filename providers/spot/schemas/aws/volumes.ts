@@ -25,8 +25,14 @@ const growing = (title: string, unit: string, resource: Schema): Schema =>
     { required: ['baseSize', 'resource', 'sizePerResourceUnit'] },
   );
 
-/** ECS groups cannot scale IOPS with the instance. */
-export function blockDeviceMappings({ dynamicIops }: { dynamicIops: boolean }): Schema {
+/** ECS groups cannot scale IOPS with the instance, and an Elastigroup spells `memory` in capitals. */
+export function blockDeviceMappings({
+  dynamicIops,
+  memory = 'memory',
+}: {
+  dynamicIops: boolean;
+  memory?: string;
+}): Schema {
   const volume = {
     volumeType: choice('Volume type', '', VOLUME_TYPES),
     volumeSize: integer('Fixed size', "At least that of the image's snapshot.", {
@@ -36,7 +42,11 @@ export function blockDeviceMappings({ dynamicIops }: { dynamicIops: boolean }): 
     dynamicVolumeSize: growing('Size by instance', 'GB', suggesting({ CPU: 'vCPU' })),
     iops: integer('Fixed IOPS', '', { minimum: 0 }),
     ...(dynamicIops && {
-      dynamicIops: growing('IOPS by instance', 'IOPS', choice('Unit', '', { CPU: 'vCPU', memory: 'Memory' })),
+      dynamicIops: growing(
+        'IOPS by instance',
+        'IOPS',
+        choice('Unit', '', { CPU: 'vCPU', [memory]: 'Memory' }),
+      ),
     }),
     throughput: integer('Throughput', '', {
       minimum: 125,

@@ -1,7 +1,7 @@
 import type { Rule, Section } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { regionOptions } from '../../../catalog/options.ts';
-import { block, choice, flag, impact, integer, suggesting, text } from '../../../kit/schema.ts';
+import { block, choice, flag, impact, integer, text } from '../../../kit/schema.ts';
+import { awsRegion } from '../aws/ec2.ts';
 import {
   asYaml,
   groupName,
@@ -18,8 +18,6 @@ import { ordered } from '../rules.ts';
 import { compute } from './compute.ts';
 import { thirdPartiesIntegration } from './integrations.ts';
 import { scheduledTasks, TASKS_WITHIN_CAPACITY } from './tasks.ts';
-
-export const awsRegion: Schema = { ...suggesting(regionOptions(['aws'])), title: 'Region', minLength: 1 };
 
 const size = (title: string, description: string, more: Schema): Schema =>
   integer(title, description, { minimum: 0, ...more, ui: { required: true } });
@@ -193,7 +191,7 @@ export const beanstalkSchema: Schema = block(
     compute,
     strategy,
     thirdPartiesIntegration,
-    scheduling: inline('Schedule', { tasks: scheduledTasks }),
+    scheduling: inline('Schedule', { tasks: scheduledTasks() }),
     scaling: {
       ...asYaml('Scaling policies'),
       ...impact('running-nodes', {

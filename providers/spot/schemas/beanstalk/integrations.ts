@@ -111,6 +111,8 @@ export const thirdPartiesIntegration = inline(
   {
     elasticBeanstalk,
     rancher: undrawn('Rancher', { accessKey: secret('Access key'), secretKey: secret('Secret key') }),
+    // Only Spot's Terraform provider shows this token.
+    kubernetes: undrawn('Kubernetes', { token: secret('Token') }),
     nomad: undrawn('Nomad', { aclToken: secret('ACL token'), tlsConfig }),
     // The OpenAPI file puts the TLS settings under autoScale, where Nomad has them beside it: both are covered.
     dockerSwarm: undrawn('Docker Swarm', { tlsConfig, autoScale: undrawn('Scaling', { tlsConfig }) }),

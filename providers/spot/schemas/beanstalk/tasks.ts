@@ -1,4 +1,4 @@
-import type { Rule } from '#core/schema/annotations.ts';
+import type { Option, Rule } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { block, choice, flag, impact, integer, list, text } from '../../../kit/schema.ts';
 import { percent, seconds } from '../common.ts';
@@ -81,60 +81,63 @@ export const TASKS_WITHIN_CAPACITY = CAPACITIES.flatMap(([minimum, target, maxim
   })),
 );
 
-const task = block(
-  'Task',
-  '',
-  {
-    taskType: choice('Task', '', [
-      { value: 'scale', label: 'Set the capacity' },
-      { value: 'scaleUp', label: 'Add instances' },
-      { value: 'scaleDown', label: 'Remove instances' },
-      { value: 'percentageScaleUp', label: 'Grow by a percentage' },
-      { value: 'percentageScaleDown', label: 'Shrink by a percentage' },
-      { value: 'roll', label: 'Roll', description: 'Replaces every instance.' },
-      { value: 'backup_ami', label: 'Back up to an AMI' },
-      { value: 'statefulUpdateCapacity', label: 'Set the capacity of a stateful group' },
-      {
-        value: 'statefulRecycle',
-        label: 'Recycle a stateful group',
-        description: 'Replaces every instance.',
-      },
-    ]),
-    isEnabled: flag('Enabled'),
-    ...settings,
-    cronExpression: cron('Cron schedule'),
-    frequency: choice('Frequency', '', { hourly: 'Hourly', daily: 'Daily', weekly: 'Weekly' }),
-    startTime: text('Start time', 'In UTC. With no schedule, the task runs once and is then removed.', {
-      'x-advice': { format: 'date-time' },
-      ui: { placeholder: 'YYYY-MM-DDThh:mm:ssZ' },
-    }),
-  },
-  {
-    ui: { choices: [{ title: 'Repeats by', among: ['cronExpression', 'frequency'] }] },
-    required: ['taskType'],
-    'x-kubernetes-validations': [
-      {
-        rule: 'has(self.cronExpression) || has(self.frequency) || has(self.startTime)',
-        message: 'Give a schedule, a frequency or a start time.',
-        fieldPath: '.cronExpression',
-      },
-      needs(['roll'], 'batchSizePercentage'),
-      needs(BY_COUNT, 'adjustment'),
-      needs(BY_SHARE, 'adjustmentPercentage'),
-      ...leftOvers,
-      ...capacityOrder,
-    ],
-  },
-);
+const task = (moreTypes: Option[]): Schema =>
+  block(
+    'Task',
+    '',
+    {
+      taskType: choice('Task', '', [
+        { value: 'scale', label: 'Set the capacity' },
+        { value: 'scaleUp', label: 'Add instances' },
+        { value: 'scaleDown', label: 'Remove instances' },
+        { value: 'percentageScaleUp', label: 'Grow by a percentage' },
+        { value: 'percentageScaleDown', label: 'Shrink by a percentage' },
+        { value: 'roll', label: 'Roll', description: 'Replaces every instance.' },
+        { value: 'backup_ami', label: 'Back up to an AMI' },
+        { value: 'statefulUpdateCapacity', label: 'Set the capacity of a stateful group' },
+        {
+          value: 'statefulRecycle',
+          label: 'Recycle a stateful group',
+          description: 'Replaces every instance.',
+        },
+        ...moreTypes,
+      ]),
+      isEnabled: flag('Enabled'),
+      ...settings,
+      cronExpression: cron('Cron schedule'),
+      frequency: choice('Frequency', '', { hourly: 'Hourly', daily: 'Daily', weekly: 'Weekly' }),
+      startTime: text('Start time', 'In UTC. With no schedule, the task runs once and is then removed.', {
+        'x-advice': { format: 'date-time' },
+        ui: { placeholder: 'YYYY-MM-DDThh:mm:ssZ' },
+      }),
+    },
+    {
+      ui: { choices: [{ title: 'Repeats by', among: ['cronExpression', 'frequency'] }] },
+      required: ['taskType'],
+      'x-kubernetes-validations': [
+        {
+          rule: 'has(self.cronExpression) || has(self.frequency) || has(self.startTime)',
+          message: 'Give a schedule, a frequency or a start time.',
+          fieldPath: '.cronExpression',
+        },
+        needs(['roll'], 'batchSizePercentage'),
+        needs(BY_COUNT, 'adjustment'),
+        needs(BY_SHARE, 'adjustmentPercentage'),
+        ...leftOvers,
+        ...capacityOrder,
+      ],
+    },
+  );
 
-export const scheduledTasks = list('Scheduled tasks', 'Times are in UTC.', task, {
-  ui: { itemName: 'task' },
-  'x-kubernetes-validations': leftBehind,
-  ...impact('running-nodes', {
-    when: 'extended',
-    otherwise: 'none',
-    note: 'Nothing happens now. When it runs, a task can add, remove or replace instances.',
-    evicts: true,
-    partial: true,
-  }),
-});
+export const scheduledTasks = (moreTypes: Option[] = []): Schema =>
+  list('Scheduled tasks', 'Times are in UTC.', task(moreTypes), {
+    ui: { itemName: 'task' },
+    'x-kubernetes-validations': leftBehind,
+    ...impact('running-nodes', {
+      when: 'extended',
+      otherwise: 'none',
+      note: 'Nothing happens now. When it runs, a task can add, remove or replace instances.',
+      evicts: true,
+      partial: true,
+    }),
+  });

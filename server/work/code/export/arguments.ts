@@ -61,12 +61,12 @@ export function argumentsOf(
 
   function attribute(
     name: string,
-    { codec }: Attribute,
+    { codec, optional }: Attribute,
     wire: Json | undefined,
     pointer: Pointer,
   ): Argument | undefined {
     // A provider never returns a write-only value, yet the block that holds it cannot do without.
-    if (secrets.has(pointer) || schemaAt(schema, pointer)?.writeOnly) {
+    if (secrets.has(pointer) || (schemaAt(schema, pointer)?.writeOnly && !optional)) {
       return variableFor(
         name,
         snakeCase(
@@ -105,6 +105,13 @@ export function argumentsOf(
       ...body(field.body, item, childPointer(pointer, key)),
     ]);
     if (items.length === 0 && dialect === 'terraform' && !field.asAttribute) return undefined;
+    if (field.single && items.length > 0)
+      return {
+        name,
+        sort: 'blocks',
+        blocks: items.slice(0, 1),
+        shape: dialect === 'pulumi' ? 'object' : 'list',
+      };
     return { name, sort: 'blocks', blocks: items, shape: field.asAttribute ? 'list-attribute' : 'list' };
   }
 

@@ -67,7 +67,8 @@ export function valuesOf(root, node = root, full = false) {
   const within = (child) => valuesOf(root, child, full);
   if (schema.enum) return fc.constantFrom(...schema.enum);
   if (schema.type === 'boolean') return full ? fc.constant(true) : fc.boolean();
-  if (schema.type === 'integer') return fc.integer({ min: full ? 1 : 0, max: 5000 });
+  if (schema.type === 'integer' || schema['x-kubernetes-int-or-string'])
+    return fc.integer({ min: full ? 1 : 0, max: 5000 });
   if (schema.type === 'number') return fc.constantFrom(0.5, 2, 1e-7, 1e3);
   if (schema.type === 'string') return full ? fc.constantFrom('a', 'b') : awkwardText;
   if (schema.items) return fc.array(within(schema.items), { minLength: 1, maxLength: full ? 1 : 2 });

@@ -79,9 +79,14 @@ test('a group is found by what it inherits from its Ocean cluster, unless it set
 
   const heirs = groups.filter(({ document }) => !document.imageId && !document.images);
   expect(heirs.length).toBeLessThan(groups.length);
-  expect(ids(found)).toEqual(ids({ items: heirs }));
-  expect(found.items[0].matches).toEqual([
-    { path: '/imageId', value: 'ami-0e45a0001c0de0001', inherited: { title: 'Cluster', name: 'eks-data' } },
+  const resource = { connection: 'spot', kind: 'aws-cluster', parent: '-', id: 'o-e45a0001' };
+  expect(ids(found)).toEqual(ids({ items: [resource, ...heirs] }));
+  expect(found.items.find(({ kind }) => kind === 'aws-vng').matches).toEqual([
+    {
+      path: '/imageId',
+      value: 'ami-0e45a0001c0de0001',
+      inherited: { title: 'Cluster', name: 'eks-data', resource },
+    },
   ]);
   expect(found.notSearched).toEqual([]);
 });

@@ -4,6 +4,7 @@ import { nodesAlong } from '#core/schema-node.ts';
 import type { Reference } from '#providers/provider.ts';
 import { canRead, type Caller } from '#server/base/access/caller.ts';
 import { secretsIn } from '#server/base/redaction/resource.ts';
+import { parentResourceOf } from '#server/state/connections/parents.ts';
 import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
 import type { IndexedResource, SharedFacts } from '#server/state/estate/indexed-resource.ts';
 import type { KindIndex } from '#server/state/estate/kind-index.ts';
@@ -66,7 +67,9 @@ export class DefinitionSearch {
     const connection = this.#sources.connections.find(place.connection);
     const secrets = connection ? secretsIn(connection) : [];
     const values = this.#kindIndex(place.connection, place.kind)?.inherited.get(place.parent);
-    const inherited = { title: summary.parentTitle ?? 'Parent', name: parentName };
+    const source = parentResourceOf(this.#sources.connections, place);
+    const resource = source && canRead(this.#caller, source) ? source : undefined;
+    const inherited = { title: summary.parentTitle ?? 'Parent', name: parentName, resource };
     const fromParent = values
       ? this.#find(schema, values, secrets).map((each) => ({ ...each, inherited }))
       : [];

@@ -1,10 +1,12 @@
 import { CircleAlert, Clock, Lock, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Link } from 'react-router';
 import type { Field } from '#core/form/field.ts';
 import { describeValue } from '#core/form/words.ts';
 import type { Issue } from '#core/issue.ts';
 import { equal, isObject, own } from '#core/json.ts';
-import { useValuePart } from '../state/context.ts';
+import { links } from '#src/app/links.ts';
+import { useSetting, useValuePart } from '../state/context.ts';
 import classes from './Frame.module.css';
 
 export function IssueLine({ issue, children }: { issue: Issue; children?: ReactNode }): ReactNode {
@@ -56,7 +58,16 @@ export function UnsetNote({ field }: { field: Field }): ReactNode {
     if (fallback === undefined || isObject(fallback)) return undefined;
     return `default: ${describeValue(field.ui.widget === 'tradeoff' ? undefined : field.schema, fallback)}`;
   });
-  return note && <p className={classes.hint}>{note}</p>;
+  const { source = '', resource, sourcePath } = useSetting(({ hints }) => own(hints, field.path)) ?? {};
+  if (!note || !resource) return note && <p className={classes.hint}>{note}</p>;
+  return (
+    <p className={classes.hint}>
+      <Link className="ff-link" to={links.edit(resource, { field: sourcePath })}>
+        {source}
+      </Link>
+      {note.slice(source.length)}
+    </p>
+  );
 }
 
 /** What a field's value, or the lack of one, means. */
