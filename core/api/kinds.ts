@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { impact, json, jsonObject, jsonSchema, namedAddress, pointer } from './common.ts';
+import { address, impact, json, jsonObject, jsonSchema, namedAddress, pointer } from './common.ts';
 import { Denials } from './resources.ts';
 
 export const KindSummary = z
@@ -12,6 +12,7 @@ export const KindSummary = z
       .string()
       .optional()
       .describe('What its parents are called ("Cluster", "Namespace"); absent when it has none'),
+    createDenied: z.string().optional().describe('Why nobody can create one'),
   })
   .meta({ id: 'KindSummary' });
 export type KindSummary = z.infer<typeof KindSummary>;
@@ -30,6 +31,8 @@ export const Hint = z
   .object({
     value: json,
     source: z.string(),
+    sourcePath: pointer.optional().describe('The field that holds it there'),
+    resource: address.optional().describe('The source, where it is a resource that the caller may read'),
   })
   .meta({
     id: 'Hint',

@@ -77,9 +77,7 @@ export const Plan = z
     changes: z.array(Change),
     impact: impact.describe('The gravest impact among the changes'),
     consequences: Consequences,
-    workloads: Workloads.optional().describe(
-      'For an edit or a delete of a pool, and an edit of a class that replaces nodes',
-    ),
+    workloads: Workloads.optional().describe('For an edit or a delete that may reach pods'),
     differsAt: z
       .array(pointer)
       .optional()

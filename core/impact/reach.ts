@@ -7,7 +7,11 @@ import { admission, narrowedKeys } from './requirements.ts';
 type Touched = 'yes' | 'maybe' | 'no';
 
 /** A verdict, or the effect of a whole write, which has no changed value behind it. */
-export type Cause = Omit<Verdict, 'step'> & Partial<Verdict>;
+export interface Cause extends Omit<Verdict, 'step'> {
+  step?: Verdict['step'];
+  /** The names of nodes that it is known not to reach. */
+  spared?: string[];
+}
 
 export interface Reach {
   names: string[];
@@ -17,7 +21,7 @@ export interface Reach {
 
 /** The nodes that any of the causes touches or may touch. */
 export function reachOf(causes: Cause[], nodes: Node[]): Reach {
-  const tests = causes.map(testFor);
+  const tests = causes.map((cause) => surplusTest(cause, nodes.length) ?? testFor(cause));
   const answers = nodes.map((node) => ({ node, touched: surest(tests.map((test) => test(node))) }));
   return {
     names: answers.filter(({ touched }) => touched !== 'no').map(({ node }) => node.name),
@@ -26,13 +30,26 @@ export function reachOf(causes: Cause[], nodes: Node[]): Reach {
   };
 }
 
+/** For a lowered number of nodes: how many stay. */
+export const nodesKeptBy = ({ effect, step }: Cause): number | undefined =>
+  effect.isNodeCount && typeof step?.after === 'number' ? Math.max(step.after, 0) : undefined;
+
+/** The provider chooses which nodes go, so each is certain only when all do. */
+function surplusTest(cause: Cause, total: number): (() => Touched) | undefined {
+  const kept = nodesKeptBy(cause);
+  if (kept === undefined) return undefined;
+  return () => (kept === 0 ? 'yes' : kept < total ? 'maybe' : 'no');
+}
+
 function surest(answers: Touched[]): Touched {
   if (answers.includes('yes')) return 'yes';
   return answers.includes('maybe') ? 'maybe' : 'no';
 }
 
 function testFor(cause: Cause): (node: Node) => Touched {
-  const test = labelTest(cause) ?? (() => 'yes');
+  const byLabels = labelTest(cause) ?? (() => 'yes');
+  const spared = new Set(cause.spared);
+  const test = (node: Node): Touched => (spared.has(node.name) ? 'no' : byLabels(node));
   return cause.effect.partial ? (node) => (test(node) === 'no' ? 'no' : 'maybe') : test;
 }
 

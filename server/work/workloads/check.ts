@@ -22,6 +22,8 @@ export interface CheckedWrite {
   intended?: JsonObject;
   /** The nodes that it replaces or removes. */
   leaving: string[];
+  /** It has some effect on nodes, running or new. */
+  touchesNodes: boolean;
   /** The other writes of its change, among the resources that `isWanted` picks. */
   alongside?: (isWanted: (target: Alongside['target']) => boolean) => Promise<Alongside[]>;
 }
@@ -123,9 +125,12 @@ export async function checkWorkloads(
   sources: PoolSources,
   write: CheckedWrite,
 ): Promise<Workloads | undefined> {
-  const { kind, address, leaving } = write;
-  if (!kind.offer && !(kind.rollout && leaving.length > 0)) return undefined;
+  const { kind, address, leaving, touchesNodes } = write;
   const clusters = sources.pools.clustersOf(address);
+  if (!kind.offer && !(kind.rollout && leaving.length > 0)) {
+    const mayReachPods = kind.nodes !== undefined && touchesNodes && clusters.length > 0;
+    return mayReachPods ? unchecked('Their fit is judged only for the definition of a pool.') : undefined;
+  }
   if (clusters.length === 0)
     return unchecked('Its cluster has no Kubernetes connection to read pods through.');
   try {

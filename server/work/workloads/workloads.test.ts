@@ -180,6 +180,15 @@ describe('a plan', () => {
     expect(ofClass.notChecked).toEqual([expect.stringContaining('Whether the pods fit')]);
   });
 
+  test('does not pass a write that reaches nodes through a kind which is no pool', async () => {
+    const { request, plan } = await setUp();
+    const nodeClass = `kubernetes/${CLASSES}/-/standard`;
+    expect(
+      (await request('DELETE', `/api/v1/resources/${nodeClass}?dryRun=true`)).body.workloads.checked,
+    ).toBe(false);
+    expect((await plan(nodeClass, { '/metadata/labels/a': 'b' })).workloads).toBeUndefined();
+  });
+
   test('knows that a class which is not ready starts no node', async () => {
     const { plan } = await setUp();
     const { stranded } = (

@@ -19,6 +19,7 @@ import { traceOf } from '#server/base/log.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import { redactCopies } from '#server/base/redaction/values.ts';
 import { resourceFor } from '../reads/present.ts';
+import { withAdapterFacts } from './adapter-facts.ts';
 import { hashOf, type Context, type Settings } from './context.ts';
 import { brokenPolicies } from './policy-step.ts';
 import { reviewedStranding, withHeldNodes, workloadsFor } from './workload-step.ts';
@@ -85,8 +86,14 @@ export async function planOf<Sent>(
   // An editor must be able to review a script. A proposer sees no more than a viewer.
   const level = hiddenFrom(actor, address);
   const changes = redactCopies(changesAt(level), redactor.typed);
-  const { leaving, ...forNodes } = await consequencesFor(context, action, proposal, causes);
-  const workloads = prepared && (await workloadsFor(context, { action, address }, proposal, leaving));
+  const allCauses = withAdapterFacts(context, address, causes, prepared);
+  const { leaving, ...forNodes } = await consequencesFor(context, action, proposal, allCauses);
+  const workloads =
+    prepared &&
+    (await workloadsFor(context, { action, address }, proposal, {
+      leaving,
+      touchesNodes: impact !== 'none',
+    }));
   const consequences = withHeldNodes(forNodes, workloads);
   const policies = !proposal.prepare
     ? []

@@ -6,15 +6,15 @@ import type { Json, JsonObject } from '#core/json.ts';
 import { nameOfWorkload } from '#core/scheduling/pods.ts';
 import type { Stored } from '#providers/provider.ts';
 import { redactCopies } from '#server/base/redaction/values.ts';
-import { checkWorkloads } from '../workloads/check.ts';
+import { checkWorkloads, type CheckedWrite } from '../workloads/check.ts';
 import type { Context } from './context.ts';
 
-/** What an edit or a delete does to pods. `leaving` are the nodes that it replaces or removes. */
+/** What an edit or a delete does to pods. */
 export async function workloadsFor(
   { sources, kind, change, redactor }: Context,
   { action, address }: { action: string; address: Address },
   { current, intended }: { current?: Stored; intended?: JsonObject },
-  leaving: string[],
+  reach: Pick<CheckedWrite, 'leaving' | 'touchesNodes'>,
 ): Promise<Workloads | undefined> {
   if (!current || (action !== 'update' && action !== 'delete')) return undefined;
   const found = await checkWorkloads(sources, {
@@ -22,7 +22,7 @@ export async function workloadsFor(
     address,
     current,
     intended,
-    leaving,
+    ...reach,
     alongside: change?.alongside,
   });
   return (
