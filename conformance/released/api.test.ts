@@ -128,7 +128,11 @@ test('each request gets the status, media type and error code that it got', () =
 });
 
 test('each answer has the headers, members and types that it had', () => {
-  expect(brokenAnswers(before, after)).toEqual([]);
+  // The release counted the values of an `architectures` filter, which Spot gives a cluster but no group.
+  const corrected = ['x86_64', 'x86_64.count'].map(
+    (member) => `POST /api/v1/machines/{connection}/{kind}/{parent} 200: .body.options.*.${member} is gone`,
+  );
+  expect(brokenAnswers(before, after)).toEqual(corrected);
 });
 
 test('the comparison can fail: the release lacks what was added since', () => {
