@@ -57,7 +57,8 @@ test('the service account can do all that the gateway does, and cannot read Secr
   ).status;
   const statusOf = async (path: string) => (await kube.request('GET', path, undefined, token)).status;
   await expect.poll(() => statusOf('/api/v1/nodes'), { timeout: 30_000 }).toBe(200);
-  for (const path of ['secrets', 'pods', 'configmaps']) expect(await statusOf(`/api/v1/${path}`)).toBe(403);
+  for (const path of ['secrets', 'configmaps', 'namespaces/default/pods/any/log'])
+    expect(await statusOf(`/api/v1/${path}`)).toBe(403);
 
   const connections = [
     { id: 'cluster', provider: 'kubernetes', kubeconfig: kube.kubeconfig('gateway', { token }) },

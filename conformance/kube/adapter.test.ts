@@ -18,7 +18,7 @@ import {
   WARM_POOLS,
 } from '#providers/kubernetes/testing/adapter.ts';
 import type { Connection } from '#providers/provider.ts';
-import { CRDS, startKubeServer, type KubeServer } from './server.ts';
+import { CRDS, MORE_CRDS, PUBLISHED_CRDS, startKubeServer, type KubeServer } from './server.ts';
 
 const PATIENCE_MS = 40_000;
 const POOL_PATH = '/apis/karpenter.sh/v1/nodepools';
@@ -27,7 +27,7 @@ let kube: KubeServer;
 const opened: Connection[] = [];
 
 beforeAll(async () => {
-  kube = await startKubeServer();
+  kube = await startKubeServer({ crds: [...PUBLISHED_CRDS, ...MORE_CRDS] });
   for (const name of ['ci', 'clusters', 'payments'])
     await kube.call('POST', '/api/v1/namespaces', { metadata: { name } });
 });
