@@ -7,6 +7,10 @@ export type Format = z.infer<typeof Format>;
 export const Note = issue
   .extend({
     isAboutParent: z.boolean().optional().describe('Choosing a cluster settles it'),
+    isAboutOthers: z
+      .boolean()
+      .optional()
+      .describe('The skipped file may change the definitions that were read'),
     otherKind: z.string().optional().describe('It only says that something of this kind was skipped'),
   })
   .meta({ id: 'Note', description: 'An issue with the line of the file that it comes from' });

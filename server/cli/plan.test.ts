@@ -90,6 +90,13 @@ test('names a stranded workload, and says when two pools were judged alone', asy
   expect((await plan(both, inCluster)).stdout).toContain('Each pool was judged alone');
 });
 
+test('fails beside a file that it does not read, and that may change what it planned', async () => {
+  const files = { 'general.json': await pool(), 'main.tf': 'locals {}\n' };
+  expect((await plan(folderOf(files), inCluster)).status).toBe(0);
+  const { status, stdout } = await plan(folderOf({ ...files, 'override.tf': 'locals {}\n' }), inCluster);
+  expect([status, stdout]).toEqual([1, expect.stringContaining('1 error')]);
+});
+
 test('a field that a manifest drops is removed, so a policy sees it', async () => {
   const file = fileOf(setAt(await pool(), '/spec/limits', undefined));
   const { status, stdout } = await plan(file, inCluster);

@@ -32,7 +32,9 @@ const mayCountOnEachOther = (items: PlanItem[]): boolean =>
   items.filter(({ plan }) => plan?.workloads?.checked).length > 1 &&
   items.some(({ plan }) => plan?.workloads?.moved.length);
 
-export function reportOf(items: PlanItem[], notes: Note[]): Report {
+export function reportOf(items: PlanItem[], found: Note[]): Report {
+  // A plan of half a definition must not pass a pipeline.
+  const notes = found.map((note): Note => (note.isAboutOthers ? { ...note, severity: 'error' } : note));
   const count = (test: (item: PlanItem) => boolean): number => items.filter(test).length;
   const withAction = (wanted: PlanItem['action']): number => count(({ action }) => action === wanted);
   const errors = [...notes, ...items.flatMap(({ issues }) => issues)].filter(isError).length;

@@ -76,7 +76,7 @@ export class Collector {
     for (const file of paths.filter((path) => !isPlainFile(path) && this.#isNew(path))) {
       const what = file.endsWith('.json') ? "Terraform's JSON syntax" : 'an override file';
       const message = `Skipped: ${what} is not read, so what it sets is missing from the definitions beside it.`;
-      this.program.notes.push({ path: '', file, severity: 'warning', message });
+      this.program.notes.push({ path: '', file, severity: 'warning', message, isAboutOthers: true });
     }
   }
 
