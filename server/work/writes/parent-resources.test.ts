@@ -84,6 +84,12 @@ test('a proposer who may read only the cluster is not told the names of its grou
   const narrow = await seenWith(EKS);
   expect(narrow).toContain('outside your scopes');
   expect(narrow).not.toMatch(/spark-workers|kafka/);
+
+  const change = { title: 'Image', items: [{ resource: EKS, ...body }] };
+  const proposed = await call('POST', 'changes', change, { role: 'proposer', scopes: [EKS] });
+  const read = await call('GET', `changes/${proposed.id}`, undefined, { role: 'viewer', scopes: [EKS] });
+  expect(JSON.stringify([proposed, read])).not.toMatch(/spark-workers|kafka/);
+  expect(JSON.stringify(await call('GET', `changes/${proposed.id}`))).toContain('inherited by spark-workers');
 });
 
 test('hints, relations and search lead to the cluster, for those who may read it', async () => {

@@ -23,10 +23,12 @@ export interface Review {
   redact: (text: string) => string;
 }
 
+const FOR_EDITORS = 'The resources that this also reaches are named to editors only.';
+
 export function reviewOf(
   { redactor }: Context,
   id: string,
-  { plan, proposal, changesAt }: Planned<unknown>,
+  { plan, proposal, changesAt, prepared }: Planned<unknown>,
 ): Review {
   const { current, intended, settings } = proposal;
   const changes = redactCopies(changesAt('sensitive'), redactor.typed);
@@ -34,6 +36,8 @@ export function reviewOf(
     ...said,
     message: redactor.text(said.message),
   });
+  // They name resources that a reader of this one may have no access to.
+  const notes = plan.consequences.notes.map((note) => (prepared?.notes?.includes(note) ? FOR_EDITORS : note));
   // The plan's own digests could confirm a guess at sensitive text.
   const digest = hashOf([
     id,
@@ -47,6 +51,7 @@ export function reviewOf(
     viewerPlan: holdsNoSecret({
       ...plan,
       changes,
+      consequences: { ...plan.consequences, notes: [...new Set(notes)] },
       issues: plan.issues.map(withoutText),
       notices: plan.notices.map(withoutText),
       request: plan.request && { method: plan.request.method, url: plan.request.url },

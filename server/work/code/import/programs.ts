@@ -78,6 +78,10 @@ function definitionOf(
   return { kind, format: dialect, file, line, label, address, id: importId?.split('/').at(-1), ...read };
 }
 
+/** A vendor's Pulumi package is named after its Terraform provider. A class that no import names may be anybody's. */
+const isOfVendor = (type: string, terraform: string): boolean =>
+  !type.startsWith('@') || type.includes(terraform.slice(0, terraform.indexOf('_')));
+
 export function readProgram(
   { declarations, notes }: Program,
   dialect: 'terraform' | 'pulumi',
@@ -90,7 +94,9 @@ export function readProgram(
       ({ mapping: { terraform, pulumi, importedPulumiClass = pulumi?.class } }) =>
         dialect === 'terraform'
           ? type === terraform
-          : importedPulumiClass && `.${type}`.endsWith(`.${importedPulumiClass}`),
+          : importedPulumiClass &&
+            `.${type}`.endsWith(`.${importedPulumiClass}`) &&
+            isOfVendor(type, terraform),
     );
     if (kind && declaration.isDestroyed) found.notes.push(destroyed(declaration));
     else if (kind) found.definitions.push(definitionOf(declaration, kind, dialect, context.tally));

@@ -334,6 +334,13 @@ test("reads CAST AI's Pulumi programs", async () => {
   ]);
 });
 
+test("another vendor's class of the same name is not taken for ours", async () => {
+  const classOf = (from: string, path: string) =>
+    read(`import * as vendor from '${from}';\nnew vendor.${path}('a', {});`);
+  expect((await classOf('@castai/pulumi', 'Autoscaler')).definitions).toHaveLength(1);
+  await expect(classOf('@pulumi/gcp', 'compute.Autoscaler')).rejects.toThrow('gcp.compute.Autoscaler');
+});
+
 test.each([
   [
     'apiVersion: a/v1\nmetadata:\n  finalizers: [${EXTRA}]\n',
