@@ -2,7 +2,8 @@ import type { Address } from '#core/address.ts';
 import { heldNodes } from '#core/scheduling/holds.ts';
 import type { Demands } from '#core/scheduling/pods.ts';
 import { fatesOf, type Fate, type PoolChange } from '#core/scheduling/stranding.ts';
-import { poolsIn, type PoolSources } from './other-pools.ts';
+import { poolsIn, type JudgedPool, type PoolSources } from './other-pools.ts';
+import { closedReason } from './pools.ts';
 import type { Running } from './running.ts';
 
 /** What holds each of a pool's nodes, by the node's name. */
@@ -22,23 +23,24 @@ export function holdsAfter(
   });
 }
 
-/** The same for nodes of any pools, which stay as they are defined. */
+/** The same for nodes of the cluster's own pools, which stay as they are defined. */
 export async function holdsUnder(
   sources: PoolSources,
   running: Running,
   leaving: ReadonlySet<string>,
 ): Promise<Map<string, string>> {
-  const { items } = await poolsIn(sources, running.cluster, running);
+  const { cluster } = running;
   const holds = new Map<string, string>();
-  for (const own of items.filter(({ open }) => open.nodes.some(({ name }) => leaving.has(name)))) {
-    const others = items.filter((other) => other !== own);
-    const change = {
-      nodes: running.on(own.open.nodes),
-      before: own.fit,
-      after: own.fit,
-      leaving,
-      others: async () => others,
-    };
+  for (const [kind, { address, stored }] of (await sources.pools.indexedIn(cluster)).pools) {
+    if (address.connection !== cluster.connection) continue;
+    const nodes = (await kind.nodes?.(stored))?.items ?? [];
+    if (!nodes.some(({ name }) => leaving.has(name))) continue;
+    const open = await sources.pools.open(kind, address, stored, running, closedReason(stored));
+    const fit = await open.fitOf(stored.document);
+    // Another vendor is asked only if some pod has to move.
+    const others = async (): Promise<JudgedPool[]> =>
+      (await poolsIn(sources, cluster, running, { except: { address, fit } })).items;
+    const change = { nodes: running.on(nodes), before: fit, after: fit, leaving, others };
     for (const [node, reason] of holdsAfter(change, await fatesOf(change)))
       if (leaving.has(node)) holds.set(node, reason);
   }
