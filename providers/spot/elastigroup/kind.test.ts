@@ -33,11 +33,18 @@ it.each([
       notApplied: [],
     });
     const { sentence } = await consequencesOfEdits(group.kind, current, { '/capacity/target': 1 });
-    expect(sentence).toBe(`Can evict pods from up to ${nodes.length} nodes`);
+    expect(sentence).toBe(`Removes ${nodes.length - 1} of ${nodes.length} nodes`);
     await group.save({ '/capacity/target': 4 });
     expect(await group.nodes()).toHaveLength(4);
   },
 );
+
+it('a target in weight is no number of nodes', async () => {
+  const { kind, read } = await open(BUILD_AGENTS);
+  const to = async (target) =>
+    consequencesOfEdits(kind, await read(), { '/capacity/target': target }, { '/capacity/unit': 'weight' });
+  expect((await to(2)).sentence).toBe('Can evict pods from up to 3 nodes');
+});
 
 describe('deleting an AWS group', () => {
   const nothing = {

@@ -1,4 +1,4 @@
-import type { Rule, Section } from '#core/schema/annotations.ts';
+import type { Condition, Effect, Rule, Section } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { block, choice, flag, impact, integer, text } from '../../../kit/schema.ts';
 import { awsRegion } from '../aws/ec2.ts';
@@ -29,6 +29,15 @@ const stays = (key: string): Rule => ({
   fieldPath: `.${key}`,
 });
 
+const SHRINKS: Effect = {
+  when: 'lowered',
+  note: 'Spot drains and terminates the instances above the new target.',
+  evicts: true,
+  partial: true,
+};
+const IN_INSTANCES: Condition[] = [{ field: '/capacity/unit', is: ['instance', null] }];
+const BY_WEIGHT: Condition[] = [{ field: '/capacity/unit', isNot: ['instance', null] }];
+
 const capacity = inline(
   'Capacity',
   {
@@ -44,10 +53,10 @@ const capacity = inline(
       'Target',
       'How many run now. Scaling moves it between the minimum and the maximum.',
       impact('running-nodes', {
-        when: 'lowered',
-        note: 'Spot drains and terminates the instances above the new target.',
-        evicts: true,
-        partial: true,
+        ...SHRINKS,
+        isNodeCount: true,
+        while: IN_INSTANCES,
+        also: [{ ...SHRINKS, impact: 'running-nodes', while: BY_WEIGHT }],
       }),
     ),
     maximum: size(

@@ -39,6 +39,7 @@ export const capacity: Schema = {
       ...impact('running-nodes', {
         when: 'lowered',
         note: 'Ocean drains and terminates the nodes above the new target.',
+        isNodeCount: true,
         likely: true,
         evicts: true,
         partial: true,
