@@ -109,6 +109,10 @@ export const CostForecast = z
     nodes: z.int(),
     unpricedNodes: z.int().describe('Nodes that both sums leave out, because their price is unknown'),
     unplacedNodes: z.int().describe('Nodes that nothing with a price could replace. They count as they are'),
+    resizes: z
+      .boolean()
+      .optional()
+      .describe('The change also sets how many nodes run, which `after` leaves out'),
     estimate: z.boolean().describe('Some of the prices are estimates'),
     moves: z.array(Move).describe('Dearest first'),
     unavailable: z.string().optional().describe('Why there is no forecast. The figures then say nothing'),

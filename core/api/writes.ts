@@ -31,6 +31,7 @@ export type Change = z.infer<typeof Change>;
 export const Consequences = z
   .object({
     sentence: z.string().describe('"Replaces 12 of 14 nodes, at most 10% at a time"'),
+    resizes: z.boolean().optional().describe('It sets how many nodes run, which no forecast of cost covers'),
     disruptive: z
       .boolean()
       .describe(

@@ -3,6 +3,7 @@ import type { Consequences } from '../api/writes.ts';
 import { capitalise, counted, formatCount } from '../form/words.ts';
 import type { Impact } from '../schema/annotations.ts';
 import { nodesKeptBy, reachOf, type Cause, type Reach } from './reach.ts';
+import { nodesStartedBy, resizes } from './resizing.ts';
 
 export interface WriteFacts {
   /** The resource is being deleted, so its nodes get no replacements. */
@@ -39,7 +40,15 @@ export function consequencesOf(causes: Cause[], circumstances: WriteFacts = {}):
   const notes = [...new Set(causes.flatMap(({ effect }) => effect.note ?? []))];
   if (groups.length > 0 && nodes?.unavailable !== undefined)
     notes.push(`The nodes cannot be read. ${nodes.unavailable}`);
-  const common = { notes, disruptive: isUnknown || felt.some((group) => group.disruptive) };
+  const common = {
+    notes,
+    disruptive: isUnknown || felt.some((group) => group.disruptive),
+    ...(causes.some(resizes) && { resizes: true }),
+  };
+  const starts = causes.flatMap((cause) => {
+    const count = nodesStartedBy(cause, readable?.length);
+    return count > 0 ? `${cause.effect.likely ? 'likely ' : ''}starts ${countOf(count)}` : [];
+  });
 
   const [gravest, ...others] = felt;
   if (gravest) {
@@ -49,9 +58,15 @@ export function consequencesOf(causes: Cause[], circumstances: WriteFacts = {}):
       ({ causes, disruptive, reach }) =>
         causes.some(shrinks) || (disruptive && reach?.names.some((name) => !named.has(name))),
     );
-    const clauses = [gravest, ...further].map(clause);
+    const clauses = [...[gravest, ...further].map(clause), ...starts];
     if (isUnknown) clauses.push('the effect of other changes is unknown');
     return { ...common, sentence: capitalise(clauses.join('; ')), nodes: gravest.reach };
+  }
+  if (starts.length > 0) {
+    if (isUnknown) starts.push('the effect of other changes is unknown');
+    else if (causes.some((cause) => cause.impact !== 'none' && !resizes(cause)))
+      starts.push('other changes apply to new nodes only');
+    return { ...common, sentence: capitalise(starts.join('; ')), nodes: groups[0]?.reach };
   }
   if (isUnknown) return { ...common, sentence: 'The effect on running nodes is unknown' };
   const spared = groups[0]?.reach;

@@ -38,3 +38,7 @@ export function formatMonthly({ amount, currency }: Money): string {
 
 /** "€310 and $1,200": currencies are never added up. */
 export const formatSums = (sums: Money[]): string => sums.map(formatMonthly).join(' and ') || 'nothing';
+
+/** For a change that `resizes`. */
+export const RESIZING_LEFT_OUT =
+  'The number of nodes changes, and what that costs or saves is not in the figures.';

@@ -67,7 +67,7 @@ export interface Effect {
   nodeLabel?: string;
   /** For `switched-off`: the value of `nodeLabel` on this block's nodes. */
   nodeLabelValue?: string;
-  /** For `lowered`: the value is how many nodes run, so those above it are removed. */
+  /** The value is how many nodes run: `lowered` removes those above it, and `raised` starts the rest. */
   isNodeCount?: boolean;
   /** Only some nodes are touched, and their labels do not say which: counts read "up to". */
   partial?: boolean;

@@ -3,7 +3,7 @@ import type { Workloads } from '#core/api/workloads.ts';
 import type { Plan } from '#core/api/writes.ts';
 import { counted, formatCount } from '#core/form/words.ts';
 import { unique } from '#core/machines/collections.ts';
-import { formatSums } from '#core/machines/money.ts';
+import { formatSums, RESIZING_LEFT_OUT } from '#core/machines/money.ts';
 import { nameOfWorkload } from '#core/scheduling/pods.ts';
 import { describeFate } from '#core/scheduling/words.ts';
 import { joinWords } from '#core/validation/wording.ts';
@@ -26,14 +26,14 @@ function machinesSentence({ before, after, gained, lost }: MachineChange): strin
   );
 }
 
-function costSentence(cost: CostForecast): string {
+function costSentence(cost: CostForecast, resizes = false): string {
   const { before, after, nodes, unpricedNodes, unplacedNodes, moves, estimate, unavailable } = cost;
   if (unavailable !== undefined) return `The running nodes were not priced. ${unavailable}`;
   if (nodes === 0) return 'No nodes run now.';
   const course =
     moves.length > 0
       ? `goes from ${formatSums(before)} to ${formatSums(after)}, once they are replaced`
-      : `stays at ${formatSums(before)}`;
+      : `${resizes ? 'is now' : 'stays at'} ${formatSums(before)}`;
   return sentences(
     before.length > 0 && `A month of ${counted(nodes - unpricedNodes, 'running node')} ${course}.`,
     estimate && 'Prices are estimated.',
@@ -85,7 +85,13 @@ export function effectFacts(
         ? machinesSentence(machines)
         : sentences(machines && `Not compared. ${machines}`),
     ],
-    ['Cost', forecast ? costSentence(forecast) : ''],
+    [
+      'Cost',
+      sentences(
+        forecast && costSentence(forecast, consequences.resizes),
+        consequences.resizes && RESIZING_LEFT_OUT,
+      ),
+    ],
   ];
   return facts.filter(([, text]) => text !== '');
 }

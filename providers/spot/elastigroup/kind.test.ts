@@ -44,6 +44,10 @@ it('a target in weight is no number of nodes', async () => {
   const to = async (target) =>
     consequencesOfEdits(kind, await read(), { '/capacity/target': target }, { '/capacity/unit': 'weight' });
   expect((await to(2)).sentence).toBe('Can evict pods from up to 3 nodes');
+  expect(await to(5)).toMatchObject({
+    resizes: true,
+    notes: ['Spot starts instances to reach the new target.'],
+  });
 });
 
 describe('deleting an AWS group', () => {

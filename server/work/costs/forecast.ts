@@ -1,6 +1,7 @@
 import type { Address } from '#core/address.ts';
 import type { CostForecast, Saving } from '#core/api/machines.ts';
 import { applyEdits } from '#core/form/edits.ts';
+import { resizesBetween } from '#core/impact/resizing.ts';
 import { equal, type JsonObject } from '#core/json.ts';
 import type { PricedNode } from '#core/machines/cost.ts';
 import { forecast, steadyForecast } from '#core/machines/forecast.ts';
@@ -74,10 +75,11 @@ export async function forecastCost(
   draft: JsonObject | undefined,
 ): Promise<CostForecast> {
   const read = await nodesAt(sources, address);
-  if ('unavailable' in read) return unknown(read.unavailable);
-  if (draft) return forecaster(sources, address, read.nodes, base)(draft);
-  // The nodes of a class or a configuration belong to its pools, and stay with them.
   const kind = await sources.connections.kind(address);
+  const resized = draft && resizesBetween((await kind.describe()).schema, base, draft) && { resizes: true };
+  if ('unavailable' in read) return { ...unknown(read.unavailable), ...resized };
+  if (draft) return { ...(await forecaster(sources, address, read.nodes, base)(draft)), ...resized };
+  // The nodes of a class or a configuration belong to its pools, and stay with them.
   return { ...steadyForecast(read.nodes), ...(kind.machines && { after: [] }) };
 }
 

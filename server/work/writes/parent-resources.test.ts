@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { withEdits } from '#providers/kit/testing/review.ts';
 import { spot } from '#providers/spot/index.ts';
 import { startTestGateway, type TestGateway } from '#server/testing/gateway.ts';
+import { effectFacts } from '../plan-facts.ts';
 
 const EKS = 'spot/aws-cluster/-/o-e45a0001';
 const AKS = 'spot/aks-cluster/-/o-a1c5e001';
@@ -67,6 +68,23 @@ test('a change that reaches running nodes counts only those of the groups that i
   expect(consequences.sentence).toBe('Changes 5 of 15 nodes');
   expect(consequences.notes).toContain(
     'Azure tags is inherited by search (3 nodes) and image-tagging (2 nodes), 5 nodes in all. storefront sets its own.',
+  );
+});
+
+test('a raised target starts nodes, and its cost is not said to stay', async () => {
+  const [place, id] = ['spot/gcp-group/-', 'sig-9c900101'];
+  const edits = { '/capacity/target': 5 };
+  const planned = await plan(`${place}/${id}`, edits);
+  expect(planned.consequences).toMatchObject({ sentence: 'Starts 3 nodes', resizes: true });
+
+  const { document: before } = await call('GET', `resources/${place}/${id}`);
+  const compare = (changed) =>
+    call('POST', `machines/${place}/comparison`, { before, after: withEdits(before, changed), id });
+  expect((await compare({ '/name': 'other' })).cost.resizes).toBeUndefined();
+  const machines = await compare(edits);
+  expect(machines.cost.resizes).toBe(true);
+  expect(Object.fromEntries(effectFacts(planned, machines)).Cost).toMatch(
+    /2 running nodes is now .+ not in the figures\.$/,
   );
 });
 

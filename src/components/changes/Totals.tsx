@@ -13,11 +13,13 @@ const signed = ({ amount, currency }: Money): string =>
 
 function CostTile({ items, unplanned = 0 }: { items: PlannedItem[]; unplanned?: number }): ReactNode {
   const cost = totalCost(items);
-  const { before, after, nodes, unpricedNodes, unplacedNodes } = cost;
+  const { before, after, nodes, unpricedNodes, unplacedNodes, resized } = cost;
   const uncounted = cost.uncounted + unplanned;
   const moved = difference(before, after);
   const isKnown = before.length > 0;
+  const hasFigure = isKnown && (moved.length > 0 || resized === 0);
   const notes = [
+    resized > 0 && `Leaves out the nodes started or removed by ${counted(resized, 'item')}.`,
     uncounted > 0 && `Leaves out ${counted(uncounted, 'item')} whose nodes are not known.`,
     unpricedNodes > 0 && `Leaves out ${counted(unpricedNodes, 'node')} without a price.`,
     unplacedNodes > 0 && `Nothing with a price could replace ${counted(unplacedNodes, 'node')}.`,
@@ -28,7 +30,11 @@ function CostTile({ items, unplanned = 0 }: { items: PlannedItem[]; unplanned?: 
       : `${formatSums(before)} for ${counted(nodes, 'running node')}`;
   return (
     <Tile label="Cost a month" large note={notes.filter(Boolean).join(' ')}>
-      {isKnown ? moved.map(signed).join(' and ') || 'No change' : <span className="ff-dim">No forecast</span>}
+      {hasFigure ? (
+        moved.map(signed).join(' and ') || 'No change'
+      ) : (
+        <span className="ff-dim">No forecast</span>
+      )}
       {isKnown && (
         <p className={classes.aside}>
           {basis}, at {cost.estimate ? 'partly estimated' : 'list'} prices
@@ -79,7 +85,7 @@ export function Totals({ items }: { items: ChangeItem[] }): ReactNode {
 }
 
 export function ItemCost({ item }: { item: PlannedItem }): ReactNode {
-  if (!item.plan.cost) return null;
+  if (!item.plan.cost && !item.plan.consequences.resizes) return null;
   return (
     <Tiles>
       <CostTile items={[item]} />

@@ -113,3 +113,12 @@ test('costs add up in each currency, without those that are not known', () => {
     uncounted: 2,
   });
 });
+
+test('items that start or remove nodes without a price are counted as left out', () => {
+  const items = [
+    item('same'),
+    item('scaled', { consequences: { resizes: true } }),
+    item('deleted', { impact: 'replaces-nodes' }, { action: 'delete' }),
+  ];
+  expect(totalCost(items).resized).toBe(2);
+});

@@ -24,7 +24,9 @@ export function nodesReached(items: PlannedItem[], impact: Impact): NodeTotal {
   };
 }
 
-export type CostTotal = Omit<CostForecast, 'moves' | 'unavailable'> & {
+export type CostTotal = Omit<CostForecast, 'moves' | 'unavailable' | 'resizes'> & {
+  /** Items that start or remove nodes whose cost is not in the figures. */
+  resized: number;
   /** Items that they leave out: their nodes could not be read, or are yet to be started. */
   uncounted: number;
 };
@@ -42,6 +44,10 @@ export function totalCost(items: PlannedItem[]): CostTotal {
     unpricedNodes: count('unpricedNodes'),
     unplacedNodes: count('unplacedNodes'),
     estimate: known.some(({ estimate }) => estimate),
+    resized: items.filter(
+      ({ action, plan }) =>
+        plan.consequences.resizes || (action === 'delete' && plan.impact === 'replaces-nodes' && !plan.cost),
+    ).length,
     uncounted: costs.length - known.length + items.filter(({ action }) => action === 'create').length,
   };
 }

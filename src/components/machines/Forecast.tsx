@@ -37,7 +37,7 @@ export function Forecast({ cost }: { cost: CostForecast }): ReactNode {
             <span className="ff-dim">A month of {counted(nodes - unpricedNodes, 'running node')}:</span>{' '}
             {moves.length > 0
               ? `from ${formatSums(before)} to ${formatSums(after)}`
-              : `stays at ${formatSums(before)}`}
+              : `${cost.resizes ? 'now' : 'stays at'} ${formatSums(before)}`}
           </p>
           <Group gap={12}>
             {difference(before, after).map(({ amount, currency }) => (

@@ -4,6 +4,7 @@ import type { Place } from '#core/address.ts';
 import type { MachineChange, MachineSummary } from '#core/api/machines.ts';
 import { counted, formatCount } from '#core/form/words.ts';
 import type { JsonObject } from '#core/json.ts';
+import { RESIZING_LEFT_OUT } from '#core/machines/money.ts';
 import { messageOf } from '#src/api/error.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { Table } from '#src/components/ui/Table.tsx';
@@ -67,7 +68,7 @@ export function MachineComparison({ place, before, after }: Props): ReactNode {
 }
 
 function isUnchanged({ before, after, gained, lost, cost }: MachineChange): boolean {
-  if (cost?.moves.length) return false;
+  if (cost?.moves.length || cost?.resizes) return false;
   const figures = ({ prices, limit }: MachineSummary): string => JSON.stringify([prices, limit]);
   return before !== undefined && gained.length + lost.length === 0 && figures(before) === figures(after);
 }
@@ -97,6 +98,11 @@ function Change(change: MachineChange): ReactNode {
   return (
     <>
       {clashes}
+      {change.cost?.resizes && (
+        <Notice tone="warning" title="The cost will change">
+          {RESIZING_LEFT_OUT}
+        </Notice>
+      )}
       {change.cost && <Forecast cost={change.cost} />}
       <Table
         label="Machines before and after"

@@ -175,7 +175,10 @@ export const deploymentNotes: Notes = {
         ...SHRINKS,
         when: 'lowered',
         isNodeCount: true,
-        also: [{ ...SHRINKS, impact: 'running-nodes', to: [null], likely: true }],
+        also: [
+          { ...SHRINKS, impact: 'running-nodes', to: [null], likely: true },
+          { impact: 'new-nodes', when: 'raised', isNodeCount: true },
+        ],
       }),
     }),
     '/paused': note('Paused', 'No rollout starts or goes on.', releases({ from: [true] })),

@@ -17,7 +17,8 @@ const upgrade = { [`${MACHINE}/version`]: 'v1.34.1' };
 test.each([
   [{ '/spec/replicas': 0 }, 'Removes 3 of 3 nodes', true],
   [{ '/spec/replicas': 2 }, 'Removes 1 of 3 nodes', true],
-  [{ '/spec/replicas': 5 }, 'Applies to new nodes only', false],
+  [{ '/spec/replicas': 5 }, 'Starts 2 nodes', false],
+  [{ ...upgrade, '/spec/replicas': 4 }, 'Replaces 3 of 3 nodes, at most 1 at a time; starts 1 node', true],
   [{ '/spec/replicas': undefined }, 'Likely evicts pods from up to 3 nodes', true],
   [upgrade, 'Replaces 3 of 3 nodes, at most 1 at a time', true],
   [

@@ -56,7 +56,16 @@ const capacity = inline(
         ...SHRINKS,
         isNodeCount: true,
         while: IN_INSTANCES,
-        also: [{ ...SHRINKS, impact: 'running-nodes', while: BY_WEIGHT }],
+        also: [
+          { ...SHRINKS, impact: 'running-nodes', while: BY_WEIGHT },
+          { impact: 'new-nodes', when: 'raised', isNodeCount: true, while: IN_INSTANCES },
+          {
+            impact: 'new-nodes',
+            when: 'raised',
+            note: 'Spot starts instances to reach the new target.',
+            while: BY_WEIGHT,
+          },
+        ],
       }),
     ),
     maximum: size(

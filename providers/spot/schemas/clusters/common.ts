@@ -40,6 +40,7 @@ export const capacity: Schema = {
         when: 'lowered',
         note: 'Ocean drains and terminates the nodes above the new target.',
         isNodeCount: true,
+        also: [{ impact: 'new-nodes', when: 'raised', isNodeCount: true, likely: true }],
         likely: true,
         evicts: true,
         partial: true,
