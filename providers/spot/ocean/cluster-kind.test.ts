@@ -7,6 +7,7 @@ import {
   AKS_PRODUCTION,
   DASHBOARDS,
   ECS_SERVICES,
+  edited,
   EKS_DATA,
   GKE_ANALYTICS,
   open,
@@ -129,6 +130,22 @@ it.each([
   const { id } = await (await kind.prepareCreate('-', draft, {})).send();
   const groups = await sandbox.kind(address[0].replace('cluster', 'vng'));
   expect(await groups.parents()).toContainEqual(expect.objectContaining({ id, name: 'reporting' }));
+});
+
+it.each([
+  [EKS_DATA, '/controllerClusterId'],
+  [GKE_ANALYTICS, '/controllerClusterId'],
+  [AKS_PRODUCTION, '/controllerClusterId'],
+  [ECS_SERVICES, '/clusterName'],
+])('a copy of %s warns until it has its own %s', async (address, path) => {
+  const { kind, read } = await open(address);
+  const { document } = await read();
+  const issuesWith = async (edits) =>
+    (await kind.prepareCreate('-', edited(document, { '/name': 'copy', ...edits }), {})).issues;
+  expect(await issuesWith({})).toMatchObject([
+    { path, severity: 'warning', message: expect.stringContaining('Another Ocean cluster') },
+  ]);
+  expect(await issuesWith({ [path]: 'copy' })).toEqual([]);
 });
 
 it('a delete names the groups that go with it', async () => {

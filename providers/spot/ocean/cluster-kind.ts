@@ -10,6 +10,7 @@ import type { Flavour } from './flavour.ts';
 import { clashesWithGroups, groupsOf, inheritanceOf, namesOf, type Heir } from './heirs.ts';
 import type { NodeLists } from './nodes.ts';
 import { clusterRolls } from './rolls.ts';
+import { twinWarnings } from './twins.ts';
 
 function lossOf(groups: Heir[] | undefined): string[] {
   if (!groups) return ['Its groups could not be read, and go with it.'];
@@ -65,6 +66,12 @@ export function clusterKind(client: SpotClient, flavour: Flavour, groups: Kind, 
     ...rolls,
     nodes,
     nodeSource: () => 'cluster-list',
+
+    async prepareCreate(parent, document, given) {
+      const prepared = await kind.prepareCreate(parent, document, given);
+      const twins = await twinWarnings(client, flavour, document);
+      return { ...prepared, issues: [...(prepared.issues ?? []), ...twins] };
+    },
 
     async prepareUpdate(current, document, given) {
       const [prepared, found, all] = await Promise.all([
