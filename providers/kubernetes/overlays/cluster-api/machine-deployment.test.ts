@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { celRules } from '#core/validation/cel/rules.ts';
+import { createValidator } from '#core/validation/validate.ts';
 import { recordedSandbox } from '../../../kit/testing/recorded.ts';
-import { consequencesOfEdits } from '../../../kit/testing/review.ts';
+import { consequencesOfEdits, withEdits } from '../../../kit/testing/review.ts';
 import { kubernetes } from '../../index.ts';
 import { prepareEdit } from '../../testing/adapter.ts';
 import { MACHINE } from './fields.ts';
@@ -64,4 +66,28 @@ test.each([
   expect((await prepareEdit(kind, current, { [mark]: '5' })).issues).toEqual([]);
   const { issues } = await prepareEdit(kind, current, { [mark]: '5', '/spec/replicas': 4 });
   expect(issues).toMatchObject([{ severity: 'warning', message: expect.stringMatching(message) }]);
+});
+
+test('a machine template that does not exist warns', async () => {
+  const { kind, current } = await open();
+  const validate = createValidator((await kind.describe('clusters')).schema, celRules);
+  const path = `${MACHINE}/infrastructureRef/name`;
+  expect(validate(current.document)).toEqual([]);
+  expect(validate(withEdits(current.document, { [path]: 'nope' }))).toMatchObject([
+    { path, severity: 'warning' },
+  ]);
+});
+
+test.each([
+  ['banana', [/not a Kubernetes version/]],
+  ['v1.31.0', [/downgrade from v1.33.4/]],
+  ['v1.33.3', [/downgrade/]],
+  ['v1.33.10', []],
+  ['v1.34.0+rke2r1', []],
+])('the version %s warns of %s', async (version, messages) => {
+  const { kind, current } = await open();
+  const { issues } = await prepareEdit(kind, current, { [`${MACHINE}/version`]: version });
+  expect(issues).toMatchObject(
+    messages.map((said) => ({ severity: 'warning', message: expect.stringMatching(said) })),
+  );
 });

@@ -5,13 +5,11 @@ import { fact } from '../../../kit/facts.ts';
 import type { Reference } from '../../../provider.ts';
 import { stringsAt, textAt } from '../../read.ts';
 import type { Verdict } from '../../status.ts';
-import { ionosMachineTemplate } from '../ionos/machine-template.ts';
-import { suggestingAt, valuesIn } from '../notes.ts';
 import type { Overlay } from '../overlay.ts';
+import { suggestTemplates, TEMPLATE, versionWarnings } from './checks.ts';
 import { deploymentNotes, MACHINE, OLDER_TIMEOUTS, STRATEGIES } from './fields.ts';
 import { MACHINE_DEPLOYMENTS, machinesOfDeployment } from './machines.ts';
 
-const TEMPLATE = `${MACHINE}/infrastructureRef`;
 const spec = (...keys: string[]): string[] => keys.map((key) => `/spec/${key}`);
 const machine = (...keys: string[]): string[] => keys.map((key) => `${MACHINE}/${key}`);
 
@@ -63,11 +61,8 @@ export const machineDeployment: Overlay = {
     ];
   },
   uses: templateOf,
-  async suggest(cluster, namespace) {
-    const templates = await cluster.objectsOf(ionosMachineTemplate.id, namespace);
-    return { fields: suggestingAt(`${TEMPLATE}/name`, valuesIn(templates, '/metadata/name')) };
-  },
-  review: undoneByOthers,
+  suggest: suggestTemplates,
+  review: (document, before) => [...undoneByOthers(document, before), ...versionWarnings(document, before)],
   deleteEffect: () => ({ impact: 'replaces-nodes', note: 'Cluster API drains and deletes every machine.' }),
   nodes: machinesOfDeployment,
   nodeSource: 'cluster-list',
