@@ -213,6 +213,8 @@ export interface Prepared<Result> {
   notes?: string[];
   /** The names of the nodes that a changed field does not reach, whatever its impact. */
   spares?(path: Pointer): string[];
+  /** Whether that is every running node, so that the field's change is one for new nodes. */
+  sparesAll?(path: Pointer): boolean;
   /** The provider's own dry run, where it has one. */
   rehearse?(): Promise<Issue[]>;
   /** Sends `request`, once. */

@@ -14,7 +14,7 @@ export interface WriteFacts {
 }
 
 /** Whether knowing the nodes would add anything. */
-export const reachesNodes = ({ impact }: Cause): boolean =>
+export const reachesNodes = ({ impact }: { impact: Impact }): boolean =>
   impact === 'replaces-nodes' || impact === 'running-nodes';
 
 /** What a write does to running nodes, in the sentence that its review opens with. */

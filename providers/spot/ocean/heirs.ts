@@ -6,7 +6,7 @@ import type { Issue } from '#core/issue.ts';
 import { isObject, unionOfKeys, type Json, type JsonObject } from '#core/json.ts';
 import { groupBy } from '#core/machines/collections.ts';
 import { listed } from '#core/machines/constraints.ts';
-import { childValue, getAt, isWithin, keysOf, parentPointer, type Pointer } from '#core/pointer.ts';
+import { childValue, getAt, isWithin, keysOf, overlaps, parentPointer, type Pointer } from '#core/pointer.ts';
 import { childNode, nodeAt, nodesAlong, rootNode, type SchemaNode } from '#core/schema-node.ts';
 import { ProviderError } from '../../kit/errors.ts';
 import type { Kind, Prepared } from '../../provider.ts';
@@ -107,8 +107,9 @@ export function inheritanceOf(
   { before, after }: Change,
   groups: Heir[] | undefined,
   clusterNodes: NodeList,
-): Pick<Prepared<void>, 'notes' | 'spares'> {
-  const settings = changedSettings(rootNode(flavour.cluster.schema), before, after).flatMap((node) => {
+): Pick<Prepared<void>, 'notes' | 'spares' | 'sparesAll'> {
+  const changed = changedSettings(rootNode(flavour.cluster.schema), before, after);
+  const settings = changed.flatMap((node) => {
     const field = overridingField(flavour, node.path);
     if (field === undefined && !NODE_SETTINGS.some((block) => isWithin(node.path, block))) return [];
     return {
@@ -124,6 +125,10 @@ export function inheritanceOf(
   const ungrouped = groups.every(({ nodes }) => nodes)
     ? clusterNodes.items.filter(({ name }) => !grouped.has(name)).length
     : 0;
+  const spares = (path: Pointer): string[] =>
+    settings.find(({ node }) => isWithin(path, node.path))?.others.flatMap(({ nodes }) => nodes ?? []) ?? [];
+  const isEveryNode = (names: Set<string>): boolean =>
+    clusterNodes.items.length > 0 && clusterNodes.items.every(({ name }) => names.has(name));
   const alike = groupBy(settings, ({ others }) => others.map((group) => groups.indexOf(group)).join());
   return {
     notes: [...alike.values()].map((some) => {
@@ -136,9 +141,11 @@ export function inheritanceOf(
         ungrouped,
       );
     }),
-    spares: (path) =>
-      settings.find(({ node }) => isWithin(path, node.path))?.others.flatMap(({ nodes }) => nodes ?? []) ??
-      [],
+    spares,
+    sparesAll(path) {
+      const reached = changed.filter((node) => overlaps(path, node.path));
+      return reached.length > 0 && reached.every((node) => isEveryNode(new Set(spares(node.path))));
+    },
   };
 }
 

@@ -71,6 +71,17 @@ test('a change that reaches running nodes counts only those of the groups that i
   );
 });
 
+test('a change that no running node inherits has one verdict', async () => {
+  const { impact, changes, consequences } = await plan(AKS, {
+    '/virtualNodeGroupTemplate/nodeCountLimits/maxCount': 1,
+  });
+  expect([impact, ...changes.map((change) => change.impact)]).toEqual(['new-nodes', 'new-nodes']);
+  expect(consequences).toMatchObject({
+    sentence: 'Applies to new nodes only',
+    notes: [expect.stringContaining('inherited by no group')],
+  });
+});
+
 test('a raised target starts nodes, and its cost is not said to stay', async () => {
   const [place, id] = ['spot/gcp-group/-', 'sig-9c900101'];
   const edits = { '/capacity/target': 5 };

@@ -22,6 +22,7 @@ import { resourceFor } from '../reads/present.ts';
 import { withAdapterFacts } from './adapter-facts.ts';
 import { hashOf, type Context, type Settings } from './context.ts';
 import { brokenPolicies } from './policy-step.ts';
+import { causeIfSpared, changeIfSpared } from './spared.ts';
 import { reviewedStranding, withHeldNodes, workloadsFor } from './workload-step.ts';
 
 /** A review goes on without the nodes after this long. */
@@ -77,12 +78,13 @@ export async function planOf<Sent>(
   ];
 
   const overall = prepared?.effect ?? (proposal.presumed && { impact: proposal.presumed });
-  const causes = overall
-    ? [...proposal.causes, { impact: overall.impact, effect: overall }]
-    : proposal.causes;
+  const ofFields = proposal.causes.map((cause) => causeIfSpared(cause, prepared));
+  const causes = overall ? [...ofFields, { impact: overall.impact, effect: overall }] : ofFields;
   const impact = gravest(causes.map((cause) => cause.impact));
   const changesAt = (level: Secrecy): Change[] =>
-    proposal.changes(level, impact).map((change) => withEffect(change, prepared?.effect));
+    proposal
+      .changes(level, impact)
+      .map((change) => withEffect(changeIfSpared(change, prepared), prepared?.effect));
   // An editor must be able to review a script. A proposer sees no more than a viewer.
   const level = hiddenFrom(actor, address);
   const changes = redactCopies(changesAt(level), redactor.typed);
