@@ -1,7 +1,9 @@
 // An AWS Elastigroup can also be rolled, and have its processes suspended.
 import type { Action } from '#core/api/kinds.ts';
 import type { Notice } from '#core/api/resources.ts';
+import { counted } from '#core/form/words.ts';
 import { own, type JsonObject } from '#core/json.ts';
+import { listed } from '#core/machines/constraints.ts';
 import { ProviderError } from '../../kit/errors.ts';
 import { strings } from '../../kit/facts.ts';
 import { among, block, integer, set } from '../../kit/schema.ts';
@@ -21,6 +23,13 @@ export const PROCESSES = {
   REVERT_PREFERRED: 'Return to preferred types',
   SCHEDULING: 'Scheduled tasks',
 };
+
+const titlesOf = (names: string[]): string =>
+  listed(
+    names.map((name) => own(PROCESSES, name) ?? name),
+    'and',
+    Infinity,
+  );
 
 const processes = set('Processes', '', among(PROCESSES), { minItems: 1 });
 
@@ -126,6 +135,9 @@ export function awsGroupKind(client: SpotClient): Kind {
         const request = client.request('POST', pathOf(group.id), { body: { suspensions } });
         return {
           request,
+          notes: [
+            `Suspends ${titlesOf(chosen)} ${ttlInMinutes === undefined ? 'until resumed' : `for ${counted(ttlInMinutes, 'minute')}`}.`,
+          ],
           send: () => client.send(request).then(() => ({ message: 'The processes are suspended.' })),
         };
       }
@@ -136,6 +148,7 @@ export function awsGroupKind(client: SpotClient): Kind {
       const request = client.request('DELETE', pathOf(group.id), { body: { processes: resumed } });
       return {
         request,
+        notes: [`Resumes ${titlesOf(resumed)}.`],
         effect: { impact: 'running-nodes', likely: true, evicts: true, partial: true, note: RESUME.effect },
         send: () => client.send(request).then(() => ({ message: 'The processes have resumed.' })),
       };

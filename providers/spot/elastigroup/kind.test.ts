@@ -103,6 +103,21 @@ it('processes are suspended, shown and resumed', async () => {
   expect((await group.read()).notices).toEqual([]);
 });
 
+it('the review of a suspension names its processes and its length', async () => {
+  const { kind, read, act } = await open(BUILD_AGENTS);
+  const notesOn = async (name, parameters) =>
+    (await kind.prepareAction(await read(), name, parameters)).notes;
+  const processes = ['AUTO_SCALE', 'AUTO_HEALING'];
+  expect(await notesOn('suspend', { processes, ttlInMinutes: 30 })).toEqual([
+    'Suspends Autoscaling and Auto-healing for 30 minutes.',
+  ]);
+  expect(await notesOn('suspend', { processes })).toEqual([
+    'Suspends Autoscaling and Auto-healing until resumed.',
+  ]);
+  await act('suspend', { processes });
+  expect(await notesOn('resume', {})).toEqual(['Resumes Autoscaling and Auto-healing.']);
+});
+
 it("the sandbox's state holds no secret, not even one that is an object", async () => {
   const group = await open(THUMBNAILERS);
   const extension = { name: 'a', publisher: 'p', type: 't', protectedSettings: { key: 'hunter2' } };
