@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { counted, describeValue, formatCount } from './words.ts';
+import { counted, describeValue, formatCount, inSentence } from './words.ts';
 
 const window = { type: 'string', 'x-ui': { widget: 'time-window' } };
 
@@ -22,4 +22,16 @@ test('a count agrees with its noun, and groups its digits', () => {
 
 test.each([0, 999, 1000, -1000, -100, 1_234_567, 1234.5, 0.25])('%d is written as Intl would', (count) => {
   expect(formatCount(count)).toBe(count.toLocaleString('en'));
+});
+
+test('in a sentence, names keep their capitals and other words lose them', () => {
+  const names = [
+    'Ocean AWS cluster',
+    'Ocean GKE clusters',
+    'Azure Elastigroup',
+    'Kubernetes version',
+    'NodePool',
+  ];
+  expect(names.map(inSentence)).toEqual(names);
+  expect(['Node template', 'Image ID'].map(inSentence)).toEqual(['node template', 'image ID']);
 });

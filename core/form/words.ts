@@ -24,9 +24,12 @@ export function humanise(key: string): string {
 
 export const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** "Endpoint" as "endpoint", but "DNS profile" and "NodePool" as they are. */
+/** A platform's name, or a product's that is followed by the platform it is for. */
+const OPENS_WITH_NAME = /^(Azure|Kubernetes|[A-Z][a-z]{3,} (AKS|AWS|ECS|EKS|GCP|GKE))\b/;
+
+/** "Endpoint" as "endpoint", but "DNS profile", "NodePool" and "Azure tags" as they are. */
 export const inSentence = (label: string): string =>
-  label.replace(/^[A-Z](?=[a-z]*\b)/, (first) => first.toLowerCase());
+  OPENS_WITH_NAME.test(label) ? label : label.replace(/^[A-Z](?=[a-z]*\b)/, (first) => first.toLowerCase());
 
 /** "12,500". Whole numbers do without `Intl`, whose first use would add a twentieth to the editor's load. */
 export const formatCount = (count: number): string =>
