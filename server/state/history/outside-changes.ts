@@ -7,6 +7,7 @@ import type { JsonObject } from '#core/json.ts';
 import type { Secrecy } from '#core/schema-node.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { Stored } from '#providers/provider.ts';
+import { parentResourceOf } from '../connections/parents.ts';
 import type { HistorySources } from './sources.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import { versionOf } from '#server/base/redaction/resource.ts';
@@ -39,11 +40,19 @@ export function changesBetween(
 export const unlessDeleting = (stored: Stored | null | undefined): Stored | undefined =>
   stored && stored.status.state !== 'deleting' ? stored : undefined;
 
-/** Records whatever history does not explain of a resource's state, as a change made elsewhere. */
-export async function recordOutsideChange(
+/** The delete of a resource's parent, which takes the resource with it. */
+async function deletedParent(
   { history, connections }: HistorySources,
-  reading: Reading,
-): Promise<void> {
+  address: Address,
+): Promise<StoredEntry | undefined> {
+  const parent = parentResourceOf(connections, address);
+  const last = parent && (await history.lastKnown(parent));
+  return last?.action === 'delete' ? last : undefined;
+}
+
+/** Records whatever history does not explain of a resource's state, as a change made elsewhere. */
+export async function recordOutsideChange(sources: HistorySources, reading: Reading): Promise<void> {
+  const { history, connections } = sources;
   const { address, schema, indexed } = reading;
   const version = (stored: Stored | undefined): Redacted<PastVersion> | undefined =>
     stored && versionOf(schema, stored, connections.get(address.connection).typedSecrets);
@@ -57,6 +66,7 @@ export async function recordOutsideChange(
   if (before && after && changes.length === 0) return;
 
   const action = before ? (after ? 'update' : 'delete') : 'create';
+  const parent = action === 'delete' ? await deletedParent(sources, address) : undefined;
   // Its changes come from the two redacted versions.
   await history.saveOutcome(
     holdsNoSecret({
@@ -65,7 +75,8 @@ export async function recordOutsideChange(
         ...address,
         name: reading.current?.name ?? indexed?.name ?? last?.resource.name ?? address.id,
       },
-      actor: null,
+      actor: parent?.actor ?? null,
+      ...(parent && { detail: 'Found gone after what it belonged to was deleted.' }),
       action,
       outcome: 'succeeded',
       unsettled: false,

@@ -165,3 +165,18 @@ test("an Azure group's password and protected settings are stored and kept, and 
     login: { password: 'hunter2-login' },
   });
 });
+
+test('a group that goes with its cluster is not said to be deleted by an outsider', async () => {
+  const group = 'spot/gke-vng/o-9ce00001/ols-9ce00101';
+  await write(group, { '/name': 'boards' });
+  await call('DELETE', 'resources/spot/gke-cluster/-/o-9ce00001');
+  const [index] = await gateway.services.estate.look(['spot']);
+  const deletes = async () => {
+    await index.scheduler.run();
+    return (await call('GET', 'history')).items.filter(({ action }) => action === 'delete');
+  };
+  await expect.poll(deletes, { timeout: 4000 }).toHaveLength(2);
+  const [ofGroup, ofCluster] = await deletes();
+  expect(ofCluster.actor).not.toBeNull();
+  expect(ofGroup).toMatchObject({ resource: { id: 'ols-9ce00101' }, actor: ofCluster.actor });
+});
