@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { celRules } from '#core/validation/cel/rules.ts';
+import { createValidator } from '#core/validation/validate.ts';
 import { consequencesOfEdits } from '../../kit/testing/review.ts';
-import { BILLING, BUILD_AGENTS, open, THUMBNAILERS, TRANSCODERS, urlTo } from '../testing/harness.ts';
+import { BILLING, BUILD_AGENTS, edited, open, THUMBNAILERS, TRANSCODERS, urlTo } from '../testing/harness.ts';
 
 const LAUNCH = '/compute/launchSpecification';
 
@@ -33,9 +35,43 @@ it.each([
       notApplied: [],
     });
     const { sentence } = await consequencesOfEdits(group.kind, current, { '/capacity/target': 1 });
-    expect(sentence).toBe(`Can evict pods from up to ${nodes.length} nodes`);
+    expect(sentence).toBe(`Removes ${nodes.length - 1} of ${nodes.length} nodes`);
     await group.save({ '/capacity/target': 4 });
     expect(await group.nodes()).toHaveLength(4);
+  },
+);
+
+it('a target in weight is no number of nodes', async () => {
+  const { kind, read } = await open(BUILD_AGENTS);
+  const to = async (target) =>
+    consequencesOfEdits(kind, await read(), { '/capacity/target': target }, { '/capacity/unit': 'weight' });
+  expect((await to(2)).sentence).toBe('Can evict pods from up to 3 nodes');
+  expect(await to(5)).toMatchObject({
+    resizes: true,
+    notes: ['Spot starts instances to reach the new target.'],
+  });
+});
+
+it.each([[BUILD_AGENTS], [TRANSCODERS], [THUMBNAILERS], [BILLING]])(
+  'a target outside the limits of %s is refused at the field that was changed',
+  async (address) => {
+    const { kind, read } = await open(address);
+    const validate = createValidator((await kind.describe()).schema, celRules);
+    const base = edited((await read()).document, { '/capacity': { minimum: 2, target: 4, maximum: 60 } });
+    const errorsAt = (draft, from) =>
+      validate(draft, { base: from }).flatMap(({ path, severity }) => (severity === 'error' ? path : []));
+    for (const [key, value] of [
+      ['minimum', 5],
+      ['target', 1],
+      ['target', 61],
+      ['maximum', 3],
+    ]) {
+      const path = `/capacity/${key}`;
+      const draft = edited(base, { [path]: value });
+      expect(errorsAt(draft, base)).toEqual([path]);
+      expect(errorsAt(draft, undefined)).toContainEqual(expect.stringContaining('/capacity/'));
+      expect(errorsAt(edited(draft, { '/name': 'other' }), draft)).toEqual([]);
+    }
   },
 );
 
@@ -90,6 +126,21 @@ it('processes are suspended, shown and resumed', async () => {
   });
   expect((await group.act('resume')).body).toEqual({ processes: ['AUTO_SCALE', 'AUTO_HEALING'] });
   expect((await group.read()).notices).toEqual([]);
+});
+
+it('the review of a suspension names its processes and its length', async () => {
+  const { kind, read, act } = await open(BUILD_AGENTS);
+  const notesOn = async (name, parameters) =>
+    (await kind.prepareAction(await read(), name, parameters)).notes;
+  const processes = ['AUTO_SCALE', 'AUTO_HEALING'];
+  expect(await notesOn('suspend', { processes, ttlInMinutes: 30 })).toEqual([
+    'Suspends Autoscaling and Auto-healing for 30 minutes.',
+  ]);
+  expect(await notesOn('suspend', { processes })).toEqual([
+    'Suspends Autoscaling and Auto-healing until resumed.',
+  ]);
+  await act('suspend', { processes });
+  expect(await notesOn('resume', {})).toEqual(['Resumes Autoscaling and Auto-healing.']);
 });
 
 it("the sandbox's state holds no secret, not even one that is an object", async () => {

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { withEdits } from '#providers/kit/testing/review.ts';
 import { spot } from '#providers/spot/index.ts';
 import { startTestGateway, type TestGateway } from '#server/testing/gateway.ts';
+import { effectFacts } from '../plan-facts.ts';
 
 const EKS = 'spot/aws-cluster/-/o-e45a0001';
 const AKS = 'spot/aks-cluster/-/o-a1c5e001';
@@ -67,6 +68,34 @@ test('a change that reaches running nodes counts only those of the groups that i
   expect(consequences.sentence).toBe('Changes 5 of 15 nodes');
   expect(consequences.notes).toContain(
     'Azure tags is inherited by search (3 nodes) and image-tagging (2 nodes), 5 nodes in all. storefront sets its own.',
+  );
+});
+
+test('a change that no running node inherits has one verdict', async () => {
+  const { impact, changes, consequences } = await plan(AKS, {
+    '/virtualNodeGroupTemplate/nodeCountLimits/maxCount': 1,
+  });
+  expect([impact, ...changes.map((change) => change.impact)]).toEqual(['new-nodes', 'new-nodes']);
+  expect(consequences).toMatchObject({
+    sentence: 'Applies to new nodes only',
+    notes: [expect.stringContaining('inherited by no group')],
+  });
+});
+
+test('a raised target starts nodes, and its cost is not said to stay', async () => {
+  const [place, id] = ['spot/gcp-group/-', 'sig-9c900101'];
+  const edits = { '/capacity/target': 5 };
+  const planned = await plan(`${place}/${id}`, edits);
+  expect(planned.consequences).toMatchObject({ sentence: 'Starts 3 nodes', resizes: true });
+
+  const { document: before } = await call('GET', `resources/${place}/${id}`);
+  const compare = (changed) =>
+    call('POST', `machines/${place}/comparison`, { before, after: withEdits(before, changed), id });
+  expect((await compare({ '/name': 'other' })).cost.resizes).toBeUndefined();
+  const machines = await compare(edits);
+  expect(machines.cost.resizes).toBe(true);
+  expect(Object.fromEntries(effectFacts(planned, machines)).Cost).toMatch(
+    /2 running nodes is now .+ not in the figures\.$/,
   );
 });
 
@@ -141,4 +170,19 @@ test("an Azure group's password and protected settings are stored and kept, and 
     extensions: [{ ...extension, type: 'u' }],
     login: { password: 'hunter2-login' },
   });
+});
+
+test('a group that goes with its cluster is not said to be deleted by an outsider', async () => {
+  const group = 'spot/gke-vng/o-9ce00001/ols-9ce00101';
+  await write(group, { '/name': 'boards' });
+  await call('DELETE', 'resources/spot/gke-cluster/-/o-9ce00001');
+  const [index] = await gateway.services.estate.look(['spot']);
+  const deletes = async () => {
+    await index.scheduler.run();
+    return (await call('GET', 'history')).items.filter(({ action }) => action === 'delete');
+  };
+  await expect.poll(deletes, { timeout: 4000 }).toHaveLength(2);
+  const [ofGroup, ofCluster] = await deletes();
+  expect(ofCluster.actor).not.toBeNull();
+  expect(ofGroup).toMatchObject({ resource: { id: 'ols-9ce00101' }, actor: ofCluster.actor });
 });

@@ -1,4 +1,4 @@
-import type { Rule, Section } from '#core/schema/annotations.ts';
+import type { Condition, Effect, Rule, Section } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { block, choice, flag, impact, integer, text } from '../../../kit/schema.ts';
 import { awsRegion } from '../aws/ec2.ts';
@@ -14,7 +14,7 @@ import {
   within,
 } from '../common.ts';
 import { COMMITMENTS, mayEvict, mayReplace, paceLimit } from '../effects.ts';
-import { ordered } from '../rules.ts';
+import { targetWithinLimits } from '../rules.ts';
 import { compute } from './compute.ts';
 import { thirdPartiesIntegration } from './integrations.ts';
 import { scheduledTasks, TASKS_WITHIN_CAPACITY } from './tasks.ts';
@@ -28,6 +28,15 @@ const stays = (key: string): Rule => ({
   message: 'A group cannot be without this.',
   fieldPath: `.${key}`,
 });
+
+const SHRINKS: Effect = {
+  when: 'lowered',
+  note: 'Spot drains and terminates the instances above the new target.',
+  evicts: true,
+  partial: true,
+};
+const IN_INSTANCES: Condition[] = [{ field: '/capacity/unit', is: ['instance', null] }];
+const BY_WEIGHT: Condition[] = [{ field: '/capacity/unit', isNot: ['instance', null] }];
 
 const capacity = inline(
   'Capacity',
@@ -44,10 +53,19 @@ const capacity = inline(
       'Target',
       'How many run now. Scaling moves it between the minimum and the maximum.',
       impact('running-nodes', {
-        when: 'lowered',
-        note: 'Spot drains and terminates the instances above the new target.',
-        evicts: true,
-        partial: true,
+        ...SHRINKS,
+        isNodeCount: true,
+        while: IN_INSTANCES,
+        also: [
+          { ...SHRINKS, impact: 'running-nodes', while: BY_WEIGHT },
+          { impact: 'new-nodes', when: 'raised', isNodeCount: true, while: IN_INSTANCES },
+          {
+            impact: 'new-nodes',
+            when: 'raised',
+            note: 'Spot starts instances to reach the new target.',
+            while: BY_WEIGHT,
+          },
+        ],
       }),
     ),
     maximum: size(
@@ -72,13 +90,8 @@ const capacity = inline(
     ui: { order: ['minimum', 'maximum'] },
     'x-kubernetes-validations': [
       ...['minimum', 'target', 'maximum'].map(stays),
-      // spotinst/terraform-provider-spotinst#240 logs this refusal.
-      {
-        ...ordered('minimum', 'target'),
-        message: 'The minimum cannot be above the target.',
-        severity: 'error',
-      },
-      ordered('target', 'maximum'),
+      // spotinst/terraform-provider-spotinst#240 logs the refusal of a minimum above the target. The maximum's is assumed.
+      ...targetWithinLimits('error'),
     ],
   },
 );
