@@ -48,9 +48,13 @@ test.describe('with a repository', () => {
     expect(await downloaded(page)).toContain('+++ b/karpenter/shop-prod/checkout.yaml');
     await expectAccessible(page);
     await typeInto(dialog.getByLabel('Pull request title'), 'Let checkout grow');
-    await button(dialog, 'Open pull request').click();
+    await expect(button(dialog, 'Open pull request')).toBeEnabled();
+    await expect(button(dialog, 'Propose')).toBeHidden();
+    await button(dialog, 'Propose pull request').click();
 
     await expect(page.getByRole('heading', { name: 'Let checkout grow' })).toBeVisible();
+    await expect(requests(page)).toBeHidden();
+    await button(page, 'Open pull request').click();
     await expect(requests(page)).toContainText('platform/capacity #1 Nothing changes until it is merged.');
     expect((await api.read(CHECKOUT)).document).toMatchObject({ spec: { limits: { cpu: 64 } } });
     await expectAccessible(page);

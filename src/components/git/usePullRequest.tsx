@@ -31,8 +31,10 @@ export interface PullRequestOffer {
   files: ReactNode;
   /** The request's title or, for a resource with no known owner, the patch. It closes the review. */
   fields: ReactNode;
-  /** Absent when no pull request can be opened. */
+  /** Absent when no pull request can be opened, or not yet by this person. */
   button?: (ready: boolean) => ReactNode;
+  /** Absent when no pull request can be opened. */
+  proposeButton?: (ready: boolean) => ReactNode;
   sending: boolean;
 }
 
@@ -88,7 +90,15 @@ export function usePullRequest({
     );
     return { ...none, fields };
   }
-  if (planned.isPending) return { ...none, files: <Loading rows={2} /> };
+  if (planned.isPending) {
+    // What it would propose is not known yet.
+    const proposeButton = (): ReactNode => (
+      <Button variant="default" disabled>
+        Propose
+      </Button>
+    );
+    return { ...none, files: <Loading rows={2} />, proposeButton };
+  }
   const change = planned.data;
   const git = change?.items[0]?.plan?.git;
   if (git?.obstacle !== undefined) return { ...none, files: <FileChanges git={git} /> };
@@ -106,20 +116,34 @@ export function usePullRequest({
     return { ...none, files };
   }
 
-  const apply = change.denied.apply === undefined;
+  const mayOpen = change.denied.apply === undefined;
   const sending = store.isPending || store.isSuccess;
-  const send = (): void =>
+  const send = (apply: boolean): void =>
     store.mutate({
       apply,
       change: { ...content, title, note: consent.note.trim() || undefined, digest: change.digest },
     });
+  const buttonTo =
+    (apply: boolean, label: string) =>
+    (ready: boolean): ReactNode => (
+      <Button
+        variant={mayOpen && !apply ? 'default' : undefined}
+        loading={sending && store.variables.apply === apply}
+        disabled={!ready || planned.isFetching || title.trim() === '' || (apply && !consent.given)}
+        onClick={() => send(apply)}
+      >
+        {label}
+      </Button>
+    );
+  const waitsFor =
+    change.approvalReasons.length > 0 ? 'approved the change and applied it' : 'applied the change';
   return {
     files: <FileChanges git={git} />,
     fields: (
       <>
         <TextInput
           label="Pull request title"
-          description={!apply && 'It is opened once someone has approved the change and applied it.'}
+          description={!mayOpen && `It is opened once someone has ${waitsFor}.`}
           maxLength={LONGEST_TITLE}
           value={title}
           onChange={({ target }) => setTitle(target.value)}
@@ -131,15 +155,8 @@ export function usePullRequest({
         )}
       </>
     ),
-    button: (ready) => (
-      <Button
-        loading={sending}
-        disabled={!ready || planned.isFetching || title.trim() === '' || (apply && !consent.given)}
-        onClick={send}
-      >
-        Open pull request
-      </Button>
-    ),
+    button: mayOpen ? buttonTo(true, 'Open pull request') : undefined,
+    proposeButton: buttonTo(false, 'Propose pull request'),
     sending,
   };
 }

@@ -153,6 +153,7 @@ export function ReviewDialog({
           consent={blocked || empty ? { ...consent, checkbox: null } : consent}
           ready={!empty && !planning && !blocked && !isUnsettled(write) && !pullRequest.sending}
           mainButton={pullRequest.button}
+          proposeButton={pullRequest.proposeButton}
           label={plan && 'Apply'}
           danger={plan?.impact === 'replaces-nodes'}
           suggestedTitle={suggestedTitle()}

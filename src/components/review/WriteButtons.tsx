@@ -9,7 +9,7 @@ import { useOpenProposal } from '#src/components/changes/useOpenProposal.ts';
 import type { Consent } from './parts.tsx';
 import classes from './Review.module.css';
 
-const mustPropose = ({ policies, applyDenied }: Plan): boolean =>
+export const mustPropose = ({ policies, applyDenied }: Plan): boolean =>
   applyDenied !== undefined || needsApproval(policies);
 
 interface Props {
@@ -21,8 +21,10 @@ interface Props {
   label: string | undefined;
   danger: boolean;
   suggestedTitle: string;
-  /** A better way on than writing or proposing, which then step back. */
+  /** A better way on than writing, which then steps back. */
   mainButton?: (ready: boolean) => ReactNode;
+  /** Takes the place of proposing the write itself. */
+  proposeButton?: (ready: boolean) => ReactNode;
   /** The way out. */
   cancel: ReactNode;
   /** Back must not return to the page beneath. */
@@ -35,6 +37,7 @@ interface Props {
 export function WriteButtons(props: Props): ReactNode {
   const { write, consent, label, danger, suggestedTitle, mainButton, cancel, leavesForGood, onProposed } =
     props;
+  const { proposeButton } = props;
   const { plan, sending } = write;
   const role = useSession().data?.role;
   const openProposal = useOpenProposal({ replace: leavesForGood });
@@ -45,7 +48,7 @@ export function WriteButtons(props: Props): ReactNode {
   const ready = props.ready && !isForbidden;
   const onlyPropose = plan ? mustPropose(plan) : role === 'proposer';
 
-  if (isNaming) {
+  if (isNaming && !proposeButton) {
     const canSend = ready && title.trim() !== '';
     const send = (): void => {
       if (!canSend) return;
@@ -84,9 +87,10 @@ export function WriteButtons(props: Props): ReactNode {
     <div className={classes.buttons}>
       {!onlyPropose && !isForbidden && consent.checkbox}
       {cancel}
-      {plan && (
+      {proposeButton?.(ready && !sending)}
+      {plan && !proposeButton && (
         <Button
-          variant={onlyPropose && !mainButton ? undefined : 'default'}
+          variant={onlyPropose ? undefined : 'default'}
           disabled={!ready || sending}
           onClick={() => setNaming(true)}
         >
