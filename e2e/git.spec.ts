@@ -58,6 +58,16 @@ test.describe('with a repository', () => {
     await expect(requests(page)).toContainText('platform/capacity #1 Nothing changes until it is merged.');
     expect((await api.read(CHECKOUT)).document).toMatchObject({ spec: { limits: { cpu: 64 } } });
     await expectAccessible(page);
+
+    const open = /open for this resource.*platform\/capacity #1: Let checkout grow/;
+    await page.goto(editPath(CHECKOUT));
+    await typeAt(page, '/spec/limits/cpu', '96');
+    await expect(await review(page)).toContainText(open);
+    await button(dialog, 'Keep editing').click();
+    await typeAt(page, '/spec/limits/cpu', '64');
+    await page.goto(detailPath(CHECKOUT));
+    await expect(source(page)).toContainText(open);
+    await source(page).getByRole('link', { name: 'Let checkout grow' }).click();
     await button(page, 'Merge it').click();
     await expect(requests(page)).toContainText('It is merged, and has arrived.');
     expect((await api.read(CHECKOUT)).document).toMatchObject({ spec: { limits: { cpu: 80 } } });
@@ -65,6 +75,7 @@ test.describe('with a repository', () => {
     await page.getByRole('link', { name: 'checkout', exact: true }).click();
     await expect(page.getByText('It arrived through pull request #1 in platform/capacity.')).toBeVisible();
     await expect(source(page)).toContainText('What it sets is live.');
+    await expect(source(page)).not.toContainText(open);
   });
 
   test('says where the live value differs, and why a computed one takes no pull request', async ({

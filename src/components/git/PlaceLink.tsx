@@ -1,13 +1,25 @@
 import type { ReactNode } from 'react';
-import type { GitPlace } from '#core/api/git.ts';
+import type { GitPlace, PullRequest } from '#core/api/git.ts';
 import classes from './Git.module.css';
 
-export function ExternalLink({ url, children }: { url: string | undefined; children: ReactNode }): ReactNode {
+function ExternalLink({ url, children }: { url: string | undefined; children: ReactNode }): ReactNode {
   if (url === undefined) return children;
   return (
     <a className="ff-link" href={url} target="_blank" rel="noreferrer">
       {children}
     </a>
+  );
+}
+
+export function RequestLink({
+  request: { url, repository, number, sandbox },
+}: {
+  request: PullRequest;
+}): ReactNode {
+  return (
+    <ExternalLink url={sandbox ? undefined : url}>
+      {repository} #{number}
+    </ExternalLink>
   );
 }
 

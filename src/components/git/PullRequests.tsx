@@ -13,7 +13,7 @@ import { useRefreshAll, useSession } from '#src/api/queries.ts';
 import { Badge, type Tone } from '#src/components/ui/Badge.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import classes from './Git.module.css';
-import { ExternalLink } from './PlaceLink.tsx';
+import { RequestLink } from './PlaceLink.tsx';
 
 const ICONS = { open: GitPullRequest, merged: GitMerge, closed: GitPullRequestClosed };
 
@@ -54,7 +54,7 @@ export function PullRequests({ change }: { change: StoredChange }): ReactNode {
 }
 
 function Request({ request, items }: { request: PullRequest; items: ChangeItem[] }): ReactNode {
-  const { url, number, state, repository, sandbox } = request;
+  const { number, state, sandbox } = request;
   const { label, tone, words } = progressOf(request, items);
   const Icon = ICONS[state];
   return (
@@ -63,9 +63,7 @@ function Request({ request, items }: { request: PullRequest; items: ChangeItem[]
         <Icon size={16} />
         <p>
           <b>
-            <ExternalLink url={sandbox ? undefined : url}>
-              {repository} #{number}
-            </ExternalLink>
+            <RequestLink request={request} />
           </b>{' '}
           <span className="ff-dim">{words}</span>
         </p>

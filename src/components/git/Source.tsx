@@ -11,6 +11,7 @@ import { joinWords } from '#core/validation/wording.ts';
 import { useRead } from '#src/api/queries.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import classes from './Git.module.css';
+import { OpenRequests } from './OpenRequests.tsx';
 import { FileLink, PlaceLink } from './PlaceLink.tsx';
 
 const REFRESH_INTERVAL = 60_000;
@@ -45,6 +46,7 @@ export function Source({ resource, schema }: { resource: Resource; schema: Schem
           </span>
         </p>
       </div>
+      <OpenRequests resource={resource} />
       {drift && drift.length > 0 && (
         <Notice
           tone="warning"

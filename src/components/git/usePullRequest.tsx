@@ -16,6 +16,7 @@ import type { Consent } from '#src/components/review/parts.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { downloadPatch, FileChanges, PatchButton } from './FileChanges.tsx';
+import { OpenRequests } from './OpenRequests.tsx';
 
 interface Options {
   request: Write;
@@ -27,7 +28,9 @@ interface Options {
 }
 
 export interface PullRequestOffer {
-  /** The files' diff, or why there is none. It opens the review. */
+  /** The requests that are open already. They open the review. */
+  others: ReactNode;
+  /** The files' diff, or why there is none. */
   files: ReactNode;
   /** The request's title or, for a resource with no known owner, the patch. It closes the review. */
   fields: ReactNode;
@@ -50,7 +53,8 @@ export function usePullRequest({
   const toast = useToast();
   const isUpdate = request.method === 'PUT' && plan !== undefined;
   // The editor has read it already.
-  const owner = useQuery<Resource>({ queryKey: readKey(request.path), enabled: false }).data?.owner;
+  const resource = useQuery<Resource>({ queryKey: readKey(request.path), enabled: false }).data;
+  const owner = resource?.owner;
   const content: Omit<NewChange, 'title'> = {
     delivery: 'pull-request',
     items: [{ ...request.body, ...itemFor(request), options: plan?.options } as NewItem],
@@ -80,7 +84,8 @@ export function usePullRequest({
   const [typedTitle, setTitle] = useState<string>();
   const title = typedTitle ?? suggestedTitle.slice(0, LONGEST_TITLE);
 
-  const none = { files: null, fields: null, sending: false };
+  const others = owner && <OpenRequests resource={resource} inReview />;
+  const none = { others, files: null, fields: null, sending: false };
   if (!isUpdate) return none;
   if (!owner) {
     const fields = (
@@ -138,6 +143,7 @@ export function usePullRequest({
   const waitsFor =
     change.approvalReasons.length > 0 ? 'approved the change and applied it' : 'applied the change';
   return {
+    others,
     files: <FileChanges git={git} />,
     fields: (
       <>

@@ -134,6 +134,7 @@ export function ReviewDialog({
         {empty && leftBehindList}
         {plan && !empty && (
           <>
+            {pullRequest.others}
             {pullRequest.files}
             <ConsequencesNotice plan={plan} onReplan={write.replan} />
             {!error && issueList}
