@@ -4,7 +4,7 @@ export interface Spot {
   line?: number;
 }
 
-/** Why a change cannot be made in Git, and where a person would make it. The message never quotes a value. */
+/** Why a change cannot be made in Git, and where a person would make it. The message never quotes a hidden value. */
 export class Obstacle extends Error {
   override readonly name = 'Obstacle';
   readonly spot: Spot | undefined;

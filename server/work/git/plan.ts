@@ -1,12 +1,13 @@
 import type { GitPlan } from '#core/api/git.ts';
 import { diff } from '#core/diff.ts';
+import { describeValue } from '#core/form/words.ts';
 import { equal, type Json, type JsonObject } from '#core/json.ts';
 import { getAt, overlaps, type Pointer } from '#core/pointer.ts';
 import { hiddenTexts, redactDocument } from '#core/redaction/documents.ts';
-import { isHidden, nodeAt, type Secrecy } from '#core/schema-node.ts';
+import { holdsHidden, isHidden, nodeAt, type Secrecy } from '#core/schema-node.ts';
 import { redactCopies } from '#server/base/redaction/values.ts';
 import { fieldName } from '../code/names.ts';
-import { routeOf } from './edit/steps.ts';
+import { routeOf, type Clash } from './edit/steps.ts';
 import type { Files } from './files.ts';
 import type { Edited, Holder } from './holder.ts';
 import type { Home, Location } from './locate.ts';
@@ -49,6 +50,26 @@ async function refuseHidden(
   }
 }
 
+const LONGEST_QUOTED = 80;
+
+/** Viewers read it too, so it gives the two values only where nothing in them is hidden from anyone. */
+function disagreement({ schema, stored }: Subject, holder: Holder, { path, inFile, live }: Clash): string {
+  const node = nodeAt(schema, path);
+  const hidden = [stored.document, holder.document].flatMap((each) => hiddenTexts(schema, each, 'sensitive'));
+  const values = [live ?? null, inFile ?? null];
+  const words = values.map((value) => describeValue(node.schema, value));
+  const mayQuote =
+    !isHidden(node, 'sensitive') &&
+    !holdsHidden(node, 'sensitive') &&
+    equal(redactCopies(values, hidden), values) &&
+    words.every(({ length }) => length <= LONGEST_QUOTED);
+  return (
+    `is not the same in the file${mayQuote ? ` (${words[1]})` : ''} as it is live${mayQuote ? ` (${words[0]})` : ''}. ` +
+    "Most likely it was changed outside Git: apply the file's value directly, then make this edit again. " +
+    'If a commit is on its way instead, wait for it.'
+  );
+}
+
 /**
  * Makes the change in the files. `isRepeat` is for a change that has passed on its own, and now follows others in one
  * pull request: they may have made it already, in a base that they share.
@@ -71,12 +92,9 @@ export async function editFor(wish: Wish, holder: Holder, isRepeat = false): Pro
       );
   }
   const { steps, clashes } = routeOf(subject.schema, { file: holder.document, live, intended });
-  for (const { path, inFile } of clashes) {
-    if (inFile !== undefined)
-      await refuse(
-        path,
-        'is not the same in the file as it is live. A commit may be on its way, or something else sets it.',
-      );
+  for (const clash of clashes) {
+    const { path, inFile } = clash;
+    if (inFile !== undefined) await refuse(path, disagreement(subject, holder, clash));
     if (!isRepeat) await refuse(path, 'is not in the file, so Git cannot take it away. Apply that directly.');
   }
   return steps.length > 0 ? holder.edit(steps) : undefined;

@@ -140,8 +140,14 @@ test('a file that has moved and grown is planned again, and a value that has cha
   });
   expect(await desk.editor.apply(size.id)).toMatchObject({
     state: 'stopped',
-    items: [{ state: 'stale', reason: expect.stringContaining('not the same in the file as it is live') }],
+    items: [
+      { state: 'stale', reason: expect.stringMatching(/not the same in the file \(7.*as it is live \(6/) },
+    ],
   });
+  await desk.applyElsewhere(KAFKA, { '/rootVolumeSize': 130 });
+  expect((await desk.dryRun(KAFKA, { '/rootVolumeSize': 140 })).reason).toMatch(
+    /in the file \(120 GiB\) as it is live \(130 GiB\)\. Most likely it was changed outside Git: apply the file's value/,
+  );
   expect(desk.repository.state.pulls).toHaveLength(1);
 });
 
@@ -247,6 +253,10 @@ test("a file's other contents, sensitive text and the token reach nobody who may
   expect(within.items[0]!.plan!.git!.files[0]!.diff).toContain('+    export KEY=hunter4');
   await desk.editor.apply(within.id);
   expect(desk.repository.file(`fleetform/${within.id}`, 'terraform/spark.tf')).toContain('hunter4');
+  desk.repository.commit('main', { 'terraform/spark.tf': SPARK_TF.replace('set -e', 'KEY=hunter5') });
+  expect((await desk.dryRun(SPARK, { '/userData': btoa('echo new') })).reason).toContain(
+    'is not the same in the file as it is live.',
+  );
   desk.faults.now = () => Response.json({ message: `bad token ${TOKEN}` }, { status: 401 });
   const failed = await desk.editor.apply(beside.id);
   expect(failed.items[0]!.reason).toMatch(/401/);

@@ -19,6 +19,7 @@ export interface Step {
 export interface Clash {
   path: Pointer;
   inFile: Value;
+  live?: Value;
 }
 
 interface Sides<Side = Value> {
@@ -65,7 +66,7 @@ function walk(node: SchemaNode, path: Pointer, { file, live, intended }: Sides, 
   else if (file === undefined || file === null) addToFile(node, path, { file, live, intended }, route);
   else if (Array.isArray(file) && Array.isArray(live) && Array.isArray(intended))
     walkList(node, path, { file, live, intended }, route);
-  else if (driftAt(node, file, live).length > 0) route.clashes.push({ path: node.path, inFile: file });
+  else if (driftAt(node, file, live).length > 0) route.clashes.push({ path: node.path, inFile: file, live });
   else route.steps.push({ path, value: intended });
 }
 
@@ -104,7 +105,7 @@ function walkList(
   const corresponds = file.every(isObject)
     ? file.length === live.length && !inFile.includes(undefined)
     : driftAt(node, file, live).length === 0;
-  if (!corresponds) return void route.clashes.push({ path: node.path, inFile: file });
+  if (!corresponds) return void route.clashes.push({ path: node.path, inFile: file, live });
 
   // An item that moves is taken out and put in again.
   let furthest = -1;
@@ -135,7 +136,8 @@ function walkList(
   for (const [position, origin] of [...rows.entries()].toReversed()) {
     if (origin === null || origins.includes(origin)) continue;
     const [child, item] = [childNode(node, origin), file[positionOf(origin)]];
-    if (driftAt(child, item, live[origin]).length > 0) route.clashes.push({ path: child.path, inFile: item });
+    if (driftAt(child, item, live[origin]).length > 0)
+      route.clashes.push({ path: child.path, inFile: item, live: live[origin] });
     else route.steps.push({ path: childPointer(path, position) });
   }
 }
