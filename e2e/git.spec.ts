@@ -111,6 +111,10 @@ test.describe('with a repository', () => {
     await typeInto(dialog.getByLabel('Old value'), 'r7i');
     await typeInto(dialog.getByLabel('New value'), 'r6i');
     await button(dialog, 'Review changes').click();
+    // The selection is mixed, but all that would change is in Git.
+    await expect(dialog.getByRole('radio', { name: 'As pull requests' })).toBeChecked();
+    await dialog.getByRole('radio', { name: 'To the providers' }).click();
+    await expect(dialog).toContainText('To change the files instead, choose “As pull requests” above.');
     await dialog.getByRole('radio', { name: 'As pull requests' }).click();
     await expect(dialog.getByRole('region', { name: 'In Git' })).toContainText(
       '2 files in platform/capacity',

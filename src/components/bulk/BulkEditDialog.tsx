@@ -44,9 +44,7 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
   const found = foundValue(resources, searched);
   const [op, setOp] = useState<Edit['op']>(found === undefined ? 'allow' : 'replace');
   const [statement, setStatement] = useState<Statement>();
-  const choices = useChoices(
-    resources.every(({ owner }) => owner?.line !== undefined) ? 'pull-request' : 'provider',
-  );
+  const choices = useChoices();
   const fields = useRef<Stating>(null);
   if (!first) return null;
 
@@ -83,6 +81,7 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
       </div>
       {statement && (
         <BulkReview
+          owners={new Map(resources.map((resource) => [addressPath(resource), resource.owner]))}
           words={statement.words}
           addresses={resources.map(addressPath)}
           contentFor={(kept) => ({ resources: kept, edits: [statement.edit] })}

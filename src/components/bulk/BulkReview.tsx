@@ -1,7 +1,8 @@
 import { Button, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { Delivery, NewChange, StoredChange } from '#core/api/changes.ts';
+import type { Owner } from '#core/api/resources.ts';
 import { LONGEST_TITLE } from '#core/bulk/limits.ts';
 import { counted } from '#core/form/words.ts';
 import { usePlannedChange } from '#src/api/changes.ts';
@@ -9,6 +10,7 @@ import { messageOf } from '#src/api/error.ts';
 import { ChangeReview } from '#src/components/changes/ChangeReview.tsx';
 import { Planning } from '#src/components/changes/Planning.tsx';
 import { useAcknowledgement } from '#src/components/changes/useAcknowledgement.tsx';
+import { withOwnerAdvice } from '#src/components/git/ownerAdvice.ts';
 import review from '#src/components/review/Review.module.css';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
@@ -28,12 +30,16 @@ const DELIVERIES: { value: Delivery; label: string }[] = [
   { value: 'pull-request', label: 'As pull requests' },
 ];
 
+const TO_GIT = 'To change the files instead, choose “As pull requests” above.';
+
 type Content = Pick<NewChange, 'items' | 'resources' | 'edits' | 'delivery'>;
 
 interface Props {
   /** The start of its title. */
   words: string;
   addresses: string[];
+  /** By address. Without them it goes to the providers unless told otherwise. */
+  owners?: Map<string, Owner | undefined>;
   /** The change's content, for the addresses that have not been dropped. */
   contentFor: (kept: string[]) => Content;
   choices: Choices;
@@ -41,15 +47,24 @@ interface Props {
 }
 
 /** The review of a change that is not stored yet. */
-export function BulkReview({ words, addresses, contentFor, choices, back }: Props): ReactNode {
-  const { dropped, delivery, choose } = choices;
+export function BulkReview({ words, addresses, owners, contentFor, choices, back }: Props): ReactNode {
+  const { dropped, choose } = choices;
+  const belongInGit = (some: string[]): boolean =>
+    some.every((address) => owners?.get(address)) &&
+    some.some((address) => owners?.get(address)?.line !== undefined);
+  const [isForGit, setForGit] = useState(() => belongInGit(addresses));
+  const delivery = choices.delivery ?? (isForGit ? 'pull-request' : 'provider');
   const [droppedInPlan] = useDebouncedValue(dropped, REPLAN_DELAY);
   const kept = addresses.filter((address) => !dropped.includes(address));
   const planned = addresses.filter((address) => !droppedInPlan.includes(address));
   // A change of no items would be refused.
   const content = contentFor(planned.length > 0 ? planned : addresses);
   const { query, progress } = usePlannedChange('changes', { title: 'Review', ...content, delivery });
-  const { data } = query;
+  // A plan for the other way out must not stand in for this one.
+  const data = query.data?.delivery === delivery || choices.delivery ? query.data : undefined;
+  // Only the plan tells which of the resources would change.
+  const changing = data?.items.filter(({ state }) => state !== 'skipped').map(({ resource }) => resource);
+  if (!isForGit && dropped.length === 0 && belongInGit(changing ?? [])) setForGit(true);
   const backButton = (
     <Button variant="default" onClick={back.go}>
       {back.label}
@@ -69,7 +84,14 @@ export function BulkReview({ words, addresses, contentFor, choices, back }: Prop
   }
 
   const isKept = new Set(kept);
-  const change = { ...data, items: data.items.filter(({ resource }) => isKept.has(resource)) };
+  const items = data.items
+    .filter(({ resource }) => isKept.has(resource))
+    .map((item) =>
+      item.plan && owners?.get(item.resource)?.line !== undefined
+        ? { ...item, plan: withOwnerAdvice(item.plan, (warning) => `${warning} ${TO_GIT}`) }
+        : item,
+    );
+  const change = { ...data, items };
   return (
     <div className={review.stack}>
       <LabelledSegments

@@ -7,7 +7,8 @@ interface Chosen {
   /** Absent until one is typed. */
   title?: string;
   waves: TypedWaves;
-  delivery: Delivery;
+  /** Absent until one is picked. */
+  delivery?: Delivery;
 }
 
 export interface Choices extends Chosen {
@@ -15,7 +16,7 @@ export interface Choices extends Chosen {
 }
 
 /** What was chosen in a review. Its dialog holds them, so that they outlast a step back. */
-export function useChoices(delivery: Delivery = 'provider'): Choices {
-  const [chosen, setChosen] = useState<Chosen>({ dropped: [], waves: CAUTIOUS, delivery });
+export function useChoices(): Choices {
+  const [chosen, setChosen] = useState<Chosen>({ dropped: [], waves: CAUTIOUS });
   return { ...chosen, choose: (changed) => setChosen((last) => ({ ...last, ...changed })) };
 }
