@@ -1,9 +1,12 @@
 import { kebabCase } from 'change-case';
 import type { GitPlan } from '#core/api/git.ts';
+import { diff as differences } from '#core/diff.ts';
 import { equal, isObject, own, unionOfKeys, type Json, type JsonObject } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
 import { redactDocument } from '#core/redaction/documents.ts';
+import { isHidden, nodeAt } from '#core/schema-node.ts';
 import { exportFile } from '../code/export/file.ts';
+import { fieldName } from '../code/names.ts';
 import { stepsBetween } from './edit/steps.ts';
 import { blockText, styleOf } from './edit/yaml-text.ts';
 import { hunksOf } from './preview.ts';
@@ -41,13 +44,18 @@ function mergePatch(before: Json | undefined, after: JsonObject): JsonObject {
 }
 
 /** For when no file is at hand: a merge patch for a manifest, and otherwise a diff of the resource as code. */
-export function patchOfDocument(subject: Subject, intended: JsonObject): Patch {
+export function patchOfDocument(subject: Subject, live: JsonObject, intended: JsonObject): Patch {
   const { schema, stored, codeKind, isManifest } = subject;
   const [before = {}, after = {}] = [stored.document, intended].map(
     (document) => redactDocument(schema, document, 'sensitive').document,
   );
   if (stepsBetween(before, after).length === 0) return undefined;
-  const always = 'Secrets and sensitive text are left out.';
+  const leftOut = [
+    'Secrets and sensitive text are left out.',
+    ...differences(schema, live, intended)
+      .filter(({ path }) => isHidden(nodeAt(schema, path), 'sensitive'))
+      .map(({ path }) => `NOT IN THIS PATCH: your change to ${fieldName(path)}. Make it by hand.`),
+  ];
   if (isManifest) {
     const { metadata, ...rest } = mergePatch(before, after);
     const [name = '', namespace] = ['name', 'namespace'].map((key) => getAt(after, `/metadata/${key}`));
@@ -61,7 +69,7 @@ export function patchOfDocument(subject: Subject, intended: JsonObject): Patch {
       'A merge patch: list it under `patches` in a kustomization, or copy its values. A list replaces the whole list.';
     return {
       fileName: `${stemOf(subject)}.patch.yaml`,
-      text: `${commented([how, always])}${blockText(patch, styleOf(''))}\n`,
+      text: `${commented([how, ...leftOut])}${blockText(patch, styleOf(''))}\n`,
     };
   }
   const [old, now] = [before, after].map((document) =>
@@ -75,6 +83,6 @@ export function patchOfDocument(subject: Subject, intended: JsonObject): Patch {
   const how = 'The change, on the resource as Fleetform exports it. Make the same edits in your own file.';
   return {
     fileName: `${stemOf(subject)}.patch`,
-    text: commented([how, always]) + fileDiff({ path: now.fileName, diff }),
+    text: commented([how, ...leftOut]) + fileDiff({ path: now.fileName, diff }),
   };
 }

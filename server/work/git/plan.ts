@@ -136,7 +136,12 @@ async function diffsOf(
 export async function planAt(location: Location, wish: Wish, credentials: string[]): Promise<Planned> {
   const { subject, intended } = wish;
   const refused = (plan: Partial<GitPlan>): Planned => ({
-    planAt: () => ({ files: [], alsoChanges: [], patch: patchOfDocument(subject, intended), ...plan }),
+    planAt: () => ({
+      files: [],
+      alsoChanges: [],
+      patch: patchOfDocument(subject, wish.live, intended),
+      ...plan,
+    }),
   });
   const { home, place, obstacle } = location;
   if (!home) return refused({ place, obstacle });
@@ -155,7 +160,7 @@ export async function planAt(location: Location, wish: Wish, credentials: string
       home,
       planAt(level) {
         const files = diffsAt(level);
-        const patch = patchOfFiles(subject, files) ?? patchOfDocument(subject, intended);
+        const patch = patchOfFiles(subject, files) ?? patchOfDocument(subject, wish.live, intended);
         return {
           place: repository.placeOf(branch, path === spot.path ? spot : { path }),
           files,

@@ -248,6 +248,12 @@ test("a file's other contents, sensitive text and the token reach nobody who may
     /userData may hold a secret and is not written out/,
   );
 
+  const { patch } = (await desk.dryRun(KAFKA, { [MAX]: 9, '/userData': btoa('echo new') })).plan!.git!;
+  expect(patch!.text.match(/^# NOT IN.*/gm)).toEqual([
+    '# NOT IN THIS PATCH: your change to userData. Make it by hand.',
+  ]);
+  expect(patch!.text).not.toMatch(new RegExp(`echo new|${btoa('echo new')}`));
+
   const beside = await desk.propose(SPARK, { [MAX]: 41 });
   const within = await desk.propose(SPARK, { '/userData': btoa(`${SCRIPT}export KEY=hunter4\n`) });
   expect(within.items[0]!.plan!.git!.files[0]!.diff).toContain('+    export KEY=hunter4');
