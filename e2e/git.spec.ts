@@ -126,7 +126,15 @@ test.describe('with a repository', () => {
     await expect(requests(page).getByRole('status')).toHaveText([/platform\/capacity #1/]);
     await button(page, 'Close it').click();
     await expect(page.getByText('was closed without being merged')).toBeVisible();
-    await expect(button(page, 'Resume')).toBeVisible();
+    await expect(button(page, 'Open a new pull request')).toBeVisible();
+    await expect(page.getByText(/Not every item was applied|Needs a look|failed item/)).toHaveCount(0);
+    await expect(page.getByRole('group', { name: 'Actions' }).getByRole('button')).toHaveText([
+      'Withdraw',
+      'Open a new pull request',
+    ]);
+    await page.getByRole('checkbox', { name: /^I understand/ }).check();
+    await button(page, 'Open a new pull request').click();
+    await expect(requests(page).getByRole('status')).toHaveText([/platform\/capacity #2/]);
   });
 });
 

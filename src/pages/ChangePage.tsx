@@ -6,6 +6,7 @@ import { useSession } from '#src/api/queries.ts';
 import { ChangeActions } from '#src/components/changes/ChangeActions.tsx';
 import classes from '#src/components/changes/ChangePage.module.css';
 import { ChangeReview } from '#src/components/changes/ChangeReview.tsx';
+import { isStoppedByClosing } from '#src/components/changes/items.ts';
 import { Planning } from '#src/components/changes/Planning.tsx';
 import { StateBadge } from '#src/components/changes/StateBadge.tsx';
 import { Story } from '#src/components/changes/Story.tsx';
@@ -61,7 +62,7 @@ function OneChange({ id }: { id: string }): ReactNode {
         }
       />
       <div className={classes.columns}>
-        <Story change={change} />
+        <Story change={isStoppedByClosing(change) ? { ...change, stopped: undefined } : change} />
         <div className={classes.main}>
           {trouble && (
             <Notice tone="warning" role="alert" title="This page may be behind">

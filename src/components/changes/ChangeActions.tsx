@@ -13,6 +13,7 @@ import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import classes from './ChangePage.module.css';
 import { DecisionDialog } from './DecisionDialog.tsx';
+import { isStoppedByClosing } from './items.ts';
 import { RevertDialog } from './RevertDialog.tsx';
 import { useAcknowledgement } from './useAcknowledgement.tsx';
 
@@ -61,9 +62,13 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
 
   const isAtRest = state === 'proposed' || state === 'ready' || state === 'stopped';
   const isInGit = state === 'in-git';
+  const wasClosed = isStoppedByClosing(change);
   const mayApply = isAtRest && denied.apply === undefined;
   const nextStep =
     state === 'proposed' ? 'approve' : state === 'applying' ? 'stop' : isAtRest ? 'apply' : 'revert';
+  const isOffered = (action: ChangeAction): boolean => !wasClosed || denied[action] === undefined;
+  const applyLabel =
+    state === 'stopped' ? 'Resume' : change.delivery === 'provider' ? 'Apply' : 'Open pull request';
   const rejectLabel = isMine ? 'Withdraw' : 'Reject';
   const resumeOption = (option: 'retryFailed' | 'ignoreHealth', label: string): ReactNode => (
     <Checkbox
@@ -89,6 +94,7 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
           </p>
         )}
         {mayApply &&
+          !wasClosed &&
           counts.failed !== undefined &&
           counts.failed > 0 &&
           resumeOption('retryFailed', `Try ${counted(counts.failed, 'failed item')} again`)}
@@ -102,7 +108,7 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
         {mayApply && acknowledgement.checkbox}
       </div>
       <div className={classes.buttons}>
-        {(!isAtRest || change.applied) && (
+        {(!isAtRest || change.applied) && isOffered('revert') && (
           <GuardedButton variant="default" denied={denied.revert} onClick={() => ask('revert')}>
             Revert
           </GuardedButton>
@@ -127,24 +133,27 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
             <GuardedButton variant="default" denied={denied.reject} onClick={() => ask('reject')}>
               {rejectLabel}
             </GuardedButton>
-            <GuardedButton
-              variant={nextStep === 'approve' ? undefined : 'default'}
-              denied={denied.approve ?? unready}
-              onClick={() => ask('approve')}
-            >
-              Approve
-            </GuardedButton>
+            {isOffered('approve') && (
+              <GuardedButton
+                variant={nextStep === 'approve' ? undefined : 'default'}
+                denied={denied.approve ?? unready}
+                onClick={() => ask('approve')}
+              >
+                Approve
+              </GuardedButton>
+            )}
             <GuardedButton
               color={acknowledgement.checkbox ? 'red' : undefined}
               denied={denied.apply ?? unready ?? acknowledgement.missing}
               loading={isBusy('apply')}
-              onClick={() => decision.mutate({ action: 'apply', body: { ...resume, digest } })}
+              onClick={() =>
+                decision.mutate({
+                  action: 'apply',
+                  body: { ...(wasClosed ? { retryFailed: true } : resume), digest },
+                })
+              }
             >
-              {state === 'stopped'
-                ? 'Resume'
-                : change.delivery === 'provider'
-                  ? 'Apply'
-                  : 'Open pull request'}
+              {wasClosed ? 'Open a new pull request' : applyLabel}
             </GuardedButton>
           </>
         )}

@@ -10,7 +10,7 @@ import { DiffGroup, DropAll, useHeading } from './DiffGroup.tsx';
 import { Few } from './Few.tsx';
 import { ItemList, ItemName, type Drop } from './ItemList.tsx';
 import { ItemPlan, WhatDiffers } from './ItemPlan.tsx';
-import { groupByDiff, isPlanned, keyOf } from './items.ts';
+import { groupByDiff, isClosed, isPlanned, keyOf } from './items.ts';
 import { Remarks } from './Remarks.tsx';
 import { ItemCost, Totals } from './Totals.tsx';
 import { Waves } from './Waves.tsx';
@@ -33,7 +33,9 @@ export function ChangeReview({ change, onDrop }: Props): ReactNode {
 
   const planned = items.filter(isPlanned);
   const skipped = items.filter(({ state }) => state === 'skipped');
-  const troubled = items.filter(({ state, reason }) => state !== 'skipped' && reason !== undefined);
+  const troubled = items.filter(
+    (item) => item.state !== 'skipped' && item.reason !== undefined && !isClosed(item),
+  );
   const showWaves = items.some(({ wave = 1 }) => wave > 1);
   return (
     <div className={classes.review}>
@@ -104,11 +106,13 @@ function OneItem({ item }: { item: ChangeItem }): ReactNode {
       <h2 className={classes.heading}>
         {heading} <ItemName item={item} />
       </h2>
-      {reason !== undefined && !(isPlanned(item) && reason === item.plan.git?.obstacle) && (
-        <Notice tone={state === 'failed' ? 'danger' : 'warning'} title={ITEM_STATES[state].label}>
-          {reason}
-        </Notice>
-      )}
+      {reason !== undefined &&
+        !isClosed(item) &&
+        !(isPlanned(item) && reason === item.plan.git?.obstacle) && (
+          <Notice tone={state === 'failed' ? 'danger' : 'warning'} title={ITEM_STATES[state].label}>
+            {reason}
+          </Notice>
+        )}
       {caveat !== undefined && caveat !== reason && (
         <Notice tone="warning" title={CAVEAT_TITLE}>
           {caveat}

@@ -1,5 +1,5 @@
 import type { Place } from '#core/address.ts';
-import type { ChangeItem } from '#core/api/changes.ts';
+import type { ChangeItem, StoredChange } from '#core/api/changes.ts';
 import type { Change, Plan } from '#core/api/writes.ts';
 import { gravest } from '#core/impact/assess.ts';
 import { canonical, equal, isObject, type Json } from '#core/json.ts';
@@ -15,6 +15,16 @@ export function placeOf({ resource }: ChangeItem): Place {
   const { connection = '', kind = '', parent = '' } = parseAddressPath(resource);
   return { connection, kind, parent };
 }
+
+/** Its pull request was closed unmerged. The request's own line says so, and nothing else need. */
+export const isClosed = ({ state, pullRequest }: ChangeItem): boolean =>
+  state === 'failed' && pullRequest?.state === 'closed';
+
+/** Closed pull requests are all that stopped the change. */
+export const isStoppedByClosing = ({ state, items }: StoredChange): boolean =>
+  state === 'stopped' &&
+  items.some(isClosed) &&
+  items.every((item) => isClosed(item) || ['skipped', 'applied', 'in-git'].includes(item.state));
 
 export const isPlanned = (item: ChangeItem): item is PlannedItem =>
   item.plan !== undefined && item.state !== 'skipped';

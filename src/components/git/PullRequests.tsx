@@ -20,8 +20,8 @@ const ICONS = { open: GitPullRequest, merged: GitMerge, closed: GitPullRequestCl
 function progressOf(
   { state, conflicts }: PullRequest,
   items: ChangeItem[],
-): { label: string; tone: Tone; words: string } {
-  if (state === 'closed') return { label: 'Closed', tone: 'danger', words: 'It was not merged.' };
+): { label?: string; tone?: Tone; words: string } {
+  if (state === 'closed') return { words: 'It was closed without being merged, so it changed nothing.' };
   if (state === 'open') {
     const words = conflicts
       ? 'Its host cannot merge it as it is: it may have a conflict.'
@@ -67,7 +67,7 @@ function Request({ request, items }: { request: PullRequest; items: ChangeItem[]
           </b>{' '}
           <span className="ff-dim">{words}</span>
         </p>
-        <Badge tone={tone}>{label}</Badge>
+        {label && <Badge tone={tone}>{label}</Badge>}
       </div>
       {sandbox && state === 'open' && <SandboxReviewer number={number} />}
     </div>
