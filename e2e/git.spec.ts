@@ -43,7 +43,8 @@ test.describe('with a repository', () => {
       /cpu: 80 # sized for the winter sale/,
     ]);
     await expect(files).toContainText('NodePool checkout in karpenter/shop-standby');
-    await expect(dialog).toContainText('Managed by Argo CD');
+    await expect(dialog).toContainText(/Managed by Argo CD\s*This concerns only “Apply”/);
+    await expect(files.getByText(/^Others share/)).toHaveText('Others share karpenter/base/checkout.yaml');
     await expect(button(dialog, 'Apply')).toBeEnabled();
     expect(await downloaded(page)).toContain('+++ b/karpenter/shop-prod/checkout.yaml');
     await expectAccessible(page);

@@ -39,6 +39,7 @@ export const GitPlan = z
       }),
     ),
     alsoChanges: z.array(z.string()).describe('Who else uses the edited base, patch or variable'),
+    sharedFiles: z.array(z.string()).optional().describe('The edited files through which they change'),
     patch: z
       .object({ fileName: z.string(), text: z.string() })
       .optional()

@@ -8,6 +8,8 @@ export interface Edited {
   files: Files;
   /** Who else the edit reaches, in words. */
   alsoChanges: string[];
+  /** The edited files that it reaches them through. */
+  sharedFiles?: string[];
 }
 
 /** The files that make one resource: manifests with their patches, or a Terraform folder. */

@@ -165,6 +165,7 @@ export async function planAt(location: Location, wish: Wish, credentials: string
           place: repository.placeOf(branch, path === spot.path ? spot : { path }),
           files,
           alsoChanges: edited.alsoChanges,
+          sharedFiles: edited.sharedFiles,
           patch,
         };
       },

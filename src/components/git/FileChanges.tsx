@@ -3,6 +3,7 @@ import { Download, GitPullRequest } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { GitPlan } from '#core/api/git.ts';
 import { counted } from '#core/form/words.ts';
+import { joinWords } from '#core/validation/wording.ts';
 import { download } from '#src/components/ui/download.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { FileDiff } from './FileDiff.tsx';
@@ -39,10 +40,10 @@ export function Others({ names }: { names: string[] }): ReactNode {
   );
 }
 
-export function AlsoChanges({ names }: { names: string[] }): ReactNode {
+export function AlsoChanges({ names, files = [] }: { names: string[]; files?: string[] }): ReactNode {
   if (names.length === 0) return null;
   return (
-    <Notice tone="warning" title="Others share the edited file">
+    <Notice tone="warning" title={`Others share ${joinWords(files, 'and', 3) || 'an edited file'}`}>
       <p>These change too, and the nodes, costs and policies here leave them out:</p>
       <Others names={names} />
     </Notice>
@@ -51,7 +52,7 @@ export function AlsoChanges({ names }: { names: string[] }): ReactNode {
 
 /** What a write does to its files, or why it cannot be made there. */
 export function FileChanges({
-  git: { place, obstacle, files, alsoChanges, patch },
+  git: { place, obstacle, files, alsoChanges, sharedFiles, patch },
 }: {
   git: GitPlan;
 }): ReactNode {
@@ -82,7 +83,7 @@ export function FileChanges({
       {files.map((file) => (
         <FileDiff key={file.path} {...file} />
       ))}
-      <AlsoChanges names={alsoChanges} />
+      <AlsoChanges names={alsoChanges} files={sharedFiles} />
     </section>
   );
 }

@@ -36,7 +36,10 @@ export function Repositories({ items }: { items: ChangeItem[] }): ReactNode {
             <Few items={files} first={FIRST_FILES}>
               {(shown) => shown.map(([id, file]) => <FileDiff key={id} {...file} />)}
             </Few>
-            <AlsoChanges names={unique(same.flatMap(({ alsoChanges }) => alsoChanges))} />
+            <AlsoChanges
+              names={unique(same.flatMap(({ alsoChanges }) => alsoChanges))}
+              files={unique(same.flatMap(({ sharedFiles = [] }) => sharedFiles))}
+            />
           </div>
         );
       })}

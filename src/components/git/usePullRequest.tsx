@@ -13,10 +13,12 @@ import { itemFor, type Write } from '#src/api/writes.ts';
 import { useToast } from '#src/app/toasts.tsx';
 import { useStoreChange } from '#src/components/bulk/useStoreChange.ts';
 import type { Consent } from '#src/components/review/parts.tsx';
+import { mustPropose } from '#src/components/review/WriteButtons.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { downloadPatch, FileChanges, PatchButton } from './FileChanges.tsx';
 import { OpenRequests } from './OpenRequests.tsx';
+import { withOwnerAdvice } from './ownerAdvice.ts';
 
 interface Options {
   request: Write;
@@ -38,6 +40,8 @@ export interface PullRequestOffer {
   button?: (ready: boolean) => ReactNode;
   /** Absent when no pull request can be opened. */
   proposeButton?: (ready: boolean) => ReactNode;
+  /** The direct write's plan, as it reads beneath the files' diff. */
+  plan?: Plan;
   sending: boolean;
 }
 
@@ -144,6 +148,12 @@ export function usePullRequest({
     change.approvalReasons.length > 0 ? 'approved the change and applied it' : 'applied the change';
   return {
     others,
+    // Without "Apply", there is nothing to warn of.
+    plan: withOwnerAdvice(plan, (warning) =>
+      mustPropose(plan)
+        ? undefined
+        : `This concerns only “Apply”, which bypasses Git, and not the pull request. ${warning}`,
+    ),
     files: <FileChanges git={git} />,
     fields: (
       <>

@@ -136,7 +136,7 @@ export function ReviewDialog({
           <>
             {pullRequest.others}
             {pullRequest.files}
-            <ConsequencesNotice plan={plan} onReplan={write.replan} />
+            <ConsequencesNotice plan={pullRequest.plan ?? plan} onReplan={write.replan} />
             {!error && issueList}
             {leftBehindList}
             {plan.changes.length > 0 && (

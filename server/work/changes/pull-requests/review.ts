@@ -45,7 +45,14 @@ export async function withFiles(
     const others = twins > 0 ? [`${counted(twins, 'other resource')} that the same folder yields`] : [];
     const withGit = (shown: Redacted<Plan>, files: GitPlan): Redacted<Plan> => ({
       ...shown,
-      git: redactCopies({ ...files, alsoChanges: [...files.alsoChanges, ...others] }, git.credentials()),
+      git: redactCopies(
+        {
+          ...files,
+          alsoChanges: [...files.alsoChanges, ...others],
+          ...(twins > 0 && { sharedFiles: files.files.map(({ path }) => path) }),
+        },
+        git.credentials(),
+      ),
       // The owner will not undo what comes from its own files.
       notices: shown.notices.filter(({ title }) => !title.startsWith('Managed by')),
       changeDigest: hashOf([shown.changeDigest, facts]),

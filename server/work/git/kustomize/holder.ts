@@ -16,7 +16,7 @@ import { fieldName } from '../../code/names.ts';
 import { applyStep, type Step } from '../edit/steps.ts';
 import { editEmbedded, editYaml, lineOf } from '../edit/yaml.ts';
 import type { Files } from '../files.ts';
-import type { Holder } from '../holder.ts';
+import type { Edited, Holder } from '../holder.ts';
 import { at, Obstacle, type Spot } from '../obstacle.ts';
 import { buildFolder, KUSTOMIZATION, namedBy, transformed, type Build, type Built } from './build.ts';
 import { groupOf, textAt, type Layer } from './patches.ts';
@@ -125,7 +125,7 @@ async function othersChanged(
   after: Files,
   folder: ManifestFolder,
   own: Built,
-): Promise<string[]> {
+): Promise<Omit<Edited, 'files'>> {
   const edited = [...after.edits.keys()].filter((path) => after.edits.get(path) !== before.edits.get(path));
   const roots = (await rootsAbove(before, edited)).map((file) => posix.dirname(file));
   const { objects: built } = await buildFolder(before, folder.path, folder.depth);
@@ -136,23 +136,27 @@ async function othersChanged(
   const self = built.find((each) =>
     same(each, { ...own, layers: own.layers.filter(({ file }) => file !== undefined) }),
   );
+  const shared = new Set<string | undefined>();
   const others = [folder.path, ...roots.filter((root) => !isOwnRoot(root))].map(async (root) => {
     try {
       const [was, now] = await Promise.all([
         buildFolder(before, root, folder.depth),
         buildFolder(after, root, folder.depth),
       ]);
-      return was.objects
-        .filter((object, index) => object !== self && !equal(object.manifest, now.objects[index]?.manifest))
-        .map(
-          ({ manifest }) => `${textAt(manifest, '/kind')} ${textAt(manifest, '/metadata/name')} in ${root}`,
-        );
+      const changed = was.objects.filter(
+        (object, index) => object !== self && !equal(object.manifest, now.objects[index]?.manifest),
+      );
+      for (const { file } of changed.flatMap(({ layers }) => layers)) shared.add(file);
+      return changed.map(
+        ({ manifest }) => `${textAt(manifest, '/kind')} ${textAt(manifest, '/metadata/name')} in ${root}`,
+      );
     } catch (error) {
       if (error instanceof Obstacle) return [`Perhaps ${root}, which uses the file and could not be built`];
       throw error;
     }
   });
-  return (await Promise.all(others)).flat();
+  const alsoChanges = (await Promise.all(others)).flat();
+  return { alsoChanges, sharedFiles: edited.filter((path) => shared.has(path)) };
 }
 
 function substituted(value: Json, path: Pointer = ''): Pointer[] {
@@ -215,7 +219,7 @@ export async function manifestHolder(
         throw new Obstacle('The new value holds "${", which Flux would take for a variable.', spot);
       let [current, object] = [files, own];
       for (const step of steps) [current, object] = await take(current, object, step);
-      return { files: current, alsoChanges: await othersChanged(files, current, folder, own) };
+      return { files: current, ...(await othersChanged(files, current, folder, own)) };
     },
   };
 }
