@@ -56,7 +56,9 @@ test.describe('with a repository', () => {
     await expect(page.getByRole('heading', { name: 'Let checkout grow' })).toBeVisible();
     await expect(requests(page)).toBeHidden();
     await button(page, 'Open pull request').click();
-    await expect(requests(page)).toContainText('platform/capacity #1 Nothing changes until it is merged.');
+    await expect(requests(page)).toContainText(/platform\/capacity #1\nNothing changes until it is merged/, {
+      useInnerText: true,
+    });
     expect((await api.read(CHECKOUT)).document).toMatchObject({ spec: { limits: { cpu: 64 } } });
     await expectAccessible(page);
 
@@ -64,8 +66,7 @@ test.describe('with a repository', () => {
     await page.goto(editPath(CHECKOUT));
     await typeAt(page, '/spec/limits/cpu', '96');
     await expect(await review(page)).toContainText(open);
-    await button(dialog, 'Keep editing').click();
-    await typeAt(page, '/spec/limits/cpu', '64');
+    page.once('dialog', (leaving) => void leaving.accept());
     await page.goto(detailPath(CHECKOUT));
     await expect(source(page)).toContainText(open);
     await source(page).getByRole('link', { name: 'Let checkout grow' }).click();
@@ -92,7 +93,7 @@ test.describe('with a repository', () => {
     await page.goto(editPath(KAFKA));
     await typeAt(page, '/imageId', 'ami-0e45a0001c0de0001');
     const dialog = await review(page);
-    await expect(dialog).toContainText('imageId is computed');
+    await expect(dialog).toContainText('Single AMI is computed');
     await expect(dialog).toContainText('Change it by hand at terraform/eks-data/kafka.tf:15');
     await expect(dialog).toContainText('Managed by Terraform');
     await expect(button(dialog, 'Open pull request')).toBeHidden();
@@ -125,6 +126,9 @@ test.describe('with a repository', () => {
     await button(dialog, 'Open pull request').click();
 
     await expect(requests(page).getByRole('status')).toHaveText([/platform\/capacity #1/]);
+    await page.setViewportSize({ width: 390, height: 844 });
+    const top = async (name: string) => (await button(page, name).boundingBox())!.y;
+    await expect.poll(async () => (await top('Close it')) - (await top('Merge it'))).toBe(0);
     await button(page, 'Close it').click();
     await expect(page.getByText('was closed without being merged')).toBeVisible();
     await expect(button(page, 'Open a new pull request')).toBeVisible();

@@ -1,5 +1,6 @@
 import type { JsonObject } from '#core/json.ts';
 import type { Pointer } from '#core/pointer.ts';
+import type { Schema } from '#core/schema/types.ts';
 import type { Step } from './edit/steps.ts';
 import type { Files } from './files.ts';
 import type { Spot } from './obstacle.ts';
@@ -24,5 +25,5 @@ export interface Holder {
   /** Where the value of a field is written. */
   spotOf(path: Pointer): Promise<Spot>;
   /** Rejects with an `Obstacle` unless the edited files read back as `document` with exactly these steps taken. */
-  edit(steps: Step[]): Promise<Edited>;
+  edit(steps: Step[], schema: Schema): Promise<Edited>;
 }

@@ -1,3 +1,10 @@
+import { labelsAlong } from '#core/form/field.ts';
+import type { Pointer } from '#core/pointer.ts';
+import type { Schema } from '#core/schema/types.ts';
+
+/** A field as the form names it. */
+export const labelOf = (schema: Schema, path: Pointer): string => labelsAlong(schema, path).at(-1) ?? path;
+
 /** A line of a file in a repository. */
 export interface Spot {
   path: string;

@@ -6,12 +6,11 @@ import { getAt, overlaps, type Pointer } from '#core/pointer.ts';
 import { hiddenTexts, redactDocument } from '#core/redaction/documents.ts';
 import { holdsHidden, isHidden, nodeAt, type Secrecy } from '#core/schema-node.ts';
 import { redactCopies } from '#server/base/redaction/values.ts';
-import { fieldName } from '../code/names.ts';
 import { routeOf, type Clash } from './edit/steps.ts';
 import type { Files } from './files.ts';
 import type { Edited, Holder } from './holder.ts';
 import type { Home, Location } from './locate.ts';
-import { Obstacle } from './obstacle.ts';
+import { labelOf, Obstacle } from './obstacle.ts';
 import { patchOfDocument, patchOfFiles } from './patch.ts';
 import { hunksOf, lineJudge } from './preview.ts';
 import type { Subject } from './subject.ts';
@@ -40,7 +39,7 @@ async function refuseHidden(
   for (const { path, after } of diff(schema, live, intended)) {
     const node = nodeAt(schema, path);
     const refuse = async (reason: string): Promise<never> => {
-      throw new Obstacle(`${fieldName(path)} ${reason}`, await holder.spotOf(path));
+      throw new Obstacle(`${labelOf(schema, path)} ${reason}`, await holder.spotOf(path));
     };
     if (isHidden(node, 'secrets')) await refuse('is a secret, and a secret is never committed.');
     if (!equal(redactCopies(after, secrets), after))
@@ -77,7 +76,7 @@ function disagreement({ schema, stored }: Subject, holder: Holder, { path, inFil
 export async function editFor(wish: Wish, holder: Holder, isRepeat = false): Promise<Edited | undefined> {
   const { subject, live, intended } = wish;
   const refuse = async (path: Pointer, reason: string): Promise<never> => {
-    throw new Obstacle(`${fieldName(path)} ${reason}`, await holder.spotOf(path));
+    throw new Obstacle(`${labelOf(subject.schema, path)} ${reason}`, await holder.spotOf(path));
   };
   if (holder.document.apiVersion !== live.apiVersion)
     await refuse(
@@ -97,7 +96,7 @@ export async function editFor(wish: Wish, holder: Holder, isRepeat = false): Pro
     if (inFile !== undefined) await refuse(path, disagreement(subject, holder, clash));
     if (!isRepeat) await refuse(path, 'is not in the file, so Git cannot take it away. Apply that directly.');
   }
-  return steps.length > 0 ? holder.edit(steps) : undefined;
+  return steps.length > 0 ? holder.edit(steps, subject.schema) : undefined;
 }
 
 const spelling =

@@ -64,8 +64,8 @@ function Request({ request, items }: { request: PullRequest; items: ChangeItem[]
         <p>
           <b>
             <RequestLink request={request} />
-          </b>{' '}
-          <span className="ff-dim">{words}</span>
+          </b>
+          <span className={`ff-dim ${classes.progress}`}>{words}</span>
         </p>
         {label && <Badge tone={tone}>{label}</Badge>}
       </div>
@@ -88,18 +88,20 @@ function SandboxReviewer({ number }: { number: number }): ReactNode {
     <>
       <div className={classes.line}>
         <p className="ff-dim">The sandbox's repository has no pages. Play its reviewer here.</p>
-        {(['close', 'merge'] as const).map((what) => (
-          <Button
-            key={what}
-            variant="default"
-            size="xs"
-            disabled={decision.isPending}
-            loading={decision.isPending && decision.variables === what}
-            onClick={() => decision.mutate(what)}
-          >
-            {what === 'merge' ? 'Merge it' : 'Close it'}
-          </Button>
-        ))}
+        <div className={classes.buttons}>
+          {(['close', 'merge'] as const).map((what) => (
+            <Button
+              key={what}
+              variant="default"
+              size="xs"
+              disabled={decision.isPending}
+              loading={decision.isPending && decision.variables === what}
+              onClick={() => decision.mutate(what)}
+            >
+              {what === 'merge' ? 'Merge it' : 'Close it'}
+            </Button>
+          ))}
+        </div>
       </div>
       {decision.error && (
         <Notice tone="danger" role="alert">

@@ -146,7 +146,7 @@ test('a file that has moved and grown is planned again, and a value that has cha
   });
   await desk.applyElsewhere(KAFKA, { '/rootVolumeSize': 130 });
   expect((await desk.dryRun(KAFKA, { '/rootVolumeSize': 140 })).reason).toMatch(
-    /in the file \(120 GiB\) as it is live \(130 GiB\)\. Most likely it was changed outside Git: apply the file's value/,
+    /in the file \(120 GB\) as it is live \(130 GB\)\. Most likely it was changed outside Git: apply the file's value/,
   );
   expect(desk.repository.state.pulls).toHaveLength(1);
 });
@@ -245,7 +245,7 @@ test("a file's other contents, sensitive text and the token reach nobody who may
     { path: TFVARS, diff: '@@ -3,1 +3,1 @@\n-kafka_max_nodes = 6\n+kafka_max_nodes = 9\n' },
   ]);
   expect((await desk.dryRun(KAFKA, { '/userData': btoa('echo new') })).reason).toMatch(
-    /userData may hold a secret and is not written out/,
+    /^User data may hold a secret and is not written out/,
   );
 
   const { patch } = (await desk.dryRun(KAFKA, { [MAX]: 9, '/userData': btoa('echo new') })).plan!.git!;
@@ -259,8 +259,10 @@ test("a file's other contents, sensitive text and the token reach nobody who may
   expect(within.items[0]!.plan!.git!.files[0]!.diff).toContain('+    export KEY=hunter4');
   await desk.editor.apply(within.id);
   expect(desk.repository.file(`fleetform/${within.id}`, 'terraform/spark.tf')).toContain('hunter4');
-  desk.repository.commit('main', { 'terraform/spark.tf': SPARK_TF.replace('set -e', 'KEY=hunter5') });
-  expect((await desk.dryRun(SPARK, { '/userData': btoa('echo new') })).reason).toContain(
+  const drifted = await gitDesk({
+    contents: { 'a/one': { 'terraform/spark.tf': SPARK_TF.replace('set -e', 'K=1') } },
+  });
+  expect((await drifted.dryRun(SPARK, { '/userData': btoa('echo new') })).reason).toContain(
     'is not the same in the file as it is live.',
   );
   desk.faults.now = () => Response.json({ message: `bad token ${TOKEN}` }, { status: 401 });

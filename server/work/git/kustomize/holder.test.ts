@@ -81,7 +81,7 @@ test.each([
     "Flux's substitution",
     { 'a.yaml': WEB.replace(' 1', ' "${WEIGHT}"') },
     { substitutes: true },
-    /spec.weight is computed/,
+    /^Weight is computed/,
   ],
   [
     'an anchor',

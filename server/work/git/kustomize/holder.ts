@@ -11,13 +11,13 @@ import {
   type Pointer,
 } from '#core/pointer.ts';
 import { joinWords } from '#core/validation/wording.ts';
+import type { Schema } from '#core/schema/types.ts';
 import type { OriginFolder } from '#providers/provider.ts';
-import { fieldName } from '../../code/names.ts';
 import { applyStep, type Step } from '../edit/steps.ts';
 import { editEmbedded, editYaml, lineOf } from '../edit/yaml.ts';
 import type { Files } from '../files.ts';
 import type { Edited, Holder } from '../holder.ts';
-import { at, Obstacle, type Spot } from '../obstacle.ts';
+import { at, labelOf, Obstacle, type Spot } from '../obstacle.ts';
 import { buildFolder, KUSTOMIZATION, namedBy, transformed, type Build, type Built } from './build.ts';
 import { groupOf, textAt, type Layer } from './patches.ts';
 
@@ -190,14 +190,14 @@ export async function manifestHolder(
     );
   }
 
-  async function take(current: Files, object: Built, step: Step): Promise<[Files, Built]> {
+  async function take(current: Files, object: Built, step: Step, schema: Schema): Promise<[Files, Built]> {
     const expected = applyStep(object.manifest, step);
     for (const [layer, ownStep] of waysOf(object, step)) {
       const next = await taken(current, layer, ownStep, () => spotIn(current, layer, step.path));
       const [result] = await find(next);
       if (result?.doubts.length === 0 && equal(result.manifest, expected)) return [next, result];
     }
-    const message = `No edit of one file gives exactly this change to ${fieldName(step.path)}: a kustomization or several patches decide it.`;
+    const message = `No edit of one file gives exactly this change to ${labelOf(schema, step.path)}: a kustomization or several patches decide it.`;
     throw new Obstacle(message, await spotOf(step.path));
   }
 
@@ -212,13 +212,13 @@ export async function manifestHolder(
     document: own.manifest,
     computed: folder.substitutes ? substituted(own.manifest) : [],
     spotOf,
-    async edit(steps) {
+    async edit(steps, schema) {
       const [doubt] = own.doubts;
       if (doubt) throw new Obstacle(doubt.message, doubt.spot ?? spot);
       if (folder.substitutes && steps.some(({ value }) => substituted(value ?? null).length > 0))
         throw new Obstacle('The new value holds "${", which Flux would take for a variable.', spot);
       let [current, object] = [files, own];
-      for (const step of steps) [current, object] = await take(current, object, step);
+      for (const step of steps) [current, object] = await take(current, object, step, schema);
       return { files: current, ...(await othersChanged(files, current, folder, own)) };
     },
   };

@@ -6,13 +6,12 @@ import { childPointer, getAt, keysOf, toPointer } from '#core/pointer.ts';
 import { rootNode } from '#core/schema-node.ts';
 import { joinWords } from '#core/validation/wording.ts';
 import type { Definition } from '../../code/import/definition.ts';
-import { fieldName } from '../../code/names.ts';
 import { manifestArgumentOf } from '../../code/read/terraform/manifests.ts';
 import { applyStep, stepsBetween, type Step } from '../edit/steps.ts';
 import type { Files } from '../files.ts';
 import type { Holder } from '../holder.ts';
 import { isManifestOf } from '../kustomize/holder.ts';
-import { Obstacle, type Spot } from '../obstacle.ts';
+import { labelOf, Obstacle, type Spot } from '../obstacle.ts';
 import type { Subject } from '../subject.ts';
 import { argumentsFor, comparable, inputsFor, isField } from './arguments.ts';
 import { callsOf, readRoot, rootsUnder } from './modules.ts';
@@ -97,7 +96,10 @@ class Editor {
     const spot = spotOf(current, step.path);
     const steps = inArguments(current, await this.#declared(files), step);
     if (steps.length === 0)
-      throw new Obstacle(`This code has no argument that sets ${fieldName(step.path)} like that.`, spot);
+      throw new Obstacle(
+        `This code has no argument that sets ${labelOf(this.#subject.schema, step.path)} like that.`,
+        spot,
+      );
     this.#obstacles = [];
     let tries = 0;
     for await (const edited of this.#ways(files, steps)) {
@@ -105,13 +107,13 @@ class Editor {
       if (++tries === MOST_TRIES) break;
     }
     const unsure = new Obstacle(
-      `No edit of the code read back as exactly this change to ${fieldName(step.path)}.`,
+      `No edit of the code read back as exactly this change to ${labelOf(this.#subject.schema, step.path)}.`,
       spot,
     );
     const obstacle = this.#obstacles.find(({ others }) => others.length > 0) ?? this.#obstacles[0] ?? unsure;
     if (obstacle === unsure) throw unsure;
     throw new Obstacle(
-      obstacle.message.replace(/^Its value/, fieldName(step.path)),
+      obstacle.message.replace(/^Its value/, () => labelOf(this.#subject.schema, step.path)),
       obstacle.spot,
       obstacle.others,
     );
