@@ -90,6 +90,19 @@ test.describe('with a repository', () => {
     );
     await expectAccessible(page);
 
+    await page.getByRole('radio', { name: 'Proposer' }).check();
+    await page.goto(editPath(CHECKOUT));
+    await typeAt(page, '/spec/limits/cpu', '80');
+    await button(page, 'Review changes').click();
+    const proposal = page.getByRole('dialog');
+    await expect(proposal.getByRole('button', { name: /^(Propose|Apply|Open pull)/ })).toHaveText([
+      'Propose pull request',
+    ]);
+    await expect(proposal).not.toContainText('Managed by');
+    await button(proposal, 'Propose pull request').click();
+    await expect(page.getByRole('group', { name: 'Actions' })).toContainText('Open pull request');
+    await page.getByRole('radio', { name: 'Editor' }).check();
+
     await page.goto(editPath(KAFKA));
     await typeAt(page, '/imageId', 'ami-0e45a0001c0de0001');
     const dialog = await review(page);

@@ -3,7 +3,7 @@ import type { Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 
 /** A field as the form names it. */
-export const labelOf = (schema: Schema, path: Pointer): string => labelsAlong(schema, path).at(-1) ?? path;
+export const labelOf = (schema: Schema, path: Pointer): string => labelsAlong(schema, path).join(' › ');
 
 /** A line of a file in a repository. */
 export interface Spot {

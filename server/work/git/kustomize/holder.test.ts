@@ -81,7 +81,7 @@ test.each([
     "Flux's substitution",
     { 'a.yaml': WEB.replace(' 1', ' "${WEIGHT}"') },
     { substitutes: true },
-    /^Weight is computed/,
+    /^spec › weight is computed/,
   ],
   [
     'an anchor',
@@ -95,7 +95,7 @@ test.each([
 
 test('leaves a label alone that the kustomization sets', async () => {
   await expect(changeManifest(OVERLAYS, 'prod', 'prod-web', { '/metadata/labels/env': 'x' })).rejects.toThrow(
-    /No edit of one file gives exactly this change to metadata.labels.env/,
+    /No edit of one file gives exactly this change to metadata › labels › env/,
   );
 });
 

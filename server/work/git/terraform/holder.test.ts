@@ -32,7 +32,7 @@ test.each<[string, Texts, Values, object]>([
     },
     larger,
     {
-      message: /rootVolumeSize comes from var.size/,
+      message: /Root volume size comes from var.size/,
       others: ['aws_ebs_volume.data in disk.tf'],
       spot: { path: 'main.tf', line: 2 },
     },
