@@ -43,17 +43,33 @@ test.describe('with a repository', () => {
       /cpu: 80 # sized for the winter sale/,
     ]);
     await expect(files).toContainText('NodePool checkout in karpenter/shop-standby');
-    await expect(dialog).toContainText('Managed by Argo CD');
+    await expect(dialog).toContainText(/Managed by Argo CD\s*This concerns only “Apply”/);
+    await expect(files.getByText(/^Others share/)).toHaveText('Others share karpenter/base/checkout.yaml');
     await expect(button(dialog, 'Apply')).toBeEnabled();
     expect(await downloaded(page)).toContain('+++ b/karpenter/shop-prod/checkout.yaml');
     await expectAccessible(page);
     await typeInto(dialog.getByLabel('Pull request title'), 'Let checkout grow');
-    await button(dialog, 'Open pull request').click();
+    await expect(button(dialog, 'Open pull request')).toBeEnabled();
+    await expect(button(dialog, 'Propose')).toBeHidden();
+    await button(dialog, 'Propose pull request').click();
 
     await expect(page.getByRole('heading', { name: 'Let checkout grow' })).toBeVisible();
-    await expect(requests(page)).toContainText('platform/capacity #1 Nothing changes until it is merged.');
+    await expect(requests(page)).toBeHidden();
+    await button(page, 'Open pull request').click();
+    await expect(requests(page)).toContainText(/platform\/capacity #1\nNothing changes until it is merged/, {
+      useInnerText: true,
+    });
     expect((await api.read(CHECKOUT)).document).toMatchObject({ spec: { limits: { cpu: 64 } } });
     await expectAccessible(page);
+
+    const open = /open for this resource.*platform\/capacity #1: Let checkout grow/;
+    await page.goto(editPath(CHECKOUT));
+    await typeAt(page, '/spec/limits/cpu', '96');
+    await expect(await review(page)).toContainText(open);
+    page.once('dialog', (leaving) => void leaving.accept());
+    await page.goto(detailPath(CHECKOUT));
+    await expect(source(page)).toContainText(open);
+    await source(page).getByRole('link', { name: 'Let checkout grow' }).click();
     await button(page, 'Merge it').click();
     await expect(requests(page)).toContainText('It is merged, and has arrived.');
     expect((await api.read(CHECKOUT)).document).toMatchObject({ spec: { limits: { cpu: 80 } } });
@@ -61,6 +77,7 @@ test.describe('with a repository', () => {
     await page.getByRole('link', { name: 'checkout', exact: true }).click();
     await expect(page.getByText('It arrived through pull request #1 in platform/capacity.')).toBeVisible();
     await expect(source(page)).toContainText('What it sets is live.');
+    await expect(source(page)).not.toContainText(open);
   });
 
   test('says where the live value differs, and why a computed one takes no pull request', async ({
@@ -73,10 +90,23 @@ test.describe('with a repository', () => {
     );
     await expectAccessible(page);
 
+    await page.getByRole('radio', { name: 'Proposer' }).check();
+    await page.goto(editPath(CHECKOUT));
+    await typeAt(page, '/spec/limits/cpu', '80');
+    await button(page, 'Review changes').click();
+    const proposal = page.getByRole('dialog');
+    await expect(proposal.getByRole('button', { name: /^(Propose|Apply|Open pull)/ })).toHaveText([
+      'Propose pull request',
+    ]);
+    await expect(proposal).not.toContainText('Managed by');
+    await button(proposal, 'Propose pull request').click();
+    await expect(page.getByRole('group', { name: 'Actions' })).toContainText('Open pull request');
+    await page.getByRole('radio', { name: 'Editor' }).check();
+
     await page.goto(editPath(KAFKA));
     await typeAt(page, '/imageId', 'ami-0e45a0001c0de0001');
     const dialog = await review(page);
-    await expect(dialog).toContainText('imageId is computed');
+    await expect(dialog).toContainText('Single AMI is computed');
     await expect(dialog).toContainText('Change it by hand at terraform/eks-data/kafka.tf:15');
     await expect(dialog).toContainText('Managed by Terraform');
     await expect(button(dialog, 'Open pull request')).toBeHidden();
@@ -96,6 +126,10 @@ test.describe('with a repository', () => {
     await typeInto(dialog.getByLabel('Old value'), 'r7i');
     await typeInto(dialog.getByLabel('New value'), 'r6i');
     await button(dialog, 'Review changes').click();
+    // The selection is mixed, but all that would change is in Git.
+    await expect(dialog.getByRole('radio', { name: 'As pull requests' })).toBeChecked();
+    await dialog.getByRole('radio', { name: 'To the providers' }).click();
+    await expect(dialog).toContainText('To change the files instead, choose “As pull requests” above.');
     await dialog.getByRole('radio', { name: 'As pull requests' }).click();
     await expect(dialog.getByRole('region', { name: 'In Git' })).toContainText(
       '2 files in platform/capacity',
@@ -105,9 +139,20 @@ test.describe('with a repository', () => {
     await button(dialog, 'Open pull request').click();
 
     await expect(requests(page).getByRole('status')).toHaveText([/platform\/capacity #1/]);
+    await page.setViewportSize({ width: 390, height: 844 });
+    const top = async (name: string) => (await button(page, name).boundingBox())!.y;
+    await expect.poll(async () => (await top('Close it')) - (await top('Merge it'))).toBe(0);
     await button(page, 'Close it').click();
     await expect(page.getByText('was closed without being merged')).toBeVisible();
-    await expect(button(page, 'Resume')).toBeVisible();
+    await expect(button(page, 'Open a new pull request')).toBeVisible();
+    await expect(page.getByText(/Not every item was applied|Needs a look|failed item/)).toHaveCount(0);
+    await expect(page.getByRole('group', { name: 'Actions' }).getByRole('button')).toHaveText([
+      'Withdraw',
+      'Open a new pull request',
+    ]);
+    await page.getByRole('checkbox', { name: /^I understand/ }).check();
+    await button(page, 'Open a new pull request').click();
+    await expect(requests(page).getByRole('status')).toHaveText([/platform\/capacity #2/]);
   });
 });
 

@@ -1,10 +1,17 @@
+import { labelsAlong } from '#core/form/field.ts';
+import type { Pointer } from '#core/pointer.ts';
+import type { Schema } from '#core/schema/types.ts';
+
+/** A field as the form names it. */
+export const labelOf = (schema: Schema, path: Pointer): string => labelsAlong(schema, path).join(' › ');
+
 /** A line of a file in a repository. */
 export interface Spot {
   path: string;
   line?: number;
 }
 
-/** Why a change cannot be made in Git, and where a person would make it. The message never quotes a value. */
+/** Why a change cannot be made in Git, and where a person would make it. The message never quotes a hidden value. */
 export class Obstacle extends Error {
   override readonly name = 'Obstacle';
   readonly spot: Spot | undefined;

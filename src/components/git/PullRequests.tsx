@@ -13,15 +13,15 @@ import { useRefreshAll, useSession } from '#src/api/queries.ts';
 import { Badge, type Tone } from '#src/components/ui/Badge.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import classes from './Git.module.css';
-import { ExternalLink } from './PlaceLink.tsx';
+import { RequestLink } from './PlaceLink.tsx';
 
 const ICONS = { open: GitPullRequest, merged: GitMerge, closed: GitPullRequestClosed };
 
 function progressOf(
   { state, conflicts }: PullRequest,
   items: ChangeItem[],
-): { label: string; tone: Tone; words: string } {
-  if (state === 'closed') return { label: 'Closed', tone: 'danger', words: 'It was not merged.' };
+): { label?: string; tone?: Tone; words: string } {
+  if (state === 'closed') return { words: 'It was closed without being merged, so it changed nothing.' };
   if (state === 'open') {
     const words = conflicts
       ? 'Its host cannot merge it as it is: it may have a conflict.'
@@ -54,7 +54,7 @@ export function PullRequests({ change }: { change: StoredChange }): ReactNode {
 }
 
 function Request({ request, items }: { request: PullRequest; items: ChangeItem[] }): ReactNode {
-  const { url, number, state, repository, sandbox } = request;
+  const { number, state, sandbox } = request;
   const { label, tone, words } = progressOf(request, items);
   const Icon = ICONS[state];
   return (
@@ -63,13 +63,11 @@ function Request({ request, items }: { request: PullRequest; items: ChangeItem[]
         <Icon size={16} />
         <p>
           <b>
-            <ExternalLink url={sandbox ? undefined : url}>
-              {repository} #{number}
-            </ExternalLink>
-          </b>{' '}
-          <span className="ff-dim">{words}</span>
+            <RequestLink request={request} />
+          </b>
+          <span className={`ff-dim ${classes.progress}`}>{words}</span>
         </p>
-        <Badge tone={tone}>{label}</Badge>
+        {label && <Badge tone={tone}>{label}</Badge>}
       </div>
       {sandbox && state === 'open' && <SandboxReviewer number={number} />}
     </div>
@@ -90,18 +88,20 @@ function SandboxReviewer({ number }: { number: number }): ReactNode {
     <>
       <div className={classes.line}>
         <p className="ff-dim">The sandbox's repository has no pages. Play its reviewer here.</p>
-        {(['close', 'merge'] as const).map((what) => (
-          <Button
-            key={what}
-            variant="default"
-            size="xs"
-            disabled={decision.isPending}
-            loading={decision.isPending && decision.variables === what}
-            onClick={() => decision.mutate(what)}
-          >
-            {what === 'merge' ? 'Merge it' : 'Close it'}
-          </Button>
-        ))}
+        <div className={classes.buttons}>
+          {(['close', 'merge'] as const).map((what) => (
+            <Button
+              key={what}
+              variant="default"
+              size="xs"
+              disabled={decision.isPending}
+              loading={decision.isPending && decision.variables === what}
+              onClick={() => decision.mutate(what)}
+            >
+              {what === 'merge' ? 'Merge it' : 'Close it'}
+            </Button>
+          ))}
+        </div>
       </div>
       {decision.error && (
         <Notice tone="danger" role="alert">

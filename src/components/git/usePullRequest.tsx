@@ -13,9 +13,12 @@ import { itemFor, type Write } from '#src/api/writes.ts';
 import { useToast } from '#src/app/toasts.tsx';
 import { useStoreChange } from '#src/components/bulk/useStoreChange.ts';
 import type { Consent } from '#src/components/review/parts.tsx';
+import { mustPropose } from '#src/components/review/WriteButtons.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { downloadPatch, FileChanges, PatchButton } from './FileChanges.tsx';
+import { OpenRequests } from './OpenRequests.tsx';
+import { withOwnerAdvice } from './ownerAdvice.ts';
 
 interface Options {
   request: Write;
@@ -27,12 +30,18 @@ interface Options {
 }
 
 export interface PullRequestOffer {
-  /** The files' diff, or why there is none. It opens the review. */
+  /** The requests that are open already. They open the review. */
+  others: ReactNode;
+  /** The files' diff, or why there is none. */
   files: ReactNode;
   /** The request's title or, for a resource with no known owner, the patch. It closes the review. */
   fields: ReactNode;
-  /** Absent when no pull request can be opened. */
+  /** Absent when no pull request can be opened, or not yet by this person. */
   button?: (ready: boolean) => ReactNode;
+  /** Absent when no pull request can be opened. */
+  proposeButton?: (ready: boolean) => ReactNode;
+  /** The direct write's plan, as it reads beneath the files' diff. */
+  plan?: Plan;
   sending: boolean;
 }
 
@@ -48,7 +57,8 @@ export function usePullRequest({
   const toast = useToast();
   const isUpdate = request.method === 'PUT' && plan !== undefined;
   // The editor has read it already.
-  const owner = useQuery<Resource>({ queryKey: readKey(request.path), enabled: false }).data?.owner;
+  const resource = useQuery<Resource>({ queryKey: readKey(request.path), enabled: false }).data;
+  const owner = resource?.owner;
   const content: Omit<NewChange, 'title'> = {
     delivery: 'pull-request',
     items: [{ ...request.body, ...itemFor(request), options: plan?.options } as NewItem],
@@ -78,7 +88,8 @@ export function usePullRequest({
   const [typedTitle, setTitle] = useState<string>();
   const title = typedTitle ?? suggestedTitle.slice(0, LONGEST_TITLE);
 
-  const none = { files: null, fields: null, sending: false };
+  const others = owner && <OpenRequests resource={resource} inReview />;
+  const none = { others, files: null, fields: null, sending: false };
   if (!isUpdate) return none;
   if (!owner) {
     const fields = (
@@ -88,7 +99,15 @@ export function usePullRequest({
     );
     return { ...none, fields };
   }
-  if (planned.isPending) return { ...none, files: <Loading rows={2} /> };
+  if (planned.isPending) {
+    // What it would propose is not known yet.
+    const proposeButton = (): ReactNode => (
+      <Button variant="default" disabled>
+        Propose
+      </Button>
+    );
+    return { ...none, files: <Loading rows={2} />, proposeButton };
+  }
   const change = planned.data;
   const git = change?.items[0]?.plan?.git;
   if (git?.obstacle !== undefined) return { ...none, files: <FileChanges git={git} /> };
@@ -106,20 +125,41 @@ export function usePullRequest({
     return { ...none, files };
   }
 
-  const apply = change.denied.apply === undefined;
+  const mayOpen = change.denied.apply === undefined;
   const sending = store.isPending || store.isSuccess;
-  const send = (): void =>
+  const send = (apply: boolean): void =>
     store.mutate({
       apply,
       change: { ...content, title, note: consent.note.trim() || undefined, digest: change.digest },
     });
+  const buttonTo =
+    (apply: boolean, label: string) =>
+    (ready: boolean): ReactNode => (
+      <Button
+        variant={mayOpen && !apply ? 'default' : undefined}
+        loading={sending && store.variables.apply === apply}
+        disabled={!ready || planned.isFetching || title.trim() === '' || (apply && !consent.given)}
+        onClick={() => send(apply)}
+      >
+        {label}
+      </Button>
+    );
+  const waitsFor =
+    change.approvalReasons.length > 0 ? 'approved the change and applied it' : 'applied the change';
   return {
+    others,
+    // Without "Apply", there is nothing to warn of.
+    plan: withOwnerAdvice(plan, (warning) =>
+      mustPropose(plan)
+        ? undefined
+        : `This concerns only “Apply”, which bypasses Git, and not the pull request. ${warning}`,
+    ),
     files: <FileChanges git={git} />,
     fields: (
       <>
         <TextInput
           label="Pull request title"
-          description={!apply && 'It is opened once someone has approved the change and applied it.'}
+          description={!mayOpen && `It is opened once someone has ${waitsFor}.`}
           maxLength={LONGEST_TITLE}
           value={title}
           onChange={({ target }) => setTitle(target.value)}
@@ -131,15 +171,8 @@ export function usePullRequest({
         )}
       </>
     ),
-    button: (ready) => (
-      <Button
-        loading={sending}
-        disabled={!ready || planned.isFetching || title.trim() === '' || (apply && !consent.given)}
-        onClick={send}
-      >
-        Open pull request
-      </Button>
-    ),
+    button: mayOpen ? buttonTo(true, 'Open pull request') : undefined,
+    proposeButton: buttonTo(false, 'Propose pull request'),
     sending,
   };
 }

@@ -134,8 +134,9 @@ export function ReviewDialog({
         {empty && leftBehindList}
         {plan && !empty && (
           <>
+            {pullRequest.others}
             {pullRequest.files}
-            <ConsequencesNotice plan={plan} onReplan={write.replan} />
+            <ConsequencesNotice plan={pullRequest.plan ?? plan} onReplan={write.replan} />
             {!error && issueList}
             {leftBehindList}
             {plan.changes.length > 0 && (
@@ -153,6 +154,7 @@ export function ReviewDialog({
           consent={blocked || empty ? { ...consent, checkbox: null } : consent}
           ready={!empty && !planning && !blocked && !isUnsettled(write) && !pullRequest.sending}
           mainButton={pullRequest.button}
+          proposeButton={pullRequest.proposeButton}
           label={plan && 'Apply'}
           danger={plan?.impact === 'replaces-nodes'}
           suggestedTitle={suggestedTitle()}
