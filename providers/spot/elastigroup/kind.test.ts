@@ -1,8 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { celRules } from '#core/validation/cel/rules.ts';
-import { createValidator } from '#core/validation/validate.ts';
 import { consequencesOfEdits } from '../../kit/testing/review.ts';
-import { BILLING, BUILD_AGENTS, edited, open, THUMBNAILERS, TRANSCODERS, urlTo } from '../testing/harness.ts';
+import { BILLING, BUILD_AGENTS, open, THUMBNAILERS, TRANSCODERS, urlTo } from '../testing/harness.ts';
 
 const LAUNCH = '/compute/launchSpecification';
 
@@ -51,29 +49,6 @@ it('a target in weight is no number of nodes', async () => {
     notes: ['Spot starts instances to reach the new target.'],
   });
 });
-
-it.each([[BUILD_AGENTS], [TRANSCODERS], [THUMBNAILERS], [BILLING]])(
-  'a target outside the limits of %s is refused at the field that was changed',
-  async (address) => {
-    const { kind, read } = await open(address);
-    const validate = createValidator((await kind.describe()).schema, celRules);
-    const base = edited((await read()).document, { '/capacity': { minimum: 2, target: 4, maximum: 60 } });
-    const errorsAt = (draft, from) =>
-      validate(draft, { base: from }).flatMap(({ path, severity }) => (severity === 'error' ? path : []));
-    for (const [key, value] of [
-      ['minimum', 5],
-      ['target', 1],
-      ['target', 61],
-      ['maximum', 3],
-    ]) {
-      const path = `/capacity/${key}`;
-      const draft = edited(base, { [path]: value });
-      expect(errorsAt(draft, base)).toEqual([path]);
-      expect(errorsAt(draft, undefined)).toContainEqual(expect.stringContaining('/capacity/'));
-      expect(errorsAt(edited(draft, { '/name': 'other' }), draft)).toEqual([]);
-    }
-  },
-);
 
 describe('deleting an AWS group', () => {
   const nothing = {

@@ -14,26 +14,6 @@ export const ordered = (low: string, high: string): Rule => ({
   severity: 'warning',
 });
 
-/** `low` may not be above `high`. The one that was changed is at fault, and a stored breach stops no other edit. */
-function notAbove(low: string, high: string, severity: Rule['severity']): Rule[] {
-  const holds = `!${has(low)} || !${has(high)} || self.${low} <= self.${high}`;
-  const kept = (key: string): string =>
-    `(oldSelf.hasValue() && has(oldSelf.value().${key}) && oldSelf.value().${key} == self.${key})`;
-  return [
-    { rule: `${holds} || ${kept(low)}`, message: `This is above the ${high}.`, fieldPath: `.${low}` },
-    {
-      rule: `${holds} || !${kept(low)} || ${kept(high)}`,
-      message: `This is below the ${low}.`,
-      fieldPath: `.${high}`,
-    },
-  ].map((rule) => ({ ...rule, optionalOldSelf: true, severity }));
-}
-
-export const targetWithinLimits = (severity: Rule['severity']): Rule[] => [
-  ...notAbove('minimum', 'target', severity),
-  ...notAbove('target', 'maximum', severity),
-];
-
 export const disjoint = (allowed: string, excluded: string): Rule => ({
   rule: `!${has(allowed)} || !${has(excluded)} || !self.${excluded}.exists(name, name in self.${allowed})`,
   message: 'The same entry is both allowed and excluded.',

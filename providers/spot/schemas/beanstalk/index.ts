@@ -14,7 +14,7 @@ import {
   within,
 } from '../common.ts';
 import { COMMITMENTS, mayEvict, mayReplace, paceLimit } from '../effects.ts';
-import { targetWithinLimits } from '../rules.ts';
+import { ordered } from '../rules.ts';
 import { compute } from './compute.ts';
 import { thirdPartiesIntegration } from './integrations.ts';
 import { scheduledTasks, TASKS_WITHIN_CAPACITY } from './tasks.ts';
@@ -90,8 +90,13 @@ const capacity = inline(
     ui: { order: ['minimum', 'maximum'] },
     'x-kubernetes-validations': [
       ...['minimum', 'target', 'maximum'].map(stays),
-      // spotinst/terraform-provider-spotinst#240 logs the refusal of a minimum above the target. The maximum's is assumed.
-      ...targetWithinLimits('error'),
+      // spotinst/terraform-provider-spotinst#240 logs this refusal.
+      {
+        ...ordered('minimum', 'target'),
+        message: 'The minimum cannot be above the target.',
+        severity: 'error',
+      },
+      ordered('target', 'maximum'),
     ],
   },
 );

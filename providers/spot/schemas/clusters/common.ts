@@ -18,7 +18,7 @@ import { cron } from '../cron.ts';
 import { mayEvict, mayReplace, orWhen } from '../effects.ts';
 import { maxScaleDownPercentage } from '../launch-spec.ts';
 import { borrowed, fieldOf, restated, withFields } from '../reuse.ts';
-import { ordered, targetWithinLimits } from '../rules.ts';
+import { ordered } from '../rules.ts';
 
 export const LAUNCH = '/compute/launchSpecification';
 
@@ -47,7 +47,7 @@ export const capacity: Schema = {
       }),
     }),
   }),
-  'x-kubernetes-validations': [ordered('minimum', 'maximum'), ...targetWithinLimits('warning')],
+  'x-kubernetes-validations': [ordered('minimum', 'maximum'), ordered('target', 'maximum')],
 };
 
 const OVER_THE_LIMIT = mayEvict('Ocean may drain the nodes that are over the new limit.', {

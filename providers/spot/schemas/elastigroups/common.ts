@@ -18,7 +18,6 @@ import { inline, NEW_NODES, pair, seconds, spotShare, timeWindow } from '../comm
 import { cron } from '../cron.ts';
 import { mayEvict, mayReplace, orWhen } from '../effects.ts';
 import { borrowed, fieldOf, needing } from '../reuse.ts';
-import { targetWithinLimits } from '../rules.ts';
 
 export const naming = borrowed(beanstalkSchema, '', 'name', 'description');
 
@@ -30,8 +29,10 @@ export const capacity = (more: Record<string, Schema> = {}): Schema =>
     {
       ...beanstalkCapacity,
       properties: { ...borrowed(beanstalkCapacity, '', ...SIZES), ...more },
-      // Without the rules that keep a size from being cleared, which `needing` does too.
-      'x-kubernetes-validations': targetWithinLimits('error'),
+      // The others keep a size from being cleared, which `needing` does too.
+      'x-kubernetes-validations': beanstalkCapacity['x-kubernetes-validations']?.filter(
+        ({ rule }) => !rule.includes('oldSelf'),
+      ),
     },
     ...SIZES,
   );
