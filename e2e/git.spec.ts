@@ -51,7 +51,7 @@ test.describe('with a repository', () => {
     await typeInto(dialog.getByLabel('Pull request title'), 'Let checkout grow');
     await expect(button(dialog, 'Open pull request')).toBeEnabled();
     await expect(button(dialog, 'Propose')).toBeHidden();
-    await button(dialog, 'Propose pull request').click();
+    await button(dialog, 'Propose').click();
 
     await expect(page.getByRole('heading', { name: 'Let checkout grow' })).toBeVisible();
     await expect(requests(page)).toBeHidden();
@@ -96,10 +96,10 @@ test.describe('with a repository', () => {
     await button(page, 'Review changes').click();
     const proposal = page.getByRole('dialog');
     await expect(proposal.getByRole('button', { name: /^(Propose|Apply|Open pull)/ })).toHaveText([
-      'Propose pull request',
+      'Propose',
     ]);
     await expect(proposal).not.toContainText('Managed by');
-    await button(proposal, 'Propose pull request').click();
+    await button(proposal, 'Propose').click();
     await expect(page.getByRole('group', { name: 'Actions' })).toContainText('Open pull request');
     await page.getByRole('radio', { name: 'Editor' }).check();
 

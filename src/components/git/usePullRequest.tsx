@@ -172,7 +172,7 @@ export function usePullRequest({
       </>
     ),
     button: mayOpen ? buttonTo(true, 'Open pull request') : undefined,
-    proposeButton: buttonTo(false, 'Propose pull request'),
+    proposeButton: buttonTo(false, 'Propose'),
     sending,
   };
 }
