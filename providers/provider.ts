@@ -2,20 +2,24 @@ import type { RequestHandler } from 'msw';
 import type { z } from 'zod';
 import type { Activity, KindDescription, KindSummary, Parent } from '#core/api/kinds.ts';
 import type { Denials, Fact, NodeList, Notice, Owner, Status } from '#core/api/resources.ts';
+import type { RolloutNode } from '#core/api/workloads.ts';
 import type { ActionResult, ProviderRequest } from '#core/api/writes.ts';
 import type { Issue } from '#core/issue.ts';
 import type { Json, JsonObject } from '#core/json.ts';
 import type { MachineQuery } from '#core/machines/query.ts';
 import type { Pointer } from '#core/pointer.ts';
+import type { NodeOffer } from '#core/scheduling/offer.ts';
+import type { NodeFacts, Pod, PodReading, WaitingPod } from '#core/scheduling/pods.ts';
 import type { Effect, Impact } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { CodeMapping } from './kit/code/mapping.ts';
+import type { VendorModule } from './kit/code/modules.ts';
 import type { Manifests } from './manifests.ts';
 
 /** What a kind says of itself. The gateway adds the rest. */
 export type Description = Omit<
   KindDescription,
-  keyof KindSummary | 'choosesMachines' | 'hasPolicies' | 'cluster'
+  keyof KindSummary | 'choosesMachines' | 'hasRollout' | 'hasPolicies' | 'cluster'
 >;
 
 /** All that the gateway knows of a provider. */
@@ -28,6 +32,11 @@ export interface Provider<Settings = unknown> {
   split?(settings: Settings, directory: string): Map<string, Settings> | undefined;
   /** Each connection is one cluster, and its parents lie inside that. Otherwise each parent is a cluster. */
   connectionIsCluster?: boolean;
+  /**
+   * For each kind whose parents are resources too: their kind. Such a resource has no parent itself, and has the id
+   * that its children know it by. It is in their cluster, and their hints link to it.
+   */
+  parentKinds?: Record<string, string>;
   /** The vendor's own variables, named when none of them is set. */
   variables: string[];
   /** Settings from those variables: undefined when none is set, an error when only some are. */
@@ -38,6 +47,8 @@ export interface Provider<Settings = unknown> {
   offlineKinds: OfflineKind[];
   /** How its offline kinds are written as code, by kind id. */
   code?: Record<string, CodeMapping>;
+  /** Its published Terraform modules, whose calls an import reads. */
+  terraformModules?: VendorModule[];
   /** For the provider whose kinds are not known in advance. */
   manifests?: Manifests;
   sandbox: Sandbox<Settings>;
@@ -62,9 +73,48 @@ export interface Connection {
   credentials(): string[];
   /** Where the connection is a cluster: what proves which one. Called at every refresh, and never rejects. */
   identifiers?(): Promise<string[]>;
+  /** Where the tool that owns a resource takes it from. Undefined when it has no such tool. */
+  originOf?(resource: Stored): Promise<Origin | undefined>;
   /** A file that its settings name now points elsewhere, so a reload has to connect again. */
   hasMoved?(): boolean;
+  /** Where the connection is a Kubernetes cluster. */
+  pods?: PodSource;
   close?(): void;
+}
+
+/** A cluster's pods, trimmed to what scheduling needs. Each read rejects with a `ProviderError` that names the cause. */
+export interface PodSource {
+  /** By the name of their node. */
+  running(): Promise<PodReading<Map<string, Pod[]>>>;
+  waiting(): Promise<PodReading<WaitingPod[]>>;
+  countWaiting(): Promise<{ count: number; isPartial: boolean }>;
+  /** Of the nodes that Karpenter started. It never rejects: `gaps` says what it could not read. */
+  nodes(): Promise<{ factsOf: (name: string) => NodeFacts | undefined; gaps: string[] }>;
+}
+
+/** What a GitOps tool says of where a resource comes from. */
+export interface Origin {
+  /** The last one that yields the resource wins. */
+  folders: OriginFolder[];
+  /** What to look for there, if not the resource itself: the release whose values make it. */
+  manifest?: JsonObject;
+  /** Why no file can be edited. Without `folders`, why they are not known. */
+  obstacle?: string;
+}
+
+export interface OriginFolder {
+  /** As the cluster has it. It may hold credentials, and is never called. */
+  url: string;
+  /** Absent for the default branch. */
+  branch?: string;
+  path: string;
+  depth: 'direct' | 'deep';
+  /** What the tool does on top, as a kustomization would say it. */
+  overrides?: JsonObject;
+  /** The tool fills `${NAME}` in. */
+  substitutes?: boolean;
+  /** Why it takes no pull request. */
+  obstacle?: string;
 }
 
 export interface IdentifiedParent extends Parent {
@@ -135,6 +185,10 @@ export interface Kind {
    * half-typed draft, so nothing in it can be relied on.
    */
   machines?(parent: string, document: JsonObject): Promise<MachineQuery | undefined>;
+  /** For a kind that starts nodes for pods: what they would be like if `document` took the place of `stored`. */
+  offer?(parent: string, document: JsonObject, stored?: JsonObject): Promise<NodeOffer>;
+  /** Where nodes drift from their definition, and are then replaced by themselves. It tells no hold. */
+  rollout?(current: Stored): Promise<RolloutNode[]>;
   /** How fast nodes are replaced under `document`: "at most 10% at a time". */
   pace?(current: Stored, document: JsonObject): Promise<string | undefined>;
   activity?(current: Stored): Promise<Activity>;
@@ -155,6 +209,12 @@ export interface Prepared<Result> {
   effect?: Effect & { impact: Impact; paths?: Pointer[] };
   /** Where a change that is for new nodes takes full effect without replacing the running ones. */
   needsNoRoll?: Pointer[];
+  /** What else the review should say of its effect, such as who inherits a changed value. */
+  notes?: string[];
+  /** The names of the nodes that a changed field does not reach, whatever its impact. */
+  spares?(path: Pointer): string[];
+  /** Whether that is every running node, so that the field's change is one for new nodes. */
+  sparesAll?(path: Pointer): boolean;
   /** The provider's own dry run, where it has one. */
   rehearse?(): Promise<Issue[]>;
   /** Sends `request`, once. */

@@ -8,10 +8,13 @@ import { Samples } from './state/usage/samples.ts';
 import { Savings } from './work/costs/savings.ts';
 import { Usages } from './state/usage/usages.ts';
 import { Changes } from './work/changes/changes.ts';
+import { Git } from './work/git/git.ts';
+import { Hosts } from './work/git/hosts/hosts.ts';
 import { Importer } from './work/code/import/importer.ts';
 import { blamingConfig } from './base/errors.ts';
 import { secretsOf, type Config } from './base/config/schema.ts';
 import { seedProposals, withSandboxSecret } from './demo/proposals.ts';
+import { openSandboxRepository } from './demo/repository.ts';
 import { resetSandboxes } from './demo/reset.ts';
 import { openConnections } from './state/connections/open.ts';
 import { Estate } from './state/estate/estate.ts';
@@ -28,6 +31,7 @@ import { codeRoutes } from './http/routes/code.ts';
 import { connectionRoutes } from './http/routes/connections.ts';
 import { costRoutes } from './http/routes/costs.ts';
 import { withOwnRoutes } from './http/routes/gateway.ts';
+import { gitRoutes } from './http/routes/git.ts';
 import { historyRoutes } from './http/routes/history.ts';
 import { kindRoutes } from './http/routes/kinds.ts';
 import { machineRoutes } from './http/routes/machines.ts';
@@ -37,11 +41,13 @@ import { policyRoutes } from './http/routes/policies.ts';
 import { resourceRoutes } from './http/routes/resources.ts';
 import { sessionRoutes } from './http/routes/session.ts';
 import { signInRoutes } from './http/routes/sign-in.ts';
+import { workloadRoutes } from './http/routes/workloads.ts';
 import { writeRoutes } from './http/routes/writes.ts';
 import { openStore, type Store } from './base/store/store.ts';
 import { reload } from './work/reload.ts';
 import type { Notifier } from './work/notifications/notifier.ts';
 import { startNotifications } from './work/notifications/start.ts';
+import { Pools } from './work/workloads/pools.ts';
 import { Writer } from './work/writes/writer.ts';
 
 export interface GatewayOptions {
@@ -86,19 +92,22 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
   const estate = new Estate(connections, log);
   estate.clusters.configure(config.clusters);
   const sources = { connections, estate, history, locks: store.locks };
-  const writer = new Writer({ ...sources, config }, log);
+  const catalog = new Catalog(dataDirectory, log);
+  const pools = new Pools({ connections, estate, catalog });
+  const writer = new Writer({ ...sources, config, pools }, log);
   writer.onOutcome(({ entry }) => history.saveOutcome(entry));
   writer.onOutcome(async ({ entry, resource }) => {
     if (resource) await estate.put(entry.resource, resource);
     else if (resource === null) estate.remove(entry.resource);
   });
-  const catalog = new Catalog(dataDirectory, log);
   const usages = new Usages({
     connections,
     catalog,
     clusterOf: ({ address }) => estate.clusters.of(address).cluster,
   });
-  const changes = new Changes({ ...sources, config, writer, catalog, usages, log }, store);
+  const imitation = openSandboxRepository(config, dataDirectory);
+  const git = new Git({ connections, estate, hosts: new Hosts(config, imitation) }, log);
+  const changes = new Changes({ ...sources, config, writer, pools, git, catalog, usages, log }, store);
   const samples = new Samples(store.database);
   const sampler = new Sampler({ ...sources, usages, samples }, log);
   const savings = new Savings({ connections, estate, usages, catalog });
@@ -110,6 +119,7 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
   };
   const notifications = startNotifications({ ...sources, config, store, changes }, log);
   const upkeep = await startUpkeep(sources, config.history.retentionDays, log);
+  git.start();
   changes.start();
   await seedProposals(config, changes, log);
 
@@ -117,16 +127,20 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
   const routes = withOwnRoutes(config, [
     ...signInRoutes(signIn),
     ...sessionRoutes(config, connections),
-    ...connectionRoutes(reads, () => resetSandboxes({ ...reads, history, changes, sampler, config, log })),
+    ...connectionRoutes(reads, () =>
+      resetSandboxes({ ...reads, history, changes, git, imitation, sampler, config, log }),
+    ),
     ...clusterRoutes(reads),
     ...kindRoutes({ ...reads, config }),
     ...policyRoutes({ ...reads, config }),
-    ...resourceRoutes(reads, history),
+    ...resourceRoutes(reads, history, git),
+    ...gitRoutes(reads, git, changes, imitation),
     ...writeRoutes(writer, config),
     ...changeRoutes(changes, config),
     ...historyRoutes(sources),
     ...operationRoutes(reads),
     ...overviewRoutes(reads),
+    ...workloadRoutes({ ...reads, pools }),
     ...codeRoutes(reads, importer),
     ...costRoutes({ ...reads, samples, sampler }, savings),
     ...machineRoutes({ ...reads, catalog }),
@@ -140,6 +154,7 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
     reload: (next) =>
       reload({ config, connections, estate, dataDirectory, log }, withSandboxSecret(next, dataDirectory)),
     async close() {
+      git.close();
       await changes.close();
       upkeep.stop();
       await notifications.close();

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LONGEST_PAUSE_SECONDS, LONGEST_TITLE, MOST_ITEMS } from '../bulk/limits.ts';
 import { json, jsonObject } from './common.ts';
+import { PullRequest } from './git.ts';
 import { ActionBody, CreateBody, Plan, Problem, UpdateBody, WriteExtras } from './writes.ts';
 
 const MOST_EDITS = 50;
@@ -51,6 +52,10 @@ export const Waves = z
   .strictObject({
     sizes: z.array(z.int().min(1)).min(1).max(MOST_ITEMS).describe('The last size repeats'),
     pauseSeconds: z.number().min(0).max(LONGEST_PAUSE_SECONDS).optional(),
+    waitForRollout: z
+      .boolean()
+      .optional()
+      .describe("Starts a wave only once the last one's nodes have been replaced"),
   })
   .meta({ id: 'Waves' });
 export type Waves = z.infer<typeof Waves>;
@@ -127,6 +132,7 @@ export const ChangeItem = z
     ),
     acceptedPlan: Plan.optional().describe('For a stale item: the plan that was proposed or approved'),
     caveat: z.string().optional().describe('What it does not achieve, such as what a revert cannot undo'),
+    pullRequest: PullRequest.optional(),
     entry: z.string().optional().describe('The id of its entry in history, once it is sent'),
   })
   .meta({ id: 'ChangeItem' });

@@ -7,6 +7,11 @@ export type Format = z.infer<typeof Format>;
 export const Note = issue
   .extend({
     isAboutParent: z.boolean().optional().describe('Choosing a cluster settles it'),
+    isAboutOthers: z
+      .boolean()
+      .optional()
+      .describe('The skipped file may change the definitions that were read'),
+    otherKind: z.string().optional().describe('It only says that something of this kind was skipped'),
   })
   .meta({ id: 'Note', description: 'An issue with the line of the file that it comes from' });
 export type Note = z.infer<typeof Note>;
@@ -34,6 +39,7 @@ export const ImportedDefinition = z
     name: z.string(),
     kindTitle: z.string(),
     format: Format,
+    file: z.string().optional().describe('Among several files'),
     line: z.int(),
     document: jsonObject.describe('Without `writeOnly` values: those are asked for again'),
     unset: z

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { impact, json, jsonObject, jsonSchema, namedAddress, pointer } from './common.ts';
+import { address, impact, json, jsonObject, jsonSchema, namedAddress, pointer } from './common.ts';
 import { Denials } from './resources.ts';
 
 export const KindSummary = z
@@ -12,6 +12,7 @@ export const KindSummary = z
       .string()
       .optional()
       .describe('What its parents are called ("Cluster", "Namespace"); absent when it has none'),
+    createDenied: z.string().optional().describe('Why nobody can create one'),
   })
   .meta({ id: 'KindSummary' });
 export type KindSummary = z.infer<typeof KindSummary>;
@@ -30,6 +31,8 @@ export const Hint = z
   .object({
     value: json,
     source: z.string(),
+    sourcePath: pointer.optional().describe('The field that holds it there'),
+    resource: address.optional().describe('The source, where it is a resource that the caller may read'),
   })
   .meta({
     id: 'Hint',
@@ -78,6 +81,7 @@ export const Activity = z
       .array(Action.extend({ denied: z.string().optional() }))
       .describe('`denied` says why an action cannot run at the moment'),
     operations: z.array(Operation),
+    unavailable: z.string().optional().describe('Why `operations` could not be read'),
   })
   .meta({ id: 'Activity', description: 'What can be done to one resource now, and what is under way' });
 export type Activity = z.infer<typeof Activity>;
@@ -118,6 +122,7 @@ export const KindDescription = KindSummary.extend({
   denied: Denials,
   cluster: z.string().optional().describe('With a parent: the cluster that a resource there serves'),
   hasPolicies: z.boolean().describe('A policy matches under this parent, so a form should check its draft'),
+  hasRollout: z.boolean().describe('Its nodes drift, and the rollout route answers for it'),
   choosesMachines: z.boolean().describe('The machines route answers for it'),
 }).meta({ id: 'KindDescription' });
 export type KindDescription = z.infer<typeof KindDescription>;

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { impact, issue, json, jsonObject, pointer } from './common.ts';
+import { GitPlan } from './git.ts';
 import { CostForecast } from './machines.ts';
 import { BrokenPolicy } from './policies.ts';
 import { labels, Notice } from './resources.ts';
+import { Workloads } from './workloads.ts';
 
 export const Difference = z
   .object({
@@ -29,6 +31,7 @@ export type Change = z.infer<typeof Change>;
 export const Consequences = z
   .object({
     sentence: z.string().describe('"Replaces 12 of 14 nodes, at most 10% at a time"'),
+    resizes: z.boolean().optional().describe('It sets how many nodes run, which no forecast of cost covers'),
     disruptive: z
       .boolean()
       .describe(
@@ -75,6 +78,7 @@ export const Plan = z
     changes: z.array(Change),
     impact: impact.describe('The gravest impact among the changes'),
     consequences: Consequences,
+    workloads: Workloads.optional().describe('For an edit or a delete that may reach pods'),
     differsAt: z
       .array(pointer)
       .optional()
@@ -89,6 +93,7 @@ export const Plan = z
     applyDenied: z.string().optional().describe('Why the caller may only propose it'),
     options: jsonObject.optional().describe("Its options or an action's parameters, without hidden values"),
     cost: CostForecast.optional().describe('In a change, for an existing resource that chooses machines'),
+    git: GitPlan.optional().describe('In a change that is delivered as a pull request'),
     approvers: z.string().optional().describe('Who can approve it, where it has to be proposed'),
     digest: z.string(),
     changeDigest: z

@@ -9,7 +9,9 @@ import { openTransport } from './client/transport.ts';
 import { createCluster } from './cluster.ts';
 import { createIdentifiers } from './identifiers.ts';
 import { createKind } from './kind.ts';
+import { createOrigins } from './origin/index.ts';
 import { overlayFor, overlays } from './overlays/index.ts';
+import { createPodSource } from './pods/source.ts';
 import type { Settings } from './settings.ts';
 
 const REDISCOVER_MS = 30_000;
@@ -38,6 +40,8 @@ export function connect(settings: Settings, context: ConnectionContext): Connect
     },
     credentials: () => transport.credentials(),
     identifiers: createIdentifiers(api),
+    pods: createPodSource(cluster),
+    originOf: createOrigins(api),
     hasMoved: () => transport.hasMoved?.() ?? false,
     close() {
       for (const kind of known.values()) kind.close();

@@ -6,10 +6,12 @@ import { useSession } from '#src/api/queries.ts';
 import { ChangeActions } from '#src/components/changes/ChangeActions.tsx';
 import classes from '#src/components/changes/ChangePage.module.css';
 import { ChangeReview } from '#src/components/changes/ChangeReview.tsx';
+import { isStoppedByClosing } from '#src/components/changes/items.ts';
 import { Planning } from '#src/components/changes/Planning.tsx';
 import { StateBadge } from '#src/components/changes/StateBadge.tsx';
 import { Story } from '#src/components/changes/Story.tsx';
 import { useLiveChange } from '#src/components/changes/useLiveChange.ts';
+import { PullRequests } from '#src/components/git/PullRequests.tsx';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { PageHeader } from '#src/components/ui/PageHeader.tsx';
@@ -60,7 +62,7 @@ function OneChange({ id }: { id: string }): ReactNode {
         }
       />
       <div className={classes.columns}>
-        <Story change={change} />
+        <Story change={isStoppedByClosing(change) ? { ...change, stopped: undefined } : change} />
         <div className={classes.main}>
           {trouble && (
             <Notice tone="warning" role="alert" title="This page may be behind">
@@ -72,6 +74,7 @@ function OneChange({ id }: { id: string }): ReactNode {
               A resource has changed since this page was planned. Plan it again to see how.
             </Notice>
           )}
+          <PullRequests change={change} />
           <ChangeReview change={change} />
         </div>
       </div>

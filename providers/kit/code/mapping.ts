@@ -11,6 +11,8 @@ export interface CodeMapping {
   importId?: string;
   /** The class is a path within the package: `azure.OceanNpVirtualNodeGroup`. */
   pulumi?: { package: string; class: string };
+  /** A Pulumi class that is read, for a kind that is not exported to Pulumi. */
+  importedPulumiClass?: string;
   crossplane?: { apiVersion: string; kind: string };
   /** The Terraform attribute that names the cluster. */
   parentAttribute?: string;
@@ -40,6 +42,8 @@ interface Placed {
 export interface Attribute extends Placed {
   sort: 'attribute';
   codec?: Codec;
+  /** For a secret that its block can do without: it becomes a variable only where it is set. */
+  optional?: boolean;
 }
 
 /** An object on the wire. */
@@ -60,6 +64,8 @@ export interface Blocks extends Placed {
   keyName?: string;
   /** Terraform takes `name = [{…}]` in place of repeated blocks. */
   asAttribute?: boolean;
+  /** Code holds only the first item, which Pulumi has as an object. */
+  single?: boolean;
 }
 
 /** Something that only the vendor's tools act on. An import names it and gives the reason. */

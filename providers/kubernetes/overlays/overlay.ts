@@ -1,10 +1,13 @@
+import type { Activity } from '#core/api/kinds.ts';
 import type { Fact, NodeList, Notice } from '#core/api/resources.ts';
+import type { RolloutNode } from '#core/api/workloads.ts';
 import type { Issue } from '#core/issue.ts';
 import { own, type Json, type JsonObject } from '#core/json.ts';
 import { keysOf, type Pointer } from '#core/pointer.ts';
+import type { NodeOffer } from '#core/scheduling/offer.ts';
 import type { Rule, Section, Ui } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
-import type { Prepared, Stored } from '../../provider.ts';
+import type { NodeSource, Prepared, Stored } from '../../provider.ts';
 import type { Wanted } from '../client/discovery.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Verdict } from '../status.ts';
@@ -65,6 +68,11 @@ export interface Overlay extends Wanted {
   ): Promise<WriteEffect | undefined> | WriteEffect | undefined;
   deleteEffect(document: JsonObject): WriteEffect;
   nodes?(cluster: Cluster, current: Stored): Promise<NodeList>;
+  /** Where they are not the cluster's own Node objects. */
+  nodeSource?: NodeSource;
+  offer?(cluster: Cluster, document: JsonObject, stored?: JsonObject): Promise<NodeOffer>;
+  rollout?(cluster: Cluster, current: Stored): Promise<RolloutNode[]>;
+  activity?(cluster: Cluster, current: Stored): Promise<Activity>;
   pace?(cluster: Cluster, current: Stored, document: JsonObject): Promise<string | undefined>;
 }
 

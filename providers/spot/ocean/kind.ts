@@ -16,7 +16,8 @@ import { clustersOf } from './clusters.ts';
 import type { Flavour } from './flavour.ts';
 import { clashesWithCluster, inheritedDocument, inheritedHints, withSuggestions } from './hints.ts';
 import { inheritedEffect } from './inherited.ts';
-import { groupNodes } from './nodes.ts';
+import { groupNodes, type NodeLists } from './nodes.ts';
+import { groupOffer } from './offer.ts';
 import { oceanRolls } from './rolls.ts';
 
 type Form = Pick<KindDescription, 'schema' | 'hints'>;
@@ -44,7 +45,7 @@ function deleteEffect(flavour: Flavour, options: JsonObject): Prepared<unknown>[
 }
 
 /** The one adapter behind every kind of virtual node group. */
-export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
+export function oceanKind(client: SpotClient, flavour: Flavour, nodesIn: NodeLists): Kind {
   const { summary, schema, collection, options: optionSchemas } = flavour;
   const groups = [...flavour.base, collection];
   const clusters = clustersOf(client, flavour);
@@ -79,6 +80,10 @@ export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
     parents: () => clusters.list(),
     inheritedValues: (parent) => inheritedDocument(flavour, clusters.listed(parent) ?? {}),
     machines: groupMachines(flavour, clusters),
+    // ECS runs no pods, and so has no taints.
+    ...(schema.properties?.taints && {
+      offer: async (parent, document) => groupOffer(flavour, document, await clusters.get(parent)),
+    }),
 
     describe: async (parent) => ({
       ...(parent === undefined ? { schema, hints: {} } : formIn(await clusters.get(parent))),
@@ -145,7 +150,7 @@ export function oceanKind(client: SpotClient, flavour: Flavour): Kind {
       };
     },
 
-    ...groupNodes(client, flavour),
+    ...groupNodes(client, flavour, nodesIn),
     ...rolls,
 
     async start(parent, _starter, parameters) {

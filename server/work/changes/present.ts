@@ -3,6 +3,7 @@ import type { ChangeItem, ChangeSummary, StoredChange } from '#core/api/changes.
 import { approversOf } from '#server/base/access/approvers.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
+import { withoutOthersPools } from '../workloads/present.ts';
 import {
   approvalReasonsOf,
   countsOf,
@@ -99,7 +100,7 @@ export function changeFor(
   const { connections, estate } = sources;
   const waves = wavesOf(record);
   const items = record.items.map((item, index): ChangeItem => {
-    const { address, name, action, caveat, entry } = item;
+    const { address, name, action, caveat, entry, pullRequest } = item;
     const { plan, acceptedPlan } = plans?.get(item.position) ?? {};
     const state = stateOf(item);
     return {
@@ -110,10 +111,11 @@ export function changeFor(
       state,
       reason: reasonOf(item),
       wave: waves[index],
-      plan,
-      acceptedPlan: state === 'stale' ? acceptedPlan : undefined,
+      plan: withoutOthersPools(caller, plan),
+      acceptedPlan: state === 'stale' ? withoutOthersPools(caller, acceptedPlan) : undefined,
       caveat,
       entry,
+      pullRequest,
     };
   });
   return holdsNoSecret({ ...summaryFor(sources, caller, record), items });

@@ -171,12 +171,17 @@ describe('drift', () => {
     [budgets({ nodes: '50%' }, { nodes: '3' }), 'at most 3 at a time'],
     [budgets({ nodes: '2' }, { ...freeze('@daily'), nodes: '5' }), 'at most 2 at a time'],
     [
-      budgets({ nodes: '30%' }, freeze('@daily')),
-      'at most 3 at a time (30% of 10; none during scheduled hours)',
+      // The 30th of February never comes.
+      budgets({ nodes: '30%' }, freeze('0 0 30 2 *')),
+      'at most 3 at a time (30% of 10; paused during scheduled hours)',
     ],
     [
       budgets({ ...freeze('0 24 * * *'), reasons: ['Empty'] }),
-      "but not until its budget's schedule is mended",
+      "but not until its budget's schedule is mended; all of them are held for now",
+    ],
+    [
+      budgets({ nodes: '30%' }, freeze('@hourly')),
+      'at most 3 at a time (30% of 10; paused during scheduled hours); all of them are held for now',
     ],
   ])('under %j goes %s', async (first, pace) => {
     const { consequences } = await plan('general', { [`${NODE}/expireAfter`]: '1h' }, first);
@@ -207,7 +212,7 @@ describe('what only the controller refuses', () => {
     const { schema } = (await gateway.request('GET', `/api/v1/kinds/k/${kindOf(name)}?parent=-`)).body;
     const beside = kindOf(name) === POOLS ? [await read('standard')] : [];
     const file = fileOf([draft, ...beside].map((manifest) => stringify(manifest)).join('---\n'));
-    const { stdout } = await outcomeOf(() => run(file, { crd: crdOf(draft.kind), json: true }));
+    const { stdout } = await outcomeOf(() => run([file], { crd: crdOf(draft.kind), json: true }));
     return [
       createValidator(schema, celRules)(draft, { base }),
       (await put(name, () => draft, '?dryRun=true')).issues,

@@ -4,7 +4,7 @@ import type { NodeList } from '#core/api/resources.ts';
 import type { Change, Consequences, Plan } from '#core/api/writes.ts';
 import { gravest } from '#core/impact/assess.ts';
 import { consequencesOf, reachesNodes } from '#core/impact/consequences.ts';
-import type { Cause } from '#core/impact/reach.ts';
+import { reachOf, type Cause } from '#core/impact/reach.ts';
 import { isError, type Issue } from '#core/issue.ts';
 import type { JsonObject } from '#core/json.ts';
 import { overlaps } from '#core/pointer.ts';
@@ -19,8 +19,11 @@ import { traceOf } from '#server/base/log.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import { redactCopies } from '#server/base/redaction/values.ts';
 import { resourceFor } from '../reads/present.ts';
+import { withAdapterFacts } from './adapter-facts.ts';
 import { hashOf, type Context, type Settings } from './context.ts';
 import { brokenPolicies } from './policy-step.ts';
+import { causeIfSpared, changeIfSpared } from './spared.ts';
+import { reviewedStranding, withHeldNodes, workloadsFor } from './workload-step.ts';
 
 /** A review goes on without the nodes after this long. */
 const NODES_PATIENCE_MS = 5000;
@@ -75,16 +78,25 @@ export async function planOf<Sent>(
   ];
 
   const overall = prepared?.effect ?? (proposal.presumed && { impact: proposal.presumed });
-  const causes = overall
-    ? [...proposal.causes, { impact: overall.impact, effect: overall }]
-    : proposal.causes;
+  const ofFields = proposal.causes.map((cause) => causeIfSpared(cause, prepared));
+  const causes = overall ? [...ofFields, { impact: overall.impact, effect: overall }] : ofFields;
   const impact = gravest(causes.map((cause) => cause.impact));
   const changesAt = (level: Secrecy): Change[] =>
-    proposal.changes(level, impact).map((change) => withEffect(change, prepared?.effect));
+    proposal
+      .changes(level, impact)
+      .map((change) => withEffect(changeIfSpared(change, prepared), prepared?.effect));
   // An editor must be able to review a script. A proposer sees no more than a viewer.
   const level = hiddenFrom(actor, address);
   const changes = redactCopies(changesAt(level), redactor.typed);
-  const consequences = await consequencesFor(context, action, proposal, causes);
+  const allCauses = withAdapterFacts(context, address, causes, prepared);
+  const { leaving, ...forNodes } = await consequencesFor(context, action, proposal, allCauses);
+  const workloads =
+    prepared &&
+    (await workloadsFor(context, { action, address }, proposal, {
+      leaving,
+      touchesNodes: impact !== 'none',
+    }));
+  const consequences = withHeldNodes(forNodes, workloads);
   const policies = !proposal.prepare
     ? []
     : await brokenPolicies(context, { action, address }, proposal, {
@@ -92,6 +104,7 @@ export async function planOf<Sent>(
         disruptive: consequences.disruptive,
         changes: changesAt('sensitive'),
         options: proposal.settings.visible,
+        workloads,
       });
 
   // Only what the review shows goes in: no secret, no version, no count of nodes that come and go.
@@ -107,6 +120,7 @@ export async function planOf<Sent>(
     impact,
     consequences.disruptive,
     proposal.settings.visible,
+    ...reviewedStranding(workloads),
   ];
   const warnedDigest = hashOf([...facts, 'unsettled']);
   const { unsettled, notices: doubts } = await unsettledWrites(sources.history, address);
@@ -133,6 +147,7 @@ export async function planOf<Sent>(
       changes,
       impact,
       consequences: { ...consequences, disruptive: consequences.disruptive || unsettled.length > 0 },
+      workloads,
       notices: [...doubts, ...notices],
       unsettled,
       differsAt: proposal.differsAt,
@@ -177,14 +192,15 @@ async function consult<Sent>({
   }
 }
 
+/** `leaving` are the nodes that it may replace or remove. */
 async function consequencesFor(
   { kind, redactor, log }: Context,
   action: string,
   { current, intended }: Proposal<unknown>,
   causes: Cause[],
-): Promise<Consequences> {
+): Promise<Consequences & { leaving: string[] }> {
   const deleting = action === 'delete';
-  if (!current || !causes.some(reachesNodes)) return consequencesOf(causes, { deleting });
+  if (!current || !causes.some(reachesNodes)) return { ...consequencesOf(causes, { deleting }), leaving: [] };
 
   const orElse = <Answer>(
     asked: Promise<Answer> | undefined,
@@ -206,5 +222,7 @@ async function consequencesFor(
     orElse(intended && kind.pace?.(current, intended), () => undefined),
   ]);
   const consequences = consequencesOf(causes, { deleting, nodes, pace });
-  return { ...consequences, notes: consequences.notes.map((note) => redactor.text(note)) };
+  const replacing = causes.filter(({ impact }) => impact === 'replaces-nodes');
+  const notes = consequences.notes.map((note) => redactor.text(note));
+  return { ...consequences, notes, leaving: reachOf(replacing, nodes.items).names };
 }

@@ -81,6 +81,7 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
       </div>
       {statement && (
         <BulkReview
+          owners={new Map(resources.map((resource) => [addressPath(resource), resource.owner]))}
           words={statement.words}
           addresses={resources.map(addressPath)}
           contentFor={(kept) => ({ resources: kept, edits: [statement.edit] })}

@@ -1,7 +1,8 @@
 import { Button, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import type { ReactNode } from 'react';
-import type { NewChange, StoredChange } from '#core/api/changes.ts';
+import { useState, type ReactNode } from 'react';
+import type { Delivery, NewChange, StoredChange } from '#core/api/changes.ts';
+import type { Owner } from '#core/api/resources.ts';
 import { LONGEST_TITLE } from '#core/bulk/limits.ts';
 import { counted } from '#core/form/words.ts';
 import { usePlannedChange } from '#src/api/changes.ts';
@@ -9,11 +10,13 @@ import { messageOf } from '#src/api/error.ts';
 import { ChangeReview } from '#src/components/changes/ChangeReview.tsx';
 import { Planning } from '#src/components/changes/Planning.tsx';
 import { useAcknowledgement } from '#src/components/changes/useAcknowledgement.tsx';
+import { withOwnerAdvice } from '#src/components/git/ownerAdvice.ts';
 import review from '#src/components/review/Review.module.css';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
+import { LabelledSegments } from './LabelledSegments.tsx';
 import type { Choices } from './useChoices.ts';
 import { useStoreChange } from './useStoreChange.ts';
 import { WaveFields } from './WaveFields.tsx';
@@ -22,12 +25,21 @@ import { parseWaves } from './waves.ts';
 /** Several drops in a row are planned once. */
 const REPLAN_DELAY = 500;
 
-type Content = Pick<NewChange, 'items' | 'resources' | 'edits'>;
+const DELIVERIES: { value: Delivery; label: string }[] = [
+  { value: 'provider', label: 'To the providers' },
+  { value: 'pull-request', label: 'As pull requests' },
+];
+
+const TO_GIT = 'To change the files instead, choose “As pull requests” above.';
+
+type Content = Pick<NewChange, 'items' | 'resources' | 'edits' | 'delivery'>;
 
 interface Props {
   /** The start of its title. */
   words: string;
   addresses: string[];
+  /** By address. Without them it goes to the providers unless told otherwise. */
+  owners?: Map<string, Owner | undefined>;
   /** The change's content, for the addresses that have not been dropped. */
   contentFor: (kept: string[]) => Content;
   choices: Choices;
@@ -35,15 +47,24 @@ interface Props {
 }
 
 /** The review of a change that is not stored yet. */
-export function BulkReview({ words, addresses, contentFor, choices, back }: Props): ReactNode {
+export function BulkReview({ words, addresses, owners, contentFor, choices, back }: Props): ReactNode {
   const { dropped, choose } = choices;
+  const belongInGit = (some: string[]): boolean =>
+    some.every((address) => owners?.get(address)) &&
+    some.some((address) => owners?.get(address)?.line !== undefined);
+  const [isForGit, setForGit] = useState(() => belongInGit(addresses));
+  const delivery = choices.delivery ?? (isForGit ? 'pull-request' : 'provider');
   const [droppedInPlan] = useDebouncedValue(dropped, REPLAN_DELAY);
   const kept = addresses.filter((address) => !dropped.includes(address));
   const planned = addresses.filter((address) => !droppedInPlan.includes(address));
   // A change of no items would be refused.
   const content = contentFor(planned.length > 0 ? planned : addresses);
-  const { query, progress } = usePlannedChange('changes', { title: 'Review', ...content });
-  const { data } = query;
+  const { query, progress } = usePlannedChange('changes', { title: 'Review', ...content, delivery });
+  // A plan for the other way out must not stand in for this one.
+  const data = query.data?.delivery === delivery || choices.delivery ? query.data : undefined;
+  // Only the plan tells which of the resources would change.
+  const changing = data?.items.filter(({ state }) => state !== 'skipped').map(({ resource }) => resource);
+  if (!isForGit && dropped.length === 0 && belongInGit(changing ?? [])) setForGit(true);
   const backButton = (
     <Button variant="default" onClick={back.go}>
       {back.label}
@@ -63,9 +84,22 @@ export function BulkReview({ words, addresses, contentFor, choices, back }: Prop
   }
 
   const isKept = new Set(kept);
-  const change = { ...data, items: data.items.filter(({ resource }) => isKept.has(resource)) };
+  const items = data.items
+    .filter(({ resource }) => isKept.has(resource))
+    .map((item) =>
+      item.plan && owners?.get(item.resource)?.line !== undefined
+        ? { ...item, plan: withOwnerAdvice(item.plan, (warning) => `${warning} ${TO_GIT}`) }
+        : item,
+    );
+  const change = { ...data, items };
   return (
     <div className={review.stack}>
+      <LabelledSegments
+        label="Send it"
+        value={delivery}
+        options={DELIVERIES}
+        onChange={(chosen) => choose({ delivery: chosen })}
+      />
       <ChangeReview
         change={change}
         onDrop={(items) => choose({ dropped: [...dropped, ...items.map(({ resource }) => resource)] })}
@@ -81,7 +115,7 @@ export function BulkReview({ words, addresses, contentFor, choices, back }: Prop
       <Sending
         words={words}
         change={change}
-        content={contentFor(kept)}
+        content={{ ...contentFor(kept), delivery }}
         choices={choices}
         isPlanning={dropped !== droppedInPlan || query.isFetching}
         onOutdated={query.refetch}
@@ -112,7 +146,8 @@ function Sending({
 }: SendingProps): ReactNode {
   const count = change.items.filter(({ state }) => state !== 'skipped').length;
   const title = choices.title ?? `${words} in ${counted(count, 'resource')}`.slice(0, LONGEST_TITLE);
-  const { waves, faults } = count > 1 ? parseWaves(choices.waves) : {};
+  const isDirect = content.delivery === 'provider';
+  const { waves, faults } = count > 1 && isDirect ? parseWaves(choices.waves) : {};
   const acknowledgement = useAcknowledgement(change, isPlanning);
   const store = useStoreChange(onOutdated);
   const send = (apply: boolean): void =>
@@ -139,7 +174,7 @@ function Sending({
               value={title}
               onChange={({ target }) => choices.choose({ title: target.value })}
             />
-            {count > 1 && (
+            {count > 1 && isDirect && (
               <WaveFields value={choices.waves} onChange={(typed) => choices.choose({ waves: typed })} />
             )}
             {change.approvalReasons.length > 0 && (
@@ -172,12 +207,12 @@ function Sending({
         {mayApply && (
           <GuardedButton
             color={acknowledgement.checkbox ? 'red' : undefined}
-            denied={unready ?? (acknowledgement.given ? undefined : 'Tick “I understand” first.')}
+            denied={unready ?? acknowledgement.missing}
             disabled={isBusy(false)}
             loading={isBusy(true)}
             onClick={() => send(true)}
           >
-            Apply
+            {isDirect ? 'Apply' : 'Open pull request'}
           </GuardedButton>
         )}
       </div>

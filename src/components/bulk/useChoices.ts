@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import type { Delivery } from '#core/api/changes.ts';
 import { CAUTIOUS, type TypedWaves } from './waves.ts';
 
 interface Chosen {
@@ -6,6 +7,8 @@ interface Chosen {
   /** Absent until one is typed. */
   title?: string;
   waves: TypedWaves;
+  /** Absent until one is picked. */
+  delivery?: Delivery;
 }
 
 export interface Choices extends Chosen {

@@ -13,6 +13,7 @@ import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import classes from './ChangePage.module.css';
 import { DecisionDialog } from './DecisionDialog.tsx';
+import { isStoppedByClosing } from './items.ts';
 import { RevertDialog } from './RevertDialog.tsx';
 import { useAcknowledgement } from './useAcknowledgement.tsx';
 
@@ -60,9 +61,14 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
   const dialog = { pending: decision.isPending, error: decision.error, onClose: () => setAsking(undefined) };
 
   const isAtRest = state === 'proposed' || state === 'ready' || state === 'stopped';
+  const isInGit = state === 'in-git';
+  const wasClosed = isStoppedByClosing(change);
   const mayApply = isAtRest && denied.apply === undefined;
   const nextStep =
     state === 'proposed' ? 'approve' : state === 'applying' ? 'stop' : isAtRest ? 'apply' : 'revert';
+  const isOffered = (action: ChangeAction): boolean => !wasClosed || denied[action] === undefined;
+  const applyLabel =
+    state === 'stopped' ? 'Resume' : change.delivery === 'provider' ? 'Apply' : 'Open pull request';
   const rejectLabel = isMine ? 'Withdraw' : 'Reject';
   const resumeOption = (option: 'retryFailed' | 'ignoreHealth', label: string): ReactNode => (
     <Checkbox
@@ -82,23 +88,27 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
         </div>
       )}
       <div className={classes.conditions}>
-        {denied[nextStep] !== undefined && (
+        {denied[nextStep] !== undefined && !isInGit && (
           <p>
             {denied[nextStep]} {isAtRest && <SecondPerson />}
           </p>
         )}
         {mayApply &&
+          !wasClosed &&
           counts.failed !== undefined &&
           counts.failed > 0 &&
           resumeOption('retryFailed', `Try ${counted(counts.failed, 'failed item')} again`)}
         {mayApply &&
-          stopped?.by === null &&
           change.waves &&
-          resumeOption('ignoreHealth', 'Go on even if the last wave is less healthy than before')}
+          (stopped?.by === null || change.waves.waitForRollout) &&
+          resumeOption(
+            'ignoreHealth',
+            `Go on even if the last wave is less healthy than before${change.waves.waitForRollout ? ', or still has nodes to replace' : ''}`,
+          )}
         {mayApply && acknowledgement.checkbox}
       </div>
       <div className={classes.buttons}>
-        {(!isAtRest || change.applied) && (
+        {(!isAtRest || change.applied) && isOffered('revert') && (
           <GuardedButton variant="default" denied={denied.revert} onClick={() => ask('revert')}>
             Revert
           </GuardedButton>
@@ -113,27 +123,37 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
             Stop
           </GuardedButton>
         )}
+        {isInGit && (
+          <GuardedButton variant="default" denied={denied.reject} onClick={() => ask('reject')}>
+            {rejectLabel}
+          </GuardedButton>
+        )}
         {isAtRest && (
           <>
             <GuardedButton variant="default" denied={denied.reject} onClick={() => ask('reject')}>
               {rejectLabel}
             </GuardedButton>
-            <GuardedButton
-              variant={nextStep === 'approve' ? undefined : 'default'}
-              denied={denied.approve ?? unready}
-              onClick={() => ask('approve')}
-            >
-              Approve
-            </GuardedButton>
+            {isOffered('approve') && (
+              <GuardedButton
+                variant={nextStep === 'approve' ? undefined : 'default'}
+                denied={denied.approve ?? unready}
+                onClick={() => ask('approve')}
+              >
+                Approve
+              </GuardedButton>
+            )}
             <GuardedButton
               color={acknowledgement.checkbox ? 'red' : undefined}
-              denied={
-                denied.apply ?? unready ?? (acknowledgement.given ? undefined : 'Tick “I understand” first.')
-              }
+              denied={denied.apply ?? unready ?? acknowledgement.missing}
               loading={isBusy('apply')}
-              onClick={() => decision.mutate({ action: 'apply', body: { ...resume, digest } })}
+              onClick={() =>
+                decision.mutate({
+                  action: 'apply',
+                  body: { ...(wasClosed ? { retryFailed: true } : resume), digest },
+                })
+              }
             >
-              {state === 'stopped' ? 'Resume' : 'Apply'}
+              {wasClosed ? 'Open a new pull request' : applyLabel}
             </GuardedButton>
           </>
         )}
@@ -151,7 +171,7 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
         <DecisionDialog
           {...dialog}
           title={`${rejectLabel} change`}
-          effect={`This ends it for good.${counts.applied ? ' What has been applied stays, and can be reverted.' : ''}`}
+          effect={`This ends it for good.${counts.applied ? ' What has been applied stays, and can be reverted.' : ''}${counts['in-git'] ? ' Its pull requests stay as they are: close them at their host.' : ''}`}
           label="Reason"
           required={!isMine}
           danger

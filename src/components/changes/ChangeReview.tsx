@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { ChangeItem, StoredChange } from '#core/api/changes.ts';
 import { counted } from '#core/form/words.ts';
 import { groupBy } from '#core/machines/collections.ts';
+import { Repositories } from '#src/components/git/Repositories.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
 import classes from './Changes.module.css';
@@ -9,7 +10,7 @@ import { DiffGroup, DropAll, useHeading } from './DiffGroup.tsx';
 import { Few } from './Few.tsx';
 import { ItemList, ItemName, type Drop } from './ItemList.tsx';
 import { ItemPlan, WhatDiffers } from './ItemPlan.tsx';
-import { groupByDiff, isPlanned, keyOf } from './items.ts';
+import { groupByDiff, isClosed, isPlanned, keyOf } from './items.ts';
 import { Remarks } from './Remarks.tsx';
 import { ItemCost, Totals } from './Totals.tsx';
 import { Waves } from './Waves.tsx';
@@ -32,7 +33,9 @@ export function ChangeReview({ change, onDrop }: Props): ReactNode {
 
   const planned = items.filter(isPlanned);
   const skipped = items.filter(({ state }) => state === 'skipped');
-  const troubled = items.filter(({ state, reason }) => state !== 'skipped' && reason !== undefined);
+  const troubled = items.filter(
+    (item) => item.state !== 'skipped' && item.reason !== undefined && !isClosed(item),
+  );
   const showWaves = items.some(({ wave = 1 }) => wave > 1);
   return (
     <div className={classes.review}>
@@ -40,7 +43,7 @@ export function ChangeReview({ change, onDrop }: Props): ReactNode {
         <Totals items={items} />
         <Remarks items={planned} />
       </div>
-      <Waves change={change} />
+      {change.delivery === 'provider' ? <Waves change={change} /> : <Repositories items={items} />}
       {troubled.length > 0 && (
         <Section title="Needs a look">
           <ByReason items={troubled} onDrop={onDrop} />
@@ -103,11 +106,13 @@ function OneItem({ item }: { item: ChangeItem }): ReactNode {
       <h2 className={classes.heading}>
         {heading} <ItemName item={item} />
       </h2>
-      {reason !== undefined && (
-        <Notice tone={state === 'failed' ? 'danger' : 'warning'} title={ITEM_STATES[state].label}>
-          {reason}
-        </Notice>
-      )}
+      {reason !== undefined &&
+        !isClosed(item) &&
+        !(isPlanned(item) && reason === item.plan.git?.obstacle) && (
+          <Notice tone={state === 'failed' ? 'danger' : 'warning'} title={ITEM_STATES[state].label}>
+            {reason}
+          </Notice>
+        )}
       {caveat !== undefined && caveat !== reason && (
         <Notice tone="warning" title={CAVEAT_TITLE}>
           {caveat}

@@ -2,36 +2,39 @@ import type { ReactNode } from 'react';
 import type { ChangeItem } from '#core/api/changes.ts';
 import type { Money } from '#core/api/machines.ts';
 import { counted, formatCount } from '#core/form/words.ts';
-import { difference } from '#core/machines/money.ts';
-import { formatMonthly } from '#src/components/machines/format.ts';
+import { difference, formatMonthly, formatSums } from '#core/machines/money.ts';
 import { Tile, Tiles } from '#src/components/ui/Tiles.tsx';
 import classes from './Changes.module.css';
 import { isPlanned, type PlannedItem } from './items.ts';
 import { nodesReached, totalCost } from './sums.ts';
-
-const inWords = (sums: Money[]): string => sums.map(formatMonthly).join(' and ') || 'nothing';
 
 const signed = ({ amount, currency }: Money): string =>
   `${amount < 0 ? '−' : '+'}${formatMonthly({ amount: Math.abs(amount), currency })}`;
 
 function CostTile({ items, unplanned = 0 }: { items: PlannedItem[]; unplanned?: number }): ReactNode {
   const cost = totalCost(items);
-  const { before, after, nodes, unpricedNodes, unplacedNodes } = cost;
+  const { before, after, nodes, unpricedNodes, unplacedNodes, resized } = cost;
   const uncounted = cost.uncounted + unplanned;
   const moved = difference(before, after);
   const isKnown = before.length > 0;
+  const hasFigure = isKnown && (moved.length > 0 || resized === 0);
   const notes = [
+    resized > 0 && `Leaves out the nodes started or removed by ${counted(resized, 'item')}.`,
     uncounted > 0 && `Leaves out ${counted(uncounted, 'item')} whose nodes are not known.`,
     unpricedNodes > 0 && `Leaves out ${counted(unpricedNodes, 'node')} without a price.`,
     unplacedNodes > 0 && `Nothing with a price could replace ${counted(unplacedNodes, 'node')}.`,
   ];
   const basis =
     moved.length > 0
-      ? `From ${inWords(before)} to ${inWords(after)}, as nodes are renewed over time`
-      : `${inWords(before)} for ${counted(nodes, 'running node')}`;
+      ? `From ${formatSums(before)} to ${formatSums(after)}, as nodes are renewed over time`
+      : `${formatSums(before)} for ${counted(nodes, 'running node')}`;
   return (
     <Tile label="Cost a month" large note={notes.filter(Boolean).join(' ')}>
-      {isKnown ? moved.map(signed).join(' and ') || 'No change' : <span className="ff-dim">No forecast</span>}
+      {hasFigure ? (
+        moved.map(signed).join(' and ') || 'No change'
+      ) : (
+        <span className="ff-dim">No forecast</span>
+      )}
       {isKnown && (
         <p className={classes.aside}>
           {basis}, at {cost.estimate ? 'partly estimated' : 'list'} prices
@@ -82,7 +85,7 @@ export function Totals({ items }: { items: ChangeItem[] }): ReactNode {
 }
 
 export function ItemCost({ item }: { item: PlannedItem }): ReactNode {
-  if (!item.plan.cost) return null;
+  if (!item.plan.cost && !item.plan.consequences.resizes) return null;
   return (
     <Tiles>
       <CostTile items={[item]} />

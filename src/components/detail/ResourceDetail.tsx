@@ -15,6 +15,7 @@ import { PageHeader } from '#src/components/ui/PageHeader.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
 import { StatusBadge } from '#src/components/ui/StatusBadge.tsx';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
+import { Rollout } from '#src/components/workloads/onDemand.ts';
 import { DeleteResource } from './DeleteResource.tsx';
 import classes from './ResourceDetail.module.css';
 import { ResourceMenu } from './ResourceMenu.tsx';
@@ -24,6 +25,8 @@ import { SaveReport } from './SaveReport.tsx';
 const ActionDialog = onDemand(
   async () => (await import('#src/components/actions/ActionDialog.tsx')).ActionDialog,
 );
+
+const Source = onDemand(async () => (await import('#src/components/git/Source.tsx')).Source);
 
 interface Props {
   resource: Resource;
@@ -87,12 +90,17 @@ export function ResourceDetail({ resource, kind, freshness }: Props): ReactNode 
             {message}
           </Notice>
         ))}
+        {resource.owner && <Source key={resource.version} resource={resource} schema={kind.schema} />}
         {activity.error && kind.actions.length > 0 && (
           <Notice tone="warning" title="Actions and their progress cannot be read">
             {activity.error.message}
           </Notice>
         )}
-        <Operations operations={shownOperations} actions={actions} onRequest={setRequest} />
+        {kind.hasRollout ? (
+          <Rollout resource={resource} when="under-way" />
+        ) : (
+          <Operations operations={shownOperations} actions={actions} onRequest={setRequest} />
+        )}
       </div>
       <ResourceViews resource={resource} kind={kind} aside={freshness} />
       {request && <ActionDialog resource={resource} {...request} onClose={() => setRequest(undefined)} />}

@@ -1,13 +1,13 @@
 import type { Option, Ui } from '#core/schema/annotations.ts';
+import { ZONE } from '#core/scheduling/pods.ts';
 import { allFamilyOptions } from '../../../catalog/options.ts';
 import { architectures } from '../../../kit/kubernetes-syntax.ts';
 import { impact } from '../../../kit/schema.ts';
 import { entries, offering } from '../notes.ts';
 import { note, type Notes } from '../overlay.ts';
+import { AUTO_MODE } from './auto-mode.ts';
 import { CONSOLIDATES, evicting } from './disruption.ts';
 import { NOT_READY } from './readiness.ts';
-
-export const ZONE = 'topology.kubernetes.io/zone';
 
 const capacityTypes: Option[] = [
   { value: 'on-demand', label: 'On-demand', description: 'Full price, not interrupted' },
@@ -15,8 +15,18 @@ const capacityTypes: Option[] = [
   { value: 'reserved', label: 'Reserved', description: "From the node class's capacity reservations" },
 ];
 
+const AUTO_MODE_FAMILY = { key: `${AUTO_MODE}/instance-family`, title: 'Instance families in Auto Mode' };
+
 /** The keys that get a multi-select. Each cloud has its own key for the family; we know AWS's. */
-export function multiSelects({ onAws, zones }: { onAws: boolean; zones: Option[] }): Ui['requirements'] {
+export function multiSelects({
+  onAws,
+  autoMode,
+  zones,
+}: {
+  onAws: boolean;
+  autoMode?: boolean;
+  zones: Option[];
+}): Ui['requirements'] {
   const family = {
     key: 'karpenter.k8s.aws/instance-family',
     title: 'Instance families',
@@ -36,6 +46,7 @@ export function multiSelects({ onAws, zones }: { onAws: boolean; zones: Option[]
       options: capacityTypes,
     },
     ...(onAws ? [{ ...family, options: allFamilyOptions(['aws']) }] : []),
+    ...(autoMode ? [{ ...family, ...AUTO_MODE_FAMILY, options: allFamilyOptions(['aws']) }] : []),
     { key: ZONE, title: 'Zones', whenUnset: 'any zone of the node class', options: zones },
   ];
 }

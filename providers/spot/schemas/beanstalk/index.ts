@@ -1,7 +1,7 @@
-import type { Rule, Section } from '#core/schema/annotations.ts';
+import type { Condition, Effect, Rule, Section } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { regionOptions } from '../../../catalog/options.ts';
-import { block, choice, flag, impact, integer, suggesting, text } from '../../../kit/schema.ts';
+import { block, choice, flag, impact, integer, text } from '../../../kit/schema.ts';
+import { awsRegion } from '../aws/ec2.ts';
 import {
   asYaml,
   groupName,
@@ -19,8 +19,6 @@ import { compute } from './compute.ts';
 import { thirdPartiesIntegration } from './integrations.ts';
 import { scheduledTasks, TASKS_WITHIN_CAPACITY } from './tasks.ts';
 
-export const awsRegion: Schema = { ...suggesting(regionOptions(['aws'])), title: 'Region', minLength: 1 };
-
 const size = (title: string, description: string, more: Schema): Schema =>
   integer(title, description, { minimum: 0, ...more, ui: { required: true } });
 
@@ -30,6 +28,15 @@ const stays = (key: string): Rule => ({
   message: 'A group cannot be without this.',
   fieldPath: `.${key}`,
 });
+
+const SHRINKS: Effect = {
+  when: 'lowered',
+  note: 'Spot drains and terminates the instances above the new target.',
+  evicts: true,
+  partial: true,
+};
+const IN_INSTANCES: Condition[] = [{ field: '/capacity/unit', is: ['instance', null] }];
+const BY_WEIGHT: Condition[] = [{ field: '/capacity/unit', isNot: ['instance', null] }];
 
 const capacity = inline(
   'Capacity',
@@ -46,10 +53,19 @@ const capacity = inline(
       'Target',
       'How many run now. Scaling moves it between the minimum and the maximum.',
       impact('running-nodes', {
-        when: 'lowered',
-        note: 'Spot drains and terminates the instances above the new target.',
-        evicts: true,
-        partial: true,
+        ...SHRINKS,
+        isNodeCount: true,
+        while: IN_INSTANCES,
+        also: [
+          { ...SHRINKS, impact: 'running-nodes', while: BY_WEIGHT },
+          { impact: 'new-nodes', when: 'raised', isNodeCount: true, while: IN_INSTANCES },
+          {
+            impact: 'new-nodes',
+            when: 'raised',
+            note: 'Spot starts instances to reach the new target.',
+            while: BY_WEIGHT,
+          },
+        ],
       }),
     ),
     maximum: size(
@@ -193,7 +209,7 @@ export const beanstalkSchema: Schema = block(
     compute,
     strategy,
     thirdPartiesIntegration,
-    scheduling: inline('Schedule', { tasks: scheduledTasks }),
+    scheduling: inline('Schedule', { tasks: scheduledTasks() }),
     scaling: {
       ...asYaml('Scaling policies'),
       ...impact('running-nodes', {
