@@ -50,7 +50,7 @@ test.describe('with a repository', () => {
     await expectAccessible(page);
     await typeInto(dialog.getByLabel('Pull request title'), 'Let checkout grow');
     await expect(button(dialog, 'Open pull request')).toBeEnabled();
-    await expect(button(dialog, 'Propose')).toBeHidden();
+    await expect(dialog.getByRole('button', { name: /^Propose/ })).toHaveText(['Propose']);
     await button(dialog, 'Propose').click();
 
     await expect(page.getByRole('heading', { name: 'Let checkout grow' })).toBeVisible();
