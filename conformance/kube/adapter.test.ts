@@ -285,20 +285,20 @@ describe('credentials', () => {
     const { certificateFile, keyFile } = certificate();
     expect(
       await kindsAs({ 'client-certificate': basename(certificateFile), 'client-key': basename(keyFile) }),
-    ).toBe(6);
+    ).toBe(8);
   });
 
   it('a plugin that gives a certificate', async () => {
     const [clientCertificateData, clientKeyData] = Object.values(certificate()).map((file) =>
       readFileSync(file, 'utf8'),
     );
-    expect(await kindsAs(plugin(JSON.stringify({ clientCertificateData, clientKeyData })))).toBe(6);
+    expect(await kindsAs(plugin(JSON.stringify({ clientCertificateData, clientKeyData })))).toBe(8);
   });
 
   it('a plugin, run again only when its token is refused', async () => {
     const runs = JSON.stringify(join(kube.directory, 'runs'));
     const token = `(fs.appendFileSync(${runs}, 'x'), fs.readFileSync(${runs}).length > 1 ? '${kube.tokens.viewer}' : 'revoked')`;
-    expect(await kindsAs(plugin(`{ token: ${token} }`))).toBe(6);
+    expect(await kindsAs(plugin(`{ token: ${token} }`))).toBe(8);
     expect(readFileSync(JSON.parse(runs), 'utf8')).toBe('xx');
   });
 
