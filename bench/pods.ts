@@ -1,6 +1,6 @@
 // What 150,000 pods cost the gateway in memory, and a plan in time. Run: npm run bench:pods
 import { cpus } from 'node:os';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { http } from 'msw';
 import { SERVER } from '#providers/kubernetes/sandbox/replies.ts';
 import { edited, POOLS } from '#providers/kubernetes/testing/adapter.ts';
@@ -55,12 +55,18 @@ function heapMB(): number {
 async function measure(pods: number) {
   const { provider } = largeCluster(SIZE);
   // Each page is made when it is asked for, so that the imitation itself holds no pod.
-  const listing = http.get(`${SERVER}/api/v1/pods`, ({ request }) => {
+  const listing = http.get(`${SERVER}/api/v1/pods`, async ({ request }) => {
+    // As a socket would. Otherwise no timer runs until the last page, and the peak goes unsampled.
+    await nextTurn();
     const query = new URL(request.url).searchParams;
     const from = Number(query.get('continue'));
     const to = Math.min(from + Number(query.get('limit')), pods);
-    const items = Array.from({ length: to - from }, (_, offset) => podAt(from + offset));
-    return Response.json({ metadata: { continue: to < pods ? String(to) : '' }, items });
+    // As bytes, pod by pod: a string of the whole page would be the imitation's garbage, counted against the gateway.
+    const items = Array.from({ length: to - from }, (_, offset) =>
+      Buffer.from((offset > 0 ? ',' : '') + JSON.stringify(podAt(from + offset))),
+    );
+    const opening = Buffer.from(`{"metadata":{"continue":"${to < pods ? to : ''}"},"items":[`);
+    return new Response(Buffer.concat([opening, ...items, Buffer.from(']}')]));
   });
   const { sandbox } = provider;
   const handlers: typeof sandbox.handlers = (store) => [listing, ...sandbox.handlers(store)];
