@@ -14,6 +14,7 @@ import type { Effect, Impact } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { CodeMapping } from './kit/code/mapping.ts';
 import type { VendorModule } from './kit/code/modules.ts';
+import type { CallListener } from './kit/http.ts';
 import type { Manifests } from './manifests.ts';
 
 /** What a kind says of itself. The gateway adds the rest. */
@@ -62,6 +63,8 @@ export interface OfflineKind extends KindSummary {
 export interface ConnectionContext {
   /** Replaces the network, for the sandbox and for tests. */
   fetch?: typeof fetch;
+  /** For each `createHttp`, so that the gateway can count the calls. */
+  onCall?: CallListener;
   /** Where relative paths in the settings start. */
   directory: string;
 }

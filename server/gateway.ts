@@ -35,6 +35,7 @@ import { gitRoutes } from './http/routes/git.ts';
 import { historyRoutes } from './http/routes/history.ts';
 import { kindRoutes } from './http/routes/kinds.ts';
 import { machineRoutes } from './http/routes/machines.ts';
+import { metricsRoutes } from './http/routes/metrics.ts';
 import { operationRoutes } from './http/routes/operations.ts';
 import { overviewRoutes } from './http/routes/overview.ts';
 import { policyRoutes } from './http/routes/policies.ts';
@@ -44,6 +45,7 @@ import { signInRoutes } from './http/routes/sign-in.ts';
 import { workloadRoutes } from './http/routes/workloads.ts';
 import { writeRoutes } from './http/routes/writes.ts';
 import { openStore, type Store } from './base/store/store.ts';
+import { Metrics } from './work/metrics/metrics.ts';
 import { reload } from './work/reload.ts';
 import type { Notifier } from './work/notifications/notifier.ts';
 import { startNotifications } from './work/notifications/start.ts';
@@ -111,6 +113,7 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
   const samples = new Samples(store.database);
   const sampler = new Sampler({ ...sources, usages, samples }, log);
   const savings = new Savings({ connections, estate, usages, catalog });
+  const metrics = new Metrics({ connections, estate, writer, changes, samples }, log);
   const importer = new Importer();
   const signIn = {
     config,
@@ -144,10 +147,11 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
     ...codeRoutes(reads, importer),
     ...costRoutes({ ...reads, samples, sampler }, savings),
     ...machineRoutes({ ...reads, catalog }),
+    ...metricsRoutes(metrics),
   ]);
 
   return {
-    app: createApp({ ...signIn, connections, log, routes, appDirectory }),
+    app: createApp({ ...signIn, connections, log, routes, appDirectory, onAnswered: metrics.countRequest }),
     routes,
     log,
     services: { ...sources, store, writer, changes, notifier: notifications.notifier, importer, usages },

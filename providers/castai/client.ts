@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { ProviderRequest } from '#core/api/writes.ts';
 import type { JsonObject } from '#core/json.ts';
 import { checkedAgainstList } from '../kit/absence.ts';
-import { createHttp, urlOf, type Http } from '../kit/http.ts';
+import { createHttp, type CallListener, urlOf, type Http } from '../kit/http.ts';
 import { countingWrites, sharedNodeList, type CountsWrites } from '../kit/nodes.ts';
 import { allPages } from '../kit/pages.ts';
 import { bodyOf } from '../kit/replies.ts';
@@ -49,10 +49,15 @@ export interface Client extends CountsWrites {
   send: Http;
 }
 
-export function createClient({ url = DEFAULT_URL, credentials }: Settings, network?: typeof fetch): Client {
+export function createClient(
+  { url = DEFAULT_URL, credentials }: Settings,
+  network?: typeof fetch,
+  onCall?: CallListener,
+): Client {
   const http = createHttp({
     service: 'CAST AI',
     fetch: network,
+    onCall,
     timeoutMs: TIMEOUT_MS,
     explain,
     isOwnSuccess,

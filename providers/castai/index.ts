@@ -19,7 +19,7 @@ export const castai: Provider<Settings> = {
   variables: ['CASTAI_API_TOKEN'],
   fromEnvironment,
   connect(connection, context) {
-    const client = createClient(connection, context.fetch);
+    const client = createClient(connection, context.fetch, context.onCall);
     const kinds = [templateKind(client), configurationKind(client), autoscalerKind(client)];
     return { kinds: async () => kinds, credentials: () => [connection.credentials.apiKey] };
   },

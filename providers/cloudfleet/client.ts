@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { ProviderRequest } from '#core/api/writes.ts';
 import type { JsonObject } from '#core/json.ts';
 import { checkedAgainstList } from '../kit/absence.ts';
-import { createHttp, urlOf, type Http } from '../kit/http.ts';
+import { createHttp, type CallListener, urlOf, type Http } from '../kit/http.ts';
 import { countingWrites, type CountsWrites } from '../kit/nodes.ts';
 import { bodyOf, objectWith } from '../kit/replies.ts';
 import { explain, explainKubernetes, isOwnSuccess } from './refusals.ts';
@@ -36,10 +36,10 @@ export interface Client extends CountsWrites {
 }
 
 /** Every path of Cloudfleet's API is here. They follow its command line; it publishes no OpenAPI document. */
-export function createClient(settings: Settings, network?: typeof fetch): Client {
-  const tokens = createTokens(settings, network);
+export function createClient(settings: Settings, network?: typeof fetch, onCall?: CallListener): Client {
+  const tokens = createTokens(settings, network, onCall);
   const { http: send, writes } = countingWrites(
-    tokens.authorize(createHttp({ service: 'Cloudfleet', fetch: network, explain, isOwnSuccess })),
+    tokens.authorize(createHttp({ service: 'Cloudfleet', fetch: network, onCall, explain, isOwnSuccess })),
   );
   const at = (...segments: string[]) => urlOf(settings.url ?? DEFAULT_URL, ['clusters', ...segments]);
   const get = async <Body>(url: string, shape: z.ZodType<Body>, what: string) =>
@@ -71,7 +71,12 @@ export function createClient(settings: Settings, network?: typeof fetch): Client
     send,
     writes,
     kubernetes: tokens.authorize(
-      createHttp({ service: "The cluster's Kubernetes API", fetch: network, explain: explainKubernetes }),
+      createHttp({
+        service: "The cluster's Kubernetes API",
+        fetch: network,
+        onCall,
+        explain: explainKubernetes,
+      }),
     ),
     credentials: () => [settings.credentials.tokenSecret, ...tokens.recent()],
   };

@@ -13,7 +13,7 @@ export const cloudfleet: Provider<Settings> = {
   variables: [...variables],
   fromEnvironment,
   connect(connection, context) {
-    const client = createClient(connection, context.fetch);
+    const client = createClient(connection, context.fetch, context.onCall);
     const kinds = [fleetKind(client)];
     return { kinds: async () => kinds, credentials: () => client.credentials() };
   },

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isFailure, ProviderError } from '../kit/errors.ts';
-import { createHttp, type Http } from '../kit/http.ts';
+import { createHttp, type CallListener, type Http } from '../kit/http.ts';
 import { bodyOf } from '../kit/replies.ts';
 import { messageIn } from './refusals.ts';
 import { tokenUrlOf, type Settings } from './settings.ts';
@@ -21,10 +21,15 @@ export interface Tokens {
   recent(): string[];
 }
 
-export function createTokens({ tokenUrl, credentials }: Settings, network?: typeof fetch): Tokens {
+export function createTokens(
+  { tokenUrl, credentials }: Settings,
+  network?: typeof fetch,
+  onCall?: CallListener,
+): Tokens {
   const http = createHttp({
     service: "Cloudfleet's sign-in server",
     fetch: network,
+    onCall,
     explain: ({ status, json }) => {
       if (status < 400 || status >= 500) return undefined;
       // Never `not-found`, which would read as a fleet that has gone.

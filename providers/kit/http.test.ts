@@ -43,6 +43,25 @@ describe('a successful call', () => {
   });
 });
 
+test('a listener hears of each attempt, and of how it ended', async () => {
+  const heard = [];
+  const statuses = [503, 200, 401, 200];
+  const { call, failure } = await serving((_, response) => response.writeHead(statuses.shift()).end(), {
+    onCall: (ended) => heard.push(ended),
+    isOwnSuccess: () => false,
+  });
+  await call('GET');
+  await failure('GET');
+  await failure('PUT');
+  expect(heard.map((ended) => ended.failure)).toEqual([
+    'bad-reply',
+    undefined,
+    'unauthenticated',
+    'bad-reply',
+  ]);
+  for (const { seconds } of heard) expect(seconds).toBeGreaterThan(0);
+});
+
 describe('a refusal', () => {
   test.each([
     [400, 'bad-reply'],

@@ -6,10 +6,19 @@ import { outgoingFetch } from './network.ts';
 
 export type { Reply };
 
+/** One request to a provider, once it has ended. A retry is another. */
+export interface EndedCall {
+  seconds: number;
+  failure?: Failure;
+}
+
+export type CallListener = (call: EndedCall) => void;
+
 export interface HttpOptions {
   /** The provider's name, for messages. */
   service: string;
   fetch?: typeof fetch;
+  onCall?: CallListener;
   /** Credentials and the like, asked for before each call. */
   headers?(): Record<string, string> | Promise<Record<string, string>>;
   /** Reads the provider's own error body. Undefined for any other body, which may be a proxy's. */
@@ -74,7 +83,11 @@ export function createHttp(options: HttpOptions): Http {
     };
 
     async function attempt([delay, ...later]: number[]): Promise<Reply> {
+      let startedAt: number;
+      const ended = (failure?: Failure): void =>
+        options.onCall?.({ seconds: (performance.now() - startedAt) / 1000, failure });
       const retryOr = async (error: unknown, isPassing: boolean) => {
+        ended(error instanceof ProviderError ? error.failure : 'bad-reply');
         if (!isPassing || delay === undefined) throw error;
         await sleep(delay);
         return attempt(later);
@@ -87,12 +100,17 @@ export function createHttp(options: HttpOptions): Http {
         ...call.headers,
       };
       let reply: Reply;
+      startedAt = performance.now();
       try {
         reply = await exchange({ ...outgoing, headers });
+        if (reply.status >= 200 && reply.status < 300) {
+          checkBelievable(options, request, reply, safe);
+          ended();
+          return reply;
+        }
       } catch (error) {
         return retryOr(error, isFailure(error, 'unreachable'));
       }
-      if (reply.status >= 200 && reply.status < 300) return believable(options, request, reply, safe);
 
       const wait = secondsToWait(reply, options.waitHeader);
       if (wait !== undefined) blockedUntil.set(route, Date.now() + wait * 1000);
@@ -104,8 +122,8 @@ export function createHttp(options: HttpOptions): Http {
 }
 
 /** A GET's body is checked by the caller, which knows the shape that it needs. */
-function believable(options: HttpOptions, request: ProviderRequest, reply: Reply, safe: boolean): Reply {
-  if (request.method === 'GET' || (options.isOwnSuccess?.(reply, request) ?? true)) return reply;
+function checkBelievable(options: HttpOptions, request: ProviderRequest, reply: Reply, safe: boolean): void {
+  if (request.method === 'GET' || (options.isOwnSuccess?.(reply, request) ?? true)) return;
   throw new ProviderError('bad-reply', foreignAnswer(options.service, reply), { outcomeUnknown: !safe });
 }
 

@@ -1,6 +1,7 @@
 import { getResponse } from 'msw';
 import { isObject, type JsonObject } from '#core/json.ts';
 import type { Connection, Provider, Sandbox, SandboxStore } from '../provider.ts';
+import type { CallListener } from './http.ts';
 
 /** A `fetch` that the sandbox's handlers answer. It never reaches the network. */
 export function sandboxFetch(sandbox: Pick<Sandbox<unknown>, 'handlers'>, store: SandboxStore): typeof fetch {
@@ -25,9 +26,14 @@ export function memoryStore(sandbox: Sandbox<unknown>): SandboxStore {
 }
 
 /** The provider's real adapter, talking to its imitation. */
-export function connectToSandbox(provider: Provider, store = memoryStore(provider.sandbox)): Connection {
+export function connectToSandbox(
+  provider: Provider,
+  store = memoryStore(provider.sandbox),
+  onCall?: CallListener,
+): Connection {
   return provider.connect(provider.sandbox.settings, {
     fetch: sandboxFetch(provider.sandbox, store),
+    onCall,
     directory: '.',
   });
 }

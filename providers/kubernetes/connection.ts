@@ -18,7 +18,7 @@ const REDISCOVER_MS = 30_000;
 
 export function connect(settings: Settings, context: ConnectionContext): Connection {
   const transport = openTransport(settings, context);
-  const api = createApi(transport);
+  const api = createApi(transport, context.onCall);
   const further = [...new Set(settings.kinds)].filter((id) => !overlayFor(id));
   const types = cached(REDISCOVER_MS, () => discover(api, [...overlays, ...further.map((id) => ({ id }))]));
   const cluster = createCluster(api, types, settings.namespaces);

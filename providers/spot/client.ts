@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { ProviderRequest } from '#core/api/writes.ts';
 import { isObject, own, type Json, type JsonObject } from '#core/json.ts';
 import { ProviderError } from '../kit/errors.ts';
-import { createHttp, urlOf } from '../kit/http.ts';
+import { createHttp, type CallListener, urlOf } from '../kit/http.ts';
 import { countingWrites, type CountsWrites } from '../kit/nodes.ts';
 import { bodyOf, jsonObject } from '../kit/replies.ts';
 import { explain } from './refusals.ts';
@@ -63,11 +63,13 @@ function unwrap(item: JsonObject): JsonObject {
 export function createClient(
   { url, token, accountId }: Account,
   fetch?: typeof globalThis.fetch,
+  onCall?: CallListener,
 ): SpotClient {
   const { http, writes } = countingWrites(
     createHttp({
       service: 'Spot',
       fetch,
+      onCall,
       headers: () => ({ Authorization: `Bearer ${token}` }),
       explain,
       isOwnSuccess: ({ json }) => success.safeParse(json).success,

@@ -35,7 +35,7 @@ export const spot: Provider<z.infer<typeof settings>> = {
   },
 
   connect({ url = API_URL, credentials }, context) {
-    const client = createClient({ url, ...credentials }, context.fetch);
+    const client = createClient({ url, ...credentials }, context.fetch, context.onCall);
     const oceans = FLAVOURS.map((flavour) => {
       const nodesIn = nodeListsOf(client, flavour);
       const groups = oceanKind(client, flavour, nodesIn);

@@ -26,7 +26,7 @@ export function devGateway(): Plugin {
       port = await freePort();
       // The Host header passes unchanged, so that the gateway takes the page's origin for its own.
       const gateway = { target: `http://127.0.0.1:${port}`, changeOrigin: false };
-      return { server: { host: '127.0.0.1', proxy: { '^/(api/|auth/|healthz)': gateway } } };
+      return { server: { host: '127.0.0.1', proxy: { '^/(api/|auth/|healthz|metrics)': gateway } } };
     },
     configureServer({ config, httpServer }) {
       httpServer?.once('listening', () => {

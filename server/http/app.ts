@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
 import { Hono, type Context, type MiddlewareHandler } from 'hono';
+import { routePath } from 'hono/route';
 import { getPath } from 'hono/utils/url';
 import type { Logger } from 'pino';
 import { z } from 'zod';
@@ -10,6 +11,7 @@ import { NOBODY, type Caller } from '#server/base/access/caller.ts';
 import { identify, type SignInSources } from './identify.ts';
 import { traceOf } from '#server/base/log.ts';
 import type { Connections } from '#server/state/connections/connections.ts';
+import type { AnsweredRequest } from '#server/work/metrics/counters.ts';
 import { Redactor } from '#server/base/redaction/redactor.ts';
 import { parametersOf, readBody, readQuery } from './input.ts';
 import { checkHost, checkOrigin, prefixOf } from './origins.ts';
@@ -27,6 +29,7 @@ interface AppOptions extends SignInSources {
   routes: Route[];
   /** The built browser app. */
   appDirectory: string;
+  onAnswered: (request: AnsweredRequest) => void;
 }
 
 interface Exchange {
@@ -60,7 +63,7 @@ const HEADERS = {
 const NO_PARAMETERS = z.strictObject({});
 
 /** Gives each request an id, the headers that every reply has, and one line in the log. */
-function exchanges({ connections, log }: AppOptions): MiddlewareHandler<Environment> {
+function exchanges({ connections, log, onAnswered }: AppOptions): MiddlewareHandler<Environment> {
   return async (http, next) => {
     const startedAt = performance.now();
     const requestId = /^[\w.=-]{1,128}$/.exec(http.req.header('X-Request-Id') ?? '')?.[0] ?? randomUUID();
@@ -75,7 +78,9 @@ function exchanges({ connections, log }: AppOptions): MiddlewareHandler<Environm
     // The query is left out: it can hold a search, or a sign-in's code.
     const { method, path } = http.req;
     const { caller, problem } = exchange;
-    const ms = Math.round(performance.now() - startedAt);
+    const seconds = (performance.now() - startedAt) / 1000;
+    onAnswered({ method, route: routePath(http), status, seconds });
+    const ms = Math.round(seconds * 1000);
     const level = status >= 500 ? 'warn' : path === '/healthz' ? 'debug' : 'info';
     const detail = status >= 500 ? problem?.detail : undefined;
     exchange.log[level](

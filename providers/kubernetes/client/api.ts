@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from '#core/json.ts';
 import { isFailure, ProviderError } from '../../kit/errors.ts';
-import { createHttp, urlOf, type Http } from '../../kit/http.ts';
+import { createHttp, type CallListener, urlOf, type Http } from '../../kit/http.ts';
 import { allPages } from '../../kit/pages.ts';
 import { listAt, textAt } from '../read.ts';
 import { explain, isOwnSuccess, SERVICE } from './refusals.ts';
@@ -40,10 +40,11 @@ function holdsList(page: JsonObject): boolean {
   return Array.isArray(items) || (items === null && typeof kind === 'string');
 }
 
-export function createApi(transport: Transport): Api {
+export function createApi(transport: Transport, onCall?: CallListener): Api {
   const http = createHttp({
     service: SERVICE,
     fetch: transport.fetch,
+    onCall,
     headers: () => ({}),
     explain,
     isOwnSuccess,

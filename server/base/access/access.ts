@@ -25,7 +25,8 @@ interface Connections {
   get(id: string): { readOnly: boolean };
 }
 
-const outOfScope = (target: Partial<Address>): string => `Your access does not cover ${addressPath(target)}.`;
+const outOfScope = (target: Partial<Address>): string =>
+  `Your access does not cover ${addressPath(target) || 'the whole estate'}.`;
 
 const VIEWER = 'You are a viewer. Changes need the editor role.';
 

@@ -141,6 +141,14 @@ export class Clusters {
     };
   }
 
+  /** The cluster of every resource at a place. Undefined where that depends on the resource, and `of` has to say. */
+  sharedAt(place: Place): string | undefined {
+    const { members = [] } = this.#layout.byConnection.get(place.connection) ?? {};
+    const isDivided = members.some(([scope]) => touches(scope, place) && !covers(scope, place));
+    const holdsParents = placesUnder(this.#connections, { ...place, id: '' }).length > 0;
+    return isDivided || holdsParents ? undefined : this.of(place).cluster;
+  }
+
   /** Why `of` may be wrong for now, in words that name nothing else. Whatever relies on a label should then refuse. */
   doubtAbout(target: Target): string | undefined {
     const cluster = this.#clusterAt(target);

@@ -1,6 +1,8 @@
+import type { EventEmitter } from 'node:events';
 import type { Address } from '#core/address.ts';
 import type { Labels } from '#core/labels.ts';
 import type { Schema } from '#core/schema/types.ts';
+import type { EndedCall } from '#providers/kit/http.ts';
 import type { Connection, Kind, Provider } from '#providers/provider.ts';
 import { notFound } from '#server/base/gateway-error.ts';
 import { secretsIn, type ConnectionSecrets } from '#server/base/redaction/resource.ts';
@@ -16,6 +18,7 @@ export interface OpenConnection extends ConnectionSecrets {
   /** What it was opened with, for a reload to compare. */
   settings: unknown;
   adapter: Connection;
+  calls: EventEmitter<{ ended: [EndedCall] }>;
   resetSandbox?: () => void;
 }
 
@@ -26,6 +29,7 @@ export class Connections {
   readonly #replacing = new Map<string, Promise<unknown>>();
   /** A late answer to a closed connection can still repeat one of these. */
   readonly #formerSecrets = new Set<string>();
+  readonly #subscribers: ((connection: OpenConnection) => void)[] = [];
 
   constructor(all: OpenConnection[]) {
     this.#byId = new Map(all.map((connection) => [connection.id, connection]));
@@ -67,6 +71,14 @@ export class Connections {
     return [...this.all.flatMap(secretsIn), ...this.#formerSecrets];
   }
 
+  /** Hears of each call to a provider, also by the connections that a reload opens later. */
+  onCall(listener: (connection: OpenConnection, call: EndedCall) => void): void {
+    const subscribe = (connection: OpenConnection): void =>
+      void connection.calls.on('ended', (call) => listener(connection, call));
+    this.#subscribers.push(subscribe);
+    this.all.forEach(subscribe);
+  }
+
   /** Keeps a reload from closing the connection until `start`'s work has ended. */
   async using<Result>(id: string, start: () => Promise<Result>): Promise<Result> {
     while (this.#replacing.has(id)) await this.#replacing.get(id);
@@ -87,6 +99,7 @@ export class Connections {
     const old = this.find(id);
     if (next) this.#byId.set(id, next);
     else this.#byId.delete(id);
+    if (next) for (const subscribe of this.#subscribers) subscribe(next);
     onReplaced();
     if (!old) return;
     for (const secret of secretsIn(old)) this.#formerSecrets.add(secret);

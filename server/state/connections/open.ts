@@ -1,4 +1,6 @@
+import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
+import type { CallListener } from '#providers/kit/http.ts';
 import { connectToSandbox } from '#providers/kit/imitation.ts';
 import { blamingConfig } from '#server/base/errors.ts';
 import type { Config, ConnectionConfig } from '#server/base/config/schema.ts';
@@ -15,20 +17,23 @@ export function openConnection(
   dataDirectory: string,
 ): OpenConnection {
   const { id, provider, labels, readOnly, sandbox, settings } = configured;
-  const connection = { id, provider, labels, readOnly, sandbox, settings, typedSecrets: new Set<string>() };
+  const calls: OpenConnection['calls'] = new EventEmitter();
+  const onCall: CallListener = (call) => calls.emit('ended', call);
+  const typedSecrets = new Set<string>();
+  const connection = { id, provider, labels, readOnly, sandbox, settings, typedSecrets, calls };
   return blamingConfig(entryOf(config, configured), () => {
     if (!sandbox)
-      return { ...connection, adapter: provider.connect(settings, { directory: config.directory }) };
+      return { ...connection, adapter: provider.connect(settings, { directory: config.directory, onCall }) };
     const store = new SandboxFile(
       join(dataDirectory, 'sandbox', `${id}.${provider.id}.json`),
       provider.sandbox,
     );
-    const adapter = connectToSandbox(provider, store);
+    const adapter = connectToSandbox(provider, store, onCall);
     function resetSandbox(): void {
       store.reset();
       // An adapter remembers what it has read, such as nodes, so it starts afresh too.
       adapter.close?.();
-      Object.assign(adapter, connectToSandbox(provider, store));
+      Object.assign(adapter, connectToSandbox(provider, store, onCall));
     }
     return { ...connection, adapter, resetSandbox };
   });
