@@ -82,7 +82,7 @@ export function createClient(
 
   const known = new Map<string, { cluster: Cluster; until: number }>();
   function remember(cluster: Cluster): Cluster {
-    known.set(cluster.id, { cluster, until: Date.now() + CLUSTER_KEPT_MS });
+    known.set(cluster.id, { cluster, until: performance.now() + CLUSTER_KEPT_MS });
     return cluster;
   }
 
@@ -122,7 +122,7 @@ export function createClient(
 
     async cluster(id) {
       const kept = known.get(id);
-      if (kept && Date.now() < kept.until) return kept.cluster;
+      if (kept && performance.now() < kept.until) return kept.cluster;
       return remember(await inCluster(id, get(at(['external-clusters', id]), clusterShape, 'cluster')));
     },
 

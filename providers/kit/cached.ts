@@ -9,13 +9,13 @@ export function cached<Value>(lifetimeMs: number, load: (key: string) => Promise
   function get(key = ''): Promise<Value> {
     // Entries are in order of age.
     for (const [oldest, { expiresAt }] of entries) {
-      if (expiresAt > Date.now()) break;
+      if (expiresAt > performance.now()) break;
       entries.delete(oldest);
     }
     const known = entries.get(key);
     if (known) return known.value;
     const value = load(key);
-    entries.set(key, { value, expiresAt: Date.now() + lifetimeMs });
+    entries.set(key, { value, expiresAt: performance.now() + lifetimeMs });
     value.catch(() => entries.get(key)?.value === value && entries.delete(key));
     return value;
   }

@@ -177,7 +177,7 @@ test('a credential that cannot be a header is not sent, nor repeated', async () 
 
 describe('a request to wait', () => {
   test.each([429, 503])('%i with a long wait keeps calls away until it is over', async (status) => {
-    vi.useFakeTimers({ toFake: ['Date'] });
+    vi.useFakeTimers({ toFake: ['performance'] });
     const { failure, received } = await serving(answering(status, '', { 'Retry-After': '60' }));
     expect((await failure('GET')).retryAfterSeconds).toBe(60);
     vi.advanceTimersByTime(45_000);

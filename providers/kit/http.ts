@@ -59,7 +59,7 @@ export function createHttp(options: HttpOptions): Http {
   const blockedUntil = new Map<string, number>();
 
   async function waitForTurn(route: string): Promise<void> {
-    const waitMs = (blockedUntil.get(route) ?? 0) - Date.now();
+    const waitMs = (blockedUntil.get(route) ?? 0) - performance.now();
     if (waitMs > LONGEST_WAIT_MS) throw rateLimited(service, Math.ceil(waitMs / 1000));
     if (waitMs <= 0) blockedUntil.delete(route);
     // Another call may be told to wait longer meanwhile, so look again.
@@ -113,7 +113,7 @@ export function createHttp(options: HttpOptions): Http {
       }
 
       const wait = secondsToWait(reply, options.waitHeader);
-      if (wait !== undefined) blockedUntil.set(route, Date.now() + wait * 1000);
+      if (wait !== undefined) blockedUntil.set(route, performance.now() + wait * 1000);
       const isPassing = wait === undefined ? reply.status >= 500 : wait * 1000 <= LONGEST_WAIT_MS;
       return retryOr(errorOf(options, request, reply, { safe, wait }), isPassing);
     }

@@ -15,14 +15,14 @@ export function paced<Answer>(read: () => Promise<Answer>): () => Promise<Answer
   let forgetting: NodeJS.Timeout | undefined;
 
   function start(): Promise<Answer> {
-    const began = Date.now();
+    const began = performance.now();
     const answer = read();
     const end = (succeeded: boolean): void => {
-      const took = Date.now() - began;
+      const took = performance.now() - began;
       const rest = succeeded ? Math.min(took * REST_PER_READ, LONGEST_MS) : 0;
       last = {
         answer,
-        freshUntil: Date.now() + Math.max(rest, SHORTEST_MS),
+        freshUntil: performance.now() + Math.max(rest, SHORTEST_MS),
         wasSlow: succeeded && took > 2 * SHORTEST_MS,
       };
       running = undefined;
@@ -37,7 +37,7 @@ export function paced<Answer>(read: () => Promise<Answer>): () => Promise<Answer
   }
 
   return () => {
-    if (last && Date.now() < last.freshUntil) return last.answer;
+    if (last && performance.now() < last.freshUntil) return last.answer;
     running ??= start();
     return last?.wasSlow ? last.answer : running;
   };

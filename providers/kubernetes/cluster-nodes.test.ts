@@ -4,10 +4,10 @@ import { status } from './sandbox/replies.ts';
 import { kindOf, POOLS } from './testing/adapter.ts';
 import { largeCluster, nodeIn } from './testing/large-cluster.ts';
 
-beforeEach(() => void vi.useFakeTimers({ toFake: ['Date'] }));
+beforeEach(() => void vi.useFakeTimers({ toFake: ['Date', 'performance'] }));
 afterEach(() => void vi.useRealTimers());
 
-const pass = (ms) => vi.setSystemTime(Date.now() + ms);
+const pass = (ms) => vi.advanceTimersByTime(ms);
 
 async function opened({ mayWatch = true } = {}) {
   const { cluster, provider } = largeCluster({ pools: 2, nodes: 4 });

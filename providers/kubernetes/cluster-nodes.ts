@@ -93,19 +93,19 @@ export class ClusterNodes {
   }
 
   async #current(): Promise<Snapshot> {
-    this.#askedAt = Date.now();
+    this.#askedAt = performance.now();
     await this.#renewal;
     return this.#watched ?? this.#sharedList();
   }
 
   #sharedList(): Promise<Snapshot> {
-    if (this.#listed && Date.now() < this.#listed.until) return this.#listed.snapshot;
+    if (this.#listed && performance.now() < this.#listed.until) return this.#listed.snapshot;
     const listed = { snapshot: this.#list(), until: Infinity };
     this.#listed = listed;
     listed.snapshot.then(
       (snapshot) => {
-        listed.until = Date.now() + NODES_SHARED_MS;
-        if (Date.now() >= this.#watchFrom) void this.#keepCurrent(snapshot);
+        listed.until = performance.now() + NODES_SHARED_MS;
+        if (performance.now() >= this.#watchFrom) void this.#keepCurrent(snapshot);
       },
       () => (listed.until = 0),
     );
@@ -126,9 +126,9 @@ export class ClusterNodes {
 
   async #keepCurrent(snapshot: Snapshot): Promise<void> {
     this.#watchFrom = Infinity;
-    const began = Date.now();
+    const began = performance.now();
     let isResumable = await this.#watchOnce(snapshot, () => {});
-    while (isResumable && Date.now() - this.#askedAt < IDLE_MS) {
+    while (isResumable && performance.now() - this.#askedAt < IDLE_MS) {
       let onOpen = (): void => {};
       const opened = new Promise<void>((resolve) => (onOpen = resolve));
       const ended = this.#watchOnce(snapshot, onOpen);
@@ -136,13 +136,13 @@ export class ClusterNodes {
       isResumable = await ended;
     }
     const longer = Math.min(Math.max(this.#pauseMs * 2, FIRST_PAUSE_MS), LONGEST_PAUSE_MS);
-    this.#pauseMs = Date.now() - began > HEALTHY_MS ? 0 : longer;
-    this.#watchFrom = Date.now() + this.#pauseMs;
+    this.#pauseMs = performance.now() - began > HEALTHY_MS ? 0 : longer;
+    this.#watchFrom = performance.now() + this.#pauseMs;
   }
 
   /** True when another watch can go on from where this one ended. */
   async #watchOnce(snapshot: Snapshot, onOpen: () => void): Promise<boolean> {
-    const began = Date.now();
+    const began = performance.now();
     const ending = await watch(this.#api, PATH, {
       query: { labelSelector: POOL_LABEL, resourceVersion: snapshot.version },
       signal: this.#closed.signal,
@@ -155,6 +155,6 @@ export class ClusterNodes {
     this.#watched = undefined;
     // The server has said that the list behind this watch is out of date.
     if (ending === 'expired' && this.#listed?.until !== Infinity) this.#listed = undefined;
-    return ending === 'closed' && Date.now() - began > HEALTHY_MS;
+    return ending === 'closed' && performance.now() - began > HEALTHY_MS;
   }
 }

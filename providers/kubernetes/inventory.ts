@@ -29,7 +29,7 @@ export function createInventory({ api, confinedTo }: Cluster, type: ResourceType
   }
 
   async function rowsIn(namespace: string | undefined): Promise<Row[]> {
-    const mirrored = Date.now() >= trustedFrom ? mirrors.get(namespace)?.rows() : undefined;
+    const mirrored = performance.now() >= trustedFrom ? mirrors.get(namespace)?.rows() : undefined;
     if (mirrored) return mirrored;
     try {
       const { rows } = await listRows(api, pathOf(type, namespace));
@@ -60,7 +60,7 @@ export function createInventory({ api, confinedTo }: Cluster, type: ResourceType
       };
     },
     written() {
-      trustedFrom = Date.now() + WATCH_LAG_MS;
+      trustedFrom = performance.now() + WATCH_LAG_MS;
     },
     close,
   };

@@ -34,6 +34,8 @@ export class Scheduler {
   }
 
   #nextAt(): number | undefined {
+    // If the system clock was set back, the last run must not seem to lie ahead.
+    this.#endedAt = Math.min(this.#endedAt, Date.now());
     return this.#signal.aborted ? undefined : this.#dueAt(this.#endedAt);
   }
 

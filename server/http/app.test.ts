@@ -170,7 +170,7 @@ describe('bad requests', () => {
 
   test('large bodies use up an allowance of their own, which holds up neither reads nor others', async () => {
     const gateway = await start();
-    vi.useFakeTimers({ toFake: ['Date'] });
+    vi.useFakeTimers({ toFake: ['performance'] });
     const draft = Object.fromEntries(Array.from({ length: 9 }, (_, key) => [key, Array(10_000).fill(0)]));
     const send = async (token?: string) =>
       (await gateway.request('POST', '/api/v1/machines/toy/pool/east', { body: { draft }, token })).body.code;
@@ -187,7 +187,7 @@ describe('bad requests', () => {
 
   test('a caller past its rate is refused until it has waited, and others are not', async () => {
     const gateway = await start({ limits: { requestsPerSecond: 10 } });
-    vi.useFakeTimers({ toFake: ['Date'] });
+    vi.useFakeTimers({ toFake: ['performance'] });
     const ask = (token?: string) => gateway.request('GET', '/api/v1/session', { token });
     const burst = await Promise.all(Array.from({ length: 101 }, () => ask()));
     const refused = burst.filter(({ status }) => status !== 200);

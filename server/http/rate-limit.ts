@@ -15,7 +15,8 @@ export class RateLimit {
 
   /** `weight` is how many requests this one counts as. None counts as more than a whole allowance. */
   admit(caller: string, weight = 1): void {
-    const now = Date.now();
+    // Whole milliseconds, so that rounding cannot refuse a request that takes exactly a whole allowance.
+    const now = Math.floor(performance.now());
     this.#sweep(now);
     const seconds = Math.min(weight / this.#perSecond, BURST_SECONDS);
     const wholeAt = Math.max(now, this.#wholeAt.get(caller) ?? now) + seconds * 1000;

@@ -50,7 +50,7 @@ export function mirror(api: Api, path: string[], onChange: () => void): Mirror {
     let pause = FIRST_PAUSE_MS;
     let wasFailing = false;
     while (!stopped.signal.aborted) {
-      const began = Date.now();
+      const began = performance.now();
       const failing = await listRows(api, path)
         .then(follow)
         .then(
@@ -60,7 +60,7 @@ export function mirror(api: Api, path: string[], onChange: () => void): Mirror {
       // The caller now lists for itself, and so meets the failure and its cause.
       if (failing && !wasFailing && !stopped.signal.aborted) onChange();
       wasFailing = failing;
-      pause = Date.now() - began > HEALTHY_MS ? FIRST_PAUSE_MS : Math.min(pause * 2, LONGEST_PAUSE_MS);
+      pause = performance.now() - began > HEALTHY_MS ? FIRST_PAUSE_MS : Math.min(pause * 2, LONGEST_PAUSE_MS);
       await sleep(pause, undefined, { ref: false });
     }
   }

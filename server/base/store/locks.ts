@@ -26,9 +26,9 @@ export class Locks {
   }
 
   hold<Result>(key: string, task: () => Promise<Result>): Promise<Result> {
-    const deadline = Date.now() + PATIENCE_MS;
+    const deadline = performance.now() + PATIENCE_MS;
     return this.#inLine(key, async () => {
-      while (Date.now() < deadline) {
+      while (performance.now() < deadline) {
         const done = await this.#runIfUnshared(key, task);
         if (done) return done.result;
         await sleep(POLL_MS);

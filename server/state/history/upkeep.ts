@@ -63,7 +63,7 @@ export async function startUpkeep(
   });
   const startedAt = Date.now();
   const repeat = (pauseMs: number, task: () => Promise<void>, what: string): void => {
-    const dueAt = (endedAt: number): number => Math.max(endedAt, startedAt) + pauseMs;
+    const dueAt = (endedAt: number): number => (Number.isFinite(endedAt) ? endedAt : startedAt) + pauseMs;
     void new Scheduler(() => reporting(task(), what), dueAt, stop.signal).check();
   };
   repeat(SETTLE_EVERY_MS, settleAll, 'look for unknown outcomes');

@@ -7,9 +7,9 @@ import { measureNodeReads } from '#server/testing/node-reads.ts';
 afterEach(() => void vi.useRealTimers());
 
 it('lists 5,000 nodes once for 200 pools, and not at all for a warm plan', { timeout: 120_000 }, async () => {
-  vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true });
+  vi.useFakeTimers({ toFake: ['Date', 'performance'], shouldAdvanceTime: true });
   // Past the time for which a list is shared, so that only the watch can spare the next one.
-  const later = () => vi.setSystemTime(Date.now() + NODES_SHARED_MS + 1);
+  const later = () => vi.advanceTimersByTime(NODES_SHARED_MS + 1);
   const steps = await measureNodeReads({ pools: 200, nodes: 5000 }, later);
   expect(steps.map(({ step, nodes, lists }) => [step, nodes, lists])).toEqual([
     ['Costs, cold', 5000, 1],

@@ -107,7 +107,9 @@ export function itBehavesLikeAStore(url: () => string | undefined) {
     const restore = entry({ action: 'create', restores: 'old' });
     const { history } = await historyOf(entry({ outcome: 'failed' }), givenUp, secret, restore);
     expect(await history.unconfirmed(resource, 0)).toEqual([givenUp]);
-    expect(await history.unconfirmed(resource, Date.now() + 60_000)).toEqual([]);
+    // Ids never run backwards, so they lie ahead of the clock once another test has moved it on.
+    const later = Number(restore.id.slice(0, 13)) + 1;
+    expect(await history.unconfirmed(resource, later)).toEqual([]);
     expect(await history.hiddenWrites(resource)).toEqual([secret]);
     expect(await history.restores(resource)).toEqual([restore]);
   });

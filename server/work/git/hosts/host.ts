@@ -94,7 +94,7 @@ interface Api extends Omit<HostOptions, 'token'> {
 export function createCalls({ service, url, headers, waitOf, ...options }: Api): Calls {
   let blockedUntil = 0;
   const limited = (): ProviderError => {
-    const retryAfterSeconds = Math.ceil((blockedUntil - Date.now()) / 1000);
+    const retryAfterSeconds = Math.ceil((blockedUntil - performance.now()) / 1000);
     const message = `${service} is limiting requests. Try again in ${retryAfterSeconds} seconds.`;
     return new ProviderError('rate-limited', message, { retryAfterSeconds });
   };
@@ -107,7 +107,7 @@ export function createCalls({ service, url, headers, waitOf, ...options }: Api):
     explain(reply) {
       const wait = waitOf?.(reply);
       if (wait !== undefined) {
-        blockedUntil = Date.now() + wait * 1000;
+        blockedUntil = performance.now() + wait * 1000;
         return limited();
       }
       const said = messageIn(reply.json);
@@ -123,7 +123,7 @@ export function createCalls({ service, url, headers, waitOf, ...options }: Api):
     address: string,
     body?: Json,
   ): Promise<Shape> {
-    if (Date.now() < blockedUntil) throw limited();
+    if (performance.now() < blockedUntil) throw limited();
     const parsed = shape.safeParse((await http({ method, url: address, body })).json);
     if (parsed.success) return parsed.data;
     const message = `${new URL(url).host} did not answer as ${service} does. Check the host's url in the configuration.`;
