@@ -1,16 +1,17 @@
 import { Registry } from 'prom-client';
 import type { State } from '#core/api/resources.ts';
+import { inSlices } from '#server/base/in-slices.ts';
 import type { Estate } from '#server/state/estate/estate.ts';
 import { STATES } from '#server/state/estate/listing.ts';
 import { clusterNames, clustersTouchedBy, type Gap } from './clusters.ts';
-import { gauge } from './gauge.ts';
+import { gauge, textOf } from './gauge.ts';
 
-function countByCluster({ indexes, clusters }: Estate): Map<string, Map<State, number>> {
+async function countByCluster({ indexes, clusters }: Estate): Promise<Map<string, Map<State, number>>> {
   const counts = new Map(clusterNames(clusters).map((name) => [name, new Map<State, number>()]));
   const places = indexes.flatMap(({ kinds }) =>
     [...kinds.values()].flatMap(({ byParent }) => [...byParent.values()]),
   );
-  for (const { shared, resources } of places) {
+  await inSlices(places, ({ shared, resources }) => {
     const sharedCluster = clusters.sharedAt(shared.place);
     for (const { address, stored } of resources.values()) {
       const cluster = sharedCluster ?? clusters.of(address).cluster;
@@ -18,12 +19,12 @@ function countByCluster({ indexes, clusters }: Estate): Map<string, Map<State, n
       const { state } = stored.status;
       counts.set(cluster, byState.set(state, (byState.get(state) ?? 0) + 1));
     }
-  }
+  });
   return counts;
 }
 
 /** What the index holds now. */
-export function indexGauges({ estate }: { estate: Estate }): Registry {
+export async function indexGauges({ estate }: { estate: Estate }): Promise<string> {
   const registry = new Registry();
   const up = gauge(
     registry,
@@ -65,9 +66,9 @@ export function indexGauges({ estate }: { estate: Estate }): Registry {
     gapCount.set({ connection }, gaps.length);
     for (const gap of gaps) for (const name of clustersTouchedBy(estate.clusters, gap)) incomplete.add(name);
   }
-  for (const [cluster, byState] of countByCluster(estate)) {
+  await inSlices(await countByCluster(estate), ([cluster, byState]) => {
     for (const state of STATES) resources.set({ cluster, state }, byState.get(state) ?? 0);
     complete.set({ cluster }, Number(!incomplete.has(cluster)));
-  }
-  return registry;
+  });
+  return textOf(registry);
 }

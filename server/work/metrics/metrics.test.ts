@@ -206,7 +206,7 @@ it('gives no nodes before a sample, and then says what the sample leaves out', a
   expect(sum('fleetform_sample_day_timestamp_seconds')).toBe(Date.parse(yesterday) / 1000);
 });
 
-it('reads the sample again after five minutes, and keeps it while the database fails or hangs', async () => {
+it('reads a sample with gaps again sooner than a whole one, and keeps it while the database fails or hangs', async () => {
   const { gateway, samples } = await start();
   const nodes = async () => (await scrape(gateway)).sum('fleetform_cluster_nodes');
   const realNow = performance.now.bind(performance);
@@ -214,7 +214,7 @@ it('reads the sample again after five minutes, and keeps it while the database f
   vi.spyOn(performance, 'now').mockImplementation(() => realNow() + minutes * 60_000);
   onTestFinished(() => void vi.restoreAllMocks());
 
-  await samples.save([sample(today(), [part('east', 'web')])]);
+  await samples.save([sample(today(), [part('east', 'web')], part('west', 'db').listedBy)]);
   expect(await nodes()).toBe(3);
   await samples.save([sample(today(), [part('east', 'web', { nodes: 4 })])]);
   expect(await nodes()).toBe(3);
@@ -222,9 +222,11 @@ it('reads the sample again after five minutes, and keeps it while the database f
   const between = vi.spyOn(Samples.prototype, 'between').mockRejectedValueOnce(new Error('Down.'));
   expect(await nodes()).toBe(3);
   expect(await nodes()).toBe(4);
-  minutes = 10;
-  between.mockReturnValueOnce(new Promise(() => {}));
-  expect(await nodes()).toBe(4);
+  between.mockClear().mockReturnValueOnce(new Promise(() => {}));
+  minutes = 60;
+  expect([await nodes(), between.mock.calls.length]).toEqual([4, 0]);
+  minutes = 65;
+  expect([await nodes(), between.mock.calls.length]).toEqual([4, 1]);
 });
 
 it("agrees with the API on each of the company's clusters, and holds no secret", async () => {

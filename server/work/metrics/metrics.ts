@@ -35,7 +35,7 @@ export class Metrics {
 
   /** Gauges are made afresh, so a cluster or a connection that has gone leaves no series behind. */
   async text(): Promise<string> {
-    const sampled = await this.#sampleGauges.read();
-    return Registry.merge([this.#counters, indexGauges(this.#sources), sampled, processMetrics()]).metrics();
+    const gauges = await Promise.all([indexGauges(this.#sources), this.#sampleGauges.read()]);
+    return gauges.join('') + (await Registry.merge([this.#counters, processMetrics()]).metrics());
   }
 }

@@ -2,14 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { Registry } from 'prom-client';
 import { inSlices } from '#server/base/in-slices.ts';
-import type { Connections } from '#server/state/connections/connections.ts';
+import type { Connections, OpenConnection } from '#server/state/connections/connections.ts';
 import type { Estate } from '#server/state/estate/estate.ts';
 import { dayOf, daysBefore, type Sample, type Samples } from '#server/state/usage/samples.ts';
 import { clusterNames, clustersTouchedBy, type Gap } from './clusters.ts';
-import { gauge } from './gauge.ts';
+import { gauge, textOf } from './gauge.ts';
 
-/** A sample lists every resource that has nodes, and changes a few times a day at most. */
-const KEPT_MS = 5 * 60_000;
+/** A sample lists every resource that has nodes, so it is read rarely. Only one with gaps is taken again that day. */
+const KEPT_MS = { whole: 60 * 60_000, partial: 5 * 60_000, absent: 0 };
 /** A slow database must not cost the scrape its other metrics. */
 const PATIENCE_MS = 2000;
 
@@ -19,6 +19,9 @@ export interface SampleSources {
   samples: Samples;
 }
 
+const sampleOf = ({ id, sandbox }: OpenConnection, samples: Sample[]): Sample | undefined =>
+  samples.find((sample) => sample.connection === id && sample.sandbox === sandbox);
+
 /**
  * Nodes and cost, from the day's stored sample. Live nodes are read only while someone looks at them, so they would
  * come and go, and differ between replicas.
@@ -26,7 +29,7 @@ export interface SampleSources {
 export class SampleGauges {
   readonly #sources: SampleSources;
   readonly #log: Logger;
-  #last: { registry: Registry; basis: string; keptUntil: number } | undefined;
+  #last: { text: string; basis: string; keptUntil: number } | undefined;
   #reading: Promise<void> | undefined;
 
   constructor(sources: SampleSources, log: Logger) {
@@ -35,34 +38,36 @@ export class SampleGauges {
   }
 
   /** Never rejects. While the database does not answer, it gives the last figures, whose date says how old they are. */
-  async read(): Promise<Registry> {
+  async read(): Promise<string> {
     const { connections, estate } = this.#sources;
     const clusters = estate.clusters.all().map(({ name, members }) => [name, members]);
-    const basis = JSON.stringify([connections.all.map(({ id, sandbox }) => [id, sandbox]), clusters]);
+    const today = dayOf(Date.now());
+    const basis = JSON.stringify([today, connections.all.map(({ id, sandbox }) => [id, sandbox]), clusters]);
     if (this.#last?.basis !== basis || performance.now() >= this.#last.keptUntil) {
-      this.#reading ??= this.#readAgain(basis)
+      this.#reading ??= this.#readAgain(today, basis)
         .catch((error: unknown) => this.#log.warn({ err: error }, 'The cost sample could not be read'))
         .finally(() => (this.#reading = undefined));
       await Promise.race([this.#reading, sleep(PATIENCE_MS, undefined, { ref: false })]);
     }
-    return this.#last?.registry ?? gaugesOf(this.#sources, []);
+    return this.#last?.text ?? gaugesOf(this.#sources, []);
   }
 
-  async #readAgain(basis: string): Promise<void> {
-    const { samples } = this.#sources;
-    const today = dayOf(Date.now());
+  async #readAgain(today: string, basis: string): Promise<void> {
+    const { connections, samples } = this.#sources;
     const yesterday = daysBefore(today, 1);
     const todays = await samples.between(today, today);
     const latest = todays.length > 0 ? todays : await samples.between(yesterday, yesterday);
-    const registry = await gaugesOf(this.#sources, latest);
-    this.#last = { registry, basis, keptUntil: performance.now() + (latest.length > 0 ? KEPT_MS : 0) };
+    const text = await gaugesOf(this.#sources, latest);
+    const isWhole = connections.all.every((connection) => sampleOf(connection, todays)?.unread.length === 0);
+    const keptMs = KEPT_MS[latest.length === 0 ? 'absent' : isWhole ? 'whole' : 'partial'];
+    this.#last = { text, basis, keptUntil: performance.now() + keptMs };
   }
 }
 
 async function gaugesOf(
   { connections, estate: { clusters } }: SampleSources,
   stored: Sample[],
-): Promise<Registry> {
+): Promise<string> {
   const registry = new Registry();
   const takenOn = gauge(
     registry,
@@ -99,8 +104,9 @@ async function gaugesOf(
   const sampled = new Set<string>();
   const counted = new Set<string>();
   const incomplete = new Set<string>();
-  for (const { id: connection, sandbox } of connections.all) {
-    const sample = stored.find((each) => each.connection === connection && each.sandbox === sandbox);
+  for (const open of connections.all) {
+    const connection = open.id;
+    const sample = sampleOf(open, stored);
     const gaps: Gap[] = sample?.unread ?? [{ connection }];
     if (sample) {
       sampled.add(connection);
@@ -131,5 +137,5 @@ async function gaugesOf(
     // Nothing found is zero only if everything was read.
     if (!incomplete.has(cluster)) for (const count of [nodes, unpriced]) count.inc({ cluster }, 0);
   }
-  return registry;
+  return textOf(registry);
 }
