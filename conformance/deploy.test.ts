@@ -3,7 +3,8 @@ import { resolve } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { loadConfig } from '#server/base/config/load.ts';
-import { gatewayForTest } from '#server/testing/gateway.ts';
+import { gatewayForTest, TEST_SECRET } from '#server/testing/gateway.ts';
+import { CHART, configIn, helm } from './helm.ts';
 import { PUBLISHED_CRDS, startKubeServer, type KubeServer } from './kube/server.ts';
 
 const pathOf = (file: string) => resolve(import.meta.dirname, '../deploy', file);
@@ -17,6 +18,14 @@ function collectionOf({ apiVersion, kind, metadata: { namespace } }) {
   const within = namespace ? `/namespaces/${namespace}` : '';
   return `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}${within}/${kind.toLowerCase()}s`;
 }
+
+const nodeClassRef = { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass', name: 'default' };
+const POOL = {
+  apiVersion: 'karpenter.sh/v1',
+  kind: 'NodePool',
+  metadata: { name: 'general' },
+  spec: { template: { spec: { nodeClassRef, requirements: [] } } },
+};
 
 let kube: KubeServer;
 const create = (manifest, query = '') =>
@@ -50,6 +59,92 @@ test('the configuration is valid', () => {
   vi.unstubAllEnvs();
 });
 
+test('the chart installs, upgrades to several replicas that only read, rolls back and uninstalls', async () => {
+  const namespace = 'charted';
+  await create({ ...ofKind('Namespace'), metadata: { ...ofKind('Namespace').metadata, name: namespace } });
+  const run = (args: string[], values?: object) =>
+    helm([...args, '--namespace', namespace], { values, kubeconfig: kube.kubeconfigs.admin });
+  const at = (apiVersion: string, plural: string) =>
+    `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}/namespaces/${namespace}/${plural}/console-fleetform`;
+  const paths = {
+    deployment: at('apps/v1', 'deployments'),
+    service: at('v1', 'services'),
+    config: at('v1', 'configmaps'),
+    account: at('v1', 'serviceaccounts'),
+    role: `/apis/rbac.authorization.k8s.io/v1/clusterroles/${namespace}:console-fleetform`,
+    binding: `/apis/rbac.authorization.k8s.io/v1/clusterrolebindings/${namespace}:console-fleetform`,
+    claim: at('v1', 'persistentvolumeclaims'),
+    budget: at('policy/v1', 'poddisruptionbudgets'),
+    ingress: at('networking.k8s.io/v1', 'ingresses'),
+  };
+  async function present() {
+    const found = await Promise.all(Object.values(paths).map((path) => kube.request('GET', path)));
+    return Object.keys(paths).filter((_, index) => found[index].status === 200);
+  }
+  async function admittedDeployment() {
+    const { spec } = await kube.call('GET', paths.deployment);
+    const pod = {
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { name: 'gateway', namespace },
+      spec: spec.template.spec,
+    };
+    const [container] = (await create(pod, '&dryRun=All')).spec.containers;
+    expect(container.securityContext.readOnlyRootFilesystem).toBe(true);
+    for (const probe of ['startupProbe', 'readinessProbe', 'livenessProbe'])
+      expect(container[probe].httpGet).toMatchObject({ path: '/healthz', port: container.ports[0].name });
+    expect(spec.template.metadata.labels).toMatchObject(
+      (await kube.call('GET', paths.service)).spec.selector,
+    );
+    return spec;
+  }
+  const always = ['deployment', 'service', 'config', 'account', 'role', 'binding'];
+
+  expect(await run(['install', 'console', CHART])).toContain('gives it: FLEETFORM_SECRET');
+  expect(await present()).toEqual([...always, 'claim']);
+  const single = await admittedDeployment();
+  expect(single).toMatchObject({ replicas: 1, strategy: { type: 'Recreate' } });
+
+  // No kubelet mounts the account's token here, so a kubeconfig carries it.
+  const { token } = (await kube.call('POST', `${paths.account}/token`, { spec: {} })).status;
+  const pools = '/apis/karpenter.sh/v1/nodepools';
+  const tryToCreate = async () => (await kube.request('POST', `${pools}?dryRun=All`, POOL, token)).status;
+  await expect.poll(tryToCreate, { timeout: 30_000 }).toBe(201);
+  const configMap = await kube.call('GET', paths.config);
+  expect(configIn(configMap, { FLEETFORM_SECRET: TEST_SECRET }).auth.mode).toBe('token');
+  const [{ inCluster, ...connection }] = parse(configMap.data['fleetform.yaml']).connections;
+  expect(inCluster).toBe(true);
+  const connections = [{ ...connection, kubeconfig: kube.kubeconfig('charted', { token }) }];
+  const { request } = await gatewayForTest({ config: { connections } });
+  const health = async () => (await request('GET', '/api/v1/connections')).body.items[0].health;
+  await expect.poll(health, { timeout: 30_000 }).toMatchObject({ state: 'ok' });
+
+  await run(['upgrade', 'console', CHART], {
+    replicas: 3,
+    cluster: { access: 'read' },
+    config: { database: '${DATABASE_URL}', publicUrl: 'https://example.com/fleets' },
+    env: [{ name: 'DATABASE_URL', valueFrom: { secretKeyRef: { name: 'postgres', key: 'uri' } } }],
+    ingress: { enabled: true, className: 'nginx', tlsSecret: 'tls' },
+    nodeSelector: { pool: 'system' },
+    extraVolumes: [{ name: 'kubeconfigs', secret: { secretName: 'kubeconfigs' } }],
+    extraVolumeMounts: [{ name: 'kubeconfigs', mountPath: '/etc/kubeconfigs' }],
+  });
+  expect(await present()).toEqual([...always, 'claim', 'budget', 'ingress']);
+  const several = await admittedDeployment();
+  expect(several).toMatchObject({ replicas: 3, strategy: { type: 'RollingUpdate' } });
+  expect(JSON.stringify(several)).not.toContain('persistentVolumeClaim');
+  expect(several.template.metadata.annotations).not.toEqual(single.template.metadata.annotations);
+  await expect.poll(tryToCreate, { timeout: 30_000 }).toBe(403);
+  expect((await kube.request('GET', pools, undefined, token)).status).toBe(200);
+
+  await run(['rollback', 'console', '1']);
+  expect(await admittedDeployment()).toEqual(single);
+
+  await run(['uninstall', 'console']);
+  expect(await present()).toEqual(['claim']);
+  expect((await kube.call('GET', paths.claim)).metadata.deletionTimestamp).toBeUndefined();
+}, 120_000);
+
 test('the service account can do all that the gateway does, and cannot read Secrets', async () => {
   for (const kind of ['ServiceAccount', 'ClusterRole', 'ClusterRoleBinding']) await create(ofKind(kind));
   const { token } = (
@@ -77,10 +172,7 @@ test('the service account can do all that the gateway does, and cannot read Secr
   }
 
   const place = '/api/v1/resources/cluster/nodepools.karpenter.sh/-';
-  const nodeClassRef = { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass', name: 'default' };
-  const spec = { template: { spec: { nodeClassRef, requirements: [] } } };
-  const draft = { apiVersion: 'karpenter.sh/v1', kind: 'NodePool', metadata: { name: 'general' }, spec };
-  const created = await request('POST', place, { body: { draft } });
+  const created = await request('POST', place, { body: { draft: POOL } });
   expect(created).toMatchObject({ status: 201 });
   const base = created.body.document;
   const body = { base, draft: { ...base, spec: { ...base.spec, weight: 5 } } };

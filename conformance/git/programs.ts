@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
 /** A program that .ci/run installs from conda-forge. A missing one fails the test. */
-export function programAt(variable: 'CODE_ENV' | 'GITEA_ENV', name: string) {
+export function programAt(variable: 'CODE_ENV' | 'GITEA_ENV' | 'HELM_ENV', name: string) {
   const path = join(
     process.env[variable] ?? join(tmpdir(), variable.toLowerCase().replace('_', '-')),
     'bin',
