@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { brotliCompress, constants, gzip } from 'node:zlib';
+import manifest from '../package.json' with { type: 'json' };
 
 const root = resolve(import.meta.dirname, '..');
 const executable = join(root, 'dist/cli.js');
@@ -66,8 +67,11 @@ async function buildAll(): Promise<void> {
     root,
     configFile: false,
     logLevel: 'warn',
+    // Libraries of many small files are development dependencies, and so bundled: opening them was most of a start.
+    ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
     build: {
       ssr: true,
+      license: { fileName: 'LICENSES.md' },
       outDir: 'dist',
       emptyOutDir: false,
       target: 'node20',

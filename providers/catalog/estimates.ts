@@ -5,7 +5,10 @@ import { RATES } from './facts/rates.ts';
 import { isRareSize, unitsOf, type CloudRates } from './rates.ts';
 import { canBeSpot } from './traits.ts';
 
-type Estimator = (type: MachineType, region: string, capacity: Capacity) => Offer | undefined;
+/** A type's offer in one market. */
+export type OfferAt = (region: string, capacity: Capacity) => Offer | undefined;
+
+type Estimator = (type: MachineType) => OfferAt;
 
 /** An estimate has no business showing more digits than these. */
 const rounded = (price: number): number => Number(price.toPrecision(3));
@@ -14,19 +17,22 @@ function byRates({ date, basis, regions, families }: CloudRates): Estimator {
   const columns = new Map(Object.keys(regions).map((region, index) => [region, index]));
   const sourceOf = (name: string): PriceSource => ({ name, date, currency: 'USD', estimate: true });
   const sources = { 'on-demand': sourceOf(basis['on-demand']), spot: sourceOf(basis.spot) };
-  return (type, region, capacity) => {
+  return (type) => {
     const family = own(families, type.family);
-    const letter = family?.[2][columns.get(region) ?? -1] ?? '+';
-    const hasSpot = (letter === '#' || letter === '+') && canBeSpot(type.cloud, type.type);
-    if (letter === '.' || (capacity === 'spot' && !hasSpot)) return undefined;
-    const column = capacity === 'spot' ? 1 : 0;
-    const cents = (family?.[column] ?? 0) * (own(regions, region)?.[column] ?? 1) * unitsOf(type);
-    return {
-      region,
-      capacity,
-      confirmed: (letter === '#' || letter === 'o') && !isRareSize(type),
-      hourly: cents > 0 ? rounded(cents / 100) : undefined,
-      source: sources[capacity],
+    const [units, isRare, isSoldAsSpot] = [unitsOf(type), isRareSize(type), canBeSpot(type.cloud, type.type)];
+    return (region, capacity) => {
+      const letter = family?.[2][columns.get(region) ?? -1] ?? '+';
+      const hasSpot = (letter === '#' || letter === '+') && isSoldAsSpot;
+      if (letter === '.' || (capacity === 'spot' && !hasSpot)) return undefined;
+      const column = capacity === 'spot' ? 1 : 0;
+      const cents = (family?.[column] ?? 0) * (own(regions, region)?.[column] ?? 1) * units;
+      return {
+        region,
+        capacity,
+        confirmed: (letter === '#' || letter === 'o') && !isRare,
+        hourly: cents > 0 ? rounded(cents / 100) : undefined,
+        source: sources[capacity],
+      };
     };
   };
 }
@@ -38,13 +44,15 @@ const HETZNER_SOURCE: PriceSource = {
   estimate: true,
 };
 
-const atHetzner: Estimator = ({ type, memoryGiB }, region, capacity) => {
-  const line = HETZNER_LINES.find(({ types, locations }) => types.test(type) && locations.includes(region));
-  if (!line || capacity === 'spot') return undefined;
-  const monthlyCap = line.rate && rounded(line.rate[0] + line.rate[1] * memoryGiB);
-  const hourly = monthlyCap && rounded(monthlyCap / HETZNER_BILLED_HOURS);
-  return { region, capacity, confirmed: true, hourly, monthlyCap, source: HETZNER_SOURCE };
-};
+const atHetzner: Estimator =
+  ({ type, memoryGiB }) =>
+  (region, capacity) => {
+    const line = HETZNER_LINES.find(({ types, locations }) => types.test(type) && locations.includes(region));
+    if (!line || capacity === 'spot') return undefined;
+    const monthlyCap = line.rate && rounded(line.rate[0] + line.rate[1] * memoryGiB);
+    const hourly = monthlyCap && rounded(monthlyCap / HETZNER_BILLED_HOURS);
+    return { region, capacity, confirmed: true, hourly, monthlyCap, source: HETZNER_SOURCE };
+  };
 
 const ESTIMATORS: Record<Cloud, Estimator> = {
   aws: byRates(RATES.aws),
@@ -53,6 +61,5 @@ const ESTIMATORS: Record<Cloud, Estimator> = {
   hetzner: atHetzner,
 };
 
-/** What the built-in table says of one offer. It answers for any region, and for types that it has never seen. */
-export const estimatedOffer: Estimator = (type, region, capacity) =>
-  ESTIMATORS[type.cloud](type, region, capacity);
+/** What the built-in table says of a type's offers. It answers for any region, and for types that it has never seen. */
+export const estimatesOf: Estimator = (type) => ESTIMATORS[type.cloud](type);

@@ -1,19 +1,18 @@
 import { stat } from 'node:fs/promises';
 import type { Logger } from 'pino';
-import { CLOUDS, type Cloud, type Machine } from '#core/machines/catalog.ts';
+import { CLOUDS, type Cloud, type Machine, type Offer } from '#core/machines/catalog.ts';
 import { inRegion, isActive } from '#core/machines/constraints.ts';
 import type { OfferFinder } from '#core/machines/cost.ts';
 import { evaluate, type Outcome } from '#core/machines/outcome.ts';
 import type { MachineQuery } from '#core/machines/query.ts';
-import { buildCatalog } from '#providers/catalog/catalog.ts';
-import { estimatedOffer } from '#providers/catalog/estimates.ts';
-import type { CloudPrices } from '#providers/catalog/lists.ts';
+import { machineOf, priceBook, type PriceBook } from '#providers/catalog/catalog.ts';
+import { inSlices } from '#server/base/in-slices.ts';
 import { pricesPath, readPrices } from './files.ts';
 
 interface CatalogVersion {
-  prices: CloudPrices | undefined;
-  machines: Machine[];
-  regions: Set<string>;
+  book: PriceBook;
+  /** Every offer of the cloud. Pricing running nodes does without them. */
+  machines?: Promise<Machine[]>;
 }
 
 /** The machines in use: the built-in table, under whatever `catalog update` has stored since. */
@@ -34,9 +33,11 @@ export class Catalog {
     const location = isOpen ? { region: picked } : query.location;
     const region = location?.region;
     const clouds = query.clouds.map(async (cloud) => {
-      const { prices, machines, regions } = await this.#edition(cloud);
+      const edition = await this.#edition(cloud);
+      const { book } = edition;
       // In a region that we know nothing of, every type may be on offer.
-      return region === undefined || regions.has(region) ? machines : buildCatalog(cloud, prices, [region]);
+      if (region !== undefined && !book.regions.includes(region)) return machinesOf(book, [region]);
+      return (edition.machines ??= machinesOf(book));
     });
     const constraints = [...query.constraints];
     // A fleet has no one location: until it names regions, it spans them all.
@@ -75,24 +76,30 @@ export class Catalog {
       );
       return undefined;
     });
-    const machines = buildCatalog(cloud, prices);
-    const regions = new Set<string>();
-    for (const { offers } of machines) for (const { region } of offers) regions.add(region);
-    return { prices, machines, regions };
+    return { book: priceBook(cloud, prices) };
   }
+}
+
+async function machinesOf(book: PriceBook, regions?: string[]): Promise<Machine[]> {
+  const machines: Machine[] = [];
+  await inSlices(book.types, (type) => void machines.push(machineOf(book, type, regions)));
+  return machines;
 }
 
 function finderOf(editions: CatalogVersion[]): OfferFinder {
   // Azure's APIs disagree on the case of a size.
   const byName = new Map(
-    editions.flatMap(({ machines, regions }) =>
-      machines.map((machine) => [machine.type.toLowerCase(), { machine, regions }] as const),
+    editions.flatMap(({ book }) =>
+      book.types.map((type) => [type.type.toLowerCase(), { book, type }] as const),
     ),
   );
-  return (type, region, capacity) => {
-    const found = byName.get(type.toLowerCase());
+  // Thousands of nodes share a few offers.
+  const offers = new Map<string, Offer | undefined>();
+  return (name, region, capacity) => {
+    const found = byName.get(name.toLowerCase());
     if (!found) return undefined;
-    if (!found.regions.has(region)) return estimatedOffer(found.machine, region, capacity);
-    return found.machine.offers.find((offer) => offer.region === region && offer.capacity === capacity);
+    const key = `${name} ${region} ${capacity}`;
+    if (!offers.has(key)) offers.set(key, found.book.offersOf(found.type)(region, capacity));
+    return offers.get(key);
   };
 }
