@@ -251,15 +251,33 @@ describe('proposing', () => {
 
   test('stores one change for one Idempotency-Key', async () => {
     const { request, editor } = await desk();
-    const send = (id: string) =>
-      request('POST', CHANGES, {
-        body: { title: 'Resize', items: [resize(id)] },
+    const send = async (key, body) => {
+      const headers = { 'Idempotency-Key': key };
+      const answer = await request('POST', CHANGES, {
+        body: { title: 'Resize', ...body },
         token: editor.token,
-        headers: { 'Idempotency-Key': 'k' },
+        headers,
       });
-    const [first, second] = await Promise.all([send('p1'), send('p1')]);
-    expect([second.body.id, (await send('p2')).body.code]).toEqual([first.body.id, 'idempotency-key-reused']);
-    expect((await editor.get(CHANGES)).body.items).toHaveLength(1);
+      return answer.body.id ?? answer.body.code;
+    };
+    const typed = (id, values = {}) => ({
+      items: [{ ...resize(id), draft: { ...resize(id).draft, ...values } }],
+    });
+    const set = (path, value) => ({ resources: [addressOf('p3')], edits: [{ op: 'set', path, value }] });
+
+    const [first, second] = await Promise.all([send('a', typed('p1')), send('a', typed('p1'))]);
+    expect(second).toBe(first);
+    expect(await send('a', typed('p2'))).toBe('idempotency-key-reused');
+    expect(await send('a', typed('p1', { size: 7 }))).toBe('idempotency-key-reused');
+
+    const bulk = await send('b', set('/size', 7));
+    expect(await send('b', set('/size', 7))).toBe(bulk);
+    expect(await send('b', set('/size', 8))).toBe('idempotency-key-reused');
+
+    // A hash of a hidden value would outlive the change, and confirm a guess.
+    const hidden = await send('c', set('/script', 'echo first'));
+    expect(await send('c', set('/script', 'echo other'))).toBe(hidden);
+    expect((await editor.get(CHANGES)).body.items).toHaveLength(3);
   });
 });
 

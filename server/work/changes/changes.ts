@@ -31,7 +31,7 @@ import { Runner } from './runner.ts';
 import type { ChangeSources } from './sources.ts';
 import { ChangeStore, noSuchChange } from './store.ts';
 import { undoing } from './undo.ts';
-import { wishesOf, type Wish } from './wishes.ts';
+import { valuesHash, wishesOf, type Wish } from './wishes.ts';
 
 const MOST_READERS_REMEMBERED = 50;
 
@@ -182,7 +182,10 @@ export class Changes {
       const [earlier] = await store.heads({ key: idempotency.key, limit: 1 });
       if (!earlier) return this.#propose(caller, heading, wishes, options, idempotency);
       if (earlier.idempotency?.request !== idempotency.request) throw keyReused();
-      return this.#withPlans(caller, await this.#find(caller, earlier.id));
+      const record = await this.#find(caller, earlier.id);
+      const [before, now] = [earlier.idempotency.values, await valuesHash(this.#sources, wishes)];
+      if (before && now && before !== now) throw keyReused();
+      return this.#withPlans(caller, record);
     });
   }
 
@@ -191,7 +194,7 @@ export class Changes {
     heading: Heading & { digest?: string },
     wishes: Wish[],
     options: ProposeOptions,
-    idempotency?: Head['idempotency'],
+    keyed?: Head['idempotency'],
   ): Answer {
     const { record, contents, plans, digest, refusal } = await compose(
       this.#sources,
@@ -209,6 +212,7 @@ export class Changes {
         'The changes or their impact are no longer those that were reviewed. Nothing was stored.';
       throw new GatewayError('plan-changed', detail);
     }
+    const idempotency = keyed && { ...keyed, values: await valuesHash(this.#sources, wishes) };
     await this.#sources.store.insert({ ...record, head: { ...record.head, idempotency } }, contents);
     await this.#announce('proposed', record);
     return change;

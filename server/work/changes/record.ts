@@ -30,8 +30,8 @@ export interface Head extends Pick<
   sandbox: boolean;
   /** Keeps the digest from confirming a guess at sensitive text. */
   salt: string;
-  /** Hashes of the `Idempotency-Key` that it was posted with, and of what was posted. */
-  idempotency?: { key: string; request: string };
+  /** Hashes of the `Idempotency-Key` that it was posted with, of the resources and actions, and of their values. */
+  idempotency?: { key: string; request: string; values?: string };
   approvals: { by: Caller; at: string; note?: string }[];
   /** The digest that each possible approver was last shown, for an approval that carries none. */
   shown: { subject: string; digest: string }[];

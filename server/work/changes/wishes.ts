@@ -2,10 +2,15 @@ import { addressPath, type Address, type Place } from '#core/address.ts';
 import type { Edit, NewChange, NewItem } from '#core/api/changes.ts';
 import { MOST_ITEMS } from '#core/bulk/limits.ts';
 import { applyBulkEdits } from '#core/bulk/edit.ts';
-import type { JsonObject } from '#core/json.ts';
+import { diff } from '#core/diff.ts';
+import type { Json, JsonObject } from '#core/json.ts';
 import type { Outcome } from '#core/machines/outcome.ts';
+import { redactDocument, visiblePart } from '#core/redaction/documents.ts';
+import { isHidden, nodeAt, nodesAlong } from '#core/schema-node.ts';
+import type { Schema } from '#core/schema/types.ts';
 import { badRequest, tooLarge, type ErrorCode } from '#server/base/gateway-error.ts';
 import { redactHints, redactResource } from '#server/base/redaction/resource.ts';
+import { hashOf } from '../writes/context.ts';
 import type { ChangeRequest } from '../writes/request.ts';
 import type { ChangeSources } from './sources.ts';
 
@@ -19,6 +24,8 @@ export interface Wish {
   address: Address;
   action: string;
   resolve(): Promise<Wanted>;
+  /** What was posted for it, without hidden values: it tells a repeat from another request. */
+  visible?(schema: Schema): Json;
   /** The caller wrote this request against what they saw, so it may clash with later changes. */
   isTyped?: boolean;
   /** The refusals that only skip this item. Any other refuses the whole change. */
@@ -58,6 +65,29 @@ function requestOf({ resource, ...item }: NewItem): ChangeRequest {
     : { ...item, type: 'update', target };
 }
 
+/** An update is its differences, so that a repeat may be based on a newer version. */
+function visibleRequest(schema: Schema, request: ChangeRequest): Json {
+  const visible = (document: JsonObject): JsonObject =>
+    redactDocument(schema, document, 'sensitive').document;
+  if (request.type === 'create') return visible(request.draft);
+  // Without the action's own schema, any value could be a secret.
+  if (request.type === 'action') return Object.keys(request.parameters ?? {}).toSorted();
+  if (request.type === 'delete') return null;
+  return diff(schema, visible(request.base), visible(request.draft)).map(({ path, after }) => [
+    path,
+    after ?? null,
+  ]);
+}
+
+function visibleEdit(schema: Schema, edit: Edit): Json {
+  if (edit.op !== 'set') return edit;
+  const isInHidden = nodesAlong(schema, edit.path).some((node) => isHidden(node, 'sensitive'));
+  return [
+    edit.path,
+    isInHidden ? null : (visiblePart(nodeAt(schema, edit.path), edit.value, 'sensitive') ?? null),
+  ];
+}
+
 function typedWish(item: NewItem): Wish {
   const request = requestOf(item);
   return {
@@ -65,6 +95,7 @@ function typedWish(item: NewItem): Wish {
     action: request.type === 'action' ? request.name : request.type,
     isTyped: true,
     resolve: async () => ({ request }),
+    visible: (schema) => visibleRequest(schema, request),
   };
 }
 
@@ -94,6 +125,20 @@ async function edited(
   return { request: { type: 'update', target, base, draft, options, baseIsRedacted: true }, caveat };
 }
 
+/** A hash of the values that the wishes ask for. A kind whose schema cannot be read leaves it unknown. */
+export async function valuesHash(
+  { connections }: ChangeSources,
+  wishes: Wish[],
+): Promise<string | undefined> {
+  const values: Json[] = [];
+  for (const wish of wishes) {
+    const schema = await connections.schema(wish.address).catch(() => undefined);
+    if (!schema) return undefined;
+    values.push(hashOf(wish.visible?.(schema) ?? null));
+  }
+  return hashOf(values);
+}
+
 /** What a posted change asks for. It reads nothing. */
 export function wishesOf(sources: ChangeSources, { items, resources, edits, options }: NewChange): Wish[] {
   const count = (items ?? resources ?? []).length;
@@ -110,5 +155,6 @@ export function wishesOf(sources: ChangeSources, { items, resources, edits, opti
     action: 'update',
     skipsOn: ['invalid', 'forbidden'],
     resolve: () => edited(sources, address, edits, options),
+    visible: (schema) => edits.map((edit) => visibleEdit(schema, edit)),
   }));
 }
