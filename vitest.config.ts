@@ -1,35 +1,28 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
-const patience = { testTimeout: 60_000, hookTimeout: 120_000 };
 const RELEASED = 'conformance/released/*.test.ts';
 
 export default defineConfig({
   test: {
-    maxWorkers: Math.min(availableParallelism(), 4),
+    // One more than the cores, since tests also wait: for the disk, a server's start or a poll.
+    maxWorkers: Math.min(availableParallelism() + 1, 6),
+    // Files share their modules: importing them afresh for each took longer than the tests.
+    isolate: false,
+    unstubEnvs: true,
+    unstubGlobals: true,
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
     projects: [
-      // Files share their modules: importing them afresh for each took longer than the tests.
-      {
-        test: {
-          name: 'unit',
-          isolate: false,
-          unstubEnvs: true,
-          unstubGlobals: true,
-          include: ['{core,providers,server,src}/**/*.test.ts'],
-          ...patience,
-        },
-      },
+      { extends: true, test: { name: 'unit', include: ['{core,providers,server,src}/**/*.test.ts'] } },
       // These need published material or real services, which .ci/run provides.
       {
-        test: {
-          name: 'conformance',
-          include: ['conformance/**/*.test.ts'],
-          exclude: [RELEASED],
-          ...patience,
-        },
+        extends: true,
+        test: { name: 'conformance', include: ['conformance/**/*.test.ts'], exclude: [RELEASED] },
       },
       // Apart, since they share one build of the release and need none of the vendors' files.
       {
+        extends: true,
         test: {
           name: 'released',
           include: [RELEASED],

@@ -1,15 +1,25 @@
-import { getResponse } from 'msw';
+import { getResponse, HttpHandler, type RequestHandler } from 'msw';
 import { isObject, type JsonObject } from '#core/json.ts';
 import type { Connection, Provider, Sandbox, SandboxStore } from '../provider.ts';
 
 /** A `fetch` that the sandbox's handlers answer. It never reaches the network. */
 export function sandboxFetch(sandbox: Pick<Sandbox<unknown>, 'handlers'>, store: SandboxStore): typeof fetch {
-  const handlers = sandbox.handlers(store);
+  const routes = sandbox.handlers(store).map((handler) => ({ handler, start: fixedStart(handler) }));
   return async (input, init) => {
     const request = new Request(input, init);
+    // msw compiles the path of every handler that it tries, at every call.
+    const handlers = routes
+      .filter(({ start }) => request.url.startsWith(start))
+      .map(({ handler }) => handler);
     const response = await Promise.race([getResponse(handlers, request), rejectOnAbort(request.signal)]);
     return response ?? new Response('404 page not found', { status: 404 });
   };
+}
+
+/** A handler's address up to its first parameter. */
+function fixedStart(handler: RequestHandler): string {
+  const path = handler instanceof HttpHandler ? handler.info.path : undefined;
+  return (typeof path === 'string' && /^https?:\/\/[\w./-]*/.exec(path)?.[0].replace(/\/$/, '')) || '';
 }
 
 function rejectOnAbort(signal: AbortSignal): Promise<never> {
