@@ -13,6 +13,7 @@ export default defineConfig({
     unstubGlobals: true,
     testTimeout: 120_000,
     hookTimeout: 180_000,
+    expect: { poll: { timeout: 20_000 } },
     projects: [
       { extends: true, test: { name: 'unit', include: ['{core,providers,server,src}/**/*.test.ts'] } },
       // These need published material or real services, which .ci/run provides.

@@ -35,7 +35,11 @@ const items = [
   { name: 'three', labels: { arch: 'arm64', cpu: '8', cloud: 'aws' } },
 ];
 
-function foresee(before: JsonObject, after: JsonObject, circumstances: WriteFacts = { nodes: { items } }) {
+function consequencesFor(
+  before: JsonObject,
+  after: JsonObject,
+  circumstances: WriteFacts = { nodes: { items } },
+) {
   const verdicts = diff(schema, before, after).flatMap((difference) => verdictsOn(schema, difference));
   return consequencesOf(verdicts, circumstances);
 }
@@ -100,14 +104,14 @@ describe('the opening sentence', () => {
     ['novel', 1, 2, 'The effect on running nodes is unknown'],
     ['disk', 1, 1, 'Nothing changes'],
   ])('for %s from %j to %j is "%s"', (key, before, after, sentence) => {
-    const consequences = foresee(only(key, before), only(key, after));
+    const consequences = consequencesFor(only(key, before), only(key, after));
     expect(consequences.sentence).toBe(sentence);
     expect(consequences.disruptive).toBe(/replaces|evict|unknown/i.test(sentence));
   });
 
   it('counts each node once, exactly when a certain change covers an uncertain one', () => {
     expect(
-      foresee(
+      consequencesFor(
         {},
         { zones: ['a'], requirements: rule('cpu', 'Lt', '4') },
         { nodes: { items }, pace: 'at most 10% at a time' },
@@ -121,15 +125,15 @@ describe('the opening sentence', () => {
   });
 
   it('never lets a known effect hide an unknown one', () => {
-    expect(foresee({}, { floor: 1, novel: 1 })).toMatchObject({
+    expect(consequencesFor({}, { floor: 1, novel: 1 })).toMatchObject({
       sentence: 'Changes 3 of 3 nodes; the effect of other changes is unknown',
       disruptive: true,
     });
-    expect(foresee({}, { requirements: rule('cpu', 'Lt', '64'), novel: 1 }).disruptive).toBe(true);
+    expect(consequencesFor({}, { requirements: rule('cpu', 'Lt', '64'), novel: 1 }).disruptive).toBe(true);
   });
 
   it('does not take unreadable nodes for none', () => {
-    expect(foresee({}, { tags: {} }, { nodes: { items: [], unavailable: 'Forbidden.' } })).toEqual({
+    expect(consequencesFor({}, { tags: {} }, { nodes: { items: [], unavailable: 'Forbidden.' } })).toEqual({
       sentence: 'Replaces an unknown number of nodes',
       disruptive: true,
       notes: ['Tags are hashed.', 'The nodes cannot be read. Forbidden.'],

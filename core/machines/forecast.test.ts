@@ -34,7 +34,7 @@ function allowing(words, spotPercent) {
   return evaluate(CATALOG, { clouds: ['aws', 'hetzner'], constraints, notApplied: [] });
 }
 
-function foresee(types, before, after) {
+function forecastFor(types, before, after) {
   const nodes = types.map((type, name) => ({ name, type, labels: {} }));
   return forecast(priceNodes(nodes, findOffer, 'north'), allowing(before), allowing(after));
 }
@@ -61,7 +61,7 @@ it.each([
   ['packs into fewer nodes where only larger ones are left', 'm5 large', 'large', '2 large on-demand', 730],
   ['leaves alone nodes that were not allowed before either', 'm5a', 'm6g', undefined, 365],
 ])('%s', (_, before, after, moved, amount) => {
-  const cost = foresee(Array(5).fill('m5'), before, after);
+  const cost = forecastFor(Array(5).fill('m5'), before, after);
   expect(cost.moves.map(({ to }) => `${to.nodes} ${to.type} ${to.capacity}`)).toEqual(moved ? [moved] : []);
   expect(cost.before[0].amount).toBeCloseTo(365);
   expect(cost.after[0].amount).toBeCloseTo(amount);
@@ -86,7 +86,7 @@ it.each([
 });
 
 it('keeps currencies apart when nodes must change cloud', () => {
-  const { before, after } = foresee(['m5'], 'm5 cx', 'cx');
+  const { before, after } = forecastFor(['m5'], 'm5 cx', 'cx');
   expect(difference(before, after)).toEqual([
     { currency: 'USD', amount: -73 },
     { currency: 'EUR', amount: 7.3 },
@@ -94,7 +94,7 @@ it('keeps currencies apart when nodes must change cloud', () => {
 });
 
 it('counts what it cannot price or replace', () => {
-  expect(foresee(['gpu', 'unheard-of'], 'gpu m5', 'm5')).toMatchObject({
+  expect(forecastFor(['gpu', 'unheard-of'], 'gpu m5', 'm5')).toMatchObject({
     after: [{ amount: 730 }],
     unplacedNodes: 1,
     unpricedNodes: 1,

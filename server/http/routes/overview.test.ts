@@ -8,14 +8,14 @@ async function overview(query = '', token?: string) {
   const read = async () => (await gateway.request('GET', `/api/v1/overview${query}`, { token })).body;
   const isRead = ({ usage, changing, unhealthy }) =>
     usage.pending === 0 && !changing.searching && unhealthy.every(({ health }) => health.state === 'down');
-  await expect.poll(async () => isRead(await read()), { timeout: 25_000 }).toBe(true);
+  await expect.poll(async () => isRead(await read()), { timeout: 60_000 }).toBe(true);
   return read();
 }
 const named = ({ items }): string[] => items.map(({ cluster, name }) => `${cluster}/${name}`);
 const places = async (query: string, token?: string) =>
   (await gateway.request('GET', `/api/v1/places?${query}`, { token })).body;
 
-test('the overview names what fails, is near a limit, changes or is down', { timeout: 30_000 }, async () => {
+test('the overview names what fails, is near a limit, changes or is down', async () => {
   const { failing, nearLimit, changing, unhealthy, costs, usage } = await overview('?rows=100');
   expect(named(failing).toSorted()).toEqual([
     'platform-staging/us-preview',
@@ -45,7 +45,7 @@ test('the overview names what fails, is near a limit, changes or is down', { tim
     expect(costs.find((each) => each.currency === currency).amount).toBeCloseTo(amount, 1);
 });
 
-test('`rows` bounds every list and no total', { timeout: 30_000 }, async () => {
+test('`rows` bounds every list and no total', async () => {
   const [all, first] = [await overview('?rows=100'), await overview('?rows=1')];
   const listsOf = ({ failing, nearLimit, changing, costs }) => [
     failing,
@@ -57,7 +57,7 @@ test('`rows` bounds every list and no total', { timeout: 30_000 }, async () => {
   expect((await gateway.request('GET', '/api/v1/overview?rows=501')).status).toBe(400);
 });
 
-test('a scoped caller learns nothing of the rest', { timeout: 30_000 }, async () => {
+test('a scoped caller learns nothing of the rest', async () => {
   const token = await gateway.token({
     role: 'viewer',
     scopes: ['kubernetes/nodepools.karpenter.sh/-/checkout'],

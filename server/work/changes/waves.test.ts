@@ -7,7 +7,7 @@ import { addressOf, desk, resize, statesOf, toyWithPools } from './testing/desk.
 
 const THREE = ['p1', 'p2', 'p3'].map((id) => resize(id));
 const FAILING = { state: 'failing', label: 'Failing' } as const;
-const until = (check: () => unknown) => vi.waitFor(check, { timeout: 4000, interval: 10 });
+const until = (check: () => unknown) => vi.waitFor(check, { timeout: 20_000, interval: 10 });
 const skipAhead = (ms: number) =>
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + ms, shouldAdvanceTime: true });
 

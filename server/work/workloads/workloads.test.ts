@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { addressPath } from '#core/address.ts';
 import { edited, CLASSES, POOLS } from '#providers/kubernetes/testing/adapter.ts';
 import { podCluster, runningPod } from '#providers/kubernetes/testing/pod-cluster.ts';
@@ -14,8 +13,12 @@ const tolerating = { tolerations: [{ key: KEY, value: 'checkout' }] };
 const dedicated = { ...tolerating, nodeSelector: { [KEY]: 'checkout' } };
 const RETAINT = { [`${TAINTS}/0/value`]: 'payments' };
 const NEW_TAINT = [{ key: 'team', value: 'a', effect: 'NoSchedule' }];
-/** A read of pods is shared for a second. */
-const nextRead = () => sleep(1100);
+
+/** A read of pods is shared for ten times as long as it took, which on a busy machine is seconds. */
+function nextRead() {
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 20_000, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+}
 
 function clientOf(gateway) {
   const get = async (path: string, token?: string) =>
@@ -141,7 +144,7 @@ describe('a plan', () => {
     ]);
 
     lists.persistentvolumes = 'forbidden';
-    await nextRead();
+    nextRead();
     expect((await plan(pool('general'), elsewhere)).workloads).toMatchObject({
       stranded: [],
       notChecked: [
@@ -224,10 +227,10 @@ describe('a plan', () => {
     const { plan, put, lists, checkout } = await setUp();
     const { digest } = await plan(pool('checkout'), RETAINT);
     lists.pods.push(runningPod('shop/cart-3', checkout[2], dedicated, { owner: 'cart' }));
-    await nextRead();
+    nextRead();
     expect((await plan(pool('checkout'), RETAINT)).digest).toBe(digest);
     lists.pods.push(runningPod('shop/till-1', checkout[2], dedicated, { owner: 'till' }));
-    await nextRead();
+    nextRead();
     expect((await put(pool('checkout'), RETAINT, { digest })).body.code).toBe('plan-changed');
   });
 
