@@ -3,9 +3,9 @@ import { resolve } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { loadConfig } from '#server/base/config/load.ts';
-import { gatewayForTest, TEST_SECRET } from '#server/testing/gateway.ts';
-import { CHART, configIn, helm } from './helm.ts';
+import { gatewayForTest } from '#server/testing/gateway.ts';
 import { PUBLISHED_CRDS, startKubeServer, type KubeServer } from './kube/server.ts';
+import { CHART, configIn, helm } from './helm.ts';
 
 const pathOf = (file: string) => resolve(import.meta.dirname, '../deploy', file);
 const read = (file: string) => readFileSync(pathOf(file), 'utf8');
@@ -111,7 +111,7 @@ test('the chart installs, upgrades to several replicas that only read, rolls bac
   const tryToCreate = async () => (await kube.request('POST', `${pools}?dryRun=All`, POOL, token)).status;
   await expect.poll(tryToCreate, { timeout: 30_000 }).toBe(201);
   const configMap = await kube.call('GET', paths.config);
-  expect(configIn(configMap, { FLEETFORM_SECRET: TEST_SECRET }).auth.mode).toBe('token');
+  expect(configIn(configMap, { FLEETFORM_SECRET: 's'.repeat(32) }).auth.mode).toBe('token');
   const [{ inCluster, ...connection }] = parse(configMap.data['fleetform.yaml']).connections;
   expect(inCluster).toBe(true);
   const connections = [{ ...connection, kubeconfig: kube.kubeconfig('charted', { token }) }];

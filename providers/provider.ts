@@ -12,9 +12,9 @@ import type { NodeOffer } from '#core/scheduling/offer.ts';
 import type { NodeFacts, Pod, PodReading, WaitingPod } from '#core/scheduling/pods.ts';
 import type { Effect, Impact } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
+import type { CallListener } from './kit/http.ts';
 import type { CodeMapping } from './kit/code/mapping.ts';
 import type { VendorModule } from './kit/code/modules.ts';
-import type { CallListener } from './kit/http.ts';
 import type { Manifests } from './manifests.ts';
 
 /** What a kind says of itself. The gateway adds the rest. */
