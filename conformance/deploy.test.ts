@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { loadConfig } from '#server/base/config/load.ts';
+import { checkedByDoctor } from '#server/testing/doctor.ts';
 import { gatewayForTest } from '#server/testing/gateway.ts';
 import { PUBLISHED_CRDS, startKubeServer, type KubeServer } from './kube/server.ts';
 
@@ -87,4 +88,80 @@ test('the service account can do all that the gateway does, and cannot read Secr
   expect(await request('PUT', `${place}/general`, { body })).toMatchObject({ status: 200 });
   expect((await request('GET', `${place}/general/nodes`)).body).toEqual({ items: [] });
   expect(await request('DELETE', `${place}/general`)).toMatchObject({ status: 204 });
+});
+
+test('doctor passes the shipped role, names what a narrower account lacks, and stores nothing', async () => {
+  async function account(name: string, rules: object[], namespace?: string) {
+    await kube.call('POST', '/api/v1/namespaces/default/serviceaccounts', { metadata: { name } });
+    await kube.grant(`system:serviceaccount:default:${name}`, rules, namespace);
+    const { status } = await kube.call('POST', `/api/v1/namespaces/default/serviceaccounts/${name}/token`, {
+      spec: {},
+    });
+    return { id: name, provider: 'kubernetes', kubeconfig: kube.kubeconfig(name, { token: status.token }) };
+  }
+  const POOLS = '/apis/karpenter.sh/v1/nodepools';
+  const nodeClassRef = { group: 'karpenter.k8s.aws', kind: 'EC2NodeClass', name: 'default' };
+  await kube.call('POST', POOLS, {
+    apiVersion: 'karpenter.sh/v1',
+    kind: 'NodePool',
+    metadata: { name: 'examined' },
+    spec: { template: { spec: { nodeClassRef, requirements: [] } } },
+  });
+  const { rules } = ofKind('ClusterRole');
+  const shipped = await account('shipped', rules);
+  const narrow = await account('narrow', [
+    { apiGroups: ['karpenter.sh'], resources: ['nodepools'], verbs: ['get', 'list'] },
+  ]);
+  const local = await account('local', rules, 'default');
+  const refused = { ...shipped, id: 'refused', kubeconfig: kube.kubeconfig('refused', { token: 'revoked' }) };
+  const untrusted = { id: 'untrusted', provider: 'kubernetes', url: kube.url, credentials: { token: 'any' } };
+  const writesServed = async () =>
+    (await kube.call('GET', '/metrics'))
+      .split('\n')
+      .filter((line) => /^apiserver_request_total.*verb="(POST|PUT|PATCH|APPLY|DELETE)/.test(line))
+      // The server renews its own lease and addresses.
+      .filter(
+        (line) => !/resource="(selfsubjectaccessreviews|leases|endpoint\w+)"|subresource="status"/.test(line),
+      );
+  const before = await writesServed();
+
+  const connections = [
+    shipped,
+    narrow,
+    local,
+    { ...local, id: 'confined', namespaces: ['default'] },
+    refused,
+    untrusted,
+  ];
+  const [all, few, some, confined, unknown, unverified] = await checkedByDoctor({ connections });
+  expect(all.filter((line) => !line.startsWith('ok'))).toEqual([
+    expect.stringMatching(/^not-checked Other schemas/),
+  ]);
+  expect(all).toContain('ok nodepools: 1 read; it fits the schema.');
+  expect(all).toContain('ok Permissions: All 47 that Fleetform uses here are granted.');
+
+  expect(few).toContain('ok Permissions: 2 of the 47 that Fleetform uses here are granted.');
+  for (const line of [
+    /^failed ec2nodeclasses: Cannot be listed. The cluster's RBAC/,
+    /^failed Missing permission: \[list ec2nodeclasses.karpenter.k8s.aws;.*not shown/,
+    /^warning Missing permission: \[create, patch, delete nodepools.karpenter.sh;/,
+    /^warning Missing permission: \[list pods\] A review does not check workloads/,
+    /^warning Missing permission: \[list nodes\] Pools show no nodes/,
+    /^warning Missing permission: \[list poddisruptionbudgets.policy\]/,
+    /^warning Nodes: nodepools will show no nodes and no cost. The cluster's RBAC/,
+  ])
+    expect(few).toContainEqual(expect.stringMatching(line));
+  expect(some).toContainEqual(
+    expect.stringMatching(/^warning Limited permission: \[list ionoscloudclusters/),
+  );
+  expect(some.join()).toContain('[list pods]');
+  expect(confined.join()).not.toMatch(/\[list pods|ionoscloudclusters\.infra/);
+  expect(unknown).toEqual([
+    expect.stringMatching(/^failed Connection: The credentials were refused \(401\)/),
+  ]);
+  expect(unverified).toEqual([expect.stringMatching(/^failed Connection: TLS failed: .* trusted authority/)]);
+
+  expect(before.join()).toContain('resource="nodepools"');
+  expect(await writesServed()).toEqual(before);
+  await kube.call('DELETE', `${POOLS}/examined`);
 });

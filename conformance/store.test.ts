@@ -1,6 +1,10 @@
 import { sql } from 'kysely';
-import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { pino } from 'pino';
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { migrate } from '#server/base/store/migrations.ts';
+import { openPostgres } from '#server/base/store/postgres.ts';
 import { itBehavesLikeAStore, storeForTest } from '#server/base/store/testing/behaviour.ts';
+import { checkedByDoctor } from '#server/testing/doctor.ts';
 import { freePort } from '#server/testing/ports.ts';
 import { startPostgres } from './postgres.ts';
 
@@ -51,4 +55,49 @@ it('says so when the server cannot be reached, without the password', async () =
   await expect(opening).rejects.toThrow(
     /^test: database: PostgreSQL cannot be used(?!.*hunter2).*ECONNREFUSED/,
   );
+});
+
+it('is examined by doctor, which says what the user lacks and changes nothing', async () => {
+  const { database: admin } = await storeForTest(postgres.url);
+  for (const statement of ['create database examined', 'create role guest login'])
+    await sql.raw(statement).execute(admin);
+  const url = postgres.url.replace(/postgres$/, 'examined');
+  const asGuest = url.replace('fleetform@', 'guest@');
+  const database = openPostgres(url, pino({ enabled: false }));
+  onTestFinished(() => database.destroy());
+  const run = async (statement: string) => (await sql.raw(statement).execute(database)).rows;
+  // Any write takes a transaction id, in whichever database.
+  const state = () =>
+    run(`select pg_snapshot_xmax(pg_current_snapshot())::text, (select count(*) from pg_class)`);
+  async function verdictOn(address: string) {
+    const before = await state();
+    const [lines] = await checkedByDoctor({ database: address });
+    expect(await state()).toEqual(before);
+    return lines.join('\n');
+  }
+  await run('alter system set autovacuum = off');
+  await run('select pg_reload_conf()');
+
+  await run('revoke create on schema public from public');
+  expect(await verdictOn(url)).toMatch(
+    /^ok Connection: PostgreSQL \d+.*\nok Permissions.*\nok Tables: None yet/,
+  );
+  expect(await verdictOn(asGuest)).toContain('failed Permissions: The user may not create tables');
+  await migrate(database);
+  expect(await verdictOn(url)).toContain('ok Tables: Up to date');
+  expect(await verdictOn(asGuest)).toMatch(/failed Permissions: The user lacks .* on \d+ tables/);
+  await run('grant select, insert, update, delete on all tables in schema public to guest');
+  expect(await verdictOn(asGuest)).toContain(
+    'ok Permissions: The user may write. An upgrade may need CREATE',
+  );
+  await run('alter role guest set default_transaction_read_only = on');
+  expect(await verdictOn(asGuest)).toContain('failed Permissions: It is read-only');
+  await run(`delete from kysely_migration where name = (select max(name) from kysely_migration)`);
+  expect(await verdictOn(url)).toContain('The next start runs 1 migration.');
+  await run(`insert into kysely_migration values ('999-later', '')`);
+  expect(await verdictOn(url)).toContain('failed Tables: A newer Fleetform');
+
+  expect(await verdictOn(`${url}-absent`)).toContain('failed Connection: The server has no database');
+  expect(await verdictOn(url.replace('fleetform@', 'stranger@'))).toContain('The user does not exist');
+  expect(await verdictOn(`${url}?sslmode=verify-full`)).toContain('failed Connection: TLS failed');
 });

@@ -14,6 +14,7 @@ import type { Effect, Impact } from '#core/schema/annotations.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { CodeMapping } from './kit/code/mapping.ts';
 import type { VendorModule } from './kit/code/modules.ts';
+import type { Diagnosis, Permission } from './kit/diagnosis.ts';
 import type { Manifests } from './manifests.ts';
 
 /** What a kind says of itself. The gateway adds the rest. */
@@ -51,6 +52,8 @@ export interface Provider<Settings = unknown> {
   terraformModules?: VendorModule[];
   /** For the provider whose kinds are not known in advance. */
   manifests?: Manifests;
+  /** Its advice for `fleetform doctor`. */
+  diagnosis?: Diagnosis<Settings>;
   sandbox: Sandbox<Settings>;
 }
 
@@ -64,6 +67,8 @@ export interface ConnectionContext {
   fetch?: typeof fetch;
   /** Where relative paths in the settings start. */
   directory: string;
+  /** Spend no stored credential and rewrite no file, even if the connection then fails. */
+  leavesFilesAlone?: boolean;
 }
 
 export interface Connection {
@@ -79,6 +84,8 @@ export interface Connection {
   hasMoved?(): boolean;
   /** Where the connection is a Kubernetes cluster. */
   pods?: PodSource;
+  /** Where the provider can tell, without a write: each permission that the connection would use. */
+  permissions?(needs: { writes: boolean }): Promise<Permission[]>;
   close?(): void;
 }
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse, parseAllDocuments } from 'yaml';
 import { COMPANY_FILES } from '#server/demo/company-files.ts';
+import { checkedByDoctor } from '#server/testing/doctor.ts';
 import { gitea as client } from '#server/work/git/hosts/gitea.ts';
 import { toggleOption, typeAt } from '../../e2e/support/controls.ts';
 import { button, goToField, review } from '../../e2e/support/editor.ts';
@@ -185,4 +186,71 @@ test("one request carries a bulk edit of Flux's and Argo CD's pools, and its clo
   await gitea.call('PATCH', `${REPOSITORY}/pulls/${number}`, { state: 'closed' });
   expect(await remote.find(`fleetform/${id}`, 'main')).toMatchObject({ number, state: 'closed' });
   await expect.poll(async () => (await api.call('GET', `changes/${id}`)).counts).toEqual({ failed: 2 });
+});
+
+test('doctor tells a token that may push from one that may only read, and changes nothing', async ({
+  gitea,
+  kube,
+}) => {
+  await gitea.createRepository('retired', FILES);
+  await gitea.call('PATCH', 'repos/platform/retired', { archived: true });
+  const state = () =>
+    Promise.all(['git/refs', 'pulls?state=all'].map((path) => gitea.call('GET', `${REPOSITORY}/${path}`)));
+  const before = await state();
+  const host = (id: string, token: string, ...repositories: object[]) => ({
+    id,
+    host: 'gitea',
+    url: gitea.url,
+    token,
+    repositories,
+  });
+  const name = 'platform/clusters';
+  await kube.grant('nobody', [
+    { apiGroups: ['karpenter.sh'], resources: ['nodepools'], verbs: ['get', 'list'] },
+  ]);
+  const kubeconfig = kube.kubeconfig('nobody', { token: kube.tokens.admin, as: 'nobody' });
+
+  const [cluster, writer, reader, bare, stranger] = await checkedByDoctor({
+    connections: [{ id: 'cluster', provider: 'kubernetes', kubeconfig }],
+    git: [
+      host(
+        'writer',
+        gitea.token,
+        { name, path: 'flux' },
+        { name: 'platform/retired' },
+        { name: 'platform/absent' },
+        { name, branch: 'absent' },
+      ),
+      host('reader', gitea.tokenFor('reader', 'read:repository'), { name }),
+      host('bare', gitea.token),
+      host('stranger', 'f'.repeat(40)),
+    ],
+  });
+  const starting = (...lines: string[]) => lines.map((line) => expect.stringContaining(line));
+  expect(writer).toEqual(
+    starting(
+      'ok Connection',
+      'ok repositories[0]: Can be read: 1 file',
+      'ok repositories[0]: The token may push',
+      'ok repositories[1]: Can be read',
+      'warning repositories[1]: The host refuses this token a push',
+      'failed repositories[2]: The host has no such repository',
+      'failed repositories[3]: It has no such branch',
+      'not-checked Pull requests',
+    ),
+  );
+  expect(reader).toEqual(
+    starting('ok Connection', 'Can be read', 'refuses this token a push', 'not-checked'),
+  );
+  expect(bare).toEqual(starting('ok Connection', 'not-checked Repositories'));
+  expect(stranger).toEqual(starting('failed Connection: The credentials were refused (401)'));
+  expect(cluster).toEqual(
+    expect.arrayContaining(
+      starting(
+        "[list applications.argoproj.io] The files of Argo CD's",
+        "[get kustomizations.kustomize.toolkit.fluxcd.io; get gitrepositories.source.toolkit.fluxcd.io] The files of Flux's",
+      ),
+    ),
+  );
+  expect(await state()).toEqual(before);
 });

@@ -98,5 +98,5 @@ ENABLED = false
     await call('POST', `repos/platform/${name}/contents`, { files });
   }
   /** `token` has only the scope that the manual asks for. */
-  return { url, token, call, createRepository, stop };
+  return { url, token, tokenFor, call, createRepository, stop };
 }

@@ -4,6 +4,7 @@ import { createClient } from './client.ts';
 import { code } from './code/index.ts';
 import { modules } from './code/modules.ts';
 import { configurationKind, configurationSummary } from './configuration.ts';
+import { diagnosis } from './diagnosis.ts';
 import { sandbox } from './sandbox/index.ts';
 import { autoscalerSchema } from './schema/autoscaler.ts';
 import { configurationSchema } from './schema/configuration.ts';
@@ -30,5 +31,6 @@ export const castai: Provider<Settings> = {
   ],
   code,
   terraformModules: modules,
+  diagnosis,
   sandbox,
 };

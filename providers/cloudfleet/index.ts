@@ -1,6 +1,7 @@
 import type { Provider } from '../provider.ts';
 import { createClient } from './client.ts';
 import { code } from './code/index.ts';
+import { diagnosis } from './diagnosis.ts';
 import { fleetKind, fleetSummary } from './fleet.ts';
 import { sandbox } from './sandbox/index.ts';
 import { fleetSchema } from './schema/fleet.ts';
@@ -19,5 +20,6 @@ export const cloudfleet: Provider<Settings> = {
   },
   offlineKinds: [{ ...fleetSummary, schema: fleetSchema, namePath: '/id' }],
   code,
+  diagnosis,
   sandbox,
 };

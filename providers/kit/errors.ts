@@ -1,3 +1,4 @@
+import { channel } from 'node:diagnostics_channel';
 import type { Issue } from '#core/issue.ts';
 
 export type Failure =
@@ -25,6 +26,9 @@ export interface FailureDetails {
   cause?: unknown;
 }
 
+/** Carries each `ProviderError` as it is made, since an adapter passes on only the message of some. */
+export const providerErrors = channel('fleetform.provider-error');
+
 /** The one error that adapters throw. Its message is for people, and names the cause. */
 export class ProviderError extends Error {
   override readonly name = 'ProviderError';
@@ -32,6 +36,8 @@ export class ProviderError extends Error {
   readonly issues: Issue[];
   readonly retryAfterSeconds: number | undefined;
   readonly outcomeUnknown: boolean;
+  /** Of the reply behind it, where there was one. */
+  httpStatus?: number;
 
   constructor(failure: Failure, message: string, details: FailureDetails = {}) {
     super(message, { cause: details.cause });
@@ -39,6 +45,20 @@ export class ProviderError extends Error {
     this.issues = details.issues ?? [];
     this.retryAfterSeconds = details.retryAfterSeconds;
     this.outcomeUnknown = details.outcomeUnknown ?? false;
+    providerErrors.publish(this);
+  }
+}
+
+/** A call that got no reply. */
+export class NetworkFailure extends ProviderError {
+  readonly url: string;
+  /** With which a proxy refused to open a tunnel. */
+  readonly proxyStatus: string | undefined;
+
+  constructor(url: string, proxyStatus: string | undefined, message: string, details: FailureDetails) {
+    super('unreachable', message, details);
+    this.url = url;
+    this.proxyStatus = proxyStatus;
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Json } from '#core/json.ts';
-import { ProviderError } from './errors.ts';
+import { NetworkFailure, ProviderError } from './errors.ts';
 import { readCapped } from './read-capped.ts';
 
 export interface Reply {
@@ -52,7 +52,7 @@ export async function exchange(outgoing: Outgoing): Promise<Reply> {
     const outcomeUnknown = !safe && !refusal && !NEVER_SENT.test(code);
     const reason = refusal ? `the proxy answered ${refusal}` : message.replace(/\.$/, '');
     const failed = `The call to ${service} at ${new URL(url).host} failed: ${reason}.`;
-    throw new ProviderError('unreachable', failed, { outcomeUnknown, cause });
+    throw new NetworkFailure(url, refusal, failed, { outcomeUnknown, cause });
   }
 }
 

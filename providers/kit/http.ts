@@ -97,7 +97,9 @@ export function createHttp(options: HttpOptions): Http {
       const wait = secondsToWait(reply, options.waitHeader);
       if (wait !== undefined) blockedUntil.set(route, Date.now() + wait * 1000);
       const isPassing = wait === undefined ? reply.status >= 500 : wait * 1000 <= LONGEST_WAIT_MS;
-      return retryOr(errorOf(options, request, reply, { safe, wait }), isPassing);
+      const error = errorOf(options, request, reply, { safe, wait });
+      error.httpStatus = reply.status;
+      return retryOr(error, isPassing);
     }
     return attempt(safe ? READ_RETRY_DELAYS_MS : []);
   };

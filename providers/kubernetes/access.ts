@@ -13,20 +13,29 @@ const REMEMBER_MS = 60_000;
 
 export type Access = (writes: Write[], target: Target) => Promise<Denials>;
 
+/** Whether the connection's account may do something. Undefined when the cluster does not say. */
+export async function reviewAccess(
+  api: Api,
+  resourceAttributes: Target & { verb: string; group: string; resource: string },
+): Promise<boolean | undefined> {
+  const body = {
+    apiVersion: 'authorization.k8s.io/v1',
+    kind: 'SelfSubjectAccessReview',
+    spec: { resourceAttributes },
+  };
+  const reply = await api
+    .http({ method: 'POST', url: api.url(REVIEWS), body }, { safe: true })
+    .catch(() => null);
+  const allowed = getAt(reply?.json, '/status/allowed');
+  return typeof allowed === 'boolean' ? allowed : undefined;
+}
+
 /** Asks the cluster which writes the connection's account may make. */
 export function createAccess(api: Api, type: ResourceType): Access {
   const allows = cached(REMEMBER_MS, async (question) => {
-    const resourceAttributes = { group: type.group, resource: type.plural, ...JSON.parse(question) };
-    const body = {
-      apiVersion: 'authorization.k8s.io/v1',
-      kind: 'SelfSubjectAccessReview',
-      spec: { resourceAttributes },
-    };
+    const attributes = { group: type.group, resource: type.plural, ...JSON.parse(question) };
     // Without an answer the write is offered, and the server decides.
-    const reply = await api
-      .http({ method: 'POST', url: api.url(REVIEWS), body }, { safe: true })
-      .catch(() => null);
-    return getAt(reply?.json, '/status/allowed') !== false;
+    return (await reviewAccess(api, attributes)) ?? true;
   });
 
   async function may(verb: string, { namespace, name }: Target): Promise<boolean> {

@@ -11,6 +11,7 @@ import { createIdentifiers } from './identifiers.ts';
 import { createKind } from './kind.ts';
 import { createOrigins } from './origin/index.ts';
 import { overlayFor, overlays } from './overlays/index.ts';
+import { permissionsOf } from './permissions.ts';
 import { createPodSource } from './pods/source.ts';
 import type { Settings } from './settings.ts';
 
@@ -41,6 +42,7 @@ export function connect(settings: Settings, context: ConnectionContext): Connect
     credentials: () => transport.credentials(),
     identifiers: createIdentifiers(api),
     pods: createPodSource(cluster),
+    permissions: (needs) => permissionsOf(cluster, settings, needs),
     originOf: createOrigins(api),
     hasMoved: () => transport.hasMoved?.() ?? false,
     close() {

@@ -2,6 +2,7 @@ import type { Provider } from '../provider.ts';
 import { manifests } from './code/index.ts';
 import { connect } from './connection.ts';
 import { splitContexts } from './contexts.ts';
+import { diagnosis } from './diagnosis.ts';
 import { sandbox } from './sandbox/index.ts';
 import { settingsSchema, type Settings } from './settings.ts';
 
@@ -17,5 +18,6 @@ export const kubernetes: Provider<Settings> = {
   // A custom resource's schema comes from its cluster, or from a CRD file.
   offlineKinds: [],
   manifests,
+  diagnosis,
   sandbox,
 };

@@ -5,6 +5,7 @@ import { beanstalkKind, beanstalkSummary } from './beanstalk/kind.ts';
 import { createClient } from './client.ts';
 import { code } from './code/index.ts';
 import { modules } from './code/modules.ts';
+import { diagnosis } from './diagnosis.ts';
 import { awsGroupKind } from './elastigroup/aws-kind.ts';
 import { azureGroup, ELASTIGROUPS, gcpGroup } from './elastigroup/clouds.ts';
 import { elastigroupKind } from './elastigroup/kind.ts';
@@ -61,5 +62,6 @@ export const spot: Provider<z.infer<typeof settings>> = {
   parentKinds: Object.fromEntries(FLAVOURS.map(({ summary, cluster }) => [summary.id, cluster.summary.id])),
   code,
   terraformModules: modules,
+  diagnosis,
   sandbox,
 };

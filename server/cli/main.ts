@@ -11,6 +11,11 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError('Give a number from 0 to 65535.');
 }
 
+function parseSeconds(text: string): number {
+  if (Number(text) > 0 && Number(text) <= 3600) return Number(text);
+  throw new InvalidArgumentError('Give a number of seconds, up to 3600.');
+}
+
 /** Loads a command's code only when it runs, so that no command pays for another. */
 function lazily<Arguments extends unknown[]>(
   load: () => Promise<{ run: (...parameters: Arguments) => void | Promise<void> }>,
@@ -47,6 +52,18 @@ program
     new Option('--log-level <level>', 'least level to log').choices(['debug', 'info', 'warn', 'error']),
   )
   .action(lazily(() => import('./serve.ts')));
+
+program
+  .command('doctor')
+  .description('try each connection, Git host and the database; nothing is written')
+  .addOption(new Option('--config <file>', 'configuration file').conflicts('fromEnv'))
+  .option('--from-env', "connect with the vendors' own variables and KUBECONFIG")
+  .option('--data <folder>', 'folder for all stored state (default: .fleetform)')
+  .addOption(new Option('--format <format>', 'how to print it').choices(['text', 'json']).default('text'))
+  .option('--details', "add names and the providers' own messages, which are not fit to share")
+  .option('--strict', 'exit with 1 for a warning too')
+  .option('--timeout <seconds>', 'when to stop waiting for answers', parseSeconds, 50)
+  .action(lazily(() => import('./doctor.ts')));
 
 program
   .command('validate')

@@ -17,6 +17,8 @@ export interface Context {
   cluster: JsonObject;
   user: JsonObject;
   userEntry?: KubeconfigUser;
+  /** Its OIDC token is not renewed, since that spends the refresh token and rewrites the file. */
+  keepsTokens?: boolean;
 }
 
 /** The file that defines a user, and its name there. */

@@ -32,10 +32,11 @@ export function expiryOf(tokens: OidcTokens): number {
 }
 
 /** The tokens of a user with the `oidc` auth provider, refreshed if they have expired. */
-export function oidcTokens({ user, userEntry }: Context): Promise<OidcTokens> {
+export function oidcTokens({ user, userEntry, keepsTokens }: Context): Promise<OidcTokens> {
   const settings = oidcSettingsOf(user);
   const inFile = { 'id-token': settings['id-token'], 'refresh-token': settings['refresh-token'] };
   if (expiryOf(inFile) > Date.now()) return Promise.resolve(inFile);
+  if (keepsTokens) return Promise.reject(new Error('its OIDC token is due to be renewed'));
 
   const key = JSON.stringify([userEntry, settings['idp-issuer-url'], settings['client-id']]);
   const from = inFile['refresh-token'];

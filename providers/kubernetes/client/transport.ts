@@ -25,7 +25,10 @@ export function openTransport(settings: Settings, context: ConnectionContext): T
   const { url, credentials, kubeconfig } = settings;
   if (url && credentials) return tokenTransport(url, credentials.token, context.fetch ?? outgoingFetch);
   if (kubeconfig)
-    return contextTransport((name = settings.context) => readContext(kubeconfig, context.directory, name));
+    return contextTransport((name = settings.context) => ({
+      ...readContext(kubeconfig, context.directory, name),
+      keepsTokens: context.leavesFilesAlone,
+    }));
   if (settings.inCluster) return contextTransport(() => inClusterContext(process.env));
   throw new Error('A Kubernetes connection needs kubeconfig, inCluster: true, or url and credentials.');
 }

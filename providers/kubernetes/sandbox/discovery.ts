@@ -27,10 +27,12 @@ export function discoveryHandlers(): RequestHandler[] {
       const namespace = textAt(asked, '/spec/resourceAttributes/namespace');
       const resource = textAt(asked, '/spec/resourceAttributes/resource');
       // One namespace is closed, so a namespaced kind is not open across the cluster.
-      const allowed = namespace
+      const mayWrite = namespace
         ? namespace !== READ_ONLY_NAMESPACE
         : definitions.some(({ type }) => type.plural === resource && !type.namespaced);
-      return Response.json({ kind: 'SelfSubjectAccessReview', status: { allowed } }, { status: 201 });
+      const isRead = ['get', 'list', 'watch'].includes(textAt(asked, '/spec/resourceAttributes/verb') ?? '');
+      const status = { allowed: isRead || mayWrite };
+      return Response.json({ kind: 'SelfSubjectAccessReview', status }, { status: 201 });
     }),
   ];
 }

@@ -103,6 +103,8 @@ const MIGRATIONS: Record<string, Migration> = {
   },
 };
 
+export const MIGRATION_NAMES = Object.keys(MIGRATIONS);
+
 /** Replicas may start together: on PostgreSQL, Kysely lets one migrate while the others wait. */
 export async function migrate(db: Database): Promise<void> {
   const provider = { getMigrations: async () => MIGRATIONS };

@@ -8,13 +8,19 @@ import {
   tooManyFiles,
   unlessMissing,
   withLine,
+  type Calls,
   type Host,
   type HostOptions,
 } from './host.ts';
 
-export function gitea({ url, token, ...options }: HostOptions): Host {
+export function giteaCalls({ url, token, ...options }: HostOptions): Calls {
   const headers = { Authorization: `token ${token}` };
-  const calls = createCalls({ ...options, service: 'Gitea', url: urlOf(url, ['api', 'v1']), headers });
+  return createCalls({ ...options, service: 'Gitea', url: urlOf(url, ['api', 'v1']), headers });
+}
+
+export function gitea(options: HostOptions): Host {
+  const { url } = options;
+  const calls = giteaCalls(options);
   const { get, send } = calls;
   return (repository) => {
     const name = repository.split('/');

@@ -7,6 +7,7 @@ import {
   tooManyFiles,
   unlessMissing,
   withLine,
+  type Calls,
   type Host,
   type HostOptions,
 } from './host.ts';
@@ -28,10 +29,14 @@ function waitOf({ status, headers, text }: Reply): number | undefined {
   return /rate limit/i.test(text) ? 60 : undefined;
 }
 
-export function github({ url, token, ...options }: HostOptions): Host {
-  const { site, api } = githubAddresses(url);
+export function githubCalls({ url, token, ...options }: HostOptions): Calls {
   const headers = { Authorization: `Bearer ${token}`, 'X-GitHub-Api-Version': '2022-11-28' };
-  const calls = createCalls({ ...options, service: 'GitHub', url: api, headers, waitOf });
+  return createCalls({ ...options, service: 'GitHub', url: githubAddresses(url).api, headers, waitOf });
+}
+
+export function github(options: HostOptions): Host {
+  const { site } = githubAddresses(options.url);
+  const calls = githubCalls(options);
   const { get, send } = calls;
   return (repository) => {
     const name = repository.split('/');

@@ -8,6 +8,7 @@ import {
   tooManyFiles,
   unlessMissing,
   withLine,
+  type Calls,
   type Host,
   type HostOptions,
   type RequestState,
@@ -25,14 +26,14 @@ const MergeRequest = z
 
 const Entries = z.array(z.object({ path: z.string(), mode: z.string(), id: z.string() }));
 
-export function gitlab({ url, token, ...options }: HostOptions): Host {
+export function gitlabCalls({ url, token, ...options }: HostOptions): Calls {
   const headers = { 'PRIVATE-TOKEN': token };
-  const { get, send } = createCalls({
-    ...options,
-    service: 'GitLab',
-    url: urlOf(url, ['api', 'v4']),
-    headers,
-  });
+  return createCalls({ ...options, service: 'GitLab', url: urlOf(url, ['api', 'v4']), headers });
+}
+
+export function gitlab(options: HostOptions): Host {
+  const { url } = options;
+  const { get, send } = gitlabCalls(options);
   return (repository) => {
     const project = ['projects', repository];
     const [root, requests] = [
