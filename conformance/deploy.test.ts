@@ -119,9 +119,9 @@ test('doctor passes the shipped role, names what a narrower account lacks, and s
     (await kube.call('GET', '/metrics'))
       .split('\n')
       .filter((line) => /^apiserver_request_total.*verb="(POST|PUT|PATCH|APPLY|DELETE)/.test(line))
-      // The server renews its own lease and addresses.
-      .filter(
-        (line) => !/resource="(selfsubjectaccessreviews|leases|endpoint\w+)"|subresource="status"/.test(line),
+      // The server writes leases and the like by itself.
+      .filter((line) =>
+        rules.flatMap(({ resources }) => resources).some((name) => line.includes(`,resource="${name}"`)),
       );
   const before = await writesServed();
 

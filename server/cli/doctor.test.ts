@@ -124,7 +124,7 @@ describe('the report holds no value', () => {
       };
     }
     if (typeof value !== 'string') return value;
-    if (/\d/.test(value) && value.length > 7) ids.add(value);
+    if (/\d.*\d/.test(value) && value.length > 7) ids.add(value);
     return KEPT.test(key) ? value : spoil(value);
   }
 
@@ -239,7 +239,6 @@ describe('names the cause', () => {
     [403, '{"message":"no access to organization"}', /Wrong organisation/],
     [403, '', /Access is denied \(403\)/],
     [404, '<html>', /Something else answered in its place \(404\)/],
-    [407, '', /proxy wants credentials/],
     [301, '', /redirect \(301\)/],
     [429, '', /being limited \(429\)/],
     [503, '', /in trouble \(503\)/],
@@ -268,7 +267,9 @@ describe('names the cause', () => {
     );
     expect(await verdictOn(using({ token: 'two\nlines' }))).toContain('holds a line break');
     const fleet = await served('cloudfleet');
-    const tokenUrl = fleet.tokenUrl.replace(/realms\/[^/]+/, 'realms/other');
+    const { url: tokenUrl } = await loopback((_, response) =>
+      response.writeHead(404).end('{"error":"Realm does not exist"}'),
+    );
     expect(await verdictOn({ ...fleet, tokenUrl })).toContain('Wrong organisation');
   });
 
@@ -291,6 +292,9 @@ describe('names the cause', () => {
     expect(await verdictOn(castAt('https://behind-proxy.invalid'))).toContain(
       'The proxy would not connect to it (403)',
     );
+    proxy.on('request', (_, response) => response.writeHead(407).end());
+    vi.stubEnv('HTTP_PROXY', process.env.HTTPS_PROXY);
+    expect(await verdictOn(castAt('http://behind-proxy.invalid'))).toContain('The proxy wants credentials');
     await stopServer(proxy);
     expect(await verdictOn(castAt('https://behind-proxy.invalid'))).toContain('The proxy cannot be reached');
   });

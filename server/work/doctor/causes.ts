@@ -10,6 +10,7 @@ import type { Check } from './report.ts';
 
 export type Advice = Partial<Pick<Diagnosis<unknown>, 'whenRefused' | 'explain'>>;
 
+const PROXY_SIGN_IN = 'The proxy wants credentials (407). Put them in its address.';
 const UNTRUSTED =
   'TLS failed: the certificate is not from a trusted authority. For a private one, or a proxy that inspects TLS, set NODE_EXTRA_CA_CERTS; a kubeconfig names its own.';
 
@@ -63,7 +64,7 @@ function failedAtProxy(error: NetworkFailure): boolean {
 }
 
 function noReply(error: NetworkFailure): string {
-  if (error.proxyStatus === '407') return 'The proxy wants credentials (407). Put them in its address.';
+  if (error.proxyStatus === '407' || error.message.endsWith('(407).')) return PROXY_SIGN_IN;
   if (error.proxyStatus !== undefined)
     return `The proxy would not connect to it (${error.proxyStatus}). Allow the host there, or list it in NO_PROXY.`;
   const cause = networkCauseOf(error) ?? 'The call failed before an answer came.';
@@ -76,7 +77,7 @@ function refusalOf(error: ProviderError, { whenRefused = '' }: Advice): string {
   if (error instanceof NetworkFailure) return noReply(error);
   if (error instanceof MisshapenReply)
     return `${error.what} is not in the form that Fleetform expects. If the address is right, please report this.`;
-  if (httpStatus === 407) return 'The proxy wants credentials (407). Put them in its address.';
+  if (httpStatus === 407) return PROXY_SIGN_IN;
   if (httpStatus >= 300 && httpStatus < 400)
     return `The answer is a redirect${status}, which credentials never follow. Check the address, and https against http.`;
   if (httpStatus >= 500)

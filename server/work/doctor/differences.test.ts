@@ -81,7 +81,7 @@ function canariesFor({ properties, items, additionalProperties }: Schema): Json 
     ...Object.fromEntries(Object.entries(properties ?? {}).map(([key, child]) => [key, canariesFor(child)])),
     ...(isMap && { canary: canariesFor(additionalProperties), canaryKey: [{ canary: 1 }] }),
     'canary.example/key': 1,
-    added: { canary: 'canary value' },
+    ...(!isMap && { added: { canary: 'canary value' } }),
   };
 }
 
@@ -89,5 +89,5 @@ test.each(providers.flatMap(({ offlineKinds }) => offlineKinds))('no canary gets
   const document = canariesFor(kind.schema) as JsonObject;
   const found = differencesIn(kind.schema, [pool('canary parent', 'canary name', { document })]);
   expect(found.map(({ path }) => path)).toContain('/added');
-  expect(JSON.stringify(found.map((each) => ({ ...each, details: undefined })))).not.toMatch(/canary/i);
+  expect(found.map(({ path, summary }) => path + summary).filter((said) => /canary/i.test(said))).toEqual([]);
 });

@@ -84,7 +84,6 @@ export async function diagnose(config: Config, options: DoctorOptions): Promise<
       if (database) return [...(await checkPostgres(database, deadline)), folder];
       return folder.status === 'ok' ? [folder, checkSqlite(dataDirectory)] : [folder];
     }),
-    ...untried(config),
   ]);
 
   providerErrors.unsubscribe(remember);
@@ -92,7 +91,7 @@ export async function diagnose(config: Config, options: DoctorOptions): Promise<
   const secrets = [...secretsOf(config), ...opened.flatMap(({ adapter }) => adapter.credentials())];
   for (const { adapter } of opened) adapter.close?.();
   // A provider's text must not steer the terminal.
-  return mapDetails(sections, (text) =>
+  return mapDetails([...sections, ...untried(config)], (text) =>
     details ? redactText(text, secrets).replaceAll(/\p{Cc}+/gu, ' ') : undefined,
   );
 }
