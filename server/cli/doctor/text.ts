@@ -34,7 +34,8 @@ function linesOf(check: Check, subjectWidth: number, columns: number, paint: Pai
     ...permissions.map((line) => paint('cyan', line)),
     ...wrap(summary, width).map((line) => (status === 'not-checked' ? paint('dim', line) : line)),
     ...differences.flatMap((each) => {
-      const count = sampled === undefined ? counted(each.count, 'time') : `in ${each.count} of ${sampled}`;
+      const count =
+        sampled === undefined ? `in ${counted(each.count, 'place')}` : `in ${each.count} of ${sampled}`;
       return [`${paint('cyan', each.path || '/')}  ${each.summary}, ${count}`, ...aside(each.details)];
     }),
     ...aside(details),

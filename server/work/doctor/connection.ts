@@ -103,8 +103,7 @@ async function tryOnEach(
       same.map(({ name }) => name),
       'and',
     );
-    const tried = same.length === 1 ? 'one resource' : `${same.length} resources, each of another kind`;
-    if (!failure) return ok(subject, `Read for ${tried}.`);
+    if (!failure) return ok(subject, `Can be read; tried on ${counted(same.length, 'kind')}.`);
     return { ...failure, status: 'warning', summary: `${names} ${without}. ${failure.summary}` };
   });
 }

@@ -28,6 +28,9 @@ function connect(config: Config, configured: ConnectionConfig): Connection {
   );
 }
 
+const titleOf = ({ provider, sandbox }: ConnectionConfig): string =>
+  sandbox ? `${provider.title} (sandbox)` : provider.title;
+
 /** An id is the user's own word, so a connection goes by its position. */
 function placeOf({ connections }: Config, configured: ConnectionConfig): Pick<Section, 'place' | 'part'> {
   if (configured.entry === undefined) return { place: 'environment' };
@@ -69,9 +72,8 @@ export async function diagnose(config: Config, options: DoctorOptions): Promise<
 
   const sections = await Promise.all([
     ...opened.map(({ configured, adapter }) =>
-      sectionOf(
-        { ...placeOf(config, configured), title: configured.provider.title, details: configured.id },
-        () => checkConnection({ configured, adapter, deadline, errorSaying }),
+      sectionOf({ ...placeOf(config, configured), title: titleOf(configured), details: configured.id }, () =>
+        checkConnection({ configured, adapter, deadline, errorSaying }),
       ),
     ),
     ...config.git.map((host, index) =>
