@@ -4,6 +4,7 @@ import './theme/styles.ts';
 import { setNonce } from 'get-nonce';
 import { createRoot } from 'react-dom/client';
 import { createApp } from './app/App.tsx';
+import { focusOnClick } from './components/ui/focusOnClick.ts';
 import { startIframe } from './embed/iframe.ts';
 
 const meta = (name: string): string =>
@@ -17,5 +18,6 @@ if (location.pathname === `${base.pathname}embed`) {
 } else {
   // The scroll lock of dialogs ignores Mantine's nonce and reads this one.
   setNonce(meta('csp-nonce'));
+  focusOnClick(document);
   createRoot(byId('root')).render(createApp(base, meta('csp-nonce'), byId('overlays')));
 }

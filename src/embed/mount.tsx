@@ -3,6 +3,7 @@ import './panel.css';
 import { createRoot } from 'react-dom/client';
 import { addressPath } from '#core/address.ts';
 import type { HostEvents } from '#src/app/host.ts';
+import { focusOnClick } from '#src/components/ui/focusOnClick.ts';
 import type { GetToken, PanelAttributes, PanelEventDetail } from './contract.ts';
 import { Panel } from './Panel.tsx';
 
@@ -18,6 +19,7 @@ function appendDiv(parent: ParentNode, className = ''): HTMLElement {
 export function mountPanel(shadow: ShadowRoot): MountedPanel {
   shadow.replaceChildren();
   const root = appendDiv(appendDiv(shadow, 'ff-reset'), 'ff-panel');
+  focusOnClick(root);
   const react = createRoot(appendDiv(root));
   const place = { host: shadow.host, root, portal: appendDiv(root) };
 

@@ -12,6 +12,9 @@ import classes from './Review.module.css';
 export const mustPropose = ({ policies, applyDenied }: Plan): boolean =>
   applyDenied !== undefined || needsApproval(policies);
 
+/** Safari ends a composition before the Enter that confirms it, which only its key code gives away. */
+const isComposing = (event: KeyboardEvent): boolean => event.isComposing || event.keyCode === 229;
+
 interface Props {
   write: PlannedWrite;
   consent: Consent;
@@ -70,7 +73,7 @@ export function WriteButtons(props: Props): ReactNode {
           onFocus={({ target }) => target.select()}
           onChange={({ target }) => setTitle(target.value)}
           onKeyDown={({ key, repeat, nativeEvent }) =>
-            key === 'Enter' && !repeat && !nativeEvent.isComposing && send()
+            key === 'Enter' && !repeat && !isComposing(nativeEvent) && send()
           }
         />
         <Button variant="default" disabled={sending} onClick={() => setNaming(false)}>
