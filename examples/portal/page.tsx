@@ -1,4 +1,5 @@
 import { FleetformPanel, type PanelEventDetail } from 'fleetform/react';
+import { version } from 'react';
 import { createRoot } from 'react-dom/client';
 
 const gateway = document.body.dataset.gateway ?? '';
@@ -26,6 +27,7 @@ for (const name of ['saved', 'deleted', 'navigate', 'dirty', 'error']) {
 }
 
 // 2. The React component.
+byId('react-title').append(`, under React ${version}`);
 createRoot(byId('react')).render(
   <FleetformPanel
     gateway={gateway}

@@ -29,10 +29,11 @@ function signToken(secret: string): Promise<string> {
     .sign(new TextEncoder().encode(secret));
 }
 
-async function bundleScript(): Promise<string> {
+async function bundleScript(alias: Record<string, string>): Promise<string> {
   const built = await build({
     configFile: false,
     logLevel: 'error',
+    resolve: { alias },
     build: {
       write: false,
       modulePreload: false,
@@ -43,16 +44,19 @@ async function bundleScript(): Promise<string> {
   return built.output[0].code;
 }
 
-/** The portal's back end. It is on `localhost` and the gateway on `127.0.0.1`: to a browser, two sites. */
-export async function startPortal(port: number): Promise<Portal> {
+/**
+ * The portal's back end. It is on `localhost` and the gateway on `127.0.0.1`: to a browser, two sites.
+ * `alias` swaps packages in its script, such as React for an older one.
+ */
+export async function startPortal(port: number, alias: Record<string, string> = {}): Promise<Portal> {
   const secret = randomBytes(32).toString('hex');
-  const script = await bundleScript();
+  const script = await bundleScript(alias);
   const read = (name: string): Promise<string> => readFile(join(import.meta.dirname, name), 'utf8');
   let gateway = '';
 
   const app = new Hono()
     .get('/', async (http) => {
-      const policy = `default-src 'none'; style-src 'self'; script-src 'self' ${gateway}; connect-src 'self' ${gateway}; frame-src ${gateway}`;
+      const policy = `default-src 'none'; img-src 'self'; style-src 'self'; script-src 'self' ${gateway}; connect-src 'self' ${gateway}; frame-src ${gateway}`;
       return http.html((await read('index.html')).replaceAll('{{gateway}}', gateway), 200, {
         'Content-Security-Policy': policy,
       });
