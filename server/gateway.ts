@@ -1,5 +1,4 @@
 import { mkdirSync } from 'node:fs';
-import type { Logger } from 'pino';
 import { Oidc } from './base/sign-in/oidc.ts';
 import { SignIns } from './base/sign-in/sign-ins.ts';
 import { Catalog } from './state/catalog/catalog.ts';
@@ -22,7 +21,7 @@ import { History } from './state/history/history.ts';
 import { startUpkeep } from './state/history/upkeep.ts';
 import { createApp, type App } from './http/app.ts';
 import { APP_DIRECTORY } from './http/pages.ts';
-import { createLog, type LogOptions } from './base/log.ts';
+import { createLog, type LogOptions, type Logger } from './base/log.ts';
 import type { Route } from './http/route.ts';
 import type { HistorySources } from './state/history/sources.ts';
 import { changeRoutes } from './http/routes/changes.ts';

@@ -1,5 +1,32 @@
-import { destination as streamTo, pino, type DestinationStream, type Logger } from 'pino';
+import { destination as streamTo, pino, type DestinationStream } from 'pino';
+import type { Redacted, Releasable } from './redaction/redacted.ts';
 import { redactStrings } from './redaction/values.ts';
+
+/** Redacted values only. The log itself reduces `err` to its text, without the gateway's credentials. */
+type Fields<Given> =
+  Given extends Redacted<unknown>
+    ? Given
+    : { [Name in keyof Given]: Name extends 'err' ? unknown : Releasable };
+
+/** A message is fixed or redacted text. */
+type Fixed<Message extends string> =
+  Record<never, true> extends Record<Message, true> ? Redacted<string> : Message;
+
+interface Write {
+  <Message extends string>(message: Fixed<Message>): void;
+  <Given extends object, Message extends string>(
+    fields: Given & Fields<Given>,
+    message: Fixed<Message>,
+  ): void;
+}
+
+export interface Logger {
+  debug: Write;
+  info: Write;
+  warn: Write;
+  error: Write;
+  child(fields: Record<string, Releasable>): Logger;
+}
 
 export interface LogOptions {
   level?: string;

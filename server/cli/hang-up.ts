@@ -1,12 +1,13 @@
 import { loadConfig } from '#server/base/config/load.ts';
 import { ConfigError } from '#server/base/errors.ts';
+import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
 import type { Gateway } from '../gateway.ts';
 
 async function reloadFrom(file: string, { reload, log }: Gateway): Promise<void> {
   try {
     await reload(loadConfig(file));
   } catch (error) {
-    const cause = error instanceof ConfigError ? { problem: error.message } : { err: error };
+    const cause = error instanceof ConfigError ? holdsNoSecret({ problem: error.message }) : { err: error };
     log.error(cause, 'The configuration was not reloaded. The old one stays in force');
   }
 }

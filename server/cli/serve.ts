@@ -4,6 +4,7 @@ import { setFlagsFromString } from 'node:v8';
 import { environmentConfig, loadConfig } from '#server/base/config/load.ts';
 import { DEFAULT_DATA_DIRECTORY, type Config } from '#server/base/config/schema.ts';
 import { messageOf } from '#server/base/errors.ts';
+import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
 import { sandboxConfig, type SandboxFlags } from '../demo/config.ts';
 import { createGateway } from '../gateway.ts';
 import { listen } from '../http/listen.ts';
@@ -59,7 +60,8 @@ export async function run(options: ServeOptions): Promise<void> {
     });
     const url = listener.origin + prefixOf(config);
     if (isTTY) process.stdout.write(`Fleetform is serving ${config.source} at ${url}\n`);
-    log.info({ url, mode: config.auth.mode, connections: config.connections.map(({ id }) => id) }, 'Serving');
+    const connections = config.connections.map(({ id }) => id);
+    log.info(holdsNoSecret({ url, mode: config.auth.mode, connections }), 'Serving');
     if (isLocal && config.publicUrl && !isLoopback(config.publicUrl.hostname)) {
       log.warn('In local mode, everyone who can reach publicUrl is an editor');
     }

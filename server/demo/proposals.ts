@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Logger } from 'pino';
 import type { NewChange } from '#core/api/changes.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { SANDBOX_SUBJECTS } from '#server/base/access/personas.ts';
 import { EVERYTHING } from '#server/base/access/scopes.ts';
 import type { Config } from '#server/base/config/schema.ts';
+import type { Logger } from '#server/base/log.ts';
 import type { Changes } from '#server/work/changes/changes.ts';
 
 const PROPOSER: Caller = {

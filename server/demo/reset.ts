@@ -1,6 +1,6 @@
-import type { Logger } from 'pino';
 import type { Config } from '#server/base/config/schema.ts';
 import { notFound } from '#server/base/gateway-error.ts';
+import type { Logger } from '#server/base/log.ts';
 import type { History } from '#server/state/history/history.ts';
 import type { Changes } from '#server/work/changes/changes.ts';
 import type { UsageReadSources } from '#server/work/reads/sources.ts';

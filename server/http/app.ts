@@ -3,13 +3,13 @@ import type { HttpBindings } from '@hono/node-server';
 import { Hono, type Context, type MiddlewareHandler } from 'hono';
 import { routePath } from 'hono/route';
 import { getPath } from 'hono/utils/url';
-import type { Logger } from 'pino';
 import { z } from 'zod';
 import type { Problem } from '#core/api/writes.ts';
 import { authorise } from '#server/base/access/access.ts';
 import { NOBODY, type Caller } from '#server/base/access/caller.ts';
+import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
 import { identify, type SignInSources } from './identify.ts';
-import { traceOf } from '#server/base/log.ts';
+import { traceOf, type Logger } from '#server/base/log.ts';
 import type { Connections } from '#server/state/connections/connections.ts';
 import type { AnsweredRequest } from '#server/work/metrics/counters.ts';
 import { Redactor } from '#server/base/redaction/redactor.ts';
@@ -68,7 +68,11 @@ function exchanges({ connections, log, onAnswered }: AppOptions): MiddlewareHand
     const startedAt = performance.now();
     const requestId = /^[\w.=-]{1,128}$/.exec(http.req.header('X-Request-Id') ?? '')?.[0] ?? randomUUID();
     const redactor = new Redactor(() => connections.credentials());
-    const exchange: Exchange = { requestId, log: log.child({ requestId }), redactor };
+    const exchange: Exchange = {
+      requestId,
+      log: log.child({ requestId: redactor.text(requestId) }),
+      redactor,
+    };
     http.set('exchange', exchange);
     await next();
 
@@ -84,7 +88,8 @@ function exchanges({ connections, log, onAnswered }: AppOptions): MiddlewareHand
     const level = status >= 500 ? 'warn' : path === '/healthz' ? 'debug' : 'info';
     const detail = status >= 500 ? problem?.detail : undefined;
     exchange.log[level](
-      { method, path, status, ms, subject: caller?.subject, code: problem?.code, detail },
+      // The problem is redacted already, and the rest is the caller's own address and name.
+      holdsNoSecret({ method, path, status, ms, subject: caller?.subject, code: problem?.code, detail }),
       'Request',
     );
   };

@@ -1,10 +1,10 @@
 import type { Context } from 'hono';
-import type { Logger } from 'pino';
 import type { z } from 'zod';
 import type { Endpoints, Method } from '#core/api/endpoints.ts';
 import type { Plan } from '#core/api/writes.ts';
 import type { Access } from '#server/base/access/access.ts';
 import type { Caller } from '#server/base/access/caller.ts';
+import type { Logger } from '#server/base/log.ts';
 import type { Releasable } from '#server/base/redaction/redacted.ts';
 import type { Redactor } from '#server/base/redaction/redactor.ts';
 

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Logger } from 'pino';
 import { withoutRestart } from '#server/base/config/restart.ts';
 import type { Config, ConnectionConfig } from '#server/base/config/schema.ts';
 import { blamingConfig } from '#server/base/errors.ts';
+import type { Logger } from '#server/base/log.ts';
+import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
 import type { OpenConnection } from '#server/state/connections/connections.ts';
 import { entryOf, openConnection } from '#server/state/connections/open.ts';
 import type { ReadSources } from './reads/sources.ts';
@@ -71,10 +72,10 @@ export async function reload(sources: ReloadSources, wanted: Config): Promise<vo
   );
   connections.sort(ids);
 
-  log.info({ added, changed, removed }, 'Reloaded the configuration');
+  log.info(holdsNoSecret({ added, changed, removed }), 'Reloaded the configuration');
   if (needsRestart.length > 0)
     log.warn(
-      { needsRestart },
-      `The changes to ${needsRestart.join(', ')} need a restart. The old values stay in force`,
+      holdsNoSecret({ needsRestart }),
+      holdsNoSecret(`The changes to ${needsRestart.join(', ')} need a restart. The old values stay in force`),
     );
 }

@@ -1,6 +1,6 @@
 import { Kysely, PostgresDialect } from 'kysely';
 import pg from 'pg';
-import type { Logger } from 'pino';
+import type { Logger } from '../log.ts';
 import type { SharedLocks } from './locks.ts';
 import type { Database } from './tables.ts';
 import { storeUnavailable } from './unavailable.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Logger } from 'pino';
+import type { Logger } from '../log.ts';
 import { ConfigError, messageOf } from '../errors.ts';
 import { Locks } from './locks.ts';
 import { migrate } from './migrations.ts';

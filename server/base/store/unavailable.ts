@@ -1,4 +1,4 @@
-import type { Logger } from 'pino';
+import type { Logger } from '../log.ts';
 import { GatewayError } from '../gateway-error.ts';
 
 /** Logs why the store failed, and gives the refusal for the write that needed it. */

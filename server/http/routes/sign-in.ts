@@ -1,5 +1,6 @@
 import type { Context } from 'hono';
 import { z } from 'zod';
+import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
 import { cookiesOf, SESSION_COOKIE, type Cookies } from '../cookies.ts';
 import { attempt, signInFailed, type Attempt } from '#server/base/sign-in/oidc.ts';
 import { verifyToken } from '#server/base/sign-in/tokens.ts';
@@ -86,7 +87,7 @@ export const signInRoutes = ({ config, oidc, signIns }: SignInSources): Route[] 
       const expiresAt = inMinutes(oidc.config.sessionHours * 60);
       cookies.set(SESSION_COOKIE, await signIns.begin(identity, expiresAt), expiresAt);
       cookies.clear(SIGNED_OUT_COOKIE);
-      log.info(identity, 'Signed in');
+      log.info(holdsNoSecret(identity), 'Signed in');
       return redirect(ownPage(config, attempt.returnTo));
     },
   }),

@@ -1,5 +1,4 @@
 import { stat } from 'node:fs/promises';
-import type { Logger } from 'pino';
 import { CLOUDS, type Cloud, type Machine, type Offer } from '#core/machines/catalog.ts';
 import { inRegion, isActive } from '#core/machines/constraints.ts';
 import type { OfferFinder } from '#core/machines/cost.ts';
@@ -7,6 +6,7 @@ import { evaluate, type Outcome } from '#core/machines/outcome.ts';
 import type { MachineQuery } from '#core/machines/query.ts';
 import { machineOf, priceBook, type PriceBook } from '#providers/catalog/catalog.ts';
 import { inSlices } from '#server/base/in-slices.ts';
+import type { Logger } from '#server/base/log.ts';
 import { pricesPath, readPrices } from './files.ts';
 
 interface CatalogVersion {

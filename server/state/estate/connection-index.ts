@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
-import type { Logger } from 'pino';
 import type { ConnectionError } from '#core/api/resources.ts';
 import type { Kind } from '#providers/provider.ts';
+import type { Logger } from '#server/base/log.ts';
+import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
 import type { OpenConnection } from '../connections/connections.ts';
 import { secretsIn } from '#server/base/redaction/resource.ts';
 import { isUnexpected } from '#server/base/gateway-error.ts';
@@ -56,7 +57,10 @@ export class ConnectionIndex {
         const described = { connection: this.id, ...where, code, message };
         const isNews = !this.errors().some((known) => known.message === message);
         if (isNews)
-          log.warn({ ...described, err: isUnexpected(error) ? error : undefined }, 'A refresh failed');
+          log.warn(
+            holdsNoSecret({ ...described, err: isUnexpected(error) ? error : undefined }),
+            'A refresh failed',
+          );
         return described;
       },
     };

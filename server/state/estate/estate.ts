@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Logger } from 'pino';
 import { addressPath, type Address, type Place } from '#core/address.ts';
 import type { Operation } from '#core/api/kinds.ts';
 import type { Owner } from '#core/api/resources.ts';
 import { isFailure } from '#providers/kit/errors.ts';
 import type { Stored } from '#providers/provider.ts';
+import type { Logger } from '#server/base/log.ts';
 import { Clusters } from '../clusters/clusters.ts';
 import { surveyOf } from '../clusters/survey.ts';
 import type { Connections } from '../connections/connections.ts';

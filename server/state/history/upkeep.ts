@@ -1,7 +1,8 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import type { Logger } from 'pino';
 import { addressPath, type Address } from '#core/address.ts';
 import { diff } from '#core/diff.ts';
+import type { Logger } from '#server/base/log.ts';
+import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
 import type { Refreshed } from '../estate/parent-index.ts';
 import { Scheduler } from '#server/base/scheduler.ts';
 import type { HistorySources } from './sources.ts';
@@ -26,7 +27,7 @@ export async function startUpkeep(
     work.then(
       () => {},
       (error: unknown) => {
-        if (!stop.signal.aborted) log.warn({ err: error }, `History could not ${what}`);
+        if (!stop.signal.aborted) log.warn({ err: error }, holdsNoSecret(`History could not ${what}`));
       },
     );
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Logger } from 'pino';
 import { groupBy } from '#core/machines/collections.ts';
 import { runningOf, type PricedNode } from '#core/machines/cost.ts';
+import type { Logger } from '#server/base/log.ts';
 import { Scheduler } from '#server/base/scheduler.ts';
 import type { Locks } from '#server/base/store/locks.ts';
 import type { Connections } from '../connections/connections.ts';

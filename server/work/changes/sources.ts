@@ -1,5 +1,5 @@
-import type { Logger } from 'pino';
 import type { Config } from '#server/base/config/schema.ts';
+import type { Logger } from '#server/base/log.ts';
 import type { Catalog } from '#server/state/catalog/catalog.ts';
 import type { HistorySources } from '#server/state/history/sources.ts';
 import type { Usages } from '#server/state/usage/usages.ts';

@@ -1,8 +1,8 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import type { Logger } from 'pino';
 import type { ChangeState } from '#core/api/changes.ts';
 import type { Plan } from '#core/api/writes.ts';
 import { GatewayError, notFound } from '#server/base/gateway-error.ts';
+import type { Logger } from '#server/base/log.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
 import type { Store } from '#server/base/store/store.ts';
 import type { Database, Tables } from '#server/base/store/tables.ts';

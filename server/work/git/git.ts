@@ -1,11 +1,11 @@
 import { setImmediate as yieldToOthers, setTimeout as sleep } from 'node:timers/promises';
-import type { Logger } from 'pino';
 import { addressPath } from '#core/address.ts';
 import type { GitSource } from '#core/api/git.ts';
 import { getAt } from '#core/pointer.ts';
 import { hiddenPlaces, hiddenTexts, visiblePart } from '#core/redaction/documents.ts';
 import { nodeAt, rootNode } from '#core/schema-node.ts';
 import { isUnexpected } from '#server/base/gateway-error.ts';
+import type { Logger } from '#server/base/log.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
 import { redactError, redactStrings } from '#server/base/redaction/values.ts';
 import { Scheduler } from '#server/base/scheduler.ts';

@@ -1,5 +1,5 @@
-import type { Logger } from 'pino';
 import { collectDefaultMetrics, Registry } from 'prom-client';
+import type { Logger } from '#server/base/log.ts';
 import { countRequests, countWork, type AnsweredRequest, type EventSources } from './counters.ts';
 import { indexGauges } from './index-gauges.ts';
 import { SampleGauges, type SampleSources } from './sample-gauges.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Logger } from 'pino';
 import { Registry } from 'prom-client';
 import { inSlices } from '#server/base/in-slices.ts';
+import type { Logger } from '#server/base/log.ts';
 import type { Connections, OpenConnection } from '#server/state/connections/connections.ts';
 import type { Estate } from '#server/state/estate/estate.ts';
 import { dayOf, daysBefore, type Sample, type Samples } from '#server/state/usage/samples.ts';

@@ -1,7 +1,7 @@
-import type { Logger } from 'pino';
 import type { Address } from '#core/address.ts';
 import { isFailure } from '#providers/kit/errors.ts';
 import type { Stored } from '#providers/provider.ts';
+import type { Logger } from '#server/base/log.ts';
 import { redactResource } from '#server/base/redaction/resource.ts';
 import { Scheduler } from '#server/base/scheduler.ts';
 import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';

@@ -1,6 +1,6 @@
-import type { Logger } from 'pino';
 import type { EventType, Receiver } from '#server/base/config/notifications.ts';
 import { secretsOf, type Config } from '#server/base/config/schema.ts';
+import type { Logger } from '#server/base/log.ts';
 import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
 import { redactCopies } from '#server/base/redaction/values.ts';
 import { Scheduler } from '#server/base/scheduler.ts';
@@ -61,7 +61,7 @@ export class Notifier {
     try {
       if (await this.store(event, this.#sources.store.database)) this.wake();
     } catch (error) {
-      this.#log.error({ err: error, event: event.type }, 'A notification could not be stored');
+      this.#log.error({ err: error, event: holdsNoSecret(event.type) }, 'A notification could not be stored');
     }
   }
 
@@ -129,12 +129,12 @@ export class Notifier {
 
   async #failed(receiver: Receiver, row: NotificationRow, failure: SendFailure): Promise<void> {
     const wait = RETRY_WAITS_MS[row.attempts];
-    const facts = {
+    const facts = holdsNoSecret({
       receiver: `notifications[${this.#sources.config.notifications.indexOf(receiver)}]`,
       id: row.id,
       attempt: row.attempts + 1,
       reason: failure.reason,
-    };
+    });
     if (wait === undefined) {
       this.#log.error(facts, 'A notification was given up');
       await this.#outbox.remove(row);

@@ -1,4 +1,4 @@
-import type { Logger } from 'pino';
+import type { Logger } from '#server/base/log.ts';
 import type { Estate } from '#server/state/estate/estate.ts';
 import type { History } from '#server/state/history/history.ts';
 import type { Changes } from '../changes/changes.ts';

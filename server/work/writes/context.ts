@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import type { Logger } from 'pino';
 import type { Address, Place } from '#core/address.ts';
 import type { Issue } from '#core/issue.ts';
 import { canonical, type Json, type JsonObject } from '#core/json.ts';
@@ -11,6 +10,7 @@ import { createValidator, type Validator } from '#core/validation/validate.ts';
 import type { Kind, Stored } from '#providers/provider.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import type { Config } from '#server/base/config/schema.ts';
+import type { Logger } from '#server/base/log.ts';
 import type { StoredEntry } from '#server/state/history/entry.ts';
 import type { HistorySources } from '#server/state/history/sources.ts';
 import { forbidden } from '#server/base/gateway-error.ts';

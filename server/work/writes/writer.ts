@@ -1,11 +1,10 @@
-import type { Logger } from 'pino';
 import type { Plan } from '#core/api/writes.ts';
 import { needsApproval } from '#core/policies.ts';
 import { authorise, writeDenial, type Access } from '#server/base/access/access.ts';
 import { approversOf } from '#server/base/access/approvers.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { isUnexpected } from '#server/base/gateway-error.ts';
-import { traceOf } from '#server/base/log.ts';
+import { traceOf, type Logger } from '#server/base/log.ts';
 import { withoutOthersPools } from '../workloads/present.ts';
 import { actionWrite } from './action.ts';
 import {
