@@ -130,7 +130,7 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
     ...connectionRoutes(reads, () =>
       resetSandboxes({ ...reads, history, changes, git, imitation, sampler, config, log }),
     ),
-    ...clusterRoutes(reads),
+    ...clusterRoutes({ ...reads, pools }),
     ...kindRoutes({ ...reads, config }),
     ...policyRoutes({ ...reads, config }),
     ...resourceRoutes(reads, history, git),
@@ -139,7 +139,7 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
     ...changeRoutes(changes, config),
     ...historyRoutes(sources),
     ...operationRoutes(reads),
-    ...overviewRoutes(reads),
+    ...overviewRoutes({ ...reads, pools }),
     ...workloadRoutes({ ...reads, pools }),
     ...codeRoutes(reads, importer),
     ...costRoutes({ ...reads, samples, sampler }, savings),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { jsonObject } from './common.ts';
 import { CostForecast, EstateCost, Money, priceSource, Saving } from './machines.ts';
+import { Resource } from './resources.ts';
 import { UsageTotal } from './usage.ts';
 
 const { incomplete } = EstateCost.shape;
@@ -64,6 +65,8 @@ export const EstateSaving = Saving.extend({
   name: z.string(),
   kindTitle: z.string(),
   cluster: z.string(),
+  labels: Resource.shape.labels,
+  owner: Resource.shape.owner,
   denied: z.string().optional().describe('Why the caller cannot edit the resource'),
 }).meta({ id: 'EstateSaving' });
 export type EstateSaving = z.infer<typeof EstateSaving>;

@@ -32,7 +32,14 @@ export const Overview = z
     changing: firstOf(
       row.extend({
         status,
-        operation: Operation.pick({ title: true, detail: true, percent: true, startedAt: true }).optional(),
+        operation: Operation.pick({ title: true, detail: true, percent: true, startedAt: true })
+          .extend({
+            stalled: z
+              .boolean()
+              .optional()
+              .describe('Every node that is left to replace is known to be held'),
+          })
+          .optional(),
       }),
     ).extend({
       searching: z.boolean().describe('The operations of some resources have not been read'),

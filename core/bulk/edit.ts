@@ -4,11 +4,12 @@ import { equal, type JsonObject } from '../json.ts';
 import type { Outcome } from '../machines/outcome.ts';
 import { allowMachines, forbidMachines } from './machines.ts';
 import type { Translation } from './translation.ts';
-import { replaceValue, setValue, type KindForm } from './values.ts';
+import { replaceValue, setValue, type KindForm, type Source } from './values.ts';
 
 export interface BulkTarget extends KindForm {
   /** Without its hidden values. */
   document: JsonObject;
+  sources?: Source[];
   /** Undefined for a definition that chooses no machines. */
   match(draft: JsonObject): Promise<Outcome | undefined>;
 }

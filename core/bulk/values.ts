@@ -8,6 +8,14 @@ import type { Translation } from './translation.ts';
 
 export type KindForm = Pick<KindDescription, 'schema' | 'hints' | 'namePath'>;
 
+/** A resource in the same change that this one takes values from. */
+export interface Source extends Pick<KindForm, 'schema'> {
+  kindTitle: string;
+  /** It fills this one's unset fields. Any other is one that this one names, such as a node class. */
+  isParent: boolean;
+  document: JsonObject;
+}
+
 /** `value` with every occurrence of `from` replaced, as the edits that do it. */
 function replacements(node: SchemaNode, value: Json, from: Json, to: Json): FieldEdit[] {
   if (node.schema?.['x-immutable'] || isHidden(node, 'sensitive')) return [];
@@ -20,7 +28,12 @@ function replacements(node: SchemaNode, value: Json, from: Json, to: Json): Fiel
 }
 
 /** Leaves alone the name, what is fixed at creation, hidden values, and what is only inherited. */
-export function replaceValue(form: KindForm, document: JsonObject, from: Json, to: Json): Translation {
+export function replaceValue(
+  form: KindForm & { sources?: Source[] },
+  document: JsonObject,
+  from: Json,
+  to: Json,
+): Translation {
   if (equal(from, to)) return { edits: [], note: 'The new value is the same as the old.' };
   const edits = replacements(rootNode(form.schema), document, from, to).filter(
     ({ path }) => path !== form.namePath,
@@ -31,11 +44,20 @@ export function replaceValue(form: KindForm, document: JsonObject, from: Json, t
       value !== undefined &&
       replacements({ root: form.schema, schema: undefined, path }, value, from, to).length > 0,
   );
+  const followed = form.sources?.find(
+    (source) =>
+      source.isParent === (inherited !== undefined) &&
+      replacements(rootNode(source.schema), source.document, from, to).length > 0,
+  );
+  if (followed) {
+    const note = `It takes the value from its ${followed.kindTitle}, which is also selected, and gets the new one when that changes.`;
+    return { edits, note };
+  }
   if (inherited) {
     const [path, { source }] = inherited;
     return { edits, caveat: `At ${path} it goes on inheriting the old value ${source}: change it there.` };
   }
-  return { edits, note: 'None of its editable values is that one.' };
+  return { edits, note: 'None of its own editable fields has that value.' };
 }
 
 /** Without a `value`, unsets the field. */

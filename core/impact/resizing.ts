@@ -6,8 +6,10 @@ import { verdictsOn } from './assess.ts';
 import type { Cause } from './reach.ts';
 
 /** It goes by the field, so it holds in either direction, and where the unit is not nodes. */
-export const resizes = ({ impact, step }: Cause): boolean =>
-  impact !== 'none' && step?.field.schema?.['x-effect']?.isNodeCount === true;
+export function resizes({ impact, step }: Cause): boolean {
+  const { isNodeCount = false, isNodeMinimum = false } = step?.field.schema?.['x-effect'] ?? {};
+  return impact !== 'none' && (isNodeCount || isNodeMinimum);
+}
 
 export const resizesBetween = (schema: Schema, before: JsonObject, after: JsonObject): boolean =>
   diff(schema, before, after).some((change) => verdictsOn(schema, change, { before, after }).some(resizes));

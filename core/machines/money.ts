@@ -41,4 +41,4 @@ export const formatSums = (sums: Money[]): string => sums.map(formatMonthly).joi
 
 /** For a change that `resizes`. */
 export const RESIZING_LEFT_OUT =
-  'The number of nodes changes, and what that costs or saves is not in the figures.';
+  'The number of nodes can change, and what that costs or saves is not in the figures.';

@@ -69,6 +69,8 @@ export interface Effect {
   nodeLabelValue?: string;
   /** The value is how many nodes run: `lowered` removes those above it, and `raised` starts the rest. */
   isNodeCount?: boolean;
+  /** The value is the fewest nodes that run, so a change of it can start or remove some. */
+  isNodeMinimum?: boolean;
   /** Only some nodes are touched, and their labels do not say which: counts read "up to". */
   partial?: boolean;
 }
@@ -157,6 +159,8 @@ export interface Ui {
   choices?: { title: string; description?: string; among: string[] }[];
   /** Shown only while a sibling (a key) or any field (a pointer) has one of these values, or while it is set. */
   showWhen?: { field: string; is: Json[] };
+  /** On an `on-off` option of an update: offered only when one of these fields of the document changes. */
+  showWhenChanged?: Pointer[];
   /** Marked as required although a rule, not `required`, demands it. */
   required?: boolean;
   /** It takes a whole row, though its widget would share one. */

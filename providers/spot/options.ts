@@ -18,7 +18,9 @@ export const initialNodeOptions = block('Create', '', {
 });
 
 export const tagOptions = block('Update', '', {
-  autoApplyTags: onOff('Apply tag changes to running nodes', 'Otherwise only new nodes get them.', false),
+  autoApplyTags: onOff('Apply tag changes to running nodes', 'Otherwise only new nodes get them.', false, {
+    showWhenChanged: ['/tags', '/compute/launchSpecification/tags'],
+  }),
 });
 
 export const terminateNodes = onOff('Drain and terminate its nodes', '', false);

@@ -30,7 +30,8 @@ export const companyPolicies: object[] = [
   {
     name: 'production-nodes',
     match: { labels: { env: 'prod' } },
-    rule: KEEPS_NODES,
+    // An approval, unlike a warning, is also asked for nodes that may start before the change is applied.
+    rule: `${KEEPS_NODES} || plan.?replacedNodes.orValue(1) == 0`,
     otherwise: 'warn',
     message: 'This can replace production nodes. Tell whoever is on call.',
   },

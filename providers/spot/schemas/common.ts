@@ -58,6 +58,7 @@ export function nodeLimits(low: string, high: string, defaults: { low?: More; hi
       ...impact('new-nodes', {
         when: 'raised',
         otherwise: 'none',
+        isNodeMinimum: true,
         note: 'Ocean starts nodes until the minimum is met.',
         also: [
           {

@@ -12,5 +12,5 @@ export function approversOf({ oidc }: AuthConfig, author: string, targets: Parti
   });
   const what = targets.length === 1 ? 'this resource' : 'all of these resources';
   const examples = groups.length > 0 ? `, such as a member of ${joinWords(groups, 'or')},` : '';
-  return `Any editor of ${what}${examples} can approve, except ${author}.`;
+  return `Any editor of ${what}${examples} can approve, except the author (${author}).`;
 }

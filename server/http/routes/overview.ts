@@ -4,12 +4,13 @@ import { PlacePage } from '#core/api/places.ts';
 import { overview } from '#server/work/reads/overview.ts';
 import { listPlaces } from '#server/work/reads/places.ts';
 import type { UsageReadSources } from '#server/work/reads/sources.ts';
+import type { PoolSources } from '#server/work/workloads/other-pools.ts';
 import { route, type Route } from '../route.ts';
 
 const MAX_PLACES = 200;
 
 /** Answers about the whole estate whose size does not depend on it. */
-export const overviewRoutes = (sources: UsageReadSources): Route[] => [
+export const overviewRoutes = (sources: UsageReadSources & PoolSources): Route[] => [
   route({
     method: 'GET',
     path: '/api/v1/overview',

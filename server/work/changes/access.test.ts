@@ -75,7 +75,7 @@ describe('a proposer', () => {
         request(method, `/api/v1/resources/${path}${query}`, { token: proposer.token, body });
       expect((await send('?dryRun=true')).body).toMatchObject({
         applyDenied: expect.stringContaining('proposer'),
-        approvers: 'Any editor of this resource can approve, except proposer.',
+        approvers: 'Any editor of this resource can approve, except the author (proposer).',
       });
       expect((await send('')).body).toMatchObject({ status: 403, code: 'forbidden' });
     }

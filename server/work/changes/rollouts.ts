@@ -1,4 +1,5 @@
 import { counted } from '#core/form/words.ts';
+import { hasStalled, isBehind } from '#core/scheduling/stalls.ts';
 import { joinWords } from '#core/validation/wording.ts';
 import { asGatewayError } from '#server/base/gateway-error.ts';
 import { readRollout } from '../workloads/rollout.ts';
@@ -34,10 +35,9 @@ export async function rolloutsAmong(
       }
       const { items: nodes, unavailable } = await readRollout(sources, address, kind, current);
       if (unavailable !== undefined) return says('has a rollout that cannot be read', true);
-      const behind = nodes.filter(({ state }) => state !== 'current' && state !== 'starting');
+      const behind = nodes.filter(isBehind);
       const left = `${counted(behind.length, 'node')} left`;
-      if (behind[0] && behind.every(({ state }) => state === 'held'))
-        return says(`has stalled with ${left} (${behind[0].reason})`);
+      if (behind[0] && hasStalled(behind)) return says(`has stalled with ${left} (${behind[0].reason})`);
       if (behind.length > 0) return says(`has ${left} to replace`);
       return mayNotHaveBegun && nodes.some((node) => node.name === replacesNode)
         ? says('has not begun to replace its nodes')

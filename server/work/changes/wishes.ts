@@ -2,10 +2,13 @@ import { addressPath, type Address, type Place } from '#core/address.ts';
 import type { Edit, NewChange, NewItem } from '#core/api/changes.ts';
 import { MOST_ITEMS } from '#core/bulk/limits.ts';
 import { applyBulkEdits } from '#core/bulk/edit.ts';
+import type { Source } from '#core/bulk/values.ts';
 import type { JsonObject } from '#core/json.ts';
 import type { Outcome } from '#core/machines/outcome.ts';
 import { badRequest, tooLarge, type ErrorCode } from '#server/base/gateway-error.ts';
 import { redactHints, redactResource } from '#server/base/redaction/resource.ts';
+import { parentResourceOf } from '#server/state/connections/parents.ts';
+import { usedIn } from '#server/state/estate/relations.ts';
 import type { ChangeRequest } from '../writes/request.ts';
 import type { ChangeSources } from './sources.ts';
 
@@ -68,12 +71,31 @@ function typedWish(item: NewItem): Wish {
   };
 }
 
+/** What a resource takes values from, among the selected. Its author may not be allowed to read any other. */
+function sourcesOf(
+  { connections, estate }: ChangeSources,
+  target: Address,
+  selected: ReadonlyMap<string, Address>,
+): Source[] {
+  const [indexed, above] = [estate.indexed(target), parentResourceOf(connections, target)];
+  const parent = above && estate.indexed(above);
+  return [...(parent ? [parent] : []), ...(indexed ? usedIn(estate, indexed) : [])]
+    .filter(({ key }) => selected.has(key))
+    .map(({ key, shared: { schema, summary }, stored }) => ({
+      schema,
+      kindTitle: summary.title,
+      isParent: key === parent?.key,
+      document: redactResource(schema, stored, 'sensitive', connections.get(target.connection)).document,
+    }));
+}
+
 /** The edits in one resource's own fields. No hidden value is matched against, for any role. */
 async function edited(
   { connections, estate, catalog }: ChangeSources,
   target: Address,
   edits: Edit[],
   options: JsonObject | undefined,
+  sources: Source[],
 ): Promise<Wanted> {
   const { parent } = target;
   const kind = await connections.kind(target);
@@ -88,7 +110,7 @@ async function edited(
     const query = await kind.machines?.(parent, draft);
     return query && catalog.evaluate(query);
   };
-  const result = await applyBulkEdits({ ...description, hints, document: base, match }, edits);
+  const result = await applyBulkEdits({ ...description, hints, document: base, sources, match }, edits);
   if ('skipped' in result) return { skip: result.skipped };
   const { draft, caveat } = result;
   return { request: { type: 'update', target, base, draft, options, baseIsRedacted: true }, caveat };
@@ -109,6 +131,6 @@ export function wishesOf(sources: ChangeSources, { items, resources, edits, opti
     address,
     action: 'update',
     skipsOn: ['invalid', 'forbidden'],
-    resolve: () => edited(sources, address, edits, options),
+    resolve: () => edited(sources, address, edits, options, sourcesOf(sources, address, distinct)),
   }));
 }

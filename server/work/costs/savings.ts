@@ -117,7 +117,7 @@ export class Savings {
 
   #present(caller: Caller, { indexed }: ResourceUsage, saving: PricedSaving): EstateSaving {
     const { key, address, shared, stored } = indexed;
-    const { name, cluster, document, denied } = resourceFor(
+    const { name, cluster, labels, owner, document, denied } = resourceFor(
       this.#sources,
       caller,
       address,
@@ -130,6 +130,8 @@ export class Savings {
       name,
       kindTitle: shared.summary.title,
       cluster,
+      labels,
+      owner,
       denied: denied.update,
       base: document,
       draft: withEdits(shared.schema, document, saving.edits),

@@ -35,6 +35,8 @@ export interface Facts {
   plan: {
     impact: Impact;
     disruptive: boolean;
+    /** How many running nodes it may replace or remove. Absent where they have not been read. */
+    replacedNodes?: number;
     changes: Change[];
     options: JsonObject;
     workloads?: Workloads;
@@ -73,6 +75,7 @@ export function judge(policies: Policy[], facts: Facts): BrokenPolicy[] {
     resource: celMap(resource),
     plan: untyped({
       ...plan,
+      replacedNodes: plan.replacedNodes ?? null,
       changes: plan.changes.map(changeForRule),
       workloads: workloadsForRule(plan.workloads),
     }),

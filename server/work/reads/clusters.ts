@@ -10,6 +10,8 @@ import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
 import { totalUsage } from '#server/state/usage/totals.ts';
 import type { ResourceUsage } from '#server/state/usage/usages.ts';
 import { viewOf } from './cluster-view.ts';
+import type { PoolSources } from '../workloads/other-pools.ts';
+import { stalledAmong } from '../workloads/stalls.ts';
 import { operationsUnderWay } from './operations.ts';
 import { resourceFor } from './present.ts';
 import { briefOf } from './relations.ts';
@@ -101,7 +103,7 @@ export async function listClusters(
 }
 
 export async function readCluster(
-  sources: UsageReadSources,
+  sources: UsageReadSources & PoolSources,
   caller: Caller,
   name: string,
 ): Promise<Redacted<ClusterAnswer>> {
@@ -130,9 +132,19 @@ export async function readCluster(
   const operations = new Map(underWay.map(({ indexed, operations: [first] }) => [indexed.key, first]));
   const rolling = inState('ready').filter(({ indexed }) => operations.has(indexed.key));
   const notReady = some([...inState('failing'), ...inState('pending', 'deleting'), ...rolling]);
+  const stalled = await stalledAmong(
+    sources,
+    rolling.map(({ indexed }) => indexed),
+  );
   for (const item of notReady.items) {
     const operation = item.status.state === 'ready' && operations.get(addressPath(item));
     if (operation) item.status = { state: 'pending', label: operation.title, message: operation.detail };
+    if (operation && stalled.has(addressPath(item)))
+      item.status = {
+        state: 'unknown',
+        label: 'Stalled',
+        message: `${operation.title}: ${operation.detail}. The rest are held.`,
+      };
   }
   return holdsNoSecret({
     ...summary,

@@ -9,6 +9,8 @@ import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
 import { totalUsage } from '#server/state/usage/totals.ts';
 import type { ResourceUsage } from '#server/state/usage/usages.ts';
+import type { PoolSources } from '../workloads/other-pools.ts';
+import { stalledAmong } from '../workloads/stalls.ts';
 import { estateUsage } from './estate-usage.ts';
 import { healthOf } from './health.ts';
 import { operationsUnderWay } from './operations.ts';
@@ -54,7 +56,7 @@ const newestFirst = (a: IndexedResource, b: IndexedResource): number =>
 
 /** Totals over everything that the caller may read, and the first `rows` of each list. */
 export async function overview(
-  sources: UsageReadSources,
+  sources: UsageReadSources & PoolSources,
   caller: Caller,
   rows: number,
 ): Promise<Redacted<Overview>> {
@@ -65,6 +67,10 @@ export async function overview(
     operationsUnderWay(looked, caller),
     countWaitingPods(sources, caller),
   ]);
+  const stalled = await stalledAmong(
+    sources,
+    underWay.map(({ indexed }) => indexed),
+  );
   // A reload may have taken a connection away meanwhile.
   const indexes = looked.filter(({ id }) => connections.has(id));
   const { resources } = estate.listing.select({}, (address) => canRead(caller, address));
@@ -99,6 +105,7 @@ export async function overview(
 
   const operations = new Map(underWay.map(({ indexed, operations: [first] }) => [indexed.key, first]));
   const changing = new Set([
+    ...resources.filter(({ key }) => stalled.has(key)),
     ...resources.filter(({ key }) => operations.has(key)),
     ...inState('pending', 'deleting'),
   ]);
@@ -129,7 +136,14 @@ export async function overview(
         const running = operations.get(indexed.key);
         if (!running) return withStatus(indexed);
         const { title, detail, percent, startedAt } = running;
-        return { ...withStatus(indexed), operation: { title, detail, percent, startedAt } };
+        const operation = {
+          title,
+          detail,
+          percent,
+          startedAt,
+          stalled: stalled.has(indexed.key) || undefined,
+        };
+        return { ...withStatus(indexed), operation };
       }),
       searching: indexes.some((index) =>
         index.operations.unasked().some((address) => canRead(caller, address)),

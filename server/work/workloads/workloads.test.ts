@@ -418,8 +418,11 @@ test("a rollout that stalls is on its cluster's page, and the wave behind it say
       );
       const { notReady } = await get('clusters/shop-prod');
       expect(notReady.items).toContainEqual(
-        expect.objectContaining({ name: 'general', status: expect.objectContaining({ label: 'Rollout' }) }),
+        expect.objectContaining({ name: 'general', status: expect.objectContaining({ label: 'Stalled' }) }),
       );
+      const { changing } = await get('overview');
+      const stalled = changing.items.filter(({ operation }) => operation?.stalled);
+      expect(stalled.map(({ name }) => name)).toEqual(['general']);
     },
     { timeout: 25_000, interval: 200 },
   );

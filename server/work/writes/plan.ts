@@ -89,7 +89,7 @@ export async function planOf<Sent>(
   const level = hiddenFrom(actor, address);
   const changes = redactCopies(changesAt(level), redactor.typed);
   const allCauses = withAdapterFacts(context, address, causes, prepared);
-  const { leaving, ...forNodes } = await consequencesFor(context, action, proposal, allCauses);
+  const { leaving, replacedNodes, ...forNodes } = await consequencesFor(context, action, proposal, allCauses);
   const workloads =
     prepared &&
     (await workloadsFor(context, { action, address }, proposal, {
@@ -102,6 +102,7 @@ export async function planOf<Sent>(
     : await brokenPolicies(context, { action, address }, proposal, {
         impact,
         disruptive: consequences.disruptive,
+        replacedNodes,
         changes: changesAt('sensitive'),
         options: proposal.settings.visible,
         workloads,
@@ -198,7 +199,7 @@ async function consequencesFor(
   action: string,
   { current, intended }: Proposal<unknown>,
   causes: Cause[],
-): Promise<Consequences & { leaving: string[] }> {
+): Promise<Consequences & { leaving: string[]; replacedNodes?: number }> {
   const deleting = action === 'delete';
   if (!current || !causes.some(reachesNodes)) return { ...consequencesOf(causes, { deleting }), leaving: [] };
 
@@ -224,5 +225,7 @@ async function consequencesFor(
   const consequences = consequencesOf(causes, { deleting, nodes, pace });
   const replacing = causes.filter(({ impact }) => impact === 'replaces-nodes');
   const notes = consequences.notes.map((note) => redactor.text(note));
-  return { ...consequences, notes, leaving: reachOf(replacing, nodes.items).names };
+  const leaving = reachOf(replacing, nodes.items).names;
+  const replacedNodes = nodes.unavailable === undefined ? leaving.length : undefined;
+  return { ...consequences, notes, leaving, replacedNodes };
 }

@@ -99,7 +99,7 @@ function Change(change: MachineChange): ReactNode {
     <>
       {clashes}
       {change.cost?.resizes && (
-        <Notice tone="warning" title="The cost will change">
+        <Notice tone="warning" title="Added or removed nodes are not priced">
           {RESIZING_LEFT_OUT}
         </Notice>
       )}

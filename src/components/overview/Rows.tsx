@@ -5,6 +5,7 @@ import { addressPath } from '#core/address.ts';
 import type { Overview, OverviewRow } from '#core/api/overview.ts';
 import { formatCount } from '#core/form/words.ts';
 import { links } from '#src/app/links.ts';
+import { Badge } from '#src/components/ui/Badge.tsx';
 import { StatusBadge } from '#src/components/ui/StatusBadge.tsx';
 import classes from './Rows.module.css';
 
@@ -82,10 +83,16 @@ export function ChangingRows({ items }: Overview['changing']): ReactNode {
     <Rows
       items={items}
       detail={({ operation, status }) =>
-        operation ? [operation.title, operation.detail].filter(Boolean).join(' · ') : status.message
+        operation
+          ? [operation.title, operation.detail, operation.stalled && 'the rest are held']
+              .filter(Boolean)
+              .join(' · ')
+          : status.message
       }
       aside={({ operation, status, name }) =>
-        operation?.percent === undefined ? (
+        operation?.stalled ? (
+          <Badge tone="warning">Stalled</Badge>
+        ) : operation?.percent === undefined ? (
           <StatusBadge status={operation ? { state: 'pending', label: 'Running' } : status} />
         ) : (
           <Meter percent={operation.percent} tone="info" label={`Progress of ${name}`} />

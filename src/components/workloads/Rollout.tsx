@@ -4,6 +4,7 @@ import type { Resource } from '#core/api/resources.ts';
 import type { RolloutNode, RolloutState } from '#core/api/workloads.ts';
 import { counted, formatCount } from '#core/form/words.ts';
 import { groupBy } from '#core/machines/collections.ts';
+import { hasStalled, isBehind } from '#core/scheduling/stalls.ts';
 import { resourcePath } from '#src/api/client.ts';
 import { REFRESH_INTERVAL, useRead } from '#src/api/queries.ts';
 import { Few } from '#src/components/changes/Few.tsx';
@@ -26,8 +27,6 @@ const STATES: { state: RolloutState; label: string; tone: Tone }[] = [
   { state: 'drifted', label: 'Drifted', tone: 'neutral' },
   { state: 'held', label: 'Held', tone: 'warning' },
 ];
-
-const isBehind = ({ state }: RolloutNode): boolean => state !== 'current' && state !== 'starting';
 
 interface Props {
   resource: Resource;
@@ -105,7 +104,7 @@ export function Rollout({ resource, when }: Props): ReactNode {
 
 function RolloutBadge({ behind }: { behind: RolloutNode[] }): ReactNode {
   if (behind.length === 0) return <Badge tone="success">Complete</Badge>;
-  if (behind.every(({ state }) => state === 'held')) return <Badge tone="warning">Stalled</Badge>;
+  if (hasStalled(behind)) return <Badge tone="warning">Stalled</Badge>;
   return (
     <Badge tone="info">
       <LoaderCircle size={11} className="ff-spin" />

@@ -127,6 +127,8 @@ const fields: Notes = {
         partial: true,
         likely: true,
         note: 'The nodes above the new size are drained and removed.',
+        isNodeCount: true,
+        also: [{ impact: 'new-nodes', when: 'raised', isNodeCount: true, likely: true }],
       }),
     },
   ),
