@@ -115,11 +115,39 @@ test('a search for an image leads to replacing it, and a saving becomes a change
   await page.getByRole('button', { name: /^Edit \d+ resources/ }).click();
   const dialog = dialogOf(page);
   await expect(dialog.getByLabel('Old value')).toHaveValue(image);
+  await expect(dialog.getByLabel('New value')).toBeFocused();
   await typeInto(dialog.getByLabel('New value'), 'ami-0e45a0001c0de0009');
-  await button(dialog, 'Review changes').click();
-  await expect(dialog.getByText(/goes on inheriting the old value from the cluster/)).toBeVisible();
+  await page.keyboard.press('Enter');
+  await expect(dialog.getByText(/from its Ocean AWS cluster, which is also selected/)).toBeVisible();
+  const focused = page.locator('[role="dialog"]:focus-within');
+  await expect(focused).toBeVisible();
+  await button(dialog, 'Back').press('Enter');
+  await expect(button(dialog, 'Review changes')).toBeFocused();
+  await page.keyboard.press('Enter');
+  await dialog.getByRole('button', { name: /^Drop spark-workers/ }).press('Enter');
+  await expect(focused).toBeVisible();
+
+  const waves = page.getByRole('list', { name: 'Waves' }).getByRole('listitem');
+  await expect(waves).toContainText(['payments in shop-staging', 'eks-data in data-prod']);
+  await dialog.getByLabel('Goes first').selectOption('team=data');
+  await expect(waves).toContainText(['eks-data in data-prod', 'payments in shop-staging']);
+  await dialog.getByLabel('Goes first').selectOption('All but production');
+  await expect(waves).toContainText(['payments in shop-staging', 'eks-data in data-prod']);
   await button(dialog, 'Propose').click();
   await expect(page.getByRole('heading', { level: 1 })).toContainText(`Replace ${image} with`);
+  await expect(waves).toContainText(['payments in shop-staging', 'eks-data in data-prod']);
+  await button(page, 'Be the second person').press('Enter');
+  await expect(button(page, 'Reject')).toBeVisible();
+  await expect(page.locator('main:focus-within')).toBeVisible();
+  await button(page, 'Approve').press('Enter');
+  await button(page, 'Approve change').press('Enter');
+  await expect(page.getByRole('list', { name: 'Decisions' })).toContainText('Approved by');
+  await expect(page.locator('main:focus-within')).toBeVisible();
+  await expect(page.getByRole('main')).not.toContainText('asks for an approval');
+
+  await page.goto('/costs?cluster=shop-prod&provider=kubernetes');
+  await button(page, 'Take one everywhere').click();
+  await expect(button(dialog, 'Open pull request')).toBeVisible();
 
   await page.goto('/costs');
   await button(page, 'Take one everywhere').click();

@@ -72,7 +72,7 @@ test('an Elastigroup is suspended, and its delete destroys only what is asked', 
   await expect(page.getByText('Auto-healing.')).toBeVisible();
 
   const dialog = await openDelete(page);
-  await chooseSide(dialog, 'Also delete its snapshots', 'On');
+  await dialog.getByRole('checkbox', { name: 'Also delete its snapshots' }).check();
   await expect(dialog).toContainText('Its snapshots are deleted for good.');
   await expectAccessible(page);
   expect((await shownRequest(dialog)).body.statefulDeallocation).toEqual({

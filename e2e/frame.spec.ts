@@ -85,6 +85,11 @@ test('the palette does not open a result of the search before', async ({ page, a
   await typeInto(palette.getByLabel('Find a resource'), 'activity');
   await page.keyboard.press('Enter');
   await expect(title(page, 'Activity')).toBeVisible();
+
+  await page.keyboard.press('ControlOrMeta+k');
+  await typeInto(palette.getByLabel('Find a resource'), 'ami-0e45');
+  await palette.getByRole('option', { name: /^Search every definition/ }).click();
+  await expect(page.getByRole('searchbox')).toHaveValue('ami-0e45');
 });
 
 test('the theme follows the system until one is chosen, and the choice is kept', async ({ page }) => {

@@ -109,7 +109,7 @@ test('a delete hands back to the Auto Scaling group unless that is turned off', 
   await page.goto(detailPath(group));
   const dialog = await openDelete(page);
   await expect(dialog).toContainText("The environment's Auto Scaling group takes over again.");
-  await chooseSide(dialog, 'Hand back to the Auto Scaling group', 'Off');
+  await dialog.getByRole('checkbox', { name: 'Hand back to the Auto Scaling group' }).uncheck();
   await expect(dialog).toContainText('Nothing takes their place.');
   expect((await shownRequest(dialog)).body).toEqual({ beanstalk: { rollbackToAsg: false } });
   await confirmDelete(page, group.name);

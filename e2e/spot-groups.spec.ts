@@ -147,6 +147,8 @@ test('an AWS group switches sides of an either/or pair in one request', async ({
   await expectAccessible(page);
 
   const dialog = await review(page);
+  await expect(dialog).toContainText('The exact request');
+  await expect(dialog).not.toContainText('Apply tag changes');
   expect((await shownRequest(dialog)).body.launchSpec).toMatchObject({
     instanceTypes: null,
     instanceTypesFilters: { includeFamilies: ['m7i'] },
@@ -168,7 +170,7 @@ test("an AWS group's delete carries the choice about its nodes", async ({ page, 
   const group = await api.find('aws-vng', 'spark-workers');
   await page.goto(detailPath(group));
   const dialog = await openDelete(page);
-  await chooseSide(dialog, 'Drain and terminate its nodes', 'On');
+  await dialog.getByRole('checkbox', { name: 'Drain and terminate its nodes' }).check();
   await expect(dialog).toContainText("Spot drains and terminates all of the group's nodes.");
   expect((await shownRequest(dialog)).query).toMatchObject({ deleteNodes: 'true' });
   await confirmDelete(page, group.name);

@@ -46,6 +46,8 @@ test('a pod that waits leads from the overview to the edit that admits it', asyn
   await page.goto('/');
   await page.getByRole('link', { name: '4 in shop-prod' }).click();
   const waiting = page.getByRole('group', { name: 'search/reindex' });
+  await expect(page.getByRole('region', { name: '4 pods wait for a node' })).toBeFocused();
+  await expect(waiting).toBeInViewport();
   const nearest = waiting.getByRole('listitem').first();
   await expect(nearest).toContainText(
     'Needs 24 vCPU, and a new node of the pool leaves pods at most 15.69 vCPU.',
@@ -57,7 +59,7 @@ test('a pod that waits leads from the overview to the edit that admits it', asyn
   await nearest.getByRole('link', { name: 'Review this edit of general' }).click();
 
   await expect(page.getByRole('dialog', { name: /^Review/ })).toContainText(
-    'All 5 workloads on its nodes still fit',
+    /Opened with an edit that admits search\/reindex.*All 5 workloads on its nodes still fit/,
   );
   const link = page.url();
   await apply(page);

@@ -13,6 +13,7 @@ export const links = {
   list: (filters: ListFilters = {}): string => `/resources${queryString(filters)}`,
   clusters: (filters: Pick<ListFilters, 'q' | 'label'> = {}): string => `/clusters${queryString(filters)}`,
   cluster: (name: string): string => `/clusters/${encodeURIComponent(name)}`,
+  waitingPods: (cluster: string): string => `${links.cluster(cluster)}#waiting`,
   detail: (address: Address, tab?: DetailTab): string =>
     `/resources/${addressPath(address)}${queryString({ tab })}`,
   edit: (

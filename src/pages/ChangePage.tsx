@@ -13,6 +13,7 @@ import { Story } from '#src/components/changes/Story.tsx';
 import { useLiveChange } from '#src/components/changes/useLiveChange.ts';
 import { PullRequests } from '#src/components/git/PullRequests.tsx';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
+import { keepFocus } from '#src/components/ui/keepFocus.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { PageHeader } from '#src/components/ui/PageHeader.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
@@ -21,7 +22,11 @@ export function ChangePage(): ReactNode {
   const { change = '' } = useParams();
   const session = useSession().data;
   // What a change shows and allows depends on who looks, and in the sandbox that can change on the spot.
-  return session && <OneChange key={`${change} ${session.viewingAs}`} id={change} />;
+  return (
+    <div ref={keepFocus} style={{ display: 'contents' }}>
+      {session && <OneChange key={`${change} ${session.viewingAs}`} id={change} />}
+    </div>
+  );
 }
 
 function OneChange({ id }: { id: string }): ReactNode {

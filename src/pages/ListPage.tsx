@@ -119,7 +119,6 @@ export function ListPage(): ReactNode {
         onClear={filtered ? clear : undefined}
       />
       {page && <Gaps page={page} connections={connections} />}
-      {body()}
       {page && mayEdit && (
         <SelectionBar
           selection={selection}
@@ -128,6 +127,7 @@ export function ListPage(): ReactNode {
           unread={describeUnread(page)}
         />
       )}
+      {body()}
       {deleting && <DeleteResource resource={deleting} onClose={() => setDeleting(undefined)} />}
     </div>
   );

@@ -1,5 +1,6 @@
 import { Button } from '@mantine/core';
-import { useRef, useState, type ReactNode } from 'react';
+import { useMemo, useRef, useState, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import { addressPath } from '#core/address.ts';
 import type { Edit } from '#core/api/changes.ts';
 import type { ListItem } from '#core/api/resources.ts';
@@ -46,9 +47,23 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
   const [statement, setStatement] = useState<Statement>();
   const choices = useChoices();
   const fields = useRef<Stating>(null);
+  const reviewButton = useRef<HTMLButtonElement>(null);
+  const reviewStep = useRef<HTMLDivElement>(null);
+  const targets = useMemo(
+    () => resources.map((each) => ({ ...each, address: addressPath(each) })),
+    [resources],
+  );
   if (!first) return null;
 
-  const toReview = async (): Promise<void> => setStatement(await fields.current?.read());
+  // The step that is left had the focus.
+  function show(next: Statement | undefined): void {
+    flushSync(() => setStatement(next));
+    (next ? reviewStep : reviewButton).current?.focus({ preventScroll: true });
+  }
+  async function toReview(): Promise<void> {
+    const stated = await fields.current?.read();
+    if (stated) show(stated);
+  }
   const title = `Edit ${counted(resources.length, 'resource')}`;
   return (
     <Dialog
@@ -58,7 +73,14 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
       onClose={onClose}
     >
       {/* It stays mounted, so that Back finds what was typed. */}
-      <div hidden={statement !== undefined}>
+      <form
+        noValidate
+        hidden={statement !== undefined}
+        onSubmit={(event) => {
+          event.preventDefault();
+          void toReview();
+        }}
+      >
         <div className={review.stack}>
           {unread && (
             <Notice tone="warning">{unread} Their resources may be missing from this selection.</Notice>
@@ -75,19 +97,22 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
             <Button variant="default" onClick={onClose}>
               Cancel
             </Button>
-            <Button onClick={() => void toReview()}>Review changes</Button>
+            <Button ref={reviewButton} type="submit">
+              Review changes
+            </Button>
           </div>
         </div>
-      </div>
+      </form>
       {statement && (
-        <BulkReview
-          owners={new Map(resources.map((resource) => [addressPath(resource), resource.owner]))}
-          words={statement.words}
-          addresses={resources.map(addressPath)}
-          contentFor={(kept) => ({ resources: kept, edits: [statement.edit] })}
-          choices={choices}
-          back={{ label: 'Back', go: () => setStatement(undefined) }}
-        />
+        <div ref={reviewStep} tabIndex={-1}>
+          <BulkReview
+            words={statement.words}
+            targets={targets}
+            contentFor={(kept) => ({ resources: kept, edits: [statement.edit] })}
+            choices={choices}
+            back={{ label: 'Back', go: () => show(undefined) }}
+          />
+        </div>
       )}
     </Dialog>
   );

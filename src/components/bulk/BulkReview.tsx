@@ -1,8 +1,7 @@
-import { Button, TextInput } from '@mantine/core';
+import { Button, NativeSelect, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import type { Delivery, NewChange, StoredChange } from '#core/api/changes.ts';
-import type { Owner } from '#core/api/resources.ts';
 import { LONGEST_TITLE } from '#core/bulk/limits.ts';
 import { counted } from '#core/form/words.ts';
 import { usePlannedChange } from '#src/api/changes.ts';
@@ -10,6 +9,7 @@ import { messageOf } from '#src/api/error.ts';
 import { ChangeReview } from '#src/components/changes/ChangeReview.tsx';
 import { Planning } from '#src/components/changes/Planning.tsx';
 import { useAcknowledgement } from '#src/components/changes/useAcknowledgement.tsx';
+import { WaveList } from '#src/components/changes/WaveList.tsx';
 import { withOwnerAdvice } from '#src/components/git/ownerAdvice.ts';
 import review from '#src/components/review/Review.module.css';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
@@ -17,10 +17,11 @@ import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
 import { LabelledSegments } from './LabelledSegments.tsx';
+import { inOrder, ordersOf, type Target } from './order.ts';
 import type { Choices } from './useChoices.ts';
 import { useStoreChange } from './useStoreChange.ts';
 import { WaveFields } from './WaveFields.tsx';
-import { parseWaves } from './waves.ts';
+import { inWaves, parseWaves } from './waves.ts';
 
 /** Several drops in a row are planned once. */
 const REPLAN_DELAY = 500;
@@ -37,21 +38,23 @@ type Content = Pick<NewChange, 'items' | 'resources' | 'edits' | 'delivery'>;
 interface Props {
   /** The start of its title. */
   words: string;
-  addresses: string[];
-  /** By address. Without them it goes to the providers unless told otherwise. */
-  owners?: Map<string, Owner | undefined>;
-  /** The change's content, for the addresses that have not been dropped. */
+  targets: Target[];
+  /** The change's content, for the addresses that have not been dropped, in their order. */
   contentFor: (kept: string[]) => Content;
   choices: Choices;
   back: { label: string; go: () => void };
 }
 
 /** The review of a change that is not stored yet. */
-export function BulkReview({ words, addresses, owners, contentFor, choices, back }: Props): ReactNode {
+export function BulkReview({ words, targets, contentFor, choices, back }: Props): ReactNode {
   const { dropped, choose } = choices;
+  const orders = useMemo(() => ordersOf(targets), [targets]);
+  const order = orders.find(({ label }) => label === choices.first) ?? orders[0];
+  const addresses = useMemo(() => inOrder(targets, order).map(({ address }) => address), [targets, order]);
+  const owners = new Map(targets.map(({ address, owner }) => [address, owner]));
   const belongInGit = (some: string[]): boolean =>
-    some.every((address) => owners?.get(address)) &&
-    some.some((address) => owners?.get(address)?.line !== undefined);
+    some.every((address) => owners.get(address)) &&
+    some.some((address) => owners.get(address)?.line !== undefined);
   const [isForGit, setForGit] = useState(() => belongInGit(addresses));
   const delivery = choices.delivery ?? (isForGit ? 'pull-request' : 'provider');
   const [droppedInPlan] = useDebouncedValue(dropped, REPLAN_DELAY);
@@ -87,7 +90,7 @@ export function BulkReview({ words, addresses, owners, contentFor, choices, back
   const items = data.items
     .filter(({ resource }) => isKept.has(resource))
     .map((item) =>
-      item.plan && owners?.get(item.resource)?.line !== undefined
+      item.plan && owners.get(item.resource)?.line !== undefined
         ? { ...item, plan: withOwnerAdvice(item.plan, (warning) => `${warning} ${TO_GIT}`) }
         : item,
     );
@@ -119,6 +122,16 @@ export function BulkReview({ words, addresses, owners, contentFor, choices, back
         choices={choices}
         isPlanning={dropped !== droppedInPlan || query.isFetching}
         onOutdated={query.refetch}
+        orderField={
+          orders.length > 1 && (
+            <NativeSelect
+              label="Goes first"
+              data={orders.map(({ label }) => label)}
+              value={order.label}
+              onChange={({ target }) => choose({ first: target.value })}
+            />
+          )
+        }
         backButton={backButton}
       />
     </div>
@@ -132,6 +145,7 @@ interface SendingProps {
   choices: Choices;
   isPlanning: boolean;
   onOutdated: () => unknown;
+  orderField: ReactNode;
   backButton: ReactNode;
 }
 
@@ -142,9 +156,11 @@ function Sending({
   choices,
   isPlanning,
   onOutdated,
+  orderField,
   backButton,
 }: SendingProps): ReactNode {
-  const count = change.items.filter(({ state }) => state !== 'skipped').length;
+  const sent = change.items.filter(({ state }) => state !== 'skipped');
+  const count = sent.length;
   const title = choices.title ?? `${words} in ${counted(count, 'resource')}`.slice(0, LONGEST_TITLE);
   const isDirect = content.delivery === 'provider';
   const { waves, faults } = count > 1 && isDirect ? parseWaves(choices.waves) : {};
@@ -175,7 +191,15 @@ function Sending({
               onChange={({ target }) => choices.choose({ title: target.value })}
             />
             {count > 1 && isDirect && (
-              <WaveFields value={choices.waves} onChange={(typed) => choices.choose({ waves: typed })} />
+              <>
+                <WaveFields value={choices.waves} onChange={(typed) => choices.choose({ waves: typed })} />
+                {orderField}
+                {waves && (
+                  <WaveList
+                    waves={inWaves(sent, waves.sizes).map((items, index) => ({ number: index + 1, items }))}
+                  />
+                )}
+              </>
             )}
             {change.approvalReasons.length > 0 && (
               <Notice title="It needs an approval">

@@ -23,6 +23,7 @@ export function ReplaceFields({ suggested = '', ref }: { suggested?: string; ref
       label={label}
       flex="1 1 220px"
       spellCheck={false}
+      data-autofocus={side === 'to' || undefined}
       value={typed[side]}
       error={wasRead && faults[side]}
       onChange={({ target }) => setTyped({ ...typed, [side]: target.value })}

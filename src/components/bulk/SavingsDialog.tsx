@@ -69,10 +69,10 @@ export function SavingsDialog({
             <BulkReview
               key={id}
               words={WORDS[id]}
-              addresses={savings.map(({ resource }) => resource)}
+              targets={savings.map((saving) => ({ ...saving, address: saving.resource }))}
               contentFor={(kept) => ({
-                items: savings
-                  .filter(({ resource }) => kept.includes(resource))
+                items: kept
+                  .flatMap((address) => savings.find(({ resource }) => resource === address) ?? [])
                   .map(({ resource, base, draft }) => ({ resource, base, draft })),
               })}
               choices={choices}

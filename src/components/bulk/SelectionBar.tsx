@@ -14,12 +14,22 @@ interface Props {
   unread: string | undefined;
 }
 
+/** It is drawn under the table, and comes before it for Tab, which would otherwise have to pass every row. */
 export function SelectionBar({ selection, total, searched, unread }: Props): ReactNode {
   const [editing, setEditing] = useState(false);
   const { resources } = selection;
   if (resources.length === 0) return null;
   return (
-    <Paper withBorder radius="md" px={14} py={8} role="group" aria-label="Selection" bg="var(--ff-surface)">
+    <Paper
+      withBorder
+      radius="md"
+      px={14}
+      py={8}
+      role="group"
+      aria-label="Selection"
+      bg="var(--ff-surface)"
+      style={{ order: 1 }}
+    >
       <Group gap="8px 12px">
         <b aria-live="polite">{formatCount(resources.length)} selected</b>
         {resources.length < total && (

@@ -7,6 +7,8 @@ interface Chosen {
   /** Absent until one is typed. */
   title?: string;
   waves: TypedWaves;
+  /** The label of an order. Absent until one is picked. */
+  first?: string;
   /** Absent until one is picked. */
   delivery?: Delivery;
 }

@@ -29,3 +29,14 @@ export function parseWaves({ sizes, pause, waitForRollout }: TypedWaves): {
     },
   };
 }
+
+/** The waves that the items will go in, if each is applied. */
+export function inWaves<Item>(items: Item[], sizes: number[]): Item[][] {
+  const waves: Item[][] = [];
+  for (let start = 0; start < items.length;) {
+    const end = start + (sizes[waves.length] ?? sizes.at(-1) ?? items.length);
+    waves.push(items.slice(start, end));
+    start = end;
+  }
+  return waves;
+}

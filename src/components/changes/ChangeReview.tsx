@@ -10,7 +10,7 @@ import { DiffGroup, DropAll, useHeading } from './DiffGroup.tsx';
 import { Few } from './Few.tsx';
 import { ItemList, ItemName, type Drop } from './ItemList.tsx';
 import { ItemPlan, WhatDiffers } from './ItemPlan.tsx';
-import { groupByDiff, isClosed, isPlanned, keyOf } from './items.ts';
+import { groupByDiff, isClosed, isPlanned, itemsToShow, keyOf } from './items.ts';
 import { Remarks } from './Remarks.tsx';
 import { ItemCost, Totals } from './Totals.tsx';
 import { Waves } from './Waves.tsx';
@@ -27,7 +27,7 @@ interface Props {
 
 /** What a change of 1 to 1,000 items does, and how far it has got. It has no buttons for the change itself. */
 export function ChangeReview({ change, onDrop }: Props): ReactNode {
-  const { items } = change;
+  const items = itemsToShow(change);
   const [only, ...others] = items;
   if (only && others.length === 0 && !onDrop) return <OneItem item={only} />;
 

@@ -16,11 +16,12 @@ interface Step {
 
 function stepsOf(change: ChangeSummary): Step[] {
   const { author, createdAt, note, approvals, earlierRuns = [], rejected } = change;
+  const start = change.delivery === 'provider' ? 'Started' : 'Sent to Git';
   const steps: (Step | undefined)[] = [
     { icon: MessageSquare, verb: 'Proposed', by: author, at: createdAt, reason: note },
     ...approvals.map(({ by, at, note: reason }) => ({ icon: Check, verb: 'Approved', by, at, reason })),
     ...[...earlierRuns, change].flatMap(({ applied, stopped }, run) => [
-      applied && { icon: Play, verb: run === 0 ? 'Started' : 'Resumed', ...applied },
+      applied && { icon: Play, verb: run === 0 ? start : 'Resumed', ...applied },
       stopped && { icon: Square, verb: 'Stopped', ...stopped },
     ]),
     rejected && { icon: Ban, verb: rejected.by === author ? 'Withdrawn' : 'Rejected', ...rejected },
@@ -45,6 +46,9 @@ export function Story({ change }: { change: ChangeSummary }): ReactNode {
               <b>{verb}</b> by {by ?? 'Fleetform'}, <RelativeTime at={at} />
             </p>
             {reason && <blockquote>{reason}</blockquote>}
+            {verb === 'Approved' && state !== 'proposed' && (
+              <p className="ff-dim">{approvalReasons.join(' ')}</p>
+            )}
           </div>
         </li>
       ))}

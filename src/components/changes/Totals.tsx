@@ -59,8 +59,8 @@ export function Totals({ items }: { items: ChangeItem[] }): ReactNode {
       <Tile label="Items" large>
         {formatCount(written.length)}
         <p className={classes.aside}>
-          In {counted(clusters, 'cluster')}
-          {skipped > 0 && `. ${formatCount(skipped)} more skipped`}
+          {written.length === 0 ? 'All are skipped' : `In ${counted(clusters, 'cluster')}`}
+          {written.length > 0 && skipped > 0 && `. ${formatCount(skipped)} more skipped`}
         </p>
       </Tile>
       <Tile

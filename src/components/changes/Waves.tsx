@@ -5,10 +5,8 @@ import { groupBy } from '#core/machines/collections.ts';
 import { MixBar, type Share } from '#src/components/ui/MixBar.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
 import { absoluteTime } from '#src/components/ui/time.ts';
-import classes from './Changes.module.css';
+import { WaveList } from './WaveList.tsx';
 import { ITEM_STATES } from './words.ts';
-
-const MOST_WAVES_SHOWN = 8;
 
 const sharesOf = (items: ChangeItem[]): Share[] =>
   (Object.keys(ITEM_STATES) as ItemState[]).map((state) => ({
@@ -40,39 +38,18 @@ export function Waves({ change }: { change: StoredChange }): ReactNode {
   const sent = change.items.filter(({ state }) => state !== 'skipped');
   const waves = [...groupBy(sent, ({ wave }) => String(wave ?? ''))]
     .filter(([number]) => number !== '')
-    .toSorted(([a], [b]) => Number(a) - Number(b));
+    .map(([number, items]) => ({ number: Number(number), items }))
+    .toSorted((a, b) => a.number - b.number);
   const current = change.progress?.wave;
   if (waves.length < 2 && current === undefined) return null;
 
-  const start = Math.max(0, Math.min((current ?? 0) - 2, waves.length - MOST_WAVES_SHOWN));
-  const shown = waves.slice(start, start + MOST_WAVES_SHOWN);
   return (
     <Section title={waves.length > 1 ? 'Waves' : 'Progress'}>
       <p role="status">
         <Status change={change} count={waves.length} />
       </p>
       {current !== undefined && <MixBar shares={sharesOf(sent)} legend="inline" />}
-      {waves.length > 1 && (
-        <ol className={classes.waves} aria-label="Waves">
-          {shown.map(([number, items]) => {
-            const applied = items.filter(({ state }) => state === 'applied').length;
-            const isCurrent = Number(number) === current && change.state !== 'applied';
-            return (
-              <li
-                key={number}
-                aria-current={isCurrent ? 'step' : undefined}
-                data-done={applied === items.length}
-              >
-                <span className="ff-caps">Wave {number}</span>{' '}
-                {current === undefined
-                  ? counted(items.length, 'item')
-                  : `${formatCount(applied)} of ${formatCount(items.length)} applied`}
-              </li>
-            );
-          })}
-          {shown.length < waves.length && <li>and {counted(waves.length - shown.length, 'other')}</li>}
-        </ol>
-      )}
+      <WaveList waves={waves} current={current} isDone={change.state === 'applied'} />
     </Section>
   );
 }

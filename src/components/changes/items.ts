@@ -72,3 +72,13 @@ export function groupByDiff(items: PlannedItem[]): Group[] {
       return gravest([first, second]) === first ? -1 : 1;
     });
 }
+
+/** Its items, without the requests for an approval once it has one. */
+export function itemsToShow({ state, approvals, items }: StoredChange): ChangeItem[] {
+  if (state === 'proposed' || approvals.length === 0) return items;
+  return items.map((item) => {
+    if (!item.plan || item.state === 'stale') return item;
+    const policies = item.plan.policies.filter(({ outcome }) => outcome !== 'approval');
+    return { ...item, plan: { ...item.plan, policies, applyDenied: undefined } };
+  });
+}

@@ -85,6 +85,7 @@ export function Editor({
   const saved = useRef(false);
   const [key] = useKept('write-key', randomKey);
   const [review, setReview] = useState<Write>();
+  const [purpose, setPurpose] = useState<{ draft: unknown; notice: ReactNode }>();
   const [yaml, setYaml] = useState<'unopened' | 'open' | 'closed'>(
     form.state.yaml?.applied === false ? 'open' : 'unopened',
   );
@@ -173,7 +174,14 @@ export function Editor({
         <SchemaNotice kind={kind} />
         {saving && !creating && <OpenedSaving place={priced} id={saving} onApplied={startReview} />}
         {admit && 'id' in address && (
-          <OpenedAdmission address={address} pod={admit} onApplied={startReview} />
+          <OpenedAdmission
+            address={address}
+            pod={admit}
+            onApplied={(notice) => {
+              setPurpose({ draft: form.state.draft, notice });
+              startReview();
+            }}
+          />
         )}
         {notices}
       </Columns>
@@ -214,6 +222,7 @@ export function Editor({
           name={creating ? describeValue(undefined, getAt(form.state.draft, kind.namePath) ?? name) : name}
           form={form}
           write={review}
+          purpose={purpose?.draft === form.state.draft && purpose.notice}
           options={kind.options[creating ? 'create' : 'update']}
           onClose={() => setReview(undefined)}
           onSaved={onSaved}

@@ -14,7 +14,8 @@ interface Props {
   address: Address;
   /** As in `…/edit?admit=namespace/name`. */
   pod: string;
-  onApplied: () => void;
+  /** Gets the notice, for the review that will cover this one. */
+  onApplied: (notice: ReactNode) => void;
 }
 
 /** Makes the smallest edit that admits a pod that waits. It is worked out afresh, so an old link cannot make an old edit. */
@@ -32,12 +33,12 @@ export function OpenedAdmission({ address, pod, onApplied }: Props): ReactNode {
   // The edit must not undo what was typed while it was on its way.
   const found = useOpened(data && { ...data, isUntouched: form.state.draft === base });
 
-  const apply = useEffectEvent((draft: JsonObject) => {
+  const apply = useEffectEvent(({ draft, steps }: { draft: JsonObject; steps: string[] }) => {
     if (form.state.draft !== base) return;
     form.edit([...editsBetween(visible, draft)].map(([pointer, value]) => ({ path: pointer, value })));
-    onApplied();
+    onApplied(<Admits pod={pod} steps={steps} />);
   });
-  useEffect(() => found?.edit && apply(found.edit.draft), [found]);
+  useEffect(() => found?.edit && apply(found.edit), [found]);
 
   if (!found) {
     return (
@@ -55,11 +56,13 @@ export function OpenedAdmission({ address, pod, onApplied }: Props): ReactNode {
       </Notice>
     );
   }
+  return found.isUntouched && <Admits pod={pod} steps={found.edit.steps} />;
+}
+
+function Admits({ pod, steps }: { pod: string; steps: string[] }): ReactNode {
   return (
-    found.isUntouched && (
-      <Notice title={`Opened with an edit that admits ${pod}`}>
-        {found.edit.steps.join('. ')}. Nothing changes until you review and apply it.
-      </Notice>
-    )
+    <Notice title={`Opened with an edit that admits ${pod}`}>
+      {steps.join('. ')}. Nothing changes until you apply it.
+    </Notice>
   );
 }

@@ -74,7 +74,6 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
           </Spotlight.ActionsGroup>
         ))}
       </Spotlight.ActionsList>
-      {commands.length === 0 && <Spotlight.Empty role="status">Nothing matches “{query}”.</Spotlight.Empty>}
       {caveat && (
         <Spotlight.Footer role="status" fz="xs" c="var(--ff-warning)">
           {caveat}

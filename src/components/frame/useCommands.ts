@@ -15,6 +15,7 @@ import {
   Pencil,
   Plug,
   Plus,
+  Search,
   Server,
   Sun,
   Upload,
@@ -151,6 +152,11 @@ export function useCommands(query: string): { commands: Command[]; caveat: strin
     )
       .filter(matches)
       .slice(0, 5),
+    // The resources above are found by name, so an image or a subnet needs the list's search.
+    ...going(
+      'Search',
+      query ? [[`Search every definition for “${query}”`, Search, links.list({ q: query })]] : [],
+    ),
   ];
   return { commands, caveat };
 }

@@ -43,7 +43,7 @@ function WaitingPods({ total, clusters, unread }: Overview['waitingPods']): Reac
       {named.map(({ name, pods }, index) => (
         <Fragment key={index}>
           {index > 0 && ', '}
-          <Link className="ff-link" to={links.cluster(name)}>
+          <Link className="ff-link" to={links.waitingPods(name)}>
             {formatCount(pods)} in {name}
           </Link>
         </Fragment>

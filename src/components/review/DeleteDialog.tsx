@@ -12,7 +12,7 @@ import { usePlannedWrite } from '#src/api/writes.ts';
 import { useHostEvents } from '#src/app/host.ts';
 import { useToast } from '#src/app/toasts.tsx';
 import { IssueList } from '#src/components/form/IssueList.tsx';
-import { SmallFields, useSmallForm } from '#src/components/form/ParametersForm.tsx';
+import { useSmallForm } from '#src/components/form/ParametersForm.tsx';
 import { Dialog } from '#src/components/ui/Dialog.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import {
@@ -25,6 +25,7 @@ import {
 } from './parts.tsx';
 import classes from './Review.module.css';
 import { WriteButtons } from './WriteButtons.tsx';
+import { WriteOptions } from './WriteOptions.tsx';
 
 interface Props {
   resource: Resource;
@@ -58,11 +59,11 @@ export function DeleteDialog({ resource, kind, onClose, onDeleted }: Props): Rea
     plan && !planning && !plan.issues.some(isError) && !isUnsettled(write) && !hasCode(error, 'not-found');
 
   return (
-    <Dialog size={600} title={`Delete ${resource.name}`} onClose={sending ? () => {} : onClose}>
+    <Dialog size={760} title={`Delete ${resource.name}`} onClose={sending ? () => {} : onClose}>
       <div className={classes.stack}>
         {plan ? <ConsequencesNotice plan={plan} onReplan={write.replan} /> : !error && <Loading rows={2} />}
         {plan && <IssueList title="Before you delete it" schema={kind.schema} issues={plan.issues} />}
-        <SmallFields form={optionsForm} />
+        <WriteOptions form={optionsForm} />
         {plan && <RequestDetails plan={plan} />}
         <TextInput
           label={

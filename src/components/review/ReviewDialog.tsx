@@ -9,7 +9,7 @@ import type { Schema } from '#core/schema/types.ts';
 import { ApiError } from '#src/api/error.ts';
 import { usePlannedWrite, type Write } from '#src/api/writes.ts';
 import { IssueList } from '#src/components/form/IssueList.tsx';
-import { SmallFields, useSmallForm } from '#src/components/form/ParametersForm.tsx';
+import { useSmallForm } from '#src/components/form/ParametersForm.tsx';
 import type { DocumentForm } from '#src/components/form/state/DocumentForm.ts';
 import { usePullRequest } from '#src/components/git/usePullRequest.tsx';
 import { Dialog } from '#src/components/ui/Dialog.tsx';
@@ -26,6 +26,7 @@ import {
 } from './parts.tsx';
 import classes from './Review.module.css';
 import { WriteButtons } from './WriteButtons.tsx';
+import { WriteOptions } from './WriteOptions.tsx';
 
 interface Props {
   title: string;
@@ -34,6 +35,8 @@ interface Props {
   form: DocumentForm;
   write: Write;
   options: Schema | undefined;
+  /** Why the edit was made, where the user did not type it. */
+  purpose?: ReactNode;
   /** More about the plan, drawn after its changes. */
   children?: ReactNode;
   onClose: () => void;
@@ -56,6 +59,7 @@ export function ReviewDialog({
   form,
   write: request,
   options,
+  purpose,
   children,
   onClose,
   onSaved,
@@ -134,6 +138,7 @@ export function ReviewDialog({
         {empty && leftBehindList}
         {plan && !empty && (
           <>
+            {purpose}
             {pullRequest.others}
             {pullRequest.files}
             <ConsequencesNotice plan={pullRequest.plan ?? plan} onReplan={write.replan} />
@@ -143,7 +148,7 @@ export function ReviewDialog({
               <ChangeList schema={schema} changes={plan.changes} creating={creating} />
             )}
             {children}
-            <SmallFields form={optionsForm} />
+            <WriteOptions form={optionsForm} changes={plan.changes} />
             <RequestDetails plan={plan} />
             {pullRequest.fields}
             {!blocked && consent.noteField}

@@ -7,7 +7,7 @@ export function DialogTitle({ children }: { children: ReactNode }): ReactNode {
   const cluster = use(ShownCluster);
   if (cluster === undefined) return children;
   return (
-    <Box component="span" display="block" py={10}>
+    <Box component="span" display="block">
       {children}{' '}
       <Box component="span" className="ff-caps" display="block">
         in <span className="ff-name">{cluster}</span>

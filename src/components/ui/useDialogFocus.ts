@@ -1,5 +1,6 @@
 import { useEffect, useState, type RefCallback } from 'react';
 import { stopUndoBehind } from './behindDialog.ts';
+import { keepFocus } from './keepFocus.ts';
 import { takeFocus } from './takeFocus.ts';
 
 /** The focused element, also inside a shadow root, where `document.activeElement` stops at the host. */
@@ -9,7 +10,7 @@ function focusedElement(root: DocumentOrShadowRoot = document): Element | null {
 }
 
 function takeKeyboard(inside: HTMLElement | null): () => void {
-  const releases = [takeFocus(inside), inside && stopUndoBehind(inside)];
+  const releases = [takeFocus(inside), keepFocus(inside), inside && stopUndoBehind(inside)];
   return () => releases.forEach((release) => release?.());
 }
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Link } from 'react-router';
+import { Link, useLocation } from 'react-router';
 import type { PendingPod, PoolVerdict } from '#core/api/workloads.ts';
 import { counted, formatCount, inSentence } from '#core/form/words.ts';
 import { aboutWorkload } from '#core/scheduling/words.ts';
@@ -93,6 +93,12 @@ function WaitingWorkload({ pod }: { pod: PendingPod }): ReactNode {
   );
 }
 
+function arriveAt(section: HTMLElement | null): void {
+  section?.focus({ preventScroll: true });
+  // The router scrolls a new page to its top once it is drawn.
+  requestAnimationFrame(() => section?.scrollIntoView({ block: 'start' }));
+}
+
 /** A cluster's pods that wait for a node, by workload, and why each pool starts none. */
 export function PendingPods({ cluster }: { cluster: string }): ReactNode {
   const { data, error } = useRead(
@@ -100,6 +106,7 @@ export function PendingPods({ cluster }: { cluster: string }): ReactNode {
     { cluster, group: 'workload', limit: MOST_WORKLOADS },
     { refetchInterval: REFRESH_INTERVAL },
   );
+  const { hash } = useLocation();
   if (error) return <NotChecked gaps={[`Whether pods wait for a node. ${error.message}`]} />;
   if (!data) return null;
   const { items, total, checked, notChecked } = data;
@@ -108,6 +115,7 @@ export function PendingPods({ cluster }: { cluster: string }): ReactNode {
   const listed = items.reduce((sum, { pods }) => sum + pods, 0);
   return (
     <Section
+      ref={hash === '#waiting' ? arriveAt : undefined}
       title={`${counted(total, 'pod')} ${total === 1 ? 'waits' : 'wait'} for a node`}
       aside={listed < total && <span className="ff-dim">The first {formatCount(listed)} are shown</span>}
     >

@@ -1,0 +1,38 @@
+import type { ListItem } from '#core/api/resources.ts';
+import { labelTexts } from '#core/labels.ts';
+import { unique } from '#core/machines/collections.ts';
+
+/** One resource of a change that is not stored yet. */
+export type Target = Pick<ListItem, 'cluster' | 'labels' | 'owner'> & { address: string };
+
+export interface Order {
+  label: string;
+  isFirst: (target: Target) => boolean;
+}
+
+const PRODUCTION = /^(prod|prd|production)$/i;
+const AS_SELECTED: Order = { label: 'As selected', isFirst: () => true };
+
+const isProduction = ({ labels }: Target): boolean =>
+  Object.values(labels).some((value) => PRODUCTION.test(value));
+
+/** The ways to put some of the targets before the others. The first is the default. */
+export function ordersOf(targets: Target[]): [Order, ...Order[]] {
+  const splits = ({ isFirst }: Order): boolean => targets.some(isFirst) && !targets.every(isFirst);
+  const cautious: Order = { label: 'All but production', isFirst: (target) => !isProduction(target) };
+  const byLabel = unique(targets.flatMap(({ labels }) => labelTexts(labels)))
+    .toSorted()
+    .map((text): Order => ({ label: text, isFirst: ({ labels }) => labelTexts(labels).includes(text) }));
+  const byCluster = unique(targets.map(({ cluster }) => cluster))
+    .toSorted()
+    .map((name): Order => ({ label: `Cluster ${name}`, isFirst: ({ cluster }) => cluster === name }));
+  const others = [...byLabel, ...byCluster].filter(splits);
+  return splits(cautious) ? [cautious, AS_SELECTED, ...others] : [AS_SELECTED, ...others];
+}
+
+/** Whatever is chosen to go first, production comes last within it and within the rest. */
+export function inOrder(targets: Target[], order: Order): Target[] {
+  if (order === AS_SELECTED) return targets;
+  const rank = (target: Target): number => (order.isFirst(target) ? 0 : 2) + (isProduction(target) ? 1 : 0);
+  return targets.toSorted((a, b) => rank(a) - rank(b));
+}
