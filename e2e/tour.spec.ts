@@ -63,18 +63,21 @@ test('the tour can be followed', async ({ page, api }) => {
     expect((await api.find('fleet', 'general')).document.limits).toEqual({ cpu: 6000 });
   });
 
-  await test.step('make one edit everywhere', async () => {
+  await test.step('replace an image everywhere', async () => {
     await go(page, 'Resources');
-    await typeInto(page.getByRole('searchbox'), 'shop-staging');
-    await page.getByRole('checkbox', { name: 'Select all 6 resources' }).click();
-    await button(page, 'Edit 6 resources').click();
+    await typeInto(page.getByRole('searchbox'), 'ami-0e45a0001c0de0001');
+    await expect(page).toHaveURL(/c0de0001$/);
+    await page.getByRole('checkbox', { name: 'Select all 4 resources' }).click();
+    await button(page, 'Edit 4 resources').click();
+    await typeInto(dialog.getByLabel('New value'), 'ami-0f1');
     await button(dialog, 'Review changes').click();
-    await expect(dialog.getByRole('region', { name: 'Skipped' })).toContainText(
-      'It does not choose machines',
-    );
+    await expect(dialog.getByRole('list', { name: 'Waves' })).toContainText(/shop-staging.*data-prod/);
+    await dialog.getByText('It needs an approval').scrollIntoViewIfNeeded();
     await picture(page, 'bulk');
     await page.keyboard.press('Escape');
   });
+
+  // git.spec.ts and workloads.spec.ts follow the next two steps.
 
   await test.step('see what it costs', async () => {
     await go(page, 'Costs');

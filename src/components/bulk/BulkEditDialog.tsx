@@ -104,7 +104,7 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
         </div>
       </form>
       {statement && (
-        <div ref={reviewStep} tabIndex={-1}>
+        <div ref={reviewStep} tabIndex={-1} style={{ outline: 'none' }}>
           <BulkReview
             words={statement.words}
             targets={targets}

@@ -126,6 +126,7 @@ export function BulkReview({ words, targets, contentFor, choices, back }: Props)
           orders.length > 1 && (
             <NativeSelect
               label="Goes first"
+              maw={400}
               data={orders.map(({ label }) => label)}
               value={order.label}
               onChange={({ target }) => choose({ first: target.value })}

@@ -11,7 +11,10 @@ export function keepFocus(root: HTMLElement | null): (() => void) | undefined {
   const observer = new MutationObserver(() => {
     if (path[0]?.isConnected !== false || document.activeElement !== document.body) return;
     for (const element of path.filter(({ isConnected }) => isConnected)) {
-      if (element.tabIndex < 0) element.tabIndex = -1;
+      if (element.tabIndex < 0) {
+        element.tabIndex = -1;
+        element.style.outline = 'none';
+      }
       element.focus({ preventScroll: true });
       if (document.activeElement !== document.body) return;
     }
