@@ -1,148 +1,278 @@
-// The built gateway, holding 1,000 and 10,000 resources of an imitation provider that takes 100 ms a call.
-import { execFileSync } from 'node:child_process';
-import { cpus } from 'node:os';
+// Two built gateways side by side, with 10,000 and 100,000 resources. docs/performance.md has the method and the flags.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { addressPath } from '#core/address.ts';
+import { parseArgs } from 'node:util';
 import { setAt } from '#core/pointer.ts';
+import { signToken } from '#server/base/sign-in/tokens.ts';
 import { serveSandbox } from '#server/testing/served-sandbox.ts';
 import { apiAt } from '../e2e/support/api.ts';
-import { startGateway } from '../e2e/support/gateway.ts';
-import { fleets, TEAMS, virtualNodeGroups, type Model } from './estates.ts';
+import { fleets, TEAMS, virtualNodeGroups } from './estates.ts';
+import { figure, median, printMachine, printTable, stallColumns, startProbed } from './measure.ts';
 
-const CALL_MS = 100;
-const SAMPLES = 300;
-const READING_SECONDS = 60;
+const CALL_MS = 20;
+const NODE_EVERY = 5;
+const OPEN_SECONDS = 20;
+const SECRET = 'a-signing-secret-for-the-benchmark';
 
-async function start(size: number, model = fleets) {
-  const state = model.stateOf(size);
-  const calls = { made: 0, inFlight: 0, mostInFlight: 0 };
-  const provider = await serveSandbox(model.provider, {
+const { values: flags } = parseArgs({
+  options: {
+    sizes: { type: 'string', default: '10000,100000' },
+    parts: { type: 'string', default: 'refresh,costs,requests,open' },
+    provider: { type: 'string', default: 'spot' },
+    'per-cluster': { type: 'string', default: '50' },
+    program: { type: 'string' },
+  },
+});
+const model = [fleets, virtualNodeGroups].find(({ provider }) => provider.id === flags.provider);
+if (!model) throw new Error('--provider is spot or cloudfleet.');
+const { kind, limit, commonValue, provider: imitated } = model;
+const [perCluster, savedCluster] = [Number(flags['per-cluster']), model.clusterId(0)];
+const wants = (part: string) => flags.parts.split(',').includes(part);
+
+async function serve(size: number) {
+  const state = model!.stateOf(size, { perCluster, nodeEvery: NODE_EVERY });
+  const calls = { nodeListsAt: [] as number[] };
+  // The imitation is slower than the gateway, so a cluster that is never written to has each list made once.
+  const replies = new Map<string, string>();
+  const served = await serveSandbox(imitated, {
     store: { state: () => state, save() {} },
-    async around(_, imitate) {
-      calls.made++;
-      calls.mostInFlight = Math.max(calls.mostInFlight, ++calls.inFlight);
-      const [reply] = await Promise.all([imitate(), sleep(CALL_MS)]);
-      calls.inFlight--;
-      return reply;
+    async around({ url }, imitate) {
+      const { pathname } = new URL(url);
+      const [isList, isNodeList] = [
+        /\/(fleets|virtualNodeGroup)$/.test(pathname),
+        pathname.endsWith('/nodes'),
+      ];
+      if (isNodeList) calls.nodeListsAt.push(performance.now());
+      await sleep(CALL_MS);
+      if (!(isList || isNodeList) || url.includes(savedCluster)) return imitate();
+      if (!replies.has(url)) {
+        const reply = await imitate();
+        if (!reply.ok) return reply;
+        replies.set(url, await reply.text());
+      }
+      return new Response(replies.get(url), { headers: { 'Content-Type': 'application/json' } });
     },
   });
-  const gateway = await startGateway({
-    config: { connections: [provider.connection], limits: { requestsPerSecond: 100_000 } },
-  });
-  const startedAt = performance.now();
-  let peakMegabytes = 0;
-  const weigh = () => {
-    const kilobytes = Number(execFileSync('ps', ['-o', 'rss=', '-p', String(gateway.pid())]));
-    return (peakMegabytes = Math.max(peakMegabytes, Math.round((kilobytes * 1024) / 1e6)));
-  };
-  const scale = setInterval(weigh, 1000);
+  return { size, calls, ...served };
+}
 
-  const api = apiAt(gateway.url);
-  const list = (query: string) => api.call('GET', `resources?${query}`);
-  while ((await list('limit=1')).total < size) await sleep(50);
-  const fillSeconds = (performance.now() - startedAt) / 1000;
-  const stop = () => (clearInterval(scale), Promise.all([gateway.stop(), provider.stop()]));
-  return { size, url: gateway.url, api, list, calls, fillSeconds, weigh, stop };
+async function start(provider: Awaited<ReturnType<typeof serve>>) {
+  const gateway = await startProbed({
+    program: flags.program,
+    config: {
+      connections: [provider.connection],
+      auth: { secret: SECRET },
+      limits: { requestsPerSecond: 100_000 },
+    },
+  });
+  // Loading the program is no part of the fill.
+  await gateway.probe();
+  return { ...gateway, provider, size: provider.size, api: apiAt(gateway.url) };
 }
 
 type Estate = Awaited<ReturnType<typeof start>>;
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
-const rounded = (value: number) => Number(value.toFixed(2));
+async function fill({ api, probe, size }: Estate) {
+  let page;
+  while ((page = await api.call('GET', `resources?limit=1&kind=${kind}`)).loading.length > 0)
+    await sleep(1000);
+  if (page.total !== size)
+    throw new Error(`${page.total} of ${size} were read: ${JSON.stringify(page.errors[0])}`);
+  return probe();
+}
 
-async function timed(url: string): Promise<number> {
+/** From the end of one refresh to the end of the next, so the pause between them counts too. */
+async function refresh({ api, probe }: Estate) {
+  const checkedAt = async () => (await api.call('GET', 'resources?limit=1')).refreshedAt;
+  const before = await checkedAt();
+  while ((await checkedAt()) === before) await sleep(1000);
+  return probe();
+}
+
+/** The most node lists that fell into any one minute. */
+const busiestMinute = (times: number[]) =>
+  Math.max(...times.map((from) => times.filter((at) => at >= from && at < from + 60_000).length));
+
+async function isCostComplete({ api, size }: Estate): Promise<boolean> {
+  const { pending, unread, nodes } = (await api.call('GET', 'overview')).usage;
+  return pending + unread === 0 && nodes === size / NODE_EVERY;
+}
+
+/** Each overview stays open until both are complete, as often as the app asks while something is being read. */
+async function completeCosts(estates: Estate[]) {
   const startedAt = performance.now();
-  const reply = await fetch(url);
-  await reply.arrayBuffer();
-  if (!reply.ok) throw new Error(`${url} answered ${reply.status}`);
-  return performance.now() - startedAt;
+  const progress = estates.map(() => ({ seconds: 0, lapses: 0 }));
+  await Promise.all(
+    estates.map(async (estate, at) => {
+      const own = progress[at]!;
+      while (progress.some(({ seconds }) => seconds === 0)) {
+        if (await isCostComplete(estate)) own.seconds ||= (performance.now() - startedAt) / 1000;
+        else if (own.seconds > 0) own.lapses++;
+        await sleep(2000);
+      }
+    }),
+  );
+  return Promise.all(estates.map(async ({ probe }, at) => ({ ...progress[at]!, ...(await probe()) })));
+}
+
+async function keepOpen(estate: Estate) {
+  await estate.probe();
+  const startedAt = performance.now();
+  let lapses = 0;
+  for (let second = 0; second < OPEN_SECONDS; second += 2) {
+    const [isComplete] = await Promise.all([
+      isCostComplete(estate),
+      estate.api.call('GET', 'connections'),
+      sleep(2000),
+    ]);
+    if (!isComplete) lapses++;
+  }
+  const reading = await estate.probe();
+  return { ...reading, lapses, share: reading.processorMs / (performance.now() - startedAt) };
+}
+
+let saves = 0;
+async function save({ api }: Estate): Promise<void> {
+  const find = async (q: string) =>
+    (await api.call('GET', `resources?limit=1&parent=${savedCluster}&kind=${kind}&q=${q}`)).items;
+  const [first] = await find('web-0');
+  const value = 900 + (saves++ % 100);
+  await api.update(first, (document) => setAt(document, limit, value));
+  if ((await find(`web-0+${value}`)).length === 0) throw new Error('A search does not show the save.');
+}
+
+interface Asking {
+  path: (sample: number, estate: Estate) => string;
+  samples?: number;
+  token?: string;
+  before?: (estate: Estate) => Promise<unknown>;
 }
 
 /** The two sizes take turns, so that whatever else the machine does falls on both. */
-async function compare(estates: Estate[], queryOf: (sample: number, estate: Estate) => string) {
+async function compare(estates: Estate[], { path, samples = 41, token, before }: Asking) {
   const times = estates.map((): number[] => []);
-  for (let sample = 0; sample < SAMPLES; sample++) {
-    for (const [index, estate] of estates.entries()) {
-      times[index]!.push(await timed(`${estate.url}/api/v1/resources?limit=50&${queryOf(sample, estate)}`));
+  const headers: Record<string, string> = token ? { Authorization: `Bearer ${token}` } : {};
+  await estates.at(-1)!.probe();
+  for (let sample = 0; sample < samples; sample++) {
+    if (before) await Promise.all(estates.map(before));
+    for (const [at, estate] of estates.entries()) {
+      const startedAt = performance.now();
+      const reply = await fetch(`${estate.url}/api/v1/${path(sample, estate)}`, { headers });
+      await reply.arrayBuffer();
+      if (!reply.ok) throw new Error(`${reply.url} answered ${reply.status}`);
+      times[at]!.push(performance.now() - startedAt);
     }
   }
-  const [small, large] = times.map(median) as [number, number];
-  return { '1,000 (ms)': rounded(small), '10,000 (ms)': rounded(large), ratio: rounded(large / small) };
-}
-
-async function cursorsOf({ list }: Estate): Promise<string[]> {
-  const cursors: string[] = [];
-  for (let cursor = ''; cursor !== null; cursor = (await list(`limit=50&cursor=${cursor}`)).nextCursor)
-    cursors.push(cursor);
-  return cursors;
-}
-
-/** The provider's calls during a minute in which each reader asks for a page and the overview every five seconds. */
-async function callsWhileReading(readers: number, model: Model) {
-  const { api, list, calls, weigh, stop } = await start(10_000, model);
-  const before = calls.made;
-  const startedAt = performance.now();
-  const read = async (reader: number) => {
-    await sleep((reader / readers) * 5000);
-    await Promise.all([
-      list(`q=${TEAMS[reader % TEAMS.length]}`),
-      api.call('GET', 'connections'),
-      api.call('GET', 'operations'),
-      api.call('GET', 'costs'),
-    ]);
+  const medians = times.map(median);
+  return {
+    ...Object.fromEntries(estates.map(({ size }, at) => [`${figure(size)}, ms`, figure(medians[at]!, 1)])),
+    Ratio: figure(medians.at(-1)! / medians[0]!, 1),
+    ...stallColumns(await estates.at(-1)!.probe()),
   };
-  for (let second = 0; second < READING_SECONDS; second += 5) {
-    await Promise.all([sleep(5000), ...Array.from({ length: readers }, (_, reader) => read(reader))]);
+}
+
+async function compareRequests(estates: Estate[]) {
+  const cursors = new Map<Estate, string[]>();
+  for (const estate of estates) {
+    const own = [''];
+    while (own.length < 5)
+      own.push((await estate.api.call('GET', `resources?limit=200&cursor=${own.at(-1)}`)).nextCursor);
+    cursors.set(estate, own.slice(1));
   }
-  const perSecond = (calls.made - before) / ((performance.now() - startedAt) / 1000);
-  const result = {
-    provider: model.provider.id,
-    readers,
-    'provider calls a second': rounded(perSecond),
-    'peak memory (MB)': weigh(),
-  };
-  await stop();
-  return result;
-}
-
-console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`);
-const estates = [await start(1000), await start(10_000)];
-const cursors = new Map(
-  await Promise.all(estates.map(async (estate) => [estate, await cursorsOf(estate)] as const)),
-);
-console.table({
-  'first page': await compare(estates, () => ''),
-  'every later page': await compare(
-    estates,
-    (sample, estate) => `cursor=${cursors.get(estate)![sample % cursors.get(estate)!.length]}`,
-  ),
-  'sorted by cluster': await compare(estates, () => 'sort=-parent'),
-  'filtered by kind and state': await compare(estates, () => 'kind=fleet&state=ready'),
-  'search, one letter': await compare(estates, (sample) => `q=${'aeinrs'[sample % 6]}`),
-  'search, many matches': await compare(estates, (sample) => `q=${TEAMS[sample % TEAMS.length]}`),
-  'search, two words': await compare(
-    estates,
-    (sample) => `q=${TEAMS[sample % TEAMS.length]}+cluster-${10 + (sample % 10)}`,
-  ),
-  'search, no match': await compare(estates, (sample) => `q=absent-${sample}`),
-});
-
-for (const { size, api, list, calls, fillSeconds, weigh, stop } of estates) {
-  const { mostInFlight } = calls;
-  const [fleet] = (await list('q=web-0&limit=1')).items;
-  await api.update(fleet, (document) => setAt(document, '/limits/cpu', 4321));
-  const shown = (await list('q=4321+web-0')).items.some((item) => addressPath(item) === addressPath(fleet));
-  console.log({
-    size,
-    fillSeconds: rounded(fillSeconds),
-    mostInFlight,
-    saveShownAtOnce: shown,
-    peakMegabytes: weigh(),
+  const scopes = Array.from({ length: 5 }, (_, number) => `*/*/${model!.clusterId(number)}`);
+  const token = await signToken(SECRET, { subject: 'bench', role: 'viewer', scopes, ttlSeconds: 3600 });
+  const team = (sample: number) => TEAMS[sample % TEAMS.length];
+  const list = (query: Asking['path'], samples?: number): Asking => ({
+    path: (sample, estate) => `resources?limit=50&${query(sample, estate)}`,
+    samples,
   });
-  await stop();
+  // Totals are shared for a second, which must not pass for speed.
+  const aSecondLater = () => sleep(1050);
+  const requests: Record<string, Asking> = {
+    'First page': list(() => ''),
+    'A later page': list((sample, estate) => `cursor=${cursors.get(estate)![sample % 4]}`),
+    'Page, newest first': list(() => 'sort=-updatedAt'),
+    'Page of one kind and state': list(() => `kind=${kind}&state=ready`),
+    'Page of one cluster': list((sample) => `cluster=cluster-${sample % 5}`),
+    'Page for a viewer of five clusters': { ...list(() => ''), token },
+    'Page, grouped by cluster': list(() => 'group=cluster', 11),
+    'Page, dearest first': list(() => 'sort=-cost', 5),
+    'Search, one letter': list((sample) => `q=${'aeinrs'[sample % 6]}`),
+    'Search, a fifth match': list((sample) => `q=${team(sample)}`),
+    'Search, two words': list((sample) => `q=${team(sample)}+cluster-${10 + (sample % 10)}`),
+    'Search, no match': list((sample) => `q=absent-${sample}`),
+    '`contains`, no match': list((sample) => `contains=absent-${sample}`, 11),
+    '`contains`, some in each cluster': list(() => `contains=${commonValue}`, 11),
+    '`contains`, all match': list(() => 'contains=e', 11),
+    'Search box: names and definitions': list((sample) => `search=${team(sample)}`, 11),
+    Connections: { path: () => 'connections' },
+    Overview: { path: () => 'overview', samples: 7, before: aSecondLater },
+    'Overview after a save': {
+      path: () => 'overview',
+      samples: 5,
+      before: (estate) => save(estate).then(aSecondLater),
+    },
+    'Every cluster': { path: () => 'clusters', samples: 3 },
+    'Costs by cluster, as CSV': { path: () => 'costs.csv?by=cluster', samples: 3 },
+  };
+  const rows = [];
+  for (const [name, asking] of Object.entries(requests)) {
+    // An open overview keeps every resource's nodes wanted.
+    if (wants('costs')) await Promise.all(estates.map(isCostComplete));
+    rows.push({ Request: name, ...(await compare(estates, asking)) });
+  }
+  return rows;
 }
 
-const readings = [];
-for (const model of [fleets, virtualNodeGroups])
-  for (const readers of [1, 100]) readings.push(await callsWhileReading(readers, model));
-console.table(readings);
+printMachine();
+const providers = await Promise.all(flags.sizes.split(',').map(Number).map(serve));
+const estates = await Promise.all(providers.map(start));
+const rows: Record<string, string>[] = [];
+function addRow<Result>(name: string, results: Result[], cell: (result: Result) => string): void {
+  rows.push({
+    Resources: name,
+    ...Object.fromEntries(results.map((each, at) => [`${figure(estates[at]!.size)} `, cell(each)])),
+  });
+}
+const stallOf = (reading: { stallMs: number; busyMs: number }) =>
+  `${figure(reading.stallMs)} (${figure(reading.busyMs)})`;
+
+try {
+  const read = await Promise.all(
+    estates.map(async (estate) => ({
+      first: await fill(estate),
+      later: wants('refresh') ? await refresh(estate) : undefined,
+    })),
+  );
+  addRow('First fill, processor s', read, ({ first }) => figure(first.processorMs / 1000, 1));
+  addRow('Its longest stall (processor), ms', read, ({ first }) => stallOf(first));
+  if (wants('refresh')) {
+    addRow('Refresh with nothing new, processor s', read, ({ later }) =>
+      figure(later!.processorMs / 1000, 1),
+    );
+    addRow('As a share of the first fill', read, ({ first, later }) =>
+      figure(later!.processorMs / first.processorMs, 2),
+    );
+    addRow('Its longest stall (processor), ms', read, ({ later }) => stallOf(later!));
+  }
+  if (wants('costs')) {
+    const costs = await completeCosts(estates);
+    addRow('Costs complete after, s', costs, ({ seconds }) => figure(seconds));
+    addRow('Incomplete answers after that', costs, ({ lapses }) => figure(lapses));
+    addRow('Longest stall meanwhile (processor), ms', costs, stallOf);
+  }
+  if (wants('requests')) printTable(await compareRequests(estates));
+  if (wants('open')) {
+    const open = await Promise.all(estates.map(keepOpen));
+    addRow('Overview open, share of a core', open, ({ share }) => `${figure(100 * share)}%`);
+    addRow('Incomplete answers meanwhile', open, ({ lapses }) => figure(lapses));
+    addRow('Longest stall meanwhile (processor), ms', open, stallOf);
+  }
+  addRow('Most node lists in a minute', providers, ({ calls }) => figure(busiestMinute(calls.nodeListsAt)));
+  const last = await Promise.all(estates.map(({ probe }) => probe()));
+  addRow('Peak resident memory, MB', last, ({ peakResidentMegabytes }) => figure(peakResidentMegabytes));
+} finally {
+  if (rows.length > 0) printTable(rows);
+  // Not killed, so that a profiler can write its file.
+  await Promise.all(estates.map(({ halt }) => halt()));
+  await Promise.all([...estates, ...providers].map(({ stop }) => stop()));
+}

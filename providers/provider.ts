@@ -151,6 +151,12 @@ export interface Stored {
   updatedAt?: string;
 }
 
+/** Two with the same fingerprint have the same items. `kit/lazy-list.ts` makes one. */
+export interface LazyList {
+  fingerprint: string;
+  items(): Stored[];
+}
+
 /** One kind of one connection. Every method rejects with a `ProviderError`. */
 export interface Kind {
   summary: KindSummary;
@@ -163,6 +169,8 @@ export interface Kind {
    */
   inheritedValues?(parent: string): JsonObject | undefined;
   list(parent: string): Promise<Stored[]>;
+  /** The same list. The index prefers it, and does not convert one that is as it was. */
+  listLazily?(parent: string): Promise<LazyList>;
   /** For a provider that lists every parent at once. The gateway then prefers it to `list`. */
   listAll?(): Promise<Stored[]>;
   /** Calls `onChange` when a list would now differ, until the returned function is called. */

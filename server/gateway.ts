@@ -103,7 +103,7 @@ export async function createGateway(options: GatewayOptions): Promise<Gateway> {
   const usages = new Usages({
     connections,
     catalog,
-    clusterOf: ({ address }) => estate.clusters.of(address).cluster,
+    clusterOf: (indexed) => estate.clusters.ofIndexed(indexed).cluster,
   });
   const imitation = openSandboxRepository(config, dataDirectory);
   const git = new Git({ connections, estate, hosts: new Hosts(config, imitation) }, log);

@@ -223,6 +223,10 @@ export const NodeList = z
       .string()
       .optional()
       .describe('Why the nodes cannot be read. When present, `items` says nothing about their number'),
+    retryAfterSeconds: z
+      .number()
+      .optional()
+      .describe('With `unavailable`: how long the provider asks to be left alone'),
     vcpuLimit: z.number().optional().describe("The definition's ceiling on the vCPUs of all its nodes"),
     nodeLimit: z.number().optional().describe('Its ceiling on their number'),
   })

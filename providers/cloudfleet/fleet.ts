@@ -4,8 +4,9 @@ import type { Issue } from '#core/issue.ts';
 import { omit, withoutNulls, type JsonObject } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
 import { textOf } from '../kit/facts.ts';
+import { lazyList } from '../kit/lazy-list.ts';
 import { refusalAt } from '../kit/refusals.ts';
-import type { Kind } from '../provider.ts';
+import type { Kind, LazyList } from '../provider.ts';
 import type { Client } from './client.ts';
 import { fleetMachines } from './machines.ts';
 import { fleetNodes } from './nodes.ts';
@@ -27,6 +28,11 @@ export const fleetSummary: KindSummary = {
 const bodyOf = (document: JsonObject): JsonObject => withoutNulls(omit(document, READ_ONLY));
 
 export function fleetKind(client: Client): Kind {
+  async function listLazily(cluster: string): Promise<LazyList> {
+    const fleets = await client.fleets(cluster);
+    return lazyList(fleets, () => fleets.map((fleet) => toStored(cluster, fleet)));
+  }
+
   return {
     summary: fleetSummary,
 
@@ -49,7 +55,8 @@ export function fleetKind(client: Client): Kind {
       denied: {},
     }),
 
-    list: async (cluster) => (await client.fleets(cluster)).map((fleet) => toStored(cluster, fleet)),
+    listLazily,
+    list: async (cluster) => (await listLazily(cluster)).items(),
     read: async (cluster, id) => toStored(cluster, await client.fleet(cluster, id)),
     ...fleetNodes(client),
     offer: async (_cluster, document) => fleetOffer(textOf(document.id) ?? '', document),

@@ -12,8 +12,12 @@ export async function readableNodes(read: () => Promise<Node[]>): Promise<NodeLi
     return { items: await read() };
   } catch (error) {
     if (!(error instanceof ProviderError)) throw error;
-    return { items: [], unavailable: error.message };
+    return unavailableNodes(error);
   }
+}
+
+export function unavailableNodes({ message, retryAfterSeconds }: ProviderError): NodeList {
+  return { items: [], unavailable: message, ...(retryAfterSeconds !== undefined && { retryAfterSeconds }) };
 }
 
 export interface CountsWrites {

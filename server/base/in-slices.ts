@@ -7,12 +7,13 @@ const SLICE_MS = 8;
 /** Visits every item, and lets the event loop run in between. It stops, and rejects, once `signal` is aborted. */
 export async function inSlices<Item>(
   items: Iterable<Item>,
-  visit: (item: Item) => void,
+  visit: (item: Item) => unknown,
   signal?: AbortSignal,
 ): Promise<void> {
   let until = performance.now() + SLICE_MS;
   for (const item of items) {
-    visit(item);
+    const visited = visit(item);
+    if (visited instanceof Promise) await visited;
     if (performance.now() < until) continue;
     await nextTurn();
     if (signal?.aborted) throw badRequest('The request was cancelled.');

@@ -1,4 +1,5 @@
-import type { JsonObject } from '#core/json.ts';
+import { equal, type JsonObject } from '#core/json.ts';
+import { cached } from '../../kit/cached.ts';
 import { strings } from '../../kit/facts.ts';
 import { identifiers } from '../../kit/identifiers.ts';
 import type { IdentifiedParent } from '../../provider.ts';
@@ -8,7 +9,7 @@ import type { Flavour } from './flavour.ts';
 
 export interface Clusters {
   list(): Promise<IdentifiedParent[]>;
-  /** The cluster as the last list gave it. */
+  /** The cluster as the last list gave it: the same object for as long as it is unchanged. */
   listed(id: string): JsonObject | undefined;
   /** The cluster as Spot holds it, at most a few seconds old, and read since our last write. */
   get(id: string): Promise<JsonObject>;
@@ -20,13 +21,20 @@ export interface Clusters {
 const FRESH_MS = 15_000;
 
 export function clustersOf(client: SpotClient, { base, location }: Flavour): Clusters {
-  const recent = new Map<string, { cluster: JsonObject; at: number; writes: number }>();
+  const recent = cached(FRESH_MS, (id) => client.get([...base, 'cluster', id]));
+  let writes = 0;
   let listed = new Map<string | undefined, JsonObject>();
   return {
     listed: (id) => listed.get(id),
     async list() {
       const clusters = await client.list([...base, 'cluster']);
-      listed = new Map(clusters.map((cluster) => [textAt(cluster, '/id'), cluster]));
+      listed = new Map(
+        clusters.map((cluster) => {
+          const id = textAt(cluster, '/id');
+          const known = listed.get(id);
+          return [id, known && equal(known, cluster) ? known : cluster];
+        }),
+      );
       return clusters.flatMap((cluster) => {
         const id = textAt(cluster, '/id');
         if (!id) return [];
@@ -39,13 +47,10 @@ export function clustersOf(client: SpotClient, { base, location }: Flavour): Clu
         };
       });
     },
-    async get(id) {
-      const known = recent.get(id);
-      if (known?.writes === client.writes() && Date.now() - known.at < FRESH_MS) return known.cluster;
-      const writes = client.writes();
-      const cluster = await client.get([...base, 'cluster', id]);
-      recent.set(id, { cluster, at: Date.now(), writes });
-      return cluster;
+    get(id) {
+      if (writes !== client.writes()) recent.clear();
+      writes = client.writes();
+      return recent(id);
     },
     async simulate(id, filters) {
       const path = [...base, 'cluster', id, 'instanceTypeFiltersSimulation'];

@@ -4,8 +4,9 @@ import type { Issue } from '#core/issue.ts';
 import { withoutNulls, type JsonObject } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
 import { ProviderError } from '../../kit/errors.ts';
+import { lazyList } from '../../kit/lazy-list.ts';
 import { block, text } from '../../kit/schema.ts';
-import type { Kind, Prepared, Stored } from '../../provider.ts';
+import type { Kind, LazyList, Prepared, Stored } from '../../provider.ts';
 import { changesBetween, createOnlyAdditions } from '../changes.ts';
 import type { SpotClient } from '../client.ts';
 import { groupMachines } from '../machines/groups.ts';
@@ -75,10 +76,23 @@ export function oceanKind(client: SpotClient, flavour: Flavour, nodesIn: NodeLis
     return { ...group, parent, status: statusOf(group.document), facts: flavour.facts(group.document) };
   }
 
+  async function listLazily(parent: string): Promise<LazyList> {
+    const items = (await client.list(groups, { oceanId: parent })).filter((item) => item.oceanId === parent);
+    return lazyList(items, () => items.map((item) => stored(parent, item)));
+  }
+
+  const inherited = new WeakMap<JsonObject, JsonObject>();
+  function inheritedValues(parent: string): JsonObject {
+    const cluster = clusters.listed(parent) ?? {};
+    const values = inherited.get(cluster) ?? inheritedDocument(flavour, cluster);
+    inherited.set(cluster, values);
+    return values;
+  }
+
   return {
     summary,
     parents: () => clusters.list(),
-    inheritedValues: (parent) => inheritedDocument(flavour, clusters.listed(parent) ?? {}),
+    inheritedValues,
     machines: groupMachines(flavour, clusters),
     // ECS runs no pods, and so has no taints.
     ...(schema.properties?.taints && {
@@ -95,10 +109,8 @@ export function oceanKind(client: SpotClient, flavour: Flavour, nodesIn: NodeLis
       denied: {},
     }),
 
-    async list(parent) {
-      const items = await client.list(groups, { oceanId: parent });
-      return items.filter((item) => item.oceanId === parent).map((item) => stored(parent, item));
-    },
+    listLazily,
+    list: async (parent) => (await listLazily(parent)).items(),
 
     async read(parent, id) {
       const item = await client.get([...groups, id]);

@@ -1,34 +1,29 @@
 import { listOf } from '#core/api/common.ts';
 import { ConnectionSummary } from '#core/api/connections.ts';
 import { denialsWithin } from '#server/base/access/access.ts';
-import { canBrowse, canRead, type Caller } from '#server/base/access/caller.ts';
+import { canBrowse, type Caller } from '#server/base/access/caller.ts';
 import type { Connections } from '#server/state/connections/connections.ts';
 import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
-import type { KindIndex } from '#server/state/estate/kind-index.ts';
 import { route, type Route } from '../route.ts';
 import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
 import type { ReadSources } from '#server/work/reads/sources.ts';
+import { censusOf, type Census } from '#server/work/reads/census.ts';
 import { healthOf } from '#server/work/reads/health.ts';
 import { lookAtEstate } from '#server/work/reads/visible.ts';
 
-function countsOf(kind: KindIndex, caller: Caller): ConnectionSummary['kinds'][number]['counts'] {
-  const counts: Record<string, number> = {};
-  for (const { resources } of kind.byParent.values()) {
-    for (const { address, stored } of resources.values()) {
-      if (canRead(caller, address)) counts[stored.status.state] = (counts[stored.status.state] ?? 0) + 1;
-    }
-  }
-  return counts;
-}
-
-function summarise(connections: Connections, index: ConnectionIndex, caller: Caller): ConnectionSummary {
+function summarise(
+  connections: Connections,
+  index: ConnectionIndex,
+  caller: Caller,
+  census: Census,
+): ConnectionSummary {
   const { id, provider, sandbox, readOnly } = connections.get(index.id);
   const kinds = [...index.kinds.values()].flatMap((kind) => {
     const address = { connection: id, kind: kind.summary.id };
     if (!canBrowse(caller, address)) return [];
     return {
       ...kind.summary,
-      counts: countsOf(kind, caller),
+      counts: census.byKind.get(kind) ?? {},
       createDenied: denialsWithin(connections, caller, address).create ?? kind.summary.createDenied,
     };
   });
@@ -45,7 +40,11 @@ export const connectionRoutes = (sources: ReadSources, resetSandboxes: () => Pro
     responses: { 200: listOf(ConnectionSummary) },
     async handle({ caller }) {
       const indexes = await lookAtEstate(sources, caller);
-      return { items: indexes.map((index) => holdsNoSecret(summarise(sources.connections, index, caller))) };
+      const { connections } = sources;
+      const census = await censusOf(sources, caller);
+      // A reload may have taken a connection away meanwhile.
+      const open = indexes.filter(({ id }) => connections.has(id));
+      return { items: open.map((index) => holdsNoSecret(summarise(connections, index, caller, census))) };
     },
   }),
   route({

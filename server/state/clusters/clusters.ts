@@ -43,6 +43,8 @@ interface Layout {
     { members: [Scope, Cluster][]; byParent: Map<string | undefined, Cluster>; unlisted?: string[] }
   >;
   unread: string[];
+  /** By the index's own objects. Null for a place whose resources can differ. */
+  placements: WeakMap<Place, Placement | null>;
 }
 
 const collator = new Intl.Collator('en', { numeric: true });
@@ -90,11 +92,14 @@ function layOut(surveys: Survey[], configured: ClusterConfig[]): Layout {
     byName: new Map(clusters.map((cluster) => [cluster.name, cluster])),
     byConnection,
     unread: surveys.filter(({ isUnread }) => isUnread).map(({ connection }) => connection),
+    placements: new WeakMap(),
   };
 }
 
 /** Which cluster each resource serves. It asks no provider: it is worked out from the configuration and the index. */
 export class Clusters {
+  /** It grows whenever a resource's cluster or labels may have changed. */
+  revision = 0;
   readonly #connections: Connections;
   readonly #survey: () => Survey[];
   #configured: ClusterConfig[] = [];
@@ -113,6 +118,7 @@ export class Clusters {
   /** A connection or its parents have changed. */
   forget(): void {
     this.#known = undefined;
+    this.revision++;
   }
 
   /** By name. */
@@ -139,6 +145,35 @@ export class Clusters {
       cluster: cluster?.name ?? (parent === NO_PARENT ? connection : parent),
       labels: { ...labels, ...cluster?.labels },
     };
+  }
+
+  /** The same for a resource in the index, fast enough to ask about them all. The answer is shared. */
+  ofIndexed({ address, shared }: { address: Address; shared: { place: Place } }): Placement {
+    return this.ofAllAt(shared.place) ?? this.ofOne(address);
+  }
+
+  /** `of`, remembered for this address object. */
+  ofOne(address: Address): Placement {
+    const { placements } = this.#layout;
+    const known = placements.get(address);
+    if (known) return known;
+    const placement = this.of(address);
+    placements.set(address, placement);
+    return placement;
+  }
+
+  /** What all the resources at a place have. Undefined where that can depend on their ids. */
+  ofAllAt(place: Place): Placement | undefined {
+    const { placements, byConnection } = this.#layout;
+    const known = placements.get(place);
+    if (known !== undefined) return known ?? undefined;
+    const { members = [] } = byConnection.get(place.connection) ?? {};
+    const dependsOnId =
+      placesUnder(this.#connections, { ...place, id: '' }).length > 0 ||
+      members.some(([scope]) => touches(scope, place) && !covers(scope, place));
+    const placement = dependsOnId ? undefined : this.of(place);
+    placements.set(place, placement ?? null);
+    return placement;
   }
 
   /** Why `of` may be wrong for now, in words that name nothing else. Whatever relies on a label should then refuse. */

@@ -57,8 +57,10 @@ export function joinParts(parts: Part[], clusters: ClusterConfig[]): Group[] {
   const groups = new Set<Group>(clusters.map((configured) => ({ configured, parts: [] })));
   const listed = [...groups];
   const groupOf = new Map<Part, Group>();
-  const keyOf = (part: Part): string => JSON.stringify(scopeOf(part));
-  const ordered = parts.toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+  const ordered = parts
+    .map((part) => ({ part, key: JSON.stringify(scopeOf(part)) }))
+    .sort((a, b) => (a.key < b.key ? -1 : 1))
+    .map(({ part }) => part);
   for (const part of ordered) {
     const group = listed.find(({ configured }) => configured && holdsWhole(configured, part)) ?? {
       parts: [],

@@ -40,7 +40,7 @@ export class ConnectionIndex {
 
   constructor(
     connection: OpenConnection,
-    context: Pick<KindContext, 'listing' | 'onRefreshed' | 'onClustersChanged'>,
+    context: Pick<KindContext, 'listing' | 'sharing' | 'onRefreshed' | 'onClustersChanged'>,
     log: Logger,
   ) {
     this.id = connection.id;
@@ -141,9 +141,7 @@ export class ConnectionIndex {
 
   #isChanging(): boolean {
     const byParent = [...this.kinds.values()].flatMap((kind) => [...kind.byParent.values()]);
-    return byParent.some(({ resources }) =>
-      [...resources.values()].some(({ stored }) => stored.status.state === 'deleting'),
-    );
+    return byParent.some(({ counts }) => counts.has('deleting'));
   }
 
   #watch(kind: Kind): void {

@@ -11,7 +11,9 @@ import type { Connections } from '../connections/connections.ts';
 import { ConnectionIndex } from './connection-index.ts';
 import type { IndexedResource } from './indexed-resource.ts';
 import { Listing } from './listing.ts';
+import { Remembered } from './remembered.ts';
 import { SharedCalls } from './shared-calls.ts';
+import { Sharing } from './sharing.ts';
 import { moment, type Refreshed, type ParentIndex } from './parent-index.ts';
 
 /** For this long after start-up a list waits for the first fill, so that it is not needlessly empty. */
@@ -21,11 +23,13 @@ const FIRST_FILL_PATIENCE_MS = 3000;
 export class Estate {
   readonly listing = new Listing();
   readonly shared = new SharedCalls();
+  readonly remembered = new Remembered();
   readonly clusters: Clusters;
   /** By address: what Git has shown of who owns a resource, beyond what its provider says. */
   readonly owners = new Map<string, Owner>();
   readonly #connections: Connections;
   readonly #log: Logger;
+  readonly #sharing = new Sharing();
   readonly #indexes = new Map<string, ConnectionIndex>();
   readonly #listeners: ((refreshed: Refreshed) => void)[] = [];
   readonly #patience = sleep(FIRST_FILL_PATIENCE_MS, undefined, { ref: false });
@@ -156,7 +160,12 @@ export class Estate {
       this.#listeners.forEach((listener) => listener(refreshed));
     const index = new ConnectionIndex(
       this.#connections.get(id),
-      { listing: this.listing, onRefreshed, onClustersChanged: () => this.clusters.forget() },
+      {
+        listing: this.listing,
+        sharing: this.#sharing,
+        onRefreshed,
+        onClustersChanged: () => this.clusters.forget(),
+      },
       this.#log,
     );
     this.#indexes.set(id, index);

@@ -1,10 +1,12 @@
 import { addressPath, type Address, type Place } from '#core/address.ts';
 import type { KindSummary } from '#core/api/kinds.ts';
 import type { Fact } from '#core/api/resources.ts';
+import type { JsonObject } from '#core/json.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { Stored } from '#providers/provider.ts';
 import type { OpenConnection } from '../connections/connections.ts';
 import { redactResource } from '#server/base/redaction/resource.ts';
+import { searchablePart } from './searchable.ts';
 
 /** What the resources of one kind under one parent have in common. */
 export interface SharedFacts {
@@ -20,20 +22,23 @@ export interface IndexedResource {
   address: Address;
   shared: SharedFacts;
   stored: Stored;
-  /** What a search looks in. It holds nothing that is hidden from anyone. */
+  /** What a search looks in, in lower case. It holds nothing that is hidden from anyone. */
   text: string;
-  /** The same in lower case, without the names of other resources. Only where it has any. */
+  /** The same without the names of other resources. Only where it has any. */
   ownText?: string;
+  /** What a search inside definitions looks in. */
+  searchable: JsonObject;
 }
 
 export function toIndexed(shared: SharedFacts, stored: Stored, connection: OpenConnection): IndexedResource {
   const { place, parentName, summary, schema } = shared;
-  const address = { ...place, id: stored.id };
+  const address = { connection: place.connection, kind: place.kind, parent: place.parent, id: stored.id };
   const { status, facts } = redactResource(schema, stored, 'sensitive', connection);
   const words = [stored.name, ...Object.values(address), parentName, summary.title, status.label];
   const textWith = (some: Fact[]): string =>
-    [...new Set([...words, ...some.flatMap(({ value }) => value)])].join('\n');
+    [...new Set([...words, ...some.flatMap(({ value }) => value)])].join('\n').toLowerCase();
   const own = facts.filter(({ kind }) => !kind);
-  const ownText = own.length < facts.length ? textWith(own).toLowerCase() : undefined;
-  return { key: addressPath(address), address, shared, stored, text: textWith(facts), ownText };
+  const ownText = own.length < facts.length ? textWith(own) : undefined;
+  const searchable = searchablePart(schema, stored.document);
+  return { key: addressPath(address), address, shared, stored, text: textWith(facts), ownText, searchable };
 }

@@ -4,8 +4,9 @@ import type { ConnectionError } from '#core/api/resources.ts';
 import type { JsonObject } from '#core/json.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { IdentifiedParent, Kind, Stored } from '#providers/provider.ts';
+import { inSlices } from '#server/base/in-slices.ts';
 import { Absences, type Missing } from './absences.ts';
-import { moment, ParentIndex, type ParentContext } from './parent-index.ts';
+import { moment, ParentIndex, type List, type ParentContext } from './parent-index.ts';
 
 export interface KindContext extends ParentContext {
   /** Bounds the calls in flight across the whole connection. */
@@ -16,7 +17,14 @@ export interface KindContext extends ParentContext {
 }
 
 /** Puts one parent's list into the index. */
-type StoreList = (parentIndex: ParentIndex, items: Stored[], askedAt: number, isFirstFill: boolean) => void;
+type StoreList = (
+  parentIndex: ParentIndex,
+  list: List,
+  askedAt: number,
+  isFirstFill: boolean,
+) => Promise<void>;
+
+const listOf = (items: Stored[]): List => ({ items: () => items });
 
 /** The resources of one kind of one connection. What cannot be read again is kept, beside the error. */
 export class KindIndex {
@@ -62,8 +70,8 @@ export class KindIndex {
       this.errors = [...this.errors.filter((known) => known.parent !== parent), described];
     };
     const missing: Missing[] = [];
-    const take: StoreList = (parentIndex, items, askedAt, isFirstFill) => {
-      for (const indexed of parentIndex.listed(items, askedAt, isFirstFill))
+    const take: StoreList = async (parentIndex, list, askedAt, isFirstFill) => {
+      for (const indexed of await parentIndex.listed(list, askedAt, isFirstFill))
         missing.push({ parentIndex, indexed });
     };
     try {
@@ -71,15 +79,17 @@ export class KindIndex {
       const [parents, { schema }] = await this.#call(() => Promise.all([kind.parents(), kind.describe()]));
       const before = this.parents;
       this.parents = new Map(parents.map((parent) => [parent.id, parent]));
-      this.inherited = new Map(parents.map(({ id }) => [id, kind.inheritedValues?.(id)]));
       if (!isDeepStrictEqual(before, this.parents)) this.#context.onClustersChanged();
+      const inherited: KindIndex['inherited'] = new Map();
+      await inSlices(parents, ({ id }) => inherited.set(id, kind.inheritedValues?.(id)));
+      this.inherited = inherited;
       const isFirst = this.#unfilled === undefined;
       const listed = kind.listAll
         ? await this.#listTogether(kind.listAll.bind(kind), schema, isFirst, take)
         : await this.#listEach(kind, schema, failed, take);
       for (const [parent, parentIndex] of this.byParent) {
         if (listed.has(parent)) continue;
-        take(parentIndex, [], askedAt, false);
+        await take(parentIndex, listOf([]), askedAt, false);
         if (parentIndex.isAbandoned(askedAt)) this.byParent.delete(parent);
       }
       this.reachable = errors.length === 0 || errors.length < parents.length;
@@ -117,7 +127,10 @@ export class KindIndex {
       siblings.push(item);
       listed.set(item.parent, siblings);
     }
-    for (const [parent, items] of listed) take(this.parentIndex(parent, schema), items, askedAt, isFirst);
+    await inSlices(listed, ([parent, items]) => {
+      this.#context.signal.throwIfAborted();
+      return take(this.parentIndex(parent, schema), listOf(items), askedAt, isFirst);
+    });
     this.#unfilled = new Set();
     return new Set(listed.keys());
   }
@@ -132,13 +145,21 @@ export class KindIndex {
     const unfilled = (this.#unfilled ??= new Set(parents));
     const list = async (parent: string): Promise<void> => {
       try {
-        const [askedAt, items] = await this.#call(async () => [moment(), await kind.list(parent)] as const);
-        take(this.parentIndex(parent, schema), items, askedAt, unfilled.delete(parent));
+        // Within the call's turn, so that lists cannot pile up faster than they are taken in.
+        await this.#call(async () => {
+          const askedAt = moment();
+          const listed = kind.listLazily ? await kind.listLazily(parent) : listOf(await kind.list(parent));
+          this.#context.signal.throwIfAborted();
+          await take(this.parentIndex(parent, schema), listed, askedAt, unfilled.has(parent));
+          unfilled.delete(parent);
+        });
       } catch (error) {
         failed(error, parent);
       }
     };
-    await Promise.all([...parents].map(list));
+    // A provider that turns the rest of a refresh away must not leave the same parents unread each time.
+    const listedAt = (parent: string): number => this.byParent.get(parent)?.listedAt ?? 0;
+    await Promise.all([...parents].sort((a, b) => listedAt(a) - listedAt(b)).map(list));
     return parents;
   }
 

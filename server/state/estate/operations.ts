@@ -9,7 +9,10 @@ import { secretsIn } from '#server/base/redaction/resource.ts';
 import { redactStrings } from '#server/base/redaction/values.ts';
 import type { IndexedResource } from './indexed-resource.ts';
 import type { KindIndex } from './kind-index.ts';
+import type { Sieve } from './listing.ts';
+import { bisect } from './order.ts';
 import { pollOnDemand } from './pace.ts';
+import type { ParentIndex } from './parent-index.ts';
 
 /** Providers report operations one resource at a time, so a large estate is covered in polls of this many. */
 const RESOURCES_PER_POLL = 25;
@@ -25,8 +28,9 @@ export class OperationTracker {
   /** Keyed by an object that each change replaces, so a changed resource counts as never asked about. */
   readonly #askedAt = new WeakMap<IndexedResource, number>();
   /** The resources that have answered at least once, by key. */
-  #asked = new Set<string>();
-  #candidates: IndexedResource[] = [];
+  readonly #asked = new Map<string, Address>();
+  /** The kinds that have operations, as of the last poll. */
+  #askable = new Map<string, Kind>();
   /** Keeps the polling going, and resolves when no poll is under way. Never rejects. */
   readonly refresh: () => Promise<void>;
 
@@ -40,15 +44,20 @@ export class OperationTracker {
     return [...this.#running.values()];
   }
 
-  /** The resources that may have an operation, and that have not yet answered. */
-  unasked(): Address[] {
-    return this.#candidates.filter(({ key }) => !this.#asked.has(key)).map(({ address }) => address);
+  /** Some resource that may have an operation has not yet answered. */
+  hasUnasked(visible?: Sieve): boolean {
+    for (const { shared, resources } of this.#parentIndexes()) {
+      if (visible?.place?.(shared.place) === false) continue;
+      for (const { key, address } of resources.values())
+        if (!this.#asked.has(key) && (visible?.(address) ?? true)) return true;
+    }
+    return false;
   }
 
   /** Takes note of what a resource's activity was just seen to be. */
   note(indexed: IndexedResource, all: Operation[]): void {
     this.#askedAt.set(indexed, Date.now());
-    this.#asked.add(indexed.key);
+    this.#asked.set(indexed.key, indexed.address);
     const secrets = hiddenTexts(indexed.shared.schema, indexed.stored.document, 'sensitive');
     const running = all.filter(({ state }) => state === 'running');
     const operations = redactStrings(running, [...secrets, ...secretsIn(this.#connection)]);
@@ -57,33 +66,51 @@ export class OperationTracker {
   }
 
   async #poll(): Promise<void> {
-    const kinds = await this.#connection.adapter.kinds();
-    const candidates = kinds
-      .filter((kind) => kind.activity !== undefined)
-      .flatMap((kind) => this.#resourcesOf(kind));
-    const present = new Set(candidates.map(({ indexed }) => indexed.key));
-    for (const key of this.#running.keys()) if (!present.has(key)) this.#running.delete(key);
-    this.#candidates = candidates.map(({ indexed }) => indexed);
-    this.#asked = new Set([...this.#asked].filter((key) => present.has(key)));
-
-    const askedAt = (indexed: IndexedResource): number =>
-      this.#askedAt.get(indexed) ?? (indexed.stored.status.state === 'ready' ? 1 : 0);
-    const followed = candidates.filter(({ indexed }) => this.#running.has(indexed.key));
-    const others = candidates
-      .filter(({ indexed }) => !this.#running.has(indexed.key) && Date.now() - askedAt(indexed) > QUIET_MS)
-      .toSorted((a, b) => askedAt(a.indexed) - askedAt(b.indexed));
-    await pLimit(CALLS_IN_FLIGHT).map(
-      [...followed, ...others.slice(0, RESOURCES_PER_POLL)],
-      async ({ kind, indexed }) => {
-        this.#askedAt.set(indexed, Date.now());
-        const activity = await kind.activity?.(indexed.stored).catch(() => undefined);
-        if (activity && activity.unavailable === undefined) this.note(indexed, activity.operations);
-      },
-    );
+    const kinds = (await this.#connection.adapter.kinds()).filter((kind) => kind.activity !== undefined);
+    this.#askable = new Map(kinds.map((kind) => [kind.summary.id, kind]));
+    for (const [key, address] of this.#asked) {
+      if (this.#indexed(address)) continue;
+      this.#asked.delete(key);
+      this.#running.delete(key);
+    }
+    const followed = this.underWay().flatMap(({ indexed }) => this.#indexed(indexed.address) ?? []);
+    await pLimit(CALLS_IN_FLIGHT).map([...followed, ...this.#longestUnasked()], async (indexed) => {
+      this.#askedAt.set(indexed, Date.now());
+      const kind = this.#askable.get(indexed.address.kind);
+      const activity = await kind?.activity?.(indexed.stored).catch(() => undefined);
+      if (activity && activity.unavailable === undefined) this.note(indexed, activity.operations);
+    });
   }
 
-  #resourcesOf(kind: Kind): { kind: Kind; indexed: IndexedResource }[] {
-    const byParent = [...(this.#kinds.get(kind.summary.id)?.byParent.values() ?? [])];
-    return byParent.flatMap(({ resources }) => [...resources.values()].map((indexed) => ({ kind, indexed })));
+  /** Those whose turn it is. Of the ones never asked about, what is not ready comes first. */
+  #longestUnasked(): IndexedResource[] {
+    const next: { indexed: IndexedResource; askedAt: number }[] = [];
+    let before = Date.now() - QUIET_MS;
+    for (const { resources, counts } of this.#parentIndexes()) {
+      // Nothing that is ready can come before these.
+      if (before <= 1 && counts.get('ready') === resources.size) continue;
+      for (const indexed of resources.values()) {
+        const askedAt = this.#askedAt.get(indexed) ?? (indexed.stored.status.state === 'ready' ? 1 : 0);
+        if (askedAt >= before || this.#running.has(indexed.key)) continue;
+        next.splice(
+          bisect(next, (other) => other.askedAt <= askedAt),
+          0,
+          { indexed, askedAt },
+        );
+        next.splice(RESOURCES_PER_POLL);
+        before = next[RESOURCES_PER_POLL - 1]?.askedAt ?? before;
+      }
+    }
+    return next.map(({ indexed }) => indexed);
+  }
+
+  *#parentIndexes(): Iterable<ParentIndex> {
+    for (const kind of this.#askable.keys()) yield* this.#kinds.get(kind)?.byParent.values() ?? [];
+  }
+
+  #indexed({ kind, parent, id }: Address): IndexedResource | undefined {
+    return this.#askable.has(kind)
+      ? this.#kinds.get(kind)?.byParent.get(parent)?.resources.get(id)
+      : undefined;
   }
 }

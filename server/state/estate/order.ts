@@ -32,9 +32,11 @@ export interface IndexedPage {
 
 export const collator = new Intl.Collator('en', { numeric: true });
 
+export const compareCodes = (a: string, b: string): number => (a === b ? 0 : a < b ? -1 : 1);
+
 /** Natural order, in which only the same text is equal. */
 export const compareTexts = (a: string, b: string): number =>
-  collator.compare(a, b) || Number(a > b) - Number(a < b);
+  a === b ? 0 : collator.compare(a, b) || compareCodes(a, b);
 
 export function reversed({ resources, order }: Ordered): Ordered {
   return {
@@ -46,19 +48,20 @@ export function reversed({ resources, order }: Ordered): Ordered {
 /** Orders by `criterion` first, and as before within each of its values. Only the distinct values are sorted. */
 export function orderedBy({ resources, order }: Ordered, criterion: Criterion): Ordered {
   // In a position, a value has a prefix, which tells an empty one from none.
-  const stepOf = (indexed: IndexedResource): string => {
-    const value = criterion.valueOf(indexed);
-    return value === undefined ? '' : `=${value}`;
-  };
+  const stepOf = (value: string | undefined): string => (value === undefined ? '' : `=${value}`);
   const compareSteps = (a: string, b: string): number =>
     a && b ? criterion.compare(a.slice(1), b.slice(1)) : Number(!a) - Number(!b);
+  const runs = [...groupBy(resources, criterion.valueOf)]
+    .map(([value, alike]) => ({ step: stepOf(value), alike }))
+    .sort((a, b) => compareSteps(a.step, b.step));
+  // Many times faster than `flatMap`.
+  const ordered: IndexedResource[] = [];
+  for (const { alike } of runs) for (const indexed of alike) ordered.push(indexed);
   return {
-    resources: [...groupBy(resources, stepOf)]
-      .toSorted(([a], [b]) => compareSteps(a, b))
-      .flatMap(([, alike]) => alike),
+    resources: ordered,
     order: {
       name: `${criterion.name},${order.name}`,
-      positionOf: (indexed) => [stepOf(indexed), ...order.positionOf(indexed)],
+      positionOf: (indexed) => [stepOf(criterion.valueOf(indexed)), ...order.positionOf(indexed)],
       compare: ([a = '', ...restOfA], [b = '', ...restOfB]) =>
         compareSteps(a, b) || order.compare(restOfA, restOfB),
     },

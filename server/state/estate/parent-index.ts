@@ -1,10 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Address } from '#core/address.ts';
+import type { State } from '#core/api/resources.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { Stored } from '#providers/provider.ts';
+import { inSlices } from '#server/base/in-slices.ts';
 import type { OpenConnection } from '../connections/connections.ts';
 import { toIndexed, type IndexedResource, type SharedFacts } from './indexed-resource.ts';
 import type { Listing } from './listing.ts';
+import { termsIn } from './searchable.ts';
+import type { Sharing } from './sharing.ts';
 
 /** A difference that reading the provider brought to light. An absent side did not exist. */
 export interface Refreshed {
@@ -16,10 +20,23 @@ export interface Refreshed {
 
 export interface ParentContext {
   listing: Listing;
+  sharing: Sharing;
   connection: OpenConnection;
   onRefreshed(refreshed: Refreshed): void;
   /** When the connection was first read. */
   openedAt: number;
+}
+
+/** One parent's list. Without a fingerprint it is always compared, resource by resource. */
+export interface List {
+  fingerprint?: string;
+  items(): Stored[];
+}
+
+/** What resources were made from. */
+interface Origin {
+  fingerprint: string | undefined;
+  shared: SharedFacts;
 }
 
 /** How long a provider's lists may lag behind its writes, as a watch cache does. */
@@ -36,9 +53,17 @@ export const moment = (): number => ++clock;
 /** The resources of one kind under one parent. The answer to the latest request wins, in whatever order they arrive. */
 export class ParentIndex {
   readonly resources = new Map<string, IndexedResource>();
+  /** How many of them are in each state. */
+  readonly counts = new Map<State, number>();
   shared: SharedFacts;
   readonly #context: ParentContext;
   #listedAt = 0;
+  /** A list has been taken in whole. */
+  #isFilled = false;
+  #isCleared = false;
+  /** The last list, for as long as the resources are exactly that. */
+  #mirrored: Origin | undefined;
+  #terms: string | undefined;
   /** Resources that were read or saved on their own since the last list. */
   readonly #knownAt = new Map<string, number>();
   /** What recent saves replaced. */
@@ -49,31 +74,35 @@ export class ParentIndex {
     this.#context = context;
   }
 
+  /** The moment at which the last list was asked for. */
+  get listedAt(): number {
+    return this.#listedAt;
+  }
+
+  /** Every key and value that a search inside these definitions can find. */
+  get terms(): string {
+    return (this.#terms ??= termsIn([...this.resources.values()].map(({ searchable }) => searchable)));
+  }
+
   /** Gives the resources that the list leaves out. They stay until a read says that they are gone. */
-  listed(items: Stored[], askedAt: number, isFirstFill: boolean): IndexedResource[] {
+  async listed(list: List, askedAt: number, isFirstFill: boolean): Promise<IndexedResource[]> {
     if (askedAt < this.#listedAt) return [];
-    const missing: IndexedResource[] = [];
-    const found = new Map(items.map((item) => [item.id, item]));
-    this.#superseded = this.#superseded.filter(({ until }) => until > Date.now());
-    for (const id of new Set([...this.resources.keys(), ...found.keys()])) {
-      if (askedAt < (this.#knownAt.get(id) ?? 0)) continue;
-      this.#knownAt.delete(id);
-      const stored = found.get(id);
-      const lagging = this.#superseded.some((old) => old.id === id && isDeepStrictEqual(old.stored, stored));
-      if (lagging) continue;
-      const indexed = this.resources.get(id);
-      if (indexed && !stored && indexed.stored.status.state !== 'deleting') missing.push(indexed);
-      else this.#set(id, stored, !isFirstFill);
-    }
-    for (const [id, knownAt] of this.#knownAt) if (knownAt < askedAt) this.#knownAt.delete(id);
+    const { fingerprint } = list;
+    const { shared } = this;
+    const isKnown = fingerprint !== undefined && this.#mirrored?.fingerprint === fingerprint;
+    const found = isKnown && this.#mirrored?.shared === shared ? undefined : list.items();
     this.#listedAt = askedAt;
+    this.#superseded = this.#superseded.filter(({ until }) => until > Date.now());
+    const missing = found ? await this.#take(found, askedAt, isFirstFill, { fingerprint, shared }) : [];
+    for (const [id, knownAt] of this.#knownAt) if (knownAt < askedAt) this.#knownAt.delete(id);
+    this.#isFilled = true;
     return missing;
   }
 
   read(id: string, stored: Stored | undefined, askedAt: number): void {
     if (askedAt < Math.max(this.#listedAt, this.#knownAt.get(id) ?? 0)) return;
     this.#knownAt.set(id, askedAt);
-    this.#set(id, stored, this.#listedAt > 0);
+    this.#set(id, stored, this.#isFilled);
   }
 
   saved(id: string, stored: Stored | undefined): void {
@@ -92,25 +121,64 @@ export class ParentIndex {
   }
 
   clear(): void {
+    this.#isCleared = true;
     for (const id of this.resources.keys()) this.forget(id);
+  }
+
+  /** Saves, reads and later lists can come between two slices. */
+  async #take(
+    items: Stored[],
+    askedAt: number,
+    isFirstFill: boolean,
+    origin: Origin,
+  ): Promise<IndexedResource[]> {
+    const missing: IndexedResource[] = [];
+    const found = new Map(items.map((item) => [item.id, item]));
+    const isOvertaken = (): boolean => askedAt < this.#listedAt || this.#isCleared;
+    let hasLagged = false;
+    this.#mirrored = undefined;
+    await inSlices(new Set([...this.resources.keys(), ...found.keys()]), (id) => {
+      if (isOvertaken() || askedAt < (this.#knownAt.get(id) ?? 0)) return;
+      const stored = found.get(id);
+      const indexed = this.resources.get(id);
+      if (this.#superseded.some((old) => old.id === id && isDeepStrictEqual(old.stored, stored)))
+        hasLagged = true;
+      else if (indexed && !stored && indexed.stored.status.state !== 'deleting') missing.push(indexed);
+      else this.#set(id, stored, !isFirstFill);
+    });
+    if (isOvertaken()) return [];
+    const hasNewer = [...this.#knownAt.values()].some((knownAt) => knownAt > askedAt);
+    if (!hasLagged && !hasNewer && missing.length === 0) this.#mirrored = origin;
+    return missing;
   }
 
   /** Whether a resource that the index did not hold was created lately, and not merely left out of earlier lists. */
   #isNew({ createdAt }: Stored): boolean {
-    if (createdAt === undefined) return this.#listedAt > 0;
+    if (createdAt === undefined) return this.#isFilled;
     return Date.parse(createdAt) >= this.#context.openedAt - CLOCK_SLACK_MS;
   }
 
+  #count({ stored: { status } }: IndexedResource, step: number): void {
+    const count = (this.counts.get(status.state) ?? 0) + step;
+    if (count > 0) this.counts.set(status.state, count);
+    else this.counts.delete(status.state);
+  }
+
   #set(id: string, stored: Stored | undefined, announce: boolean): void {
-    const { listing } = this.#context;
+    const { listing, sharing, connection } = this.#context;
     const old = this.resources.get(id);
     const unchanged = isDeepStrictEqual(old?.stored, stored);
     if (unchanged && (!old || old.shared === this.shared)) return;
 
-    const indexed = stored && toIndexed(this.shared, stored, this.#context.connection);
-    if (old) listing.delete(old);
+    const indexed = stored && toIndexed(this.shared, sharing.of(stored), connection);
+    this.#mirrored = this.#terms = undefined;
+    if (old) {
+      listing.delete(old);
+      this.#count(old, -1);
+    }
     if (indexed) {
       listing.add(indexed);
+      this.#count(indexed, 1);
       this.resources.set(id, indexed);
     } else this.resources.delete(id);
 

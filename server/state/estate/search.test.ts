@@ -18,7 +18,7 @@ test('as things come and go, it finds what reading each of them would', () => {
       const search = new Search();
       const items = new Map<number, Terms>();
       for (const { slot, added, query } of steps) {
-        if (items.has(slot)) search.delete(slot, items.get(slot)!);
+        if (items.has(slot)) search.forget(new Set([slot]));
         items.delete(slot);
         if (added) {
           search.add(slot, added);

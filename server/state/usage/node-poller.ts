@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import { groupBy } from '#core/machines/collections.ts';
 import { hiddenTexts, redactText } from '#core/redaction/documents.ts';
 import type { Kind, NodeSource } from '#providers/provider.ts';
+import { inSlices } from '#server/base/in-slices.ts';
 import { secretsIn } from '#server/base/redaction/resource.ts';
 import { Scheduler } from '#server/base/scheduler.ts';
 import type { OpenConnection } from '../connections/connections.ts';
@@ -17,6 +19,9 @@ const FRESH_MS: Record<NodeSource, number> = {
 };
 const RETRY_MS = 60_000;
 const FORGET_MS = 10 * 60_000;
+/** While a provider asks us to wait, a reading still counts until it is this much overdue. */
+const MOST_OVERDUE_MS = 10 * 60_000;
+const LONGEST_PAUSE_MS = 10 * 60_000;
 const CALLS_AT_ONCE = 2;
 /** In every `BUSY_MS`. */
 const MOST_CALLS = 40;
@@ -46,6 +51,11 @@ function staleAt({ reading, readAt }: Subject): number {
 export class NodePoller {
   readonly connection: OpenConnection;
   readonly #subjects = new Map<string, Subject>();
+  /** Each list of resources that was asked about, so that asking again need not go through it. */
+  readonly #interests = new WeakMap<IndexedResource[], { subjects: Subject[]; askedAt: number }>();
+  /** When such lists were asked about again. The next round passes that on to their subjects. */
+  readonly #renewals = new Map<Subject[], number>();
+  readonly #onChange: () => void;
   readonly #stop = new AbortController();
   readonly #scheduler = new Scheduler(
     () => this.#readStalest(),
@@ -53,24 +63,37 @@ export class NodePoller {
     this.#stop.signal,
   );
   #askedAt = -Infinity;
+  #pausedUntil = -Infinity;
   #hasNewcomers = false;
   #allowance = { calls: MOST_CALLS, since: -Infinity };
 
-  constructor(connection: OpenConnection) {
+  /** `onChange` is called when a reading differs from the one before. */
+  constructor(connection: OpenConnection, onChange: () => void) {
     this.connection = connection;
+    this.#onChange = onChange;
   }
 
   /** Keeps these resources' nodes fresh for a while. True when some were not being kept fresh until now. */
   want(resources: IndexedResource[]): boolean {
     const now = (this.#askedAt = Date.now());
+    const known = this.#interests.get(resources);
+    if (known && now - known.askedAt < INTEREST_MS) {
+      this.#renewals.set(known.subjects, (known.askedAt = now));
+      return false;
+    }
     let hasNewcomers = false;
-    for (const indexed of resources) {
-      const subject = this.#current(indexed) ?? { indexed, readAt: 0, askedAt: -Infinity };
+    const subjects = resources.map((indexed) => {
+      const kept = this.#current(indexed, now);
+      const subject = kept ?? { indexed, reading: undefined, readAt: 0, askedAt: -Infinity };
+      if (!kept) this.#subjects.set(indexed.key, subject);
       if (staleAt(subject) <= now && now - subject.askedAt >= INTEREST_MS) hasNewcomers = true;
       if (subject.indexed.stored !== indexed.stored) subject.readAt = 0;
       // In place, since a read may be under way.
-      this.#subjects.set(indexed.key, Object.assign(subject, { indexed, askedAt: now }));
-    }
+      subject.indexed = indexed;
+      subject.askedAt = now;
+      return subject;
+    });
+    this.#interests.set(resources, { subjects, askedAt: now });
     this.#hasNewcomers ||= hasNewcomers;
     return hasNewcomers;
   }
@@ -90,9 +113,9 @@ export class NodePoller {
     this.#stop.abort();
   }
 
-  #current({ key }: IndexedResource): Subject | undefined {
+  #current({ key }: IndexedResource, now = Date.now()): Subject | undefined {
     const subject = this.#subjects.get(key);
-    return subject && Date.now() - subject.askedAt < FORGET_MS ? subject : undefined;
+    return subject && now - subject.askedAt < FORGET_MS ? subject : undefined;
   }
 
   #dueAt(endedAt: number): number | undefined {
@@ -103,28 +126,44 @@ export class NodePoller {
   async #readStalest(): Promise<void> {
     const now = Date.now();
     this.#hasNewcomers = false;
+    for (const [subjects, askedAt] of this.#renewals)
+      for (const subject of subjects) subject.askedAt = Math.max(subject.askedAt, askedAt);
+    this.#renewals.clear();
     if (now - this.#allowance.since >= BUSY_MS) this.#allowance = { calls: MOST_CALLS, since: now };
-    for (const [key, { askedAt }] of this.#subjects)
-      if (now - askedAt >= FORGET_MS) this.#subjects.delete(key);
-    const due = [...this.#subjects.values()]
-      .filter((subject) => staleAt(subject) <= now && now - subject.askedAt < INTEREST_MS)
-      .toSorted((a, b) => staleAt(a) - staleAt(b));
+    if (now < this.#pausedUntil) return;
+    const due: Subject[] = [];
+    await inSlices(this.#subjects.values(), (subject) => {
+      if (now - subject.askedAt >= FORGET_MS) this.#subjects.delete(subject.indexed.key);
+      else if (now - subject.askedAt < INTEREST_MS && staleAt(subject) <= now) due.push(subject);
+    });
     if (due.length === 0) return;
 
-    const kinds = await this.connection.adapter.kinds().catch(() => []);
-    const kindOf = ({ indexed }: Subject): Kind | undefined =>
-      kinds.find(({ summary }) => summary.id === indexed.address.kind);
+    const all = await this.connection.adapter.kinds().catch(() => []);
+    const kinds = new Map(all.map((kind) => [kind.summary.id, kind]));
+    const kindOf = ({ indexed }: Subject): Kind | undefined => kinds.get(indexed.address.kind);
+    const clusterKinds = new Set(Object.values(this.connection.provider.parentKinds ?? {}));
     // Resources that one call serves are read together, so that they do share it.
     const calls = groupBy(due, (subject) => {
       const kind = kindOf(subject);
       if (!kind?.nodes) return undefined;
-      return sourceOf(kind) === 'own-list' ? subject : subject.indexed.address.parent;
+      if (sourceOf(kind) === 'own-list') return subject;
+      const { id, parent } = subject.indexed.address;
+      return clusterKinds.has(kind.summary.id) ? id : parent;
     });
-    const allowed = [...calls.values()].slice(0, this.#allowance.calls);
+    const allowed = [...calls.values()]
+      .map((subjects) => ({
+        subjects,
+        since: subjects.reduce((first, each) => Math.min(first, staleAt(each)), now),
+      }))
+      .sort((a, b) => a.since - b.since)
+      .slice(0, this.#allowance.calls);
     this.#allowance.calls -= allowed.length;
-    await pLimit(CALLS_AT_ONCE).map(allowed, (subjects) =>
-      Promise.all(subjects.map((subject) => this.#read(subject, kindOf(subject)))),
-    );
+    await pLimit(CALLS_AT_ONCE).map(allowed, async ({ subjects }) => {
+      if (Date.now() < this.#pausedUntil) return;
+      const reads: Promise<void>[] = [];
+      await inSlices(subjects, (subject) => reads.push(this.#read(subject, kindOf(subject))));
+      await Promise.all(reads);
+    });
   }
 
   async #read(subject: Subject, kind: Kind | undefined): Promise<void> {
@@ -132,13 +171,27 @@ export class NodePoller {
     const { stored, shared } = subject.indexed;
     const failed = { items: [], unavailable: kind ? 'The read failed.' : 'The connection cannot be read.' };
     const nodes: LocatedNodes = kind ? await readLocatedNodes(kind, stored).catch(() => failed) : failed;
+    if (nodes.retryAfterSeconds !== undefined) {
+      this.#pausedUntil = Math.max(
+        this.#pausedUntil,
+        Date.now() + Math.min(nodes.retryAfterSeconds * 1000, LONGEST_PAUSE_MS),
+      );
+      // Being told to wait says nothing against the last reading. It stays due, so it is first in line afterwards.
+      const wasRead = subject.reading !== undefined && subject.reading.unavailable === undefined;
+      if (wasRead && Date.now() - staleAt(subject) < MOST_OVERDUE_MS) return;
+    }
     const unavailable =
       nodes.unavailable &&
       redactText(nodes.unavailable, [
         ...hiddenTexts(shared.schema, stored.document, 'sensitive'),
         ...secretsIn(this.connection),
       ]);
-    subject.reading = { ...nodes, unavailable, kind };
+    const { items, region, vcpuLimit, nodeLimit } = nodes;
+    const reading = { items, region, vcpuLimit, nodeLimit, unavailable, kind };
+    if (!isDeepStrictEqual(subject.reading, reading)) {
+      subject.reading = reading;
+      this.#onChange();
+    }
     subject.readAt = subject.indexed.stored === stored ? Date.now() : 0;
   }
 }

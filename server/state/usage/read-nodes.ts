@@ -1,6 +1,7 @@
 import type { NodeList } from '#core/api/resources.ts';
 import { regionOfNode } from '#core/machines/cost.ts';
 import { ProviderError } from '#providers/kit/errors.ts';
+import { unavailableNodes } from '#providers/kit/nodes.ts';
 import type { Kind, Stored } from '#providers/provider.ts';
 
 export const NOT_REPORTED = 'The provider does not report nodes for this kind.';
@@ -19,7 +20,7 @@ export async function readLocatedNodes(kind: Kind, stored: Stored): Promise<Loca
     const query = await kind.machines?.(stored.parent, stored.document);
     return { ...nodes, region: query?.location?.region };
   } catch (error) {
-    if (error instanceof ProviderError) return { items: [], unavailable: error.message };
+    if (error instanceof ProviderError) return unavailableNodes(error);
     throw error;
   }
 }

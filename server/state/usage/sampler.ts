@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { groupBy } from '#core/machines/collections.ts';
 import { runningOf, type PricedNode } from '#core/machines/cost.ts';
+import { inSlices } from '#server/base/in-slices.ts';
 import { Scheduler } from '#server/base/scheduler.ts';
 import type { Locks } from '#server/base/store/locks.ts';
 import type { Connections } from '../connections/connections.ts';
@@ -17,9 +18,12 @@ const FIRST_CHECK_MS = 60_000;
 const CHECK_EVERY_MS = 15 * 60_000;
 /** A sample with gaps is taken again after this long. */
 const RETAKE_MS = 4 * 60 * 60_000;
-/** What has not been read by then counts as unread. */
+/** Once nothing further has been read for this long, the rest counts as unread. */
 const PATIENCE_MS = 10 * 60_000;
 const ASK_EVERY_MS = 1000;
+/** Each question goes through the estate, so a large one is asked less often. */
+const PAUSE_PER_RESOURCE_MS = 0.1;
+const LONGEST_PAUSE_MS = 15_000;
 
 interface Sources {
   connections: Connections;
@@ -91,14 +95,16 @@ export class Sampler {
 
   async #take(day: string): Promise<Sample[]> {
     const { connections, estate, usages } = this.#sources;
-    const deadline = Date.now() + PATIENCE_MS;
+    let [deadline, mostRead] = [Date.now() + PATIENCE_MS, 0];
     for (;;) {
       const open = connections.all;
       const indexes = await estate.look(open.map(({ id }) => id));
       const read = await usages.of(estate.listing.select({}).resources);
-      const isRead = indexes.every(({ checkedAt }) => checkedAt) && read.every(({ usage }) => usage);
+      const done = read.filter(({ usage }) => usage).length;
+      if (done > mostRead) [deadline, mostRead] = [Date.now() + PATIENCE_MS, done];
+      const isRead = indexes.every(({ checkedAt }) => checkedAt) && done === read.length;
       if (isRead || Date.now() >= deadline) {
-        const parts = groupBy(partsOf(read), ({ listedBy }) => listedBy[0]?.connection);
+        const parts = groupBy(await partsOf(read), ({ listedBy }) => listedBy[0]?.connection);
         return open.map(({ id, sandbox }, at) => ({
           day,
           connection: id,
@@ -107,16 +113,17 @@ export class Sampler {
           unread: unreadIn(id, indexes[at], read),
         }));
       }
-      await sleep(ASK_EVERY_MS, undefined, { ref: false, signal: this.#stop.signal });
+      const pause = Math.min(ASK_EVERY_MS + read.length * PAUSE_PER_RESOURCE_MS, LONGEST_PAUSE_MS);
+      await sleep(pause, undefined, { ref: false, signal: this.#stop.signal });
     }
   }
 }
 
-function partsOf(usages: ResourceUsage[]): SamplePart[] {
-  const listers = listersOf(usages);
+async function partsOf(usages: ResourceUsage[]): Promise<SamplePart[]> {
+  const listers = await listersOf(usages);
   const monthOf = (nodes: PricedNode[], wanted: PricedNode['capacity']): SamplePart['spot'] =>
     runningOf(nodes.filter(({ capacity }) => capacity === wanted)).monthly;
-  return withoutRepeats(usages).flatMap(({ nodes }) =>
+  const partsIn = (nodes: PricedNode[]): SamplePart[] =>
     [
       ...groupBy(nodes, (node) =>
         listers
@@ -130,8 +137,13 @@ function partsOf(usages: ResourceUsage[]): SamplePart[] {
       unpricedNodes: runningOf(alike).unpricedNodes,
       onDemand: monthOf(alike, 'on-demand'),
       spot: monthOf(alike, 'spot'),
-    })),
+    }));
+  const parts: SamplePart[] = [];
+  await inSlices(
+    withoutRepeats(usages, listers),
+    ({ nodes }) => nodes.length > 0 && parts.push(...partsIn(nodes)),
   );
+  return parts;
 }
 
 function unreadIn(

@@ -1,5 +1,6 @@
 import type { UsageTotal } from '#core/api/usage.ts';
 import { runningOf, type PricedNode } from '#core/machines/cost.ts';
+import { inSlices } from '#server/base/in-slices.ts';
 import type { IndexedResource } from '../estate/indexed-resource.ts';
 import type { ResourceUsage } from './usages.ts';
 
@@ -11,12 +12,18 @@ const rankOf = ({ kind, indexed }: ResourceUsage): number =>
 const byClaim = (a: ResourceUsage, b: ResourceUsage): number =>
   rankOf(a) - rankOf(b) || (a.indexed.key < b.indexed.key ? -1 : 1);
 
+const withNodes = (usages: ResourceUsage[]): ResourceUsage[] =>
+  usages.filter(({ nodes }) => nodes.length > 0).sort(byClaim);
+
 /** Each node once, with all the resources that list it: first the one that it belongs to. */
-export function listersOf(usages: ResourceUsage[]): Map<PricedNode, IndexedResource[]> {
-  const listers = new Map<PricedNode, IndexedResource[]>();
+export type Listers = Map<PricedNode, IndexedResource[]>;
+
+/** `add` takes resources in the order of their claims. */
+function collectListers(): { listers: Listers; add: (usage: ResourceUsage) => void } {
+  const listers: Listers = new Map();
   const byUid = new Map<string | undefined, IndexedResource[]>();
   const byClusterAndName = new Map<string, Map<string, IndexedResource[]>>();
-  for (const { indexed, cluster, nodes } of usages.toSorted(byClaim)) {
+  function add({ indexed, cluster, nodes }: ResourceUsage): void {
     const byName = byClusterAndName.get(cluster) ?? new Map<string, IndexedResource[]>();
     byClusterAndName.set(cluster, byName);
     for (const priced of nodes) {
@@ -30,24 +37,50 @@ export function listersOf(usages: ResourceUsage[]): Map<PricedNode, IndexedResou
       if (uid) byUid.set(uid, own);
     }
   }
+  return { listers, add };
+}
+
+export async function listersOf(usages: ResourceUsage[]): Promise<Listers> {
+  const { listers, add } = collectListers();
+  await inSlices(withNodes(usages), add);
   return listers;
 }
 
 /** Leaves each node with the one resource that it belongs to. Use it before grouping, so that the groups add up. */
-export function withoutRepeats(usages: ResourceUsage[]): ResourceUsage[] {
-  const listers = listersOf(usages);
-  return usages
-    .toSorted(byClaim)
-    .map((each) => ({ ...each, nodes: each.nodes.filter((node) => listers.has(node)) }));
+export function withoutRepeats(usages: ResourceUsage[], listers: Listers): ResourceUsage[] {
+  const isOwn = (node: PricedNode): boolean => listers.has(node);
+  return usages.map((each) =>
+    each.nodes.every(isOwn) ? each : { ...each, nodes: each.nodes.filter(isOwn) },
+  );
 }
 
-/** Counts each node once, and says how many resources it had to leave out. */
+export function nodesIn(usages: ResourceUsage[]): PricedNode[] {
+  // Many times faster than `flatMap`.
+  const all: PricedNode[] = [];
+  for (const { nodes } of usages) for (const node of nodes) all.push(node);
+  return all;
+}
+
+/** How many resources a total has to leave out, and why. */
+export function gapsIn(usages: ResourceUsage[]): Pick<UsageTotal, 'unread' | 'pending' | 'unreported'> {
+  const gaps = { unread: 0, pending: 0, unreported: 0 };
+  for (const { usage } of usages) {
+    if (!usage) gaps.pending++;
+    else if (usage.unreported) gaps.unreported++;
+    else if (usage.unavailable !== undefined) gaps.unread++;
+  }
+  return gaps;
+}
+
+/** For resources that are without repeats. */
+export const sumUsage = (usages: ResourceUsage[]): UsageTotal => ({
+  ...runningOf(nodesIn(usages)),
+  ...gapsIn(usages),
+});
+
+/** Counts each node once, and says how many resources it had to leave out. For one cluster's worth: it takes no break. */
 export function totalUsage(usages: ResourceUsage[]): UsageTotal {
-  const count = (test: (each: ResourceUsage) => unknown): number => usages.filter(test).length;
-  return {
-    ...runningOf([...listersOf(usages).keys()]),
-    unread: count(({ usage }) => usage?.unavailable !== undefined && !usage.unreported),
-    pending: count(({ usage }) => !usage),
-    unreported: count(({ usage }) => usage?.unreported),
-  };
+  const { listers, add } = collectListers();
+  withNodes(usages).forEach(add);
+  return { ...runningOf([...listers.keys()]), ...gapsIn(usages) };
 }

@@ -2,7 +2,7 @@ import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { offer } from '#core/machines/testing/machines.ts';
 import { ProviderError } from '#providers/kit/errors.ts';
 import { Connections } from '../connections/connections.ts';
-import { totalUsage, withoutRepeats } from './totals.ts';
+import { listersOf, totalUsage, withoutRepeats } from './totals.ts';
 import { Usages } from './usages.ts';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -19,7 +19,14 @@ function usagesOf(kinds) {
     credentials: () => ['the-token-of-this-connection'],
   };
   return new Usages({
-    connections: new Connections(['a', 'b'].map((id) => ({ id, adapter, typedSecrets: new Set() }))),
+    connections: new Connections(
+      ['a', 'b'].map((id) => ({
+        id,
+        provider: { parentKinds: { pool: 'cluster' } },
+        adapter,
+        typedSecrets: new Set(),
+      })),
+    ),
     catalog: { offerFinder: async () => findOffer },
     clusterOf: ({ address }) => address.parent,
   });
@@ -110,10 +117,13 @@ describe('a total', () => {
       class: listing(node('one'), node('two')),
       pool: { ...listing(node('one')), machines: async () => undefined },
     };
-    const usages = withoutRepeats(await read(kinds, 'a/class/prod/x', 'a/pool/prod/y'));
-    expect(usages.map(({ indexed, nodes }) => [indexed.address.kind, nodes.length])).toEqual([
-      ['pool', 1],
-      ['class', 1],
+    const listed = await read(kinds, 'a/class/prod/x', 'a/pool/prod/y');
+    const usages = withoutRepeats(listed, await listersOf(listed));
+    expect(
+      usages.map(({ indexed, nodes }) => [indexed.address.kind, nodes.map((each) => each.node.name)]),
+    ).toEqual([
+      ['class', ['two']],
+      ['pool', ['one']],
     ]);
   });
 

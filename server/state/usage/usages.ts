@@ -3,6 +3,7 @@ import type { Usage } from '#core/api/usage.ts';
 import { groupBy } from '#core/machines/collections.ts';
 import { priceNodes, runningOf, type OfferFinder, type PricedNode } from '#core/machines/cost.ts';
 import type { Kind, Provider } from '#providers/provider.ts';
+import { inSlices } from '#server/base/in-slices.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import type { Connections } from '../connections/connections.ts';
 import type { IndexedResource } from '../estate/indexed-resource.ts';
@@ -24,6 +25,10 @@ export interface ResourceUsage {
 
 type Priced = Pick<ResourceUsage, 'usage' | 'kind' | 'nodes'>;
 
+type IsWorthWaiting = (poller: NodePoller, own: IndexedResource[]) => boolean;
+
+const NOT_READ: Priced = { nodes: [] };
+
 interface Sources {
   connections: Connections;
   catalog: Pick<Catalog, 'offerFinder'>;
@@ -34,6 +39,9 @@ interface Sources {
 export class Usages {
   readonly #sources: Sources;
   readonly #pollers = new Map<string, NodePoller>();
+  /** The same list of resources gives the same parts, which the pollers then know. */
+  readonly #byConnection = new WeakMap<IndexedResource[], Map<string, IndexedResource[]>>();
+  #revision = 0;
   #prices: { findOffer: OfferFinder; of: WeakMap<Reading, Priced> } | undefined;
 
   constructor(sources: Sources) {
@@ -46,15 +54,33 @@ export class Usages {
       own.some((indexed) => !poller.reading(indexed)),
     );
     const { connections } = this.#sources;
-    // A reload may have taken a connection away meanwhile.
-    return resources
-      .filter(({ address }) => connections.has(address.connection))
-      .map((indexed) => ({
+    const usages: ResourceUsage[] = [];
+    await inSlices(resources, (indexed) => {
+      const connection = connections.find(indexed.address.connection);
+      // A reload may have taken it away meanwhile.
+      if (!connection) return;
+      const { usage, kind, nodes } = this.#priced(indexed);
+      usages.push({
         indexed,
-        provider: connections.get(indexed.address.connection).provider,
+        provider: connection.provider,
         cluster: this.#sources.clusterOf(indexed),
-        ...this.#priced(indexed),
-      }));
+        usage,
+        kind,
+        nodes,
+      });
+    });
+    return usages;
+  }
+
+  /** While these stay the same, so do all readings and their prices. */
+  async basis(): Promise<unknown[]> {
+    const findOffer = await this.#sources.catalog.offerFinder();
+    return [findOffer, this.#revision];
+  }
+
+  /** For whoever keeps an answer of `of`: goes on reading these resources' nodes, without waiting for them. */
+  keepReading(resources: IndexedResource[]): void {
+    void this.#want(resources, () => false);
   }
 
   /** For lists, before `known`. It waits only a moment, and only for resources that nobody was looking at. */
@@ -70,6 +96,7 @@ export class Usages {
   forget(connection: string): void {
     this.#pollers.get(connection)?.close();
     this.#pollers.delete(connection);
+    this.#revision++;
   }
 
   close(): void {
@@ -79,29 +106,40 @@ export class Usages {
   async #refresh(
     resources: IndexedResource[],
     patienceMs: number,
-    isWorthWaiting: (poller: NodePoller, own: IndexedResource[]) => boolean,
+    isWorthWaiting: IsWorthWaiting,
   ): Promise<void> {
-    const { connections, catalog } = this.#sources;
+    const awaited = this.#want(resources, isWorthWaiting);
+    if (awaited.length > 0)
+      await Promise.race([Promise.all(awaited), sleep(patienceMs, undefined, { ref: false })]);
+    const findOffer = await this.#sources.catalog.offerFinder();
+    if (this.#prices?.findOffer !== findOffer) this.#prices = { findOffer, of: new WeakMap() };
+  }
+
+  /** Gives the polls that are worth waiting for. */
+  #want(resources: IndexedResource[], isWorthWaiting: IsWorthWaiting): Promise<void>[] {
+    const { connections } = this.#sources;
     for (const [id, { connection }] of this.#pollers) {
       if (!connections.has(id) || connections.get(id).adapter !== connection.adapter) this.forget(id);
     }
-    const awaited = [...groupBy(resources, ({ address }) => address.connection)].flatMap(([id, own]) => {
+    const parts =
+      this.#byConnection.get(resources) ?? groupBy(resources, ({ address }) => address.connection);
+    this.#byConnection.set(resources, parts);
+    return [...parts].flatMap(([id, own]) => {
       if (!connections.has(id)) return [];
-      const poller = this.#pollers.get(id) ?? new NodePoller(connections.get(id));
+      const poller = this.#pollers.get(id) ?? new NodePoller(connections.get(id), () => this.#revision++);
       this.#pollers.set(id, poller);
       const hasNewcomers = poller.want(own);
       const polled = poller.poll();
       return hasNewcomers || isWorthWaiting(poller, own) ? [polled] : [];
     });
-    await Promise.race([Promise.all(awaited), sleep(patienceMs, undefined, { ref: false })]);
-    const findOffer = await catalog.offerFinder();
-    if (this.#prices?.findOffer !== findOffer) this.#prices = { findOffer, of: new WeakMap() };
   }
 
   #priced(indexed: IndexedResource): Priced {
     const reading = this.#pollers.get(indexed.address.connection)?.reading(indexed);
-    if (!reading || !this.#prices) return { nodes: [] };
-    const priced = this.#prices.of.get(reading) ?? price(reading, this.#prices.findOffer);
+    if (!reading || !this.#prices) return NOT_READ;
+    const known = this.#prices.of.get(reading);
+    if (known) return known;
+    const priced = price(reading, this.#prices.findOffer);
     this.#prices.of.set(reading, priced);
     return priced;
   }
@@ -113,5 +151,19 @@ function price(
 ): Priced {
   const nodes = priceNodes(items, findOffer, region);
   const unreported = kind && !kind.nodes ? true : undefined;
-  return { kind, nodes, usage: { ...runningOf(nodes), vcpuLimit, nodeLimit, unavailable, unreported } };
+  const { spotNodes, vcpus, monthly, unpricedNodes, estimatedNodes } = runningOf(nodes);
+  // Written out, since a spread makes an object twice the size, and there is one for each resource.
+  const usage = {
+    nodes: nodes.length,
+    spotNodes,
+    vcpus,
+    monthly,
+    unpricedNodes,
+    estimatedNodes,
+    vcpuLimit,
+    nodeLimit,
+    unavailable,
+    unreported,
+  };
+  return { kind, nodes, usage };
 }

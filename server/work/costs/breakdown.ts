@@ -4,7 +4,10 @@ import { groupBy, unique } from '#core/machines/collections.ts';
 import { costOf, runningOf } from '#core/machines/cost.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { csvHeader, csvLines } from '#server/base/csv.ts';
-import { totalUsage } from '#server/state/usage/totals.ts';
+import { inSlices } from '#server/base/in-slices.ts';
+import type { Placement } from '#server/state/clusters/clusters.ts';
+import { collator } from '#server/state/estate/order.ts';
+import { nodesIn, sumUsage } from '#server/state/usage/totals.ts';
 import type { ResourceUsage } from '#server/state/usage/usages.ts';
 import type { UsageReadSources } from '../reads/sources.ts';
 import { selectUsage, type CostFilter } from './filter.ts';
@@ -15,12 +18,14 @@ const CAPACITIES = [
   ['spot', 'Spot'],
 ] as const;
 
-function groupOf(id: string | null, title: string, usages: ResourceUsage[]): CostGroup {
-  const spot = usages.flatMap(({ nodes }) => nodes.filter(({ capacity }) => capacity === 'spot'));
-  return { id, title, ...totalUsage(usages), spotMonthly: runningOf(spot).monthly };
+type Members = [id: string | null, title: string, usages: ResourceUsage[]];
+
+function groupOf([id, title, usages]: Members): CostGroup {
+  const spot = nodesIn(usages).filter(({ capacity }) => capacity === 'spot');
+  return { id, title, ...sumUsage(usages), spotMonthly: runningOf(spot).monthly };
 }
 
-function groupsOf({ estate }: UsageReadSources, usages: ResourceUsage[], by: CostGrouping): CostGroup[] {
+function split({ estate }: UsageReadSources, usages: ResourceUsage[], by: CostGrouping): Members[] {
   if (by === 'capacity') {
     const running = usages.filter(({ nodes }) => nodes.length > 0);
     return CAPACITIES.map(([id, title]) => {
@@ -28,22 +33,20 @@ function groupsOf({ estate }: UsageReadSources, usages: ResourceUsage[], by: Cos
         ...each,
         nodes: each.nodes.filter(({ capacity }) => capacity === id),
       }));
-      return groupOf(id, title, parts);
+      return [id, title, parts];
     });
   }
-  if (by === 'provider') {
-    return [...groupBy(usages, ({ provider }) => provider)].map(([{ id, title }, members]) =>
-      groupOf(id, title, members),
-    );
-  }
-  if (by === 'cluster') {
-    return [...groupBy(usages, ({ cluster }) => cluster)].map(([name, members]) =>
-      groupOf(name, name, members),
-    );
-  }
+  if (by === 'provider')
+    return [...groupBy(usages, ({ provider }) => provider)].map(([{ id, title }, members]) => [
+      id,
+      title,
+      members,
+    ]);
+  if (by === 'cluster')
+    return [...groupBy(usages, ({ cluster }) => cluster)].map(([name, members]) => [name, name, members]);
   const key = by.slice('label:'.length);
-  return [...groupBy(usages, ({ indexed }) => own(estate.clusters.of(indexed.address).labels, key))].map(
-    ([value, members]) => groupOf(value ?? null, value ?? `No ${key} label`, members),
+  return [...groupBy(usages, ({ indexed }) => own(estate.clusters.ofIndexed(indexed).labels, key))].map(
+    ([value, members]) => [value ?? null, value ?? `No ${key} label`, members],
   );
 }
 
@@ -54,16 +57,16 @@ export async function costBreakdown(
   { by, ...filter }: CostFilter & { by: CostGrouping },
 ): Promise<CostBreakdown> {
   const { usages, incomplete } = await selectUsage(sources, caller, filter);
-  const labelKeys = usages.flatMap(({ indexed }) =>
-    Object.keys(sources.estate.clusters.of(indexed.address).labels),
-  );
+  const placements = new Set<Placement>();
+  await inSlices(usages, ({ indexed }) => placements.add(sources.estate.clusters.ofIndexed(indexed)));
+  const labelKeys = [...placements].flatMap(({ labels }) => Object.keys(labels));
+  const items: CostGroup[] = [];
+  await inSlices(split(sources, usages, by), (members) => items.push(groupOf(members)));
   return {
-    total: groupOf(null, 'Total', usages),
-    items: groupsOf(sources, usages, by).toSorted((a, b) =>
-      a.title.localeCompare(b.title, 'en', { numeric: true }),
-    ),
+    total: groupOf([null, 'Total', usages]),
+    items: items.sort((a, b) => collator.compare(a.title, b.title)),
     labelKeys: unique(labelKeys).toSorted(),
-    sources: costOf(usages.flatMap(({ nodes }) => nodes)).sources,
+    sources: costOf(nodesIn(usages)).sources,
     incomplete,
   };
 }

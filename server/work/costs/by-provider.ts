@@ -2,7 +2,7 @@ import type { EstateCost } from '#core/api/machines.ts';
 import { groupBy } from '#core/machines/collections.ts';
 import { costOf } from '#core/machines/cost.ts';
 import type { Caller } from '#server/base/access/caller.ts';
-import { totalUsage } from '#server/state/usage/totals.ts';
+import { gapsIn, nodesIn } from '#server/state/usage/totals.ts';
 import { estateUsage } from '../reads/estate-usage.ts';
 import type { UsageReadSources } from '../reads/sources.ts';
 
@@ -17,8 +17,8 @@ export async function estateCost(sources: UsageReadSources, caller: Caller): Pro
   const items = [...providers].flatMap((provider) => {
     const own = reporting.get(provider);
     if (!own) return [];
-    const { unread, pending } = totalUsage(own);
-    const cost = costOf(own.flatMap(({ nodes }) => nodes));
+    const { unread, pending } = gapsIn(own);
+    const cost = costOf(nodesIn(own));
     return { provider: provider.id, providerTitle: provider.title, ...cost, unread, pending };
   });
   return { items, incomplete };

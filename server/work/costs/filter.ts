@@ -1,6 +1,7 @@
 import type { Address } from '#core/address.ts';
 import { hasLabelTexts } from '#core/labels.ts';
 import type { Caller } from '#server/base/access/caller.ts';
+import type { Placement } from '#server/state/clusters/clusters.ts';
 import { estateUsage, type EstateUsage } from '../reads/estate-usage.ts';
 import type { ReadSources, UsageReadSources } from '../reads/sources.ts';
 
@@ -15,11 +16,12 @@ export function isSelected(
   { connections, estate }: ReadSources,
   filter: CostFilter,
   address: Address,
+  placementOf = (): Placement => estate.clusters.of(address),
 ): boolean {
   const { cluster, label = [], provider } = filter;
   if (provider !== undefined && connections.find(address.connection)?.provider.id !== provider) return false;
   if (cluster === undefined && label.length === 0) return true;
-  const placement = estate.clusters.of(address);
+  const placement = placementOf();
   return placement.cluster === (cluster ?? placement.cluster) && hasLabelTexts(placement.labels, label);
 }
 
@@ -31,5 +33,8 @@ export async function selectUsage(
 ): Promise<EstateUsage> {
   const { usages, incomplete } = await estateUsage(sources, caller);
   // A connection that could not be read may hold any cluster, so no filter rules it out.
-  return { usages: usages.filter(({ indexed }) => isSelected(sources, filter, indexed.address)), incomplete };
+  const selected = usages.filter(({ indexed }) =>
+    isSelected(sources, filter, indexed.address, () => sources.estate.clusters.ofIndexed(indexed)),
+  );
+  return { usages: selected, incomplete };
 }

@@ -7,8 +7,9 @@ import { itemisedCostOf, sumMoney } from '#core/machines/cost.ts';
 import { savingsFor } from '#core/machines/savings.ts';
 import type { Stored } from '#providers/provider.ts';
 import type { Caller } from '#server/base/access/caller.ts';
+import { inSlices } from '#server/base/in-slices.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
-import { totalUsage } from '#server/state/usage/totals.ts';
+import { gapsIn } from '#server/state/usage/totals.ts';
 import type { ResourceUsage } from '#server/state/usage/usages.ts';
 import { resourceFor } from '../reads/present.ts';
 import { selectUsage, type CostFilter } from './filter.ts';
@@ -49,10 +50,9 @@ export class Savings {
         kind?.machines && nodes.length > 0 && indexed.stored.status.state !== 'deleting',
     );
     // With all of each pool's nodes, as its review has them.
-    const searched = (await this.#sources.usages.of(pools.map(({ indexed }) => indexed))).map((pool) => ({
-      pool,
-      search: this.#search(pool),
-    }));
+    const whole = await this.#sources.usages.of(pools.map(({ indexed }) => indexed));
+    const searched: { pool: ResourceUsage; search: Search }[] = [];
+    await inSlices(whole, (pool) => searched.push({ pool, search: this.#search(pool) }));
     const ended = Promise.all(searched.map(({ search }) => search.ended));
     await Promise.race([ended, sleep(PATIENCE_MS, undefined, { ref: false })]);
 
@@ -66,7 +66,7 @@ export class Savings {
       .flatMap(([, own]) => own.toSorted((a, b) => amountOf(b) - amountOf(a)).slice(0, limit));
     const count = (result: Search['result']): number =>
       searched.filter(({ search }) => search.result === result).length;
-    const { pending, unread } = totalUsage(usages);
+    const { pending, unread } = gapsIn(usages);
     return holdsNoSecret({
       items: ranked.map(({ pool, saving }) => this.#present(caller, pool, saving)),
       total: found.length,

@@ -88,6 +88,7 @@ export class FailureWatcher {
   #failingIn({ kinds }: ConnectionIndex): string[] {
     return [...kinds.values()]
       .flatMap(({ byParent }) => [...byParent.values()])
+      .filter(({ counts }) => counts.has('failing'))
       .flatMap(({ resources }) => [...resources.values()].filter(({ stored }) => isFailing(stored)))
       .map(({ address }) => keyOf(address));
   }

@@ -1,20 +1,22 @@
 import { addressPath } from '#core/address.ts';
 import type { Cluster as ClusterAnswer, ClusterList, ClusterSummary } from '#core/api/clusters.ts';
 import { groupBy } from '#core/machines/collections.ts';
-import { canRead, type Caller } from '#server/base/access/caller.ts';
+import type { Caller } from '#server/base/access/caller.ts';
 import { touches } from '#server/base/access/scopes.ts';
 import { notFound } from '#server/base/gateway-error.ts';
+import { inSlices } from '#server/base/in-slices.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import type { Cluster } from '#server/state/clusters/clusters.ts';
 import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
 import { totalUsage } from '#server/state/usage/totals.ts';
 import type { ResourceUsage } from '#server/state/usage/usages.ts';
 import { viewOf } from './cluster-view.ts';
+import { listedUsage } from './estate-usage.ts';
 import { operationsUnderWay } from './operations.ts';
 import { resourceFor } from './present.ts';
 import { briefOf } from './relations.ts';
 import type { UsageReadSources } from './sources.ts';
-import { lookAtEstate, visibleErrors } from './visible.ts';
+import { lookAtEstate, placedSo, readableBy, visibleErrors } from './visible.ts';
 
 /** For each table of a cluster's page. The list of resources has the rest. */
 const MOST_SHOWN = 100;
@@ -73,18 +75,14 @@ function summarise(
   };
 }
 
-/** What runs under each resource that the caller may read, in one cluster or in all. */
+/** What runs under each resource of one cluster that the caller may read. */
 function usagesIn(
   { estate, usages }: UsageReadSources,
   caller: Caller,
-  name?: string,
+  name: string,
 ): Promise<ResourceUsage[]> {
-  const { resources } = estate.listing.select(
-    {},
-    (address) =>
-      canRead(caller, address) && (name === undefined || estate.clusters.of(address).cluster === name),
-  );
-  return usages.of(resources);
+  const within = placedSo(estate.clusters, ({ cluster }) => cluster === name);
+  return usages.of(estate.listing.select({ within }, readableBy(caller)).resources);
 }
 
 export async function listClusters(
@@ -92,11 +90,13 @@ export async function listClusters(
   caller: Caller,
 ): Promise<Redacted<ClusterList>> {
   const indexes = await lookAtEstate(sources, caller);
-  const byCluster = groupBy(await usagesIn(sources, caller), ({ cluster }) => cluster);
+  const byCluster = groupBy(await listedUsage(sources, caller), ({ cluster }) => cluster);
   const gaps = gapsIn(indexes, caller);
-  const items = sources.estate.clusters
-    .all()
-    .flatMap((cluster) => summarise(sources, caller, cluster, byCluster.get(cluster.name) ?? [], gaps) ?? []);
+  const items: ClusterSummary[] = [];
+  await inSlices(sources.estate.clusters.all(), (cluster) => {
+    const summary = summarise(sources, caller, cluster, byCluster.get(cluster.name) ?? [], gaps);
+    if (summary) items.push(summary);
+  });
   return holdsNoSecret({ items, ...gaps });
 }
 

@@ -1,10 +1,10 @@
-import { canRead, type Caller } from '#server/base/access/caller.ts';
-import { withoutRepeats } from '#server/state/usage/totals.ts';
+import type { Caller } from '#server/base/access/caller.ts';
+import { listersOf, withoutRepeats } from '#server/state/usage/totals.ts';
 import type { ResourceUsage } from '#server/state/usage/usages.ts';
 import type { UsageReadSources } from './sources.ts';
-import { lookAtEstate, visibleErrors } from './visible.ts';
+import { lookAtEstate, readableBy, scopesOf, visibleErrors } from './visible.ts';
 
-/** This goes through the whole estate, so callers with the same scopes share one answer for this long. */
+/** After any change this goes through the whole estate, so callers with the same scopes share one answer for this long. */
 const SHARED_MS = 1000;
 
 const SUBJECT = 'usage';
@@ -18,8 +18,7 @@ export interface EstateUsage {
 
 /** What runs under everything that the caller may read. */
 export function estateUsage(sources: UsageReadSources, caller: Caller): Promise<EstateUsage> {
-  const scopes = JSON.stringify(caller.grants.map(({ scope }) => scope));
-  return sources.estate.shared.ask(SUBJECT, scopes, () => gather(sources, caller), SHARED_MS);
+  return sources.estate.shared.ask(SUBJECT, scopesOf(caller), () => gather(sources, caller), SHARED_MS);
 }
 
 /** After a reset of the sandbox, nothing that was read of it holds. */
@@ -31,11 +30,25 @@ export function forgetUsage({ estate, usages }: UsageReadSources, connections: s
 async function gather(sources: UsageReadSources, caller: Caller): Promise<EstateUsage> {
   const indexes = await lookAtEstate(sources, caller);
   const incomplete = indexes.filter((index) => !index.checkedAt || visibleErrors(index, caller).length > 0);
-  const { resources } = sources.estate.listing.page({ limit: Infinity }, (address) =>
-    canRead(caller, address),
+  const listed = await listedUsage(sources, caller);
+  const usages = await sources.estate.remembered.ask(
+    `distinct usage ${scopesOf(caller)}`,
+    [listed],
+    async () => withoutRepeats(listed, await listersOf(listed)),
   );
-  return {
-    usages: withoutRepeats(await sources.usages.of(resources)),
-    incomplete: incomplete.map(({ id }) => id),
-  };
+  return { usages, incomplete: incomplete.map(({ id }) => id) };
+}
+
+/** Each resource that the caller may read, with all the nodes that it lists. It is the same list while nothing changes. */
+export async function listedUsage(
+  { estate, usages }: UsageReadSources,
+  caller: Caller,
+): Promise<ResourceUsage[]> {
+  const basis = [...(await usages.basis()), estate.listing.revision, estate.clusters.revision];
+  const { resources, listed } = await estate.remembered.ask(`usage ${scopesOf(caller)}`, basis, async () => {
+    const visible = estate.listing.select({}, readableBy(caller)).resources;
+    return { resources: visible, listed: await usages.of(visible) };
+  });
+  usages.keepReading(resources);
+  return listed;
 }

@@ -34,7 +34,7 @@ export function sortCriterion(
   descending: boolean,
 ): Criterion {
   function valueOf(indexed: IndexedResource): string | undefined {
-    if (key === 'cluster') return estate.clusters.of(indexed.address).cluster;
+    if (key === 'cluster') return estate.clusters.ofIndexed(indexed).cluster;
     if (key === 'owner') return (indexed.stored.owner ?? estate.owners.get(indexed.key))?.tool;
     const usage = usages.known(indexed);
     return usage && usage.unavailable === undefined ? FIGURES[key](usage) : undefined;
@@ -45,8 +45,8 @@ export function sortCriterion(
 }
 
 export function groupCriterion({ estate }: UsageReadSources, grouping: Grouping): Criterion {
-  function valueOf({ address }: IndexedResource): string | undefined {
-    const { cluster, labels } = estate.clusters.of(address);
+  function valueOf(indexed: IndexedResource): string | undefined {
+    const { cluster, labels } = estate.clusters.ofIndexed(indexed);
     return grouping === 'cluster' ? cluster : own(labels, grouping.slice('label:'.length));
   }
   return { name: `group ${grouping}`, valueOf, compare: compareTexts };

@@ -1,17 +1,18 @@
-import type { Address } from '#core/address.ts';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ResourcePage, ResourceQuery, SortKey } from '#core/api/resources.ts';
 import { hasLabelTexts } from '#core/labels.ts';
-import { canRead, type Caller } from '#server/base/access/caller.ts';
+import type { Caller } from '#server/base/access/caller.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import { inSlices } from '#server/base/in-slices.ts';
 import type { Clusters } from '#server/state/clusters/clusters.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
+import type { Sieve } from '#server/state/estate/listing.ts';
 import { compareTexts, orderedBy, pageOf, reversed, type Ordered } from '#server/state/estate/order.ts';
 import { DefinitionSearch } from './contains/definition-search.ts';
 import { groupCriterion, groupsOf, isFigure, isIndexed, sortCriterion } from './list-order.ts';
 import { resourceFor } from './present.ts';
 import type { UsageReadSources } from './sources.ts';
-import { lookAtEstate, visibleErrors } from './visible.ts';
+import { lookAtEstate, placedSo, readableBy, visibleErrors } from './visible.ts';
 
 export const MAX_PAGE_SIZE = 1000;
 const MOST_MATCHES = 50;
@@ -39,6 +40,7 @@ export async function listResources(
   const [sort, descending] = sortOf(query);
   if (isFigure(sort)) await usages.look(found.resources);
   const unranked = isFigure(sort) ? found.resources.filter((each) => !usages.known(each)).length : undefined;
+  if (isFigure(sort)) await nextTurn();
   if (!isIndexed(sort)) found = orderedBy(found, sortCriterion(sources, sort, descending));
   else if (descending) found = reversed(found);
   const grouping = query.group && groupCriterion(sources, query.group);
@@ -92,27 +94,28 @@ async function find(
   search: DefinitionSearch | undefined,
   signal: AbortSignal | undefined,
 ): Promise<Ordered> {
-  const visible = canRead(caller, {}) ? undefined : (address: Address) => canRead(caller, address);
+  const visible = readableBy(caller);
   const [sort] = sortOf(query);
-  const selected = estate.listing.select(query, visible, isIndexed(sort) ? sort : 'name');
-  const isPlaced = placementFilter(estate.clusters, query);
-  if (!search && !isPlaced) return selected;
+  const within = placementFilter(estate.clusters, query);
+  const selected = estate.listing.select({ ...query, within }, visible, isIndexed(sort) ? sort : 'name');
+  if (!search) return selected;
 
   const words = query.search?.toLowerCase().split(/\s+/);
-  function isNamed({ address, text, ownText }: IndexedResource): boolean {
+  function isNamed(indexed: IndexedResource): boolean {
     if (!words) return false;
     // With a scope, a search must not confirm a name from outside it.
-    const names = `${(visible && ownText) ?? text} ${estate.clusters.of(address).cluster}`.toLowerCase();
-    return words.every((word) => names.includes(word));
+    const names = (visible && indexed.ownText) ?? indexed.text;
+    const { cluster } = estate.clusters.ofIndexed(indexed);
+    return words.every((word) => names.includes(word) || cluster.toLowerCase().includes(word));
   }
   const byName = new Set<IndexedResource>();
   const resources: IndexedResource[] = [];
   await inSlices(
     selected.resources,
     (indexed) => {
-      if (isPlaced && !isPlaced(indexed.address)) return;
       if (isNamed(indexed)) byName.add(indexed);
-      if (!search || byName.has(indexed) || search.matchesIn(indexed).length > 0) resources.push(indexed);
+      else if (!search.finds(indexed)) return;
+      resources.push(indexed);
     },
     signal,
   );
@@ -123,14 +126,12 @@ async function find(
 }
 
 /** The test for a query's `cluster` and `label`, if it has any. */
-function placementFilter(
-  clusters: Clusters,
-  { cluster, label = [] }: ResourceQuery,
-): ((address: Address) => boolean) | undefined {
+function placementFilter(clusters: Clusters, { cluster, label = [] }: ResourceQuery): Sieve | undefined {
   if (cluster === undefined && label.length === 0) return undefined;
   const name = cluster === undefined ? undefined : (clusters.find(cluster)?.name ?? cluster);
-  return (address) => {
-    const placement = clusters.of(address);
-    return placement.cluster === (name ?? placement.cluster) && hasLabelTexts(placement.labels, label);
-  };
+  return placedSo(
+    clusters,
+    (placement) =>
+      placement.cluster === (name ?? placement.cluster) && hasLabelTexts(placement.labels, label),
+  );
 }

@@ -1,20 +1,24 @@
+import type { Money } from '#core/api/machines.ts';
 import type { Overview, OverviewRow } from '#core/api/overview.ts';
 import type { State } from '#core/api/resources.ts';
 import type { Usage } from '#core/api/usage.ts';
 import { groupBy } from '#core/machines/collections.ts';
 import { runningOf } from '#core/machines/cost.ts';
 import { NEAR_LIMIT } from '#core/near-limit.ts';
-import { canRead, type Caller } from '#server/base/access/caller.ts';
+import type { Caller } from '#server/base/access/caller.ts';
+import { inSlices } from '#server/base/in-slices.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
-import { totalUsage } from '#server/state/usage/totals.ts';
+import { compareCodes, compareTexts } from '#server/state/estate/order.ts';
+import { nodesIn, sumUsage } from '#server/state/usage/totals.ts';
 import type { ResourceUsage } from '#server/state/usage/usages.ts';
+import { censusOf } from './census.ts';
 import { estateUsage } from './estate-usage.ts';
 import { healthOf } from './health.ts';
 import { operationsUnderWay } from './operations.ts';
 import { resourceFor } from './present.ts';
 import type { UsageReadSources } from './sources.ts';
-import { lookAtEstate } from './visible.ts';
+import { lookAtEstate, readableBy, scopesOf } from './visible.ts';
 import { countWaitingPods } from './waiting-pods.ts';
 
 type Fullness = Omit<Overview['nearLimit']['items'][number], keyof OverviewRow>;
@@ -22,17 +26,20 @@ type Fullness = Omit<Overview['nearLimit']['items'][number], keyof OverviewRow>;
 /** A limit of zero is how people switch a pool off, which is no shortage. */
 function nearLimitOf(usage: Usage | undefined): Fullness | undefined {
   if (!usage || usage.unavailable !== undefined) return undefined;
-  const limits: Fullness[] = [
-    { used: usage.vcpus, limit: usage.vcpuLimit ?? 0, unit: 'vCPU' },
-    { used: usage.nodes, limit: usage.nodeLimit ?? 0, unit: 'nodes' },
-  ];
-  return limits.find(({ used, limit }) => limit > 0 && used / limit >= NEAR_LIMIT);
+  const near = (unit: Fullness['unit'], used: number, limit = 0): Fullness | undefined =>
+    limit > 0 && used / limit >= NEAR_LIMIT ? { used, limit, unit } : undefined;
+  return near('vCPU', usage.vcpus, usage.vcpuLimit) ?? near('nodes', usage.nodes, usage.nodeLimit);
 }
 
 /** Currencies are never compared, so each has a ranking of its own. The one that most clusters pay in is first. */
-function costsOf(usages: ResourceUsage[], rows: number): Overview['costs'] {
-  const sums = [...groupBy(usages, ({ cluster }) => cluster)].flatMap(([name, own]) =>
-    runningOf(own.flatMap(({ nodes }) => nodes)).monthly.map((money) => ({ name, ...money })),
+async function costsOf(usages: ResourceUsage[]): Promise<Overview['costs']> {
+  const sums: (Money & { name: string })[] = [];
+  const running = usages.filter(({ nodes }) => nodes.length > 0);
+  await inSlices(
+    groupBy(running, ({ cluster }) => cluster),
+    ([name, own]) => {
+      for (const money of runningOf(nodesIn(own)).monthly) sums.push({ name, ...money });
+    },
   );
   return [...groupBy(sums, ({ currency }) => currency)]
     .map(([currency, clusters]) => ({
@@ -41,16 +48,43 @@ function costsOf(usages: ResourceUsage[], rows: number): Overview['costs'] {
       clusters: {
         total: clusters.length,
         items: clusters
-          .toSorted((a, b) => b.amount - a.amount)
-          .slice(0, rows)
+          .toSorted((a, b) => b.amount - a.amount || compareTexts(a.name, b.name))
           .map(({ name, amount }) => ({ name, amount })),
       },
     }))
     .toSorted((a, b) => b.clusters.total - a.clusters.total || a.currency.localeCompare(b.currency));
 }
 
+interface Figures extends Pick<Overview, 'usage' | 'costs'> {
+  /** The fullest first. */
+  nearLimit: (Pick<ResourceUsage, 'indexed' | 'cluster'> & { fullness: Fullness })[];
+}
+
+async function figuresOf(usages: ResourceUsage[]): Promise<Figures> {
+  const nearLimit: Figures['nearLimit'] = [];
+  await inSlices(usages, ({ indexed, cluster, usage }) => {
+    const fullness = nearLimitOf(usage);
+    if (fullness) nearLimit.push({ indexed, cluster, fullness });
+  });
+  const shareOf = ({ fullness }: Figures['nearLimit'][number]): number => fullness.used / fullness.limit;
+  nearLimit.sort((a, b) => shareOf(b) - shareOf(a) || a.cluster.localeCompare(b.cluster));
+  return { nearLimit, costs: await costsOf(usages), usage: sumUsage(usages) };
+}
+
 const newestFirst = (a: IndexedResource, b: IndexedResource): number =>
-  (b.stored.status.since ?? '').localeCompare(a.stored.status.since ?? '');
+  compareCodes(b.stored.status.since ?? '', a.stored.status.since ?? '');
+
+function notReady(
+  { estate }: UsageReadSources,
+  caller: Caller,
+): Record<'failing' | 'changing', IndexedResource[]> {
+  const inState = (state: State): IndexedResource[] =>
+    estate.listing.select({ state }, readableBy(caller)).resources;
+  return {
+    failing: inState('failing').toSorted(newestFirst),
+    changing: [...inState('pending'), ...inState('deleting')].sort(newestFirst),
+  };
+}
 
 /** Totals over everything that the caller may read, and the first `rows` of each list. */
 export async function overview(
@@ -65,10 +99,16 @@ export async function overview(
     operationsUnderWay(looked, caller),
     countWaitingPods(sources, caller),
   ]);
+  const scopes = scopesOf(caller);
+  const figures = await estate.remembered.ask(`figures ${scopes}`, [usages], () => figuresOf(usages));
+  // Before the counts, during which a connection may fill: this is what they did not see.
+  const health = new Map(looked.map((index) => [index, healthOf(index, caller)]));
+  const census = await censusOf(sources, caller);
+  const states = await estate.remembered.ask(`not ready ${scopes}`, [estate.listing.revision], async () =>
+    notReady(sources, caller),
+  );
   // A reload may have taken a connection away meanwhile.
   const indexes = looked.filter(({ id }) => connections.has(id));
-  const { resources } = estate.listing.select({}, (address) => canRead(caller, address));
-  const byConnection = groupBy(resources, ({ address }) => address.connection);
 
   const firstOf = <Item, Row>(
     all: Item[],
@@ -94,49 +134,36 @@ export async function overview(
     ).status;
     return { ...rowOf(indexed), status: { state, label, message, since } };
   }
-  const inState = (...states: State[]): IndexedResource[] =>
-    resources.filter(({ stored }) => states.includes(stored.status.state)).toSorted(newestFirst);
 
   const operations = new Map(underWay.map(({ indexed, operations: [first] }) => [indexed.key, first]));
-  const changing = new Set([
-    ...resources.filter(({ key }) => operations.has(key)),
-    ...inState('pending', 'deleting'),
-  ]);
-  const nearLimit = usages
-    .flatMap(({ indexed, usage }) => {
-      const fullness = nearLimitOf(usage);
-      return fullness ? { ...rowOf(indexed), ...fullness } : [];
-    })
-    .toSorted((a, b) => b.used / b.limit - a.used / a.limit || a.cluster.localeCompare(b.cluster));
+  const rolling = underWay
+    .flatMap(({ indexed }) => estate.indexed(indexed.address) ?? [])
+    .sort((a, b) => compareTexts(a.stored.name, b.stored.name) || compareCodes(a.key, b.key));
+  const changing = [...rolling, ...states.changing.filter(({ key }) => !operations.has(key))];
+  const unknown = [...census.byKind.values()].reduce((sum, counts) => sum + (counts.unknown ?? 0), 0);
 
   // Statuses, operations and errors arrive redacted. The rest is names and figures.
   return holdsNoSecret<Overview>({
-    resources: resources.length,
-    clusters: new Set(resources.map(({ address }) => estate.clusters.of(address).cluster)).size,
+    resources: census.resources,
+    clusters: census.clusters,
     connections: indexes.length,
-    unhealthy: indexes
-      .map((index) => ({
-        id: index.id,
-        health: healthOf(index, caller),
-        resources: byConnection.get(index.id)?.length ?? 0,
-      }))
-      .filter(({ health }) => health.state !== 'ok'),
+    unhealthy: [...health]
+      .filter(([{ id }, { state }]) => state !== 'ok' && connections.has(id))
+      .map(([{ id }, each]) => ({ id, health: each, resources: census.byConnection.get(id) ?? 0 })),
     refreshedAt: indexes.flatMap(({ checkedAt }) => checkedAt?.toISOString() ?? []).toSorted()[0],
-    failing: { ...firstOf(inState('failing'), withStatus), unknown: inState('unknown').length },
-    nearLimit: firstOf(nearLimit, (row) => row),
+    failing: { ...firstOf(states.failing, withStatus), unknown },
+    nearLimit: firstOf(figures.nearLimit, ({ indexed, fullness }) => ({ ...rowOf(indexed), ...fullness })),
     changing: {
-      ...firstOf([...changing], (indexed) => {
+      ...firstOf(changing, (indexed) => {
         const running = operations.get(indexed.key);
         if (!running) return withStatus(indexed);
         const { title, detail, percent, startedAt } = running;
         return { ...withStatus(indexed), operation: { title, detail, percent, startedAt } };
       }),
-      searching: indexes.some((index) =>
-        index.operations.unasked().some((address) => canRead(caller, address)),
-      ),
+      searching: indexes.some((index) => index.operations.hasUnasked(readableBy(caller))),
     },
     waitingPods: { ...waitingPods, clusters: waitingPods.clusters.slice(0, rows) },
-    usage: totalUsage(usages),
-    costs: costsOf(usages, rows),
+    usage: figures.usage,
+    costs: figures.costs.map((cost) => ({ ...cost, clusters: firstOf(cost.clusters.items, (item) => item) })),
   });
 }

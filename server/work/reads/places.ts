@@ -7,6 +7,7 @@ import { canBrowse, type Caller } from '#server/base/access/caller.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import { redactError } from '#server/base/redaction/values.ts';
 import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
+import { collator } from '#server/state/estate/order.ts';
 import { healthOf } from './health.ts';
 import type { ReadSources } from './sources.ts';
 import { lookAtEstate } from './visible.ts';
@@ -90,7 +91,7 @@ export async function listPlaces(
     .toSorted(
       (a, b) =>
         Number(a.denied !== undefined) - Number(b.denied !== undefined) ||
-        a.cluster.localeCompare(b.cluster, 'en', { numeric: true }),
+        collator.compare(a.cluster, b.cluster),
     );
   return holdsNoSecret({
     items: matches.slice(0, limit),

@@ -1,6 +1,9 @@
+import type { Address, Place } from '#core/address.ts';
 import type { ConnectionError } from '#core/api/resources.ts';
-import { canBrowse, type Caller } from '#server/base/access/caller.ts';
+import { canBrowse, canRead, type Caller } from '#server/base/access/caller.ts';
+import type { Clusters, Placement } from '#server/state/clusters/clusters.ts';
 import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
+import type { Sieve } from '#server/state/estate/listing.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import type { ReadSources } from './sources.ts';
 
@@ -12,6 +15,27 @@ export function lookAtEstate(
 ): Promise<ConnectionIndex[]> {
   const ids = connections.all.map(({ id }) => id);
   return estate.look(ids.filter((id) => id === (only ?? id) && canBrowse(caller, { connection: id })));
+}
+
+/** What the caller may read. Undefined when that is everything. */
+export function readableBy(caller: Caller): Sieve | undefined {
+  if (canRead(caller, {})) return undefined;
+  return Object.assign((address: Address) => canRead(caller, address), {
+    place: (place: Place) => (canBrowse(caller, place) ? canRead(caller, place) || undefined : false),
+  });
+}
+
+/** The same for callers who may read the same. */
+export const scopesOf = (caller: Caller): string => JSON.stringify(caller.grants.map(({ scope }) => scope));
+
+/** The resources whose cluster and labels pass a test. */
+export function placedSo(clusters: Clusters, test: (placement: Placement) => boolean): Sieve {
+  return Object.assign((address: Address) => test(clusters.ofOne(address)), {
+    place(place: Place) {
+      const placement = clusters.ofAllAt(place);
+      return placement && test(placement);
+    },
+  });
 }
 
 export function visibleErrors(index: ConnectionIndex, caller: Caller): Redacted<ConnectionError[]> {

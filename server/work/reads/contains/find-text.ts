@@ -1,55 +1,56 @@
 import type { Match } from '#core/api/search.ts';
-import { equal, type Json, type JsonObject } from '#core/json.ts';
+import type { Json, JsonObject } from '#core/json.ts';
 import { toPointer } from '#core/pointer.ts';
-import { hiddenTexts, REDACTED_TEXT, redactDocument } from '#core/redaction/documents.ts';
-import type { Schema } from '#core/schema/types.ts';
+import { REDACTED_TEXT } from '#core/redaction/documents.ts';
 import { redactCopies } from '#server/base/redaction/values.ts';
 
-const searchables = new WeakMap<JsonObject, { schema: Schema; searchable: JsonObject }>();
-
-/**
- * A document without what is hidden from anyone, or copies of that. It is the document itself, or shares all that it
- * can with it. Hidden values are taken out before a search, so that not even its duration depends on them.
- */
-function searchablePart(schema: Schema, document: JsonObject): JsonObject {
-  const known = searchables.get(document);
-  if (known?.schema === schema) return known.searchable;
-  const visible = redactDocument(schema, document, 'sensitive').document;
-  const clean =
-    visible === document ? visible : redactCopies(visible, hiddenTexts(schema, document, 'sensitive'));
-  const searchable = equal(clean, visible) ? visible : clean;
-  searchables.set(document, { schema, searchable });
-  return searchable;
+/** Finds one text, in any case, in the keys and values of searchable documents. `secrets` are those that their connection knows of. */
+export interface TextFinder {
+  matchesIn(document: JsonObject, secrets: string[]): Match[];
+  /** Whether there are any. */
+  isIn(document: JsonObject, secrets: string[]): boolean;
+  mayBeAmong(terms: string): boolean;
 }
 
-/** `secrets` are those that the connection knows of, apart from the document's own. */
-export type FindText = (schema: Schema, document: JsonObject, secrets: string[]) => Match[];
-
-/** Finds `text`, in any case, in the keys and values of documents. */
-export function textFinder(text: string): FindText {
+export function textFinder(text: string): TextFinder {
   const pattern = new RegExp(text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'), 'i');
   const holds = (whole: string): boolean =>
     pattern.test(whole) && whole.split(REDACTED_TEXT).some((part) => pattern.test(part));
 
-  return (schema, document, secrets) => {
-    const matches: Match[] = [];
+  /** Gives `found` each match, with its value unredacted, until that answers true. */
+  function walk(
+    document: JsonObject,
+    secrets: string[],
+    found: (keys: string[], value: Json) => boolean,
+  ): boolean {
     const keys: string[] = [];
-    function visit(value: Json, keyMatches: boolean): void {
+    const shows = (scalar: string | number | boolean): boolean =>
+      holds(String(scalar)) && holds(String(redactCopies(scalar, secrets)));
+    function visit(value: Json, keyMatches: boolean): boolean {
       const isScalar = typeof value !== 'object';
-      if (keyMatches || (isScalar && holds(String(value)))) {
-        const shown = redactCopies(value, secrets);
-        if (keyMatches || (typeof shown !== 'object' && holds(String(shown))))
-          matches.push({ path: toPointer(keys), value: shown });
-      }
-      if (isScalar || value === null) return;
+      if ((keyMatches || (isScalar && shows(value))) && found(keys, value)) return true;
+      if (isScalar || value === null) return false;
       const isList = Array.isArray(value);
       for (const key of Object.keys(value)) {
         keys.push(key);
-        visit((value as JsonObject)[key] ?? null, !isList && pattern.test(key));
+        if (visit((value as JsonObject)[key] ?? null, !isList && pattern.test(key))) return true;
         keys.pop();
       }
+      return false;
     }
-    visit(searchablePart(schema, document), false);
-    return matches;
+    return visit(document, false);
+  }
+
+  return {
+    matchesIn(document, secrets) {
+      const matches: Match[] = [];
+      walk(document, secrets, (keys, value) => {
+        matches.push({ path: toPointer(keys), value: redactCopies(value, secrets) });
+        return false;
+      });
+      return matches;
+    },
+    isIn: (document, secrets) => walk(document, secrets, () => true),
+    mayBeAmong: (terms) => pattern.test(terms),
   };
 }

@@ -1,0 +1,6 @@
+export interface Stall {
+  stallMs: number;
+  busyMs: number;
+}
+
+export function watchStalls(): { take(): Stall };

@@ -1,0 +1,34 @@
+import { INTEREST_MS } from './pace.ts';
+
+/** Each may be as long as the estate. */
+const MOST_ANSWERS = 200;
+
+interface Entry {
+  basis: unknown[];
+  answer: Promise<unknown>;
+  expiry: NodeJS.Timeout;
+}
+
+/** Answers that go through the whole estate, each kept while it is asked for and nothing that it went by has changed. */
+export class Remembered {
+  readonly #entries = new Map<string, Entry>();
+
+  /** `basis` holds a revision of all that `work` reads. A `question` must always have the same type of answer. */
+  ask<Answer>(question: string, basis: unknown[], work: () => Promise<Answer>): Promise<Answer> {
+    const known = this.#entries.get(question);
+    const holds = known?.basis.every((each, at) => each === basis[at]);
+    const answer = known && holds ? known.answer : work();
+    this.#forget(question);
+    const expiry = setTimeout(() => this.#forget(question), INTEREST_MS).unref();
+    this.#entries.set(question, { basis, answer, expiry });
+    if (!holds) answer.catch(() => this.#entries.get(question)?.answer === answer && this.#forget(question));
+    const [leastRecent = ''] = this.#entries.keys();
+    if (this.#entries.size > MOST_ANSWERS) this.#forget(leastRecent);
+    return answer as Promise<Answer>;
+  }
+
+  #forget(question: string): void {
+    clearTimeout(this.#entries.get(question)?.expiry);
+    this.#entries.delete(question);
+  }
+}
