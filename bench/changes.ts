@@ -5,8 +5,8 @@ import type { State } from '#providers/cloudfleet/sandbox/state.ts';
 import { signToken } from '#server/base/sign-in/tokens.ts';
 import { serveSandbox } from '#server/testing/served-sandbox.ts';
 import { createClient } from '../conformance/soak/client.ts';
-import { startGateway } from '../e2e/support/gateway.ts';
 import { fleets } from './estates.ts';
+import { startProbed } from './measure.ts';
 
 const CALL_MS = 10;
 const SECRET = 'a-signing-secret-for-the-benchmark';
@@ -27,13 +27,13 @@ async function measure(count: number) {
       return reply;
     },
   });
-  const gateway = await startGateway({
+  const gateway = await startProbed({
     config: {
       connections: [provider.connection],
       auth: { secret: SECRET },
       limits: { requestsPerSecond: 100_000 },
     },
-    env: { NODE_OPTIONS: `--expose-gc --import=${new URL('probe.js', import.meta.url).href}` },
+    followHeap: true,
   });
   const author = createClient(gateway.url);
   const approver = createClient(
@@ -45,13 +45,7 @@ async function measure(count: number) {
   );
   while ((await author.read('resources?limit=1')).total < addresses.length) await sleep(100);
 
-  async function probe(): Promise<{ stallMs: number; megabytes: number }> {
-    const readings = () => gateway.log().match(/(?<=^probe ).*\n/gm) ?? [];
-    const before = readings().length;
-    process.kill(gateway.pid(), 'SIGUSR2');
-    while (readings().length === before) await sleep(20);
-    return JSON.parse(readings().at(-1)!);
-  }
+  const { probe } = gateway;
   async function post(client: typeof author, path: string, body = {}) {
     const reply = await client.call('POST', path, body);
     if (reply.status >= 300 || reply.status === 0) throw new Error(`${path}: ${JSON.stringify(reply.body)}`);

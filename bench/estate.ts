@@ -1,8 +1,11 @@
 // Two built gateways side by side, with 10,000 and 100,000 resources. docs/performance.md has the method and the flags.
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { setAt } from '#core/pointer.ts';
 import { signToken } from '#server/base/sign-in/tokens.ts';
+import { openSqlite } from '#server/base/store/sqlite.ts';
+import { dayOf, daysBefore, Samples } from '#server/state/usage/samples.ts';
 import { serveSandbox } from '#server/testing/served-sandbox.ts';
 import { apiAt } from '../e2e/support/api.ts';
 import { fleets, TEAMS, virtualNodeGroups } from './estates.ts';
@@ -55,6 +58,12 @@ async function serve(size: number) {
   return { size, calls, ...served };
 }
 
+async function withSamples(data: string, use: (samples: Samples) => Promise<void>): Promise<void> {
+  const database = openSqlite(join(data, 'fleetform.db'));
+  await use(new Samples(database));
+  await database.destroy();
+}
+
 async function start(provider: Awaited<ReturnType<typeof serve>>) {
   const gateway = await startProbed({
     program: flags.program,
@@ -66,6 +75,15 @@ async function start(provider: Awaited<ReturnType<typeof serve>>) {
   });
   // Loading the program is no part of the fill.
   await gateway.probe();
+  // Otherwise the day's sample would begin after a minute, and be charged to whatever is measured then.
+  const blank = {
+    day: dayOf(Date.now()),
+    connection: provider.connection.id,
+    sandbox: false,
+    parts: [],
+    unread: [],
+  };
+  await withSamples(gateway.data, (samples) => samples.save([blank]));
   return { ...gateway, provider, size: provider.size, api: apiAt(gateway.url) };
 }
 
@@ -128,6 +146,13 @@ async function keepOpen(estate: Estate) {
   }
   const reading = await estate.probe();
   return { ...reading, lapses, share: reading.processorMs / (performance.now() - startedAt) };
+}
+
+async function takeSample({ data, api, probe }: Estate) {
+  await withSamples(data, (samples) => samples.forgetBefore(daysBefore(dayOf(Date.now()), -1)));
+  await probe();
+  while ((await api.call('GET', 'costs/trend')).sampling) await sleep(1000);
+  return probe();
 }
 
 let saves = 0;
@@ -267,6 +292,12 @@ try {
     addRow('Incomplete answers meanwhile', open, ({ lapses }) => figure(lapses));
     addRow('Longest stall meanwhile (processor), ms', open, stallOf);
   }
+  if (wants('costs'))
+    addRow(
+      "The day's sample, longest stall (processor), ms",
+      await Promise.all(estates.map(takeSample)),
+      stallOf,
+    );
   addRow('Most node lists in a minute', providers, ({ calls }) => figure(busiestMinute(calls.nodeListsAt)));
   const last = await Promise.all(estates.map(({ probe }) => probe()));
   addRow('Peak resident memory, MB', last, ({ peakResidentMegabytes }) => figure(peakResidentMegabytes));

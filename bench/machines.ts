@@ -86,6 +86,8 @@ const rows = Object.entries(QUERIES).map(([query, value]) => {
     cpuMs: median('cpu'),
     wallMs: median('wall'),
     firstCpuMs: Math.round(rounds[0].cpu),
+    // An answer takes no break, so the longest is the longest stall.
+    stallMs: Math.round(Math.max(...rounds.map(({ wall }) => wall))),
   };
 });
 console.table(rows);

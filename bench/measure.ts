@@ -1,4 +1,6 @@
-import { cpus } from 'node:os';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startGateway, type GatewayOptions } from '../e2e/support/gateway.ts';
 import type { Stall } from './stalls.js';
@@ -28,6 +30,20 @@ export async function startProbed(options: GatewayOptions & { followHeap?: boole
     }
   }
   return { ...gateway, probe };
+}
+
+/** Adds the longest stall of any gateway that `run` starts to its report. */
+export async function withLongestStall<Report>(run: () => Promise<Report>) {
+  const folder = mkdtempSync(join(tmpdir(), 'fleetform-stalls-'));
+  process.env.STALL_LOG = join(folder, 'stalls');
+  process.env.NODE_OPTIONS = `--import=${new URL('stall-log.js', import.meta.url).href}`;
+  try {
+    const report = await run();
+    const lines = readFileSync(process.env.STALL_LOG, 'utf8').trim().split('\n');
+    return { ...report, ...stallColumns(...lines.map((line) => JSON.parse(line))) };
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 }
 
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;

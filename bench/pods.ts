@@ -6,10 +6,13 @@ import { SERVER } from '#providers/kubernetes/sandbox/replies.ts';
 import { edited, POOLS } from '#providers/kubernetes/testing/adapter.ts';
 import { largeCluster } from '#providers/kubernetes/testing/large-cluster.ts';
 import { startTestGateway } from '#server/testing/gateway.ts';
+import { watchStalls } from './stalls.js';
 
 const SIZE = { pools: 200, nodes: 5000 };
 const [PODS, SHAPES] = [150_000, 2000];
 const PLANS = 15;
+/** The imitation runs in this process too. */
+const stalls = watchStalls();
 const ENVIRONMENT = Array.from({ length: 20 }, (_, index) => ({
   name: `SETTING_${index}`,
   value: 'x'.repeat(80),
@@ -81,6 +84,7 @@ async function measure(pods: number) {
   const [before, rssBefore, startedAt] = [heapMB(), process.memoryUsage().rss, performance.now()];
   let peakRss = rssBefore;
   const sampler = setInterval(() => (peakRss = Math.max(peakRss, process.memoryUsage.rss())), 50);
+  stalls.take();
   let workloads = await plan();
   while (workloads.isBeingRead) workloads = await sleep(100).then(plan);
   const coldMs = performance.now() - startedAt;
@@ -88,15 +92,17 @@ async function measure(pods: number) {
 
   const times: number[] = [];
   for (let round = 0; round < PLANS; round++) {
+    await nextTurn();
     const began = performance.now();
     await plan();
     times.push(performance.now() - began);
   }
+  const { stallMs, busyMs } = stalls.take();
   const addedMB = heapMB() - before;
   await gateway.close();
   if (workloads.stranded.length !== SHAPES / SIZE.pools) throw new Error(JSON.stringify(workloads));
   const warmMs = times.toSorted((a, b) => a - b)[Math.floor(PLANS / 2)]!;
-  return { pods, addedMB, peakRssAddedMB: (peakRss - rssBefore) / 1e6, coldMs, warmMs };
+  return { pods, addedMB, peakRssAddedMB: (peakRss - rssBefore) / 1e6, coldMs, warmMs, stallMs, busyMs };
 }
 
 console.log(`${cpus()[0]?.model}, Node ${process.version}`);

@@ -7,7 +7,7 @@ import { startTestGateway } from './gateway.ts';
 export async function measureNodeReads(
   size: { pools: number; nodes: number },
   afterStep: () => unknown,
-  { mayWatch = true } = {},
+  { mayWatch = true, beforeStep = (): unknown => undefined } = {},
 ) {
   const { cluster, provider } = largeCluster(size);
   cluster.mayWatch = mayWatch;
@@ -40,6 +40,7 @@ export async function measureNodeReads(
 
   const results = [];
   for (const [step, run] of Object.entries(steps)) {
+    beforeStep();
     const [{ lists, bytes }, startedAt] = [{ ...cluster }, performance.now()];
     const nodes = await run();
     const ms = performance.now() - startedAt;

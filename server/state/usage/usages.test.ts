@@ -59,6 +59,65 @@ describe('reading', () => {
     expect(readIn(await usages.of(pools(200)))).toBe(200);
   });
 
+  it('counts a cluster that is a resource as a call of its own, which its pools share', async () => {
+    const asked = [];
+    const nodes = async ({ id, parent }) => (asked.push(parent === '-' ? id : parent), { items: [] });
+    const kind = { nodes, nodeSource: () => 'cluster-list' };
+    const estate = Array.from({ length: 100 }, (_, id) => [`a/cluster/-/c${id}`, `a/pool/c${id}/x`]);
+    await usagesOf({ cluster: kind, pool: kind }).of(estate.flat().map(resource));
+    expect([asked.length, new Set(asked).size]).toEqual([80, 40]);
+  });
+
+  it('waits when the provider says so, and keeps the costs complete meanwhile', async () => {
+    // 60 calls a minute, which is an eighth of our own pace.
+    const calls = { left: 60, until: Date.now() + 60_000, refused: 0 };
+    async function nodes() {
+      if (Date.now() >= calls.until) Object.assign(calls, { left: 60, until: Date.now() + 60_000 });
+      if (calls.left-- > 0) return { items: [] };
+      calls.refused++;
+      throw new ProviderError('rate-limited', 'Wait.', {
+        retryAfterSeconds: (calls.until - Date.now()) / 1000,
+      });
+    }
+    const usages = usagesOf({ pool: { nodes, nodeSource: () => 'cluster-list' } });
+    const estate = Array.from({ length: 200 }, (_, id) => resource(`a/pool/c${id}/x`));
+    const leftOut = [];
+    for (let seconds = 0; seconds < 15 * 60; seconds += 20) {
+      const { pending, unread } = totalUsage(await usages.of(estate));
+      leftOut.push(pending + unread);
+      await pass(20_000);
+    }
+    expect(new Set(leftOut.slice(5 * 3))).toEqual(new Set([0]));
+    // At most the two that were under way, each minute.
+    expect(calls.refused).toBeLessThanOrEqual(2 * 15);
+  });
+
+  it('says that a reading is missing once the provider has put it off for ten minutes', async () => {
+    const nodes = vi.fn().mockResolvedValueOnce({ items: [] });
+    nodes.mockRejectedValue(new ProviderError('rate-limited', 'Wait.', { retryAfterSeconds: 30 }));
+    const [usages, estate] = [usagesOf({ pool: { nodes, nodeSource: () => 'cluster-list' } }), pools(1)];
+    const unreadAfter = async (minutes) => {
+      for (let step = 0; step < 3 * minutes; step++) await usages.of(estate).then(() => pass(20_000));
+      return totalUsage(await usages.of(estate)).unread;
+    };
+    expect([await unreadAfter(11), await unreadAfter(2)]).toEqual([0, 1]);
+  });
+
+  it('keeps reading for whoever keeps an answer, and moves its basis only for a different reading', async () => {
+    const nodes = vi.fn(async () => ({ items: [] }));
+    const [usages, estate] = [usagesOf({ pool: { nodes, nodeSource: () => 'cluster-list' } }), pools(1)];
+    const basisAfter = async (minutes) => {
+      for (let step = 0; step < 4 * minutes; step++)
+        await pass(15_000).then(() => usages.keepReading(estate));
+      return usages.basis();
+    };
+    await usages.of(estate);
+    const before = await usages.basis();
+    expect([await basisAfter(11), nodes.mock.calls.length]).toEqual([before, 6]);
+    nodes.mockResolvedValue({ items: [node('new')] });
+    expect(await basisAfter(2)).not.toEqual(before);
+  });
+
   it('does not keep a second page waiting for the next round', async () => {
     const [usages, estate] = [usagesOf({ pool: { nodes: async () => ({ items: [] }) } }), pools(4)];
     await usages.look(estate.slice(0, 2));

@@ -1,0 +1,26 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Sharing } from './sharing.ts';
+
+test('a copy is equal, with its keys in the same order, whatever was shared before', () => {
+  const sharing = new Sharing();
+  const { data } = fc.letrec((tie) => ({
+    data: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom(1, '1', '', null, true, 'a'),
+      fc.array(tie('data'), { maxLength: 2 }),
+      fc.dictionary(fc.constantFrom('a', 'b', '1', '__proto__'), tie('data'), { maxKeys: 2 }),
+    ),
+  }));
+  fc.assert(
+    fc.property(data, (value) => JSON.stringify(sharing.of(value)) === JSON.stringify(value)),
+    { seed: 1, numRuns: 1000 },
+  );
+  expect([sharing.of({}), sharing.of({ a: undefined })]).toStrictEqual([{}, { a: undefined }]);
+});
+
+test('equal parts are held once', () => {
+  const sharing = new Sharing();
+  const [first, second] = ['a', 'b'].map((name) => sharing.of({ name, limits: { zones: ['1', '2'] } }));
+  expect(second.limits).toBe(first.limits);
+});
