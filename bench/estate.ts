@@ -31,6 +31,9 @@ const { kind, limit, commonValue, provider: imitated } = model;
 const [perCluster, savedCluster] = [Number(flags['per-cluster']), model.clusterId(0)];
 const wants = (part: string) => flags.parts.split(',').includes(part);
 
+/** Each row is told as it comes, since the tables take minutes. */
+const told = <Row extends object>(row: Row): Row => (console.error(Object.values(row).join('  ')), row);
+
 async function serve(size: number) {
   const state = model!.stateOf(size, { perCluster, nodeEvery: NODE_EVERY });
   const calls = { nodeListsAt: [] as number[] };
@@ -220,7 +223,8 @@ async function compareRequests(estates: Estate[]) {
     'Page of one cluster': list((sample) => `cluster=cluster-${sample % 5}`),
     'Page for a viewer of five clusters': { ...list(() => ''), token },
     'Page, grouped by cluster': list(() => 'group=cluster', 11),
-    'Page, dearest first': list(() => 'sort=-cost', 5),
+    'Page, dearest first': list(() => 'sort=-cost', 11),
+    'The same, grouped, after a save': { ...list(() => 'sort=-cost&group=cluster', 3), before: save },
     'Search, one letter': list((sample) => `q=${'aeinrs'[sample % 6]}`),
     'Search, a fifth match': list((sample) => `q=${team(sample)}`),
     'Search, two words': list((sample) => `q=${team(sample)}+cluster-${10 + (sample % 10)}`),
@@ -243,7 +247,7 @@ async function compareRequests(estates: Estate[]) {
   for (const [name, asking] of Object.entries(requests)) {
     // An open overview keeps every resource's nodes wanted.
     if (wants('costs')) await Promise.all(estates.map(isCostComplete));
-    rows.push({ Request: name, ...(await compare(estates, asking)) });
+    rows.push(told({ Request: name, ...(await compare(estates, asking)) }));
   }
   return rows;
 }
@@ -253,10 +257,12 @@ const providers = await Promise.all(flags.sizes.split(',').map(Number).map(serve
 const estates = await Promise.all(providers.map(start));
 const rows: Record<string, string>[] = [];
 function addRow<Result>(name: string, results: Result[], cell: (result: Result) => string): void {
-  rows.push({
-    Resources: name,
-    ...Object.fromEntries(results.map((each, at) => [`${figure(estates[at]!.size)} `, cell(each)])),
-  });
+  rows.push(
+    told({
+      Resources: name,
+      ...Object.fromEntries(results.map((each, at) => [`${figure(estates[at]!.size)} `, cell(each)])),
+    }),
+  );
 }
 const stallOf = (reading: { stallMs: number; busyMs: number }) =>
   `${figure(reading.stallMs)} (${figure(reading.busyMs)})`;

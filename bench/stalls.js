@@ -1,5 +1,5 @@
 // Plain JavaScript, since the built gateway loads it too.
-const TICK_MS = 5;
+const TICK_MS = 10;
 
 /**
  * Watches this process's event loop. `take` gives the longest time without a turn since it was last called, and the most

@@ -20,3 +20,54 @@ export async function inSlices<Item>(
     until = performance.now() + SLICE_MS;
   }
 }
+
+export async function filterInSlices<Item>(
+  items: Iterable<Item>,
+  test: (item: Item) => unknown,
+): Promise<Item[]> {
+  const kept: Item[] = [];
+  await inSlices(items, (item) => test(item) && kept.push(item));
+  return kept;
+}
+
+/** Groups come in the order first seen. */
+export async function groupInSlices<Item, Key>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key,
+): Promise<Map<Key, Item[]>> {
+  const groups = new Map<Key, Item[]>();
+  await inSlices(items, (item) => {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  });
+  return groups;
+}
+
+/** This many are sorted in one go. */
+const SHORT_RUN = 2000;
+
+/** A sorted copy, in which equals keep their order. */
+export async function sortInSlices<Item>(
+  items: Item[],
+  compare: (a: Item, b: Item) => number,
+): Promise<Item[]> {
+  if (items.length <= SHORT_RUN) return items.toSorted(compare);
+  const halves: Item[][] = [];
+  const middle = items.length >> 1;
+  await inSlices([items.slice(0, middle), items.slice(middle)], async (half) =>
+    halves.push(await sortInSlices(half, compare)),
+  );
+  const [first = [], second = []] = halves;
+  const merged: Item[] = [];
+  let [inFirst, inSecond] = [0, 0];
+  await inSlices(items, () => {
+    const [a, b] = [first[inFirst] as Item, second[inSecond] as Item];
+    const takesFirst = inSecond === second.length || (inFirst < first.length && compare(a, b) <= 0);
+    merged.push(takesFirst ? a : b);
+    if (takesFirst) inFirst++;
+    else inSecond++;
+  });
+  return merged;
+}

@@ -1,4 +1,6 @@
 import { stat } from 'node:fs/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import type { Logger } from 'pino';
 import { CLOUDS, type Cloud, type Machine } from '#core/machines/catalog.ts';
 import { inRegion, isActive } from '#core/machines/constraints.ts';
@@ -21,6 +23,8 @@ export class Catalog {
   readonly #dataDirectory: string;
   readonly #log: Logger;
   readonly #editions = new Map<Cloud, { stamp: string; edition: Promise<CatalogVersion> }>();
+  /** Building every cloud's machines in one turn of the event loop would hold it up. */
+  readonly #inTurn = pLimit(1);
   #finder: { editions: CatalogVersion[]; findOffer: OfferFinder } | undefined;
 
   constructor(dataDirectory: string, log: Logger) {
@@ -75,7 +79,7 @@ export class Catalog {
       );
       return undefined;
     });
-    const machines = buildCatalog(cloud, prices);
+    const machines = await this.#inTurn(() => nextTurn().then(() => buildCatalog(cloud, prices)));
     const regions = new Set<string>();
     for (const { offers } of machines) for (const { region } of offers) regions.add(region);
     return { prices, machines, regions };

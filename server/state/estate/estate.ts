@@ -23,7 +23,10 @@ const FIRST_FILL_PATIENCE_MS = 3000;
 export class Estate {
   readonly listing = new Listing();
   readonly shared = new SharedCalls();
-  readonly remembered = new Remembered();
+  /** A few for each set of scopes. */
+  readonly remembered = new Remembered(200);
+  /** Lists in an order that the listing does not keep. Each may be as long as the estate. */
+  readonly arranged = new Remembered(16);
   readonly clusters: Clusters;
   /** By address: what Git has shown of who owns a resource, beyond what its provider says. */
   readonly owners = new Map<string, Owner>();

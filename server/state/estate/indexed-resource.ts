@@ -22,15 +22,18 @@ export interface IndexedResource {
   address: Address;
   shared: SharedFacts;
   stored: Stored;
-  /** What a search looks in, in lower case. It holds nothing that is hidden from anyone. */
-  text: string;
-  /** The same without the names of other resources. Only where it has any. */
+  /** What a search looks in, in lower case, without the names of other resources. Only where it has any. */
   ownText?: string;
   /** What a search inside definitions looks in. */
   searchable: JsonObject;
 }
 
-export function toIndexed(shared: SharedFacts, stored: Stored, connection: OpenConnection): IndexedResource {
+/** `text` is what a search looks in. It holds nothing that is hidden from anyone. */
+export function toIndexed(
+  shared: SharedFacts,
+  stored: Stored,
+  connection: OpenConnection,
+): { indexed: IndexedResource; text: string } {
   const { place, parentName, summary, schema } = shared;
   const address = { connection: place.connection, kind: place.kind, parent: place.parent, id: stored.id };
   const { status, facts } = redactResource(schema, stored, 'sensitive', connection);
@@ -40,5 +43,8 @@ export function toIndexed(shared: SharedFacts, stored: Stored, connection: OpenC
   const own = facts.filter(({ kind }) => !kind);
   const ownText = own.length < facts.length ? textWith(own) : undefined;
   const searchable = searchablePart(schema, stored.document);
-  return { key: addressPath(address), address, shared, stored, text: textWith(facts), ownText, searchable };
+  return {
+    indexed: { key: addressPath(address), address, shared, stored, ownText, searchable },
+    text: textWith(facts),
+  };
 }

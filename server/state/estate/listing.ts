@@ -1,6 +1,6 @@
 import type { Address, Place } from '#core/address.ts';
 import type { ResourceQuery, State } from '#core/api/resources.ts';
-import { groupBy } from '#core/machines/collections.ts';
+import { groupInSlices, inSlices, sortInSlices } from '#server/base/in-slices.ts';
 import type { IndexedResource } from './indexed-resource.ts';
 import {
   bisect,
@@ -8,6 +8,7 @@ import {
   compareCodes,
   compareTexts,
   pageOf,
+  reverseOf,
   type IndexedPage,
   type Order,
   type Ordered,
@@ -54,6 +55,11 @@ function tagsOf(values: Filters): string[] {
   return FILTERS.flatMap((name) => (values[name] === undefined ? [] : `${name}=${values[name]}`));
 }
 
+export interface Sorting {
+  sort?: IndexedSortKey;
+  descending?: boolean;
+}
+
 interface KeptOrder {
   slots: number[];
   /** Some of them are of deleted resources. */
@@ -78,53 +84,72 @@ export class Listing {
   readonly #search = new Search();
   /** The order by name grows with the index, and the others are made from it. */
   readonly #orders = new Map<IndexedSortKey, KeptOrder>([['name', { slots: [], hasDeleted: false }]]);
+  /** The orders that are being made, and the slots that were added meanwhile. */
+  readonly #making = new Map<IndexedSortKey, { added: number[]; made: Promise<void> }>();
 
-  add(indexed: IndexedResource): void {
-    const { text, address, shared, stored } = indexed;
+  /** `text` is what a search looks in. */
+  add(indexed: IndexedResource, text: string): void {
+    const { address, shared, stored } = indexed;
     const slot = this.#freeSlots.pop() ?? this.#resources.length;
     this.revision++;
     this.#resources[slot] = indexed;
     this.#places[slot] = shared.place;
     this.#slots.set(indexed, slot);
     this.#search.add(slot, { text, tags: tagsOf({ ...address, state: stored.status.state }) });
-    for (const [sort, order] of this.#orders) {
-      const { positionOf, compare } = orderOf(sort);
-      const position = positionOf(indexed);
-      const earlier = bisect(order.slots, (other) => compare(positionOf(this.#at(other)), position) < 0);
-      order.slots.splice(earlier, 0, slot);
-      order.resources = undefined;
-    }
+    for (const [sort, order] of this.#orders) this.#insert(slot, sort, order);
+    for (const { added } of this.#making.values()) added.push(slot);
   }
 
   delete(indexed: IndexedResource): void {
     const slot = this.#slots.get(indexed);
     if (slot === undefined) return;
     this.revision++;
-    this.#slots.delete(indexed);
     this.#deleted.add(slot);
-    for (const order of this.#orders.values())
-      Object.assign(order, { hasDeleted: true, resources: undefined });
-    if (this.#deleted.size > this.#slots.size / 2) this.#sweep();
+    for (const order of this.#orders.values()) {
+      order.hasDeleted = true;
+      order.resources = undefined;
+    }
+    if (this.#deleted.size > this.#slots.size / 3 && this.#making.size === 0) this.#sweep();
+  }
+
+  /** Call before asking for any order but that by name. */
+  async keep(sort: IndexedSortKey): Promise<void> {
+    if (this.#orders.has(sort)) return;
+    const added: number[] = [];
+    const making = this.#making.get(sort) ?? { added, made: this.#make(sort, added) };
+    this.#making.set(sort, making);
+    await making.made;
   }
 
   /** Without `visible`, everything is. The list may be shared with other callers, and must not be changed. */
-  select(filters: Filters, visible?: Sieve, sort: IndexedSortKey = 'name'): Ordered {
-    const { q = '', within } = filters;
+  select(filters: Filters, visible?: Sieve, { sort = 'name', descending }: Sorting = {}): Ordered {
     const kept = this.#ordered(sort);
-    let slots = this.#search.select(kept.slots, { text: q, tags: tagsOf(filters) });
-    for (const sieve of [visible, within]) if (sieve) slots = this.#sift(slots, sieve);
-    const resourcesIn = (): IndexedResource[] => slots.map((slot) => this.#at(slot));
-    const found = slots === kept.slots ? (kept.resources ??= resourcesIn()) : resourcesIn();
-    const words = q.toLowerCase().split(/\s+/);
-    // With a scope, a search must not confirm a name from outside it.
-    const isFound = ({ ownText }: IndexedResource): boolean =>
-      ownText === undefined || words.every((word) => ownText.includes(word));
-    return { resources: visible && q ? found.filter(isFound) : found, order: orderOf(sort) };
+    const slots = this.#passing(kept.slots, filters, visible);
+    const all = (): IndexedResource[] => Array.from(slots, (slot) => this.#at(slot));
+    if (descending) return { resources: all().reverse(), order: reverseOf(orderOf(sort)) };
+    return { resources: slots === kept.slots ? (kept.resources ??= all()) : all(), order: orderOf(sort) };
   }
 
-  /** The first resources by name. */
-  page(query: Filters & { limit: number }, visible?: Sieve): IndexedPage {
-    return pageOf(this.select(query, visible), query.limit);
+  /** One page of what `select` would give. It touches no resource outside the page. */
+  page(
+    query: Filters & { limit: number; cursor?: string },
+    visible?: Sieve,
+    { sort = 'name', descending }: Sorting = {},
+  ): IndexedPage {
+    const slots = this.#passing(this.#ordered(sort).slots, query, visible);
+    const at = (index: number): IndexedResource => this.#at(slots.at(descending ? -1 - index : index) ?? -1);
+    const order = descending ? reverseOf(orderOf(sort)) : orderOf(sort);
+    return pageOf({ resources: { length: slots.length, at }, order }, query.limit, query.cursor);
+  }
+
+  /** Whether a search for one word, in lower case, finds a resource. It holds for those that are here now. */
+  finderOf(word: string, isScoped: boolean): (indexed: IndexedResource) => boolean {
+    let found: Uint8Array | undefined;
+    return (indexed) => {
+      if (isScoped && indexed.ownText !== undefined) return indexed.ownText.includes(word);
+      found ??= this.#search.matching({ text: word, tags: [] });
+      return found[this.#slots.get(indexed) ?? -1] === 1;
+    };
   }
 
   #at(slot: number): IndexedResource {
@@ -133,27 +158,49 @@ export class Listing {
     return indexed;
   }
 
-  #sift(slots: number[], sieve: Sieve): number[] {
+  #passing(slots: number[], filters: Filters, visible: Sieve | undefined): number[] | Int32Array {
+    const { q = '', within } = filters;
+    const tags = tagsOf(filters);
+    if (!q && tags.length === 0 && !visible && !within) return slots;
+    const passes = this.#search.matching({ text: q, tags });
+    for (const sieve of [visible, within]) if (sieve) this.#sift(passes, sieve);
+    const found = marked(slots, passes);
+    if (!visible || !q) return found;
+    // With a scope, a search must not confirm a name from outside it.
+    const words = q.toLowerCase().split(/\s+/);
+    return found.filter((slot) => {
+      const { ownText } = this.#at(slot);
+      return ownText === undefined || words.every((word) => ownText.includes(word));
+    });
+  }
+
+  #sift(passes: Uint8Array, sieve: Sieve): void {
     const places = this.#places;
-    const verdicts = { out: 0, in: 1, ask: 2 };
-    const bySlot = new Uint8Array(places.length);
     // The resources of one place mostly have slots in a row.
-    for (let start = 0, end = 1; start < places.length; start = end++) {
+    for (let start = passes.indexOf(1), end = 0; start >= 0; start = passes.indexOf(1, end)) {
       const place = places[start];
-      while (end < places.length && places[end] === place) end++;
+      for (end = start + 1; end < places.length && places[end] === place;) end++;
       const verdict = place ? sieve.place?.(place) : false;
-      if (verdict !== false) bySlot.fill(verdict ? verdicts.in : verdicts.ask, start, end);
+      if (verdict === false) passes.fill(0, start, end);
+      if (verdict !== undefined) continue;
+      for (let slot = start; slot < end; slot++)
+        if (passes[slot] && !sieve(this.#at(slot).address)) passes[slot] = 0;
     }
-    return slots.filter(
-      (slot) =>
-        bySlot[slot] !== verdicts.out && (bySlot[slot] === verdicts.in || sieve(this.#at(slot).address)),
-    );
+  }
+
+  #insert(slot: number, sort: IndexedSortKey, order: KeptOrder): void {
+    const { positionOf, compare } = orderOf(sort);
+    const position = positionOf(this.#at(slot));
+    const earlier = bisect(order.slots, (other) => compare(positionOf(this.#at(other)), position) < 0);
+    order.slots.splice(earlier, 0, slot);
+    order.resources = undefined;
   }
 
   #sweep(): void {
     for (const sort of this.#orders.keys()) this.#ordered(sort);
     this.#search.forget(this.#deleted);
     for (const slot of this.#deleted) {
+      this.#slots.delete(this.#at(slot));
       this.#resources[slot] = this.#places[slot] = undefined;
       this.#freeSlots.push(slot);
     }
@@ -161,16 +208,33 @@ export class Listing {
   }
 
   #ordered(sort: IndexedSortKey): KeptOrder {
-    const order = this.#orders.get(sort) ?? { slots: this.#sorted(sort), hasDeleted: false };
-    this.#orders.set(sort, order);
+    const order = this.#orders.get(sort);
+    if (!order) throw new RangeError(`The listing is not kept by ${sort}`);
     if (order.hasDeleted) order.slots = order.slots.filter((slot) => !this.#deleted.has(slot));
     order.hasDeleted = false;
     return order;
   }
 
-  /** Only the distinct values are sorted. */
-  #sorted(sort: IndexedSortKey): number[] {
-    const byValue = groupBy(this.#ordered('name').slots, (slot) => SORT_VALUES[sort](this.#at(slot)));
-    return [...byValue.keys()].sort(comparerOf(sort)).flatMap((value) => byValue.get(value) ?? []);
+  /** Only the distinct values are sorted. No slot is freed meanwhile. */
+  async #make(sort: IndexedSortKey, added: number[]): Promise<void> {
+    const byName = [...this.#ordered('name').slots];
+    const byValue = await groupInSlices(byName, (slot) => SORT_VALUES[sort](this.#at(slot)));
+    const order: KeptOrder = { slots: [], hasDeleted: true };
+    await inSlices(await sortInSlices([...byValue.keys()], comparerOf(sort)), (value) => {
+      for (const slot of byValue.get(value) ?? []) order.slots.push(slot);
+    });
+    for (const slot of added) this.#insert(slot, sort, order);
+    this.#orders.set(sort, order);
+    this.#making.delete(sort);
   }
+}
+
+function marked(slots: number[], marks: Uint8Array): Int32Array {
+  const found = new Int32Array(slots.length);
+  let count = 0;
+  for (let at = 0; at < slots.length; at++) {
+    const slot = slots[at] ?? 0;
+    if (marks[slot]) found[count++] = slot;
+  }
+  return found.subarray(0, count);
 }

@@ -1,5 +1,5 @@
-import { groupBy } from '#core/machines/collections.ts';
 import { decodeCursor, encodeCursor } from '#server/base/cursor.ts';
+import { groupInSlices, sortInSlices } from '#server/base/in-slices.ts';
 import type { IndexedResource } from './indexed-resource.ts';
 
 /** A place in an order. A cursor is one, so a page neither repeats nor skips rows when others come and go. */
@@ -24,6 +24,12 @@ export interface Criterion {
   compare: (a: string, b: string) => number;
 }
 
+/** The resources that have one value of a criterion. */
+export type Run = [value: string | undefined, resources: IndexedResource[]];
+
+/** As much of an array as paging needs. */
+type Sequence<Item> = Pick<Item[], 'length' | 'at'>;
+
 export interface IndexedPage {
   resources: IndexedResource[];
   total: number;
@@ -38,27 +44,29 @@ export const compareCodes = (a: string, b: string): number => (a === b ? 0 : a <
 export const compareTexts = (a: string, b: string): number =>
   a === b ? 0 : collator.compare(a, b) || compareCodes(a, b);
 
-export function reversed({ resources, order }: Ordered): Ordered {
-  return {
-    resources: resources.toReversed(),
-    order: { ...order, name: `-${order.name}`, compare: (a, b) => order.compare(b, a) },
-  };
-}
+export const reverseOf = (order: Order): Order => ({
+  ...order,
+  name: `-${order.name}`,
+  compare: (a, b) => order.compare(b, a),
+});
 
 /** Orders by `criterion` first, and as before within each of its values. Only the distinct values are sorted. */
-export function orderedBy({ resources, order }: Ordered, criterion: Criterion): Ordered {
+export async function orderedBy(
+  { resources, order }: Ordered,
+  criterion: Criterion,
+): Promise<Ordered & { runs: Run[] }> {
   // In a position, a value has a prefix, which tells an empty one from none.
   const stepOf = (value: string | undefined): string => (value === undefined ? '' : `=${value}`);
   const compareSteps = (a: string, b: string): number =>
     a && b ? criterion.compare(a.slice(1), b.slice(1)) : Number(!a) - Number(!b);
-  const runs = [...groupBy(resources, criterion.valueOf)]
-    .map(([value, alike]) => ({ step: stepOf(value), alike }))
-    .sort((a, b) => compareSteps(a.step, b.step));
+  const groups = await groupInSlices(resources, criterion.valueOf);
+  const runs = await sortInSlices([...groups], ([a], [b]) => compareSteps(stepOf(a), stepOf(b)));
   // Many times faster than `flatMap`.
   const ordered: IndexedResource[] = [];
-  for (const { alike } of runs) for (const indexed of alike) ordered.push(indexed);
+  for (const [, alike] of runs) for (const indexed of alike) ordered.push(indexed);
   return {
     resources: ordered,
+    runs,
     order: {
       name: `${criterion.name},${order.name}`,
       positionOf: (indexed) => [stepOf(criterion.valueOf(indexed)), ...order.positionOf(indexed)],
@@ -69,20 +77,25 @@ export function orderedBy({ resources, order }: Ordered, criterion: Criterion): 
 }
 
 /** How many items pass `test`, where those that do all come first. */
-export function bisect<Item>(items: Item[], test: (item: Item) => boolean): number {
+export function bisect<Item>(items: Sequence<Item>, test: (item: Item) => boolean): number {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if (test(items[middle] as Item)) low = middle + 1;
+    if (test(items.at(middle) as Item)) low = middle + 1;
     else high = middle;
   }
   return low;
 }
 
-export function pageOf({ resources, order }: Ordered, limit: number, cursor?: string): IndexedPage {
+export function pageOf(
+  { resources, order }: { resources: Sequence<IndexedResource>; order: Order },
+  limit: number,
+  cursor?: string,
+): IndexedPage {
   const after = cursor === undefined ? undefined : decodeCursor(cursor, order.name);
   const start = after ? bisect(resources, (each) => order.compare(order.positionOf(each), after) <= 0) : 0;
-  const page = resources.slice(start, start + limit);
+  const length = Math.min(limit, resources.length - start);
+  const page = Array.from({ length }, (_, at) => resources.at(start + at) as IndexedResource);
   const last = start + limit < resources.length ? page.at(-1) : undefined;
   return {
     resources: page,

@@ -170,16 +170,16 @@ export class ParentIndex {
     const unchanged = isDeepStrictEqual(old?.stored, stored);
     if (unchanged && (!old || old.shared === this.shared)) return;
 
-    const indexed = stored && toIndexed(this.shared, sharing.of(stored), connection);
+    const made = stored && toIndexed(this.shared, sharing.of(stored), connection);
     this.#mirrored = this.#terms = undefined;
     if (old) {
       listing.delete(old);
       this.#count(old, -1);
     }
-    if (indexed) {
-      listing.add(indexed);
-      this.#count(indexed, 1);
-      this.resources.set(id, indexed);
+    if (made) {
+      listing.add(made.indexed, made.text);
+      this.#count(made.indexed, 1);
+      this.resources.set(id, made.indexed);
     } else this.resources.delete(id);
 
     if (!announce || unchanged || (!old && stored && !this.#isNew(stored))) return;

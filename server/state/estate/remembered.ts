@@ -1,8 +1,5 @@
 import { INTEREST_MS } from './pace.ts';
 
-/** Each may be as long as the estate. */
-const MOST_ANSWERS = 200;
-
 interface Entry {
   basis: unknown[];
   answer: Promise<unknown>;
@@ -12,6 +9,12 @@ interface Entry {
 /** Answers that go through the whole estate, each kept while it is asked for and nothing that it went by has changed. */
 export class Remembered {
   readonly #entries = new Map<string, Entry>();
+  readonly #most: number;
+
+  /** It keeps the `most` that were last asked for. */
+  constructor(most: number) {
+    this.#most = most;
+  }
 
   /** `basis` holds a revision of all that `work` reads. A `question` must always have the same type of answer. */
   ask<Answer>(question: string, basis: unknown[], work: () => Promise<Answer>): Promise<Answer> {
@@ -23,7 +26,7 @@ export class Remembered {
     this.#entries.set(question, { basis, answer, expiry });
     if (!holds) answer.catch(() => this.#entries.get(question)?.answer === answer && this.#forget(question));
     const [leastRecent = ''] = this.#entries.keys();
-    if (this.#entries.size > MOST_ANSWERS) this.#forget(leastRecent);
+    if (this.#entries.size > this.#most) this.#forget(leastRecent);
     return answer as Promise<Answer>;
   }
 

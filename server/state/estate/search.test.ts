@@ -25,7 +25,10 @@ test('as things come and go, it finds what reading each of them would', () => {
           items.set(slot, added);
         }
         const slots = [...items.keys()];
-        expect(search.select(slots, query)).toEqual(slots.filter((each) => matches(items.get(each)!, query)));
+        const found = search.matching(query);
+        expect(slots.filter((each) => found[each])).toEqual(
+          slots.filter((each) => matches(items.get(each)!, query)),
+        );
       }
     }),
     { seed: 1, numRuns: 300 },

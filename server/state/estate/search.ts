@@ -7,43 +7,75 @@ export interface Terms {
 
 const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/\S+/g));
 
+/** Half the size of an array, and nothing for the garbage collector to go through. */
+class SlotList {
+  slots = new Int32Array(4);
+  length = 0;
+
+  push(slot: number): this {
+    if (this.length === this.slots.length) {
+      const shorter = this.slots;
+      this.slots = new Int32Array(Math.ceil(1.5 * this.length));
+      this.slots.set(shorter);
+    }
+    this.slots[this.length++] = slot;
+    return this;
+  }
+
+  /** Undefined when none is left. */
+  without(gone: Uint8Array): this | undefined {
+    const all = this.slots.subarray(0, this.length);
+    this.length = 0;
+    for (const slot of all) if (!gone[slot]) this.slots[this.length++] = slot;
+    return this.length > 0 ? this : undefined;
+  }
+}
+
 /** Most words are one thing's name or id, and a list for each would be most of the index. */
-type Slots = number | number[];
+type Slots = number | SlotList;
 
 /** For each term, the slots that have it. Terms are numbered in the order that they came. */
 class Postings {
   readonly numbers = new Map<string, number>();
-  readonly slots: Slots[] = [];
+  slots: Slots[] = [];
 
   /** True when the term is new. */
   post(term: string, slot: number): boolean {
     const number = this.numbers.get(term) ?? this.slots.length;
     const known = this.slots[number];
     if (known === undefined) this.numbers.set(term, number);
-    if (Array.isArray(known)) known.push(slot);
-    else this.slots[number] = known === undefined ? slot : [known, slot];
+    if (known instanceof SlotList) known.push(slot);
+    else this.slots[number] = known === undefined ? slot : new SlotList().push(known).push(slot);
     return known === undefined;
   }
 
-  without(gone: ReadonlySet<number>): Postings {
-    const kept = new Postings();
+  drop(gone: Uint8Array): void {
+    const before = this.slots;
+    this.slots = [];
     for (const [term, number] of this.numbers) {
-      const slots = this.slots[number] ?? [];
-      const left = Array.isArray(slots)
-        ? slots.filter((slot) => !gone.has(slot))
-        : gone.has(slots)
-          ? []
-          : slots;
-      if (!Array.isArray(left) || left.length > 0) kept.numbers.set(term, kept.slots.push(left) - 1);
+      const slots = before[number];
+      const left = typeof slots === 'number' ? (gone[slots] ? undefined : slots) : slots?.without(gone);
+      if (left === undefined) this.numbers.delete(term);
+      else this.numbers.set(term, this.slots.push(left) - 1);
     }
-    return kept;
   }
+}
+
+/** Marks those of `having` that are candidates, and says how many of them were not marked before. */
+function mark(having: Slots, candidates: Uint8Array, marks: Uint8Array): number {
+  if (typeof having === 'number') return marks[having] ? 0 : (marks[having] = candidates[having] ?? 0);
+  let marked = 0;
+  for (let at = 0; at < having.length; at++) {
+    const slot = having.slots[at] ?? 0;
+    if (!marks[slot]) marked += marks[slot] = candidates[slot] ?? 0;
+  }
+  return marked;
 }
 
 /** Finds numbered things by their terms. It reads each distinct word once, however many things share it. */
 export class Search {
-  #words = new Postings();
-  #tags = new Postings();
+  readonly #words = new Postings();
+  readonly #tags = new Postings();
   /** Every word, one a line: one long string is searched far faster than many short ones. */
   #vocabulary = '';
   /** Where each word's line ends. */
@@ -59,51 +91,36 @@ export class Search {
   }
 
   /** Frees slots for use again. It goes through every term, so call it for many at once. */
-  forget(slots: ReadonlySet<number>): void {
-    this.#words = this.#words.without(slots);
-    this.#tags = this.#tags.without(slots);
+  forget(slots: Iterable<number>): void {
+    const gone = new Uint8Array(this.#slotCount);
+    for (const slot of slots) gone[slot] = 1;
+    this.#words.drop(gone);
+    this.#tags.drop(gone);
     [this.#vocabulary, this.#ends, this.#newWords] = ['', [], [...this.#words.numbers.keys()]];
   }
 
-  /** Those of `slots` that match every word and tag, in their order. */
-  select(slots: number[], { text, tags }: Terms): number[] {
-    const parts = wordsOf(text);
-    if (parts.size + tags.length === 0) return slots;
-    // For each slot, how many of the conditions it has met, in turn.
-    const met = new Uint16Array(this.#slotCount);
-    let [turn, survivors, candidates] = [0, 0, this.#slotCount];
-    function mark(slot: number): void {
-      if (met[slot] !== turn) return;
-      met[slot] = turn + 1;
-      survivors++;
+  /** For each slot in use, 1 if it matches every word and tag. */
+  matching({ text, tags }: Terms): Uint8Array {
+    let candidates = new Uint8Array(this.#slotCount).fill(1);
+    let left = this.#slotCount;
+    /** `each` gives its argument the slots that meet one condition, until that answers false. */
+    function narrow(each: (visit: (having: Slots | undefined) => boolean) => void): void {
+      if (left === 0) return;
+      const marks = new Uint8Array(candidates.length);
+      let marked = 0;
+      each((having) => having !== undefined && (marked += mark(having, candidates, marks)) < left);
+      [candidates, left] = [marks, marked];
     }
-    /** False once no further slot can meet this condition. */
-    function admit(having: Slots = []): boolean {
-      if (Array.isArray(having)) for (const slot of having) mark(slot);
-      else mark(having);
-      return survivors < candidates;
-    }
-    const conditions = [
-      ...tags.map((tag) => () => admit(this.#tags.slots[this.#tags.numbers.get(tag) ?? -1])),
-      ...[...parts].map((part) => () => this.#eachHolding(part, admit)),
-    ];
-    for (const condition of conditions) {
-      condition();
-      if (survivors === 0) return [];
-      [turn, survivors, candidates] = [turn + 1, 0, survivors];
-    }
-    return candidates === this.#slotCount ? slots : slots.filter((slot) => met[slot] === turn);
+    for (const tag of tags) narrow((visit) => visit(this.#tags.slots[this.#tags.numbers.get(tag) ?? -1]));
+    for (const part of wordsOf(text)) narrow((visit) => this.#eachHolding(part, visit));
+    return candidates;
   }
 
-  /** Gives `visit` the slots of each word that holds `part`, until it answers false. */
-  #eachHolding(part: string, visit: (slots: Slots | undefined) => boolean): void {
+  #eachHolding(part: string, visit: (having: Slots | undefined) => boolean): void {
     this.#learnNewWords();
     const [vocabulary, ends] = [this.#vocabulary, this.#ends];
-    for (
-      let [at, number] = [vocabulary.indexOf(part), 0];
-      at >= 0;
-      at = vocabulary.indexOf(part, ends[number])
-    ) {
+    let number = 0;
+    for (let at = vocabulary.indexOf(part); at >= 0; at = vocabulary.indexOf(part, ends[number])) {
       while ((ends[number] ?? Infinity) < at) number++;
       if (!visit(this.#words.slots[number])) return;
     }

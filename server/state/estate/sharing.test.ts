@@ -19,8 +19,11 @@ test('a copy is equal, with its keys in the same order, whatever was shared befo
   expect([sharing.of({}), sharing.of({ a: undefined })]).toStrictEqual([{}, { a: undefined }]);
 });
 
-test('equal parts are held once', () => {
+test('parts that keep coming are held once', () => {
   const sharing = new Sharing();
-  const [first, second] = ['a', 'b'].map((name) => sharing.of({ name, limits: { zones: ['1', '2'] } }));
-  expect(second.limits).toBe(first.limits);
+  const copies = Array.from({ length: 100 }, (_, name) =>
+    sharing.of({ name, limits: { zones: ['1', '2'] } }),
+  );
+  // Each level has to be seen once before the one above it is shared.
+  expect(new Set(copies.map(({ limits }) => limits)).size).toBe(3);
 });

@@ -12,6 +12,8 @@ export class Sharing {
   /** By the ids of their keys and values, in order. */
   readonly #containers = new Map<string, Known>();
   #lastId = 0;
+  /** What has a higher id has only been seen in the data at hand. */
+  #lastOldId = 0;
 
   /** An equal copy, whose parts may belong to other copies too. It must never be changed. */
   of<Data>(data: Data): Data {
@@ -19,26 +21,28 @@ export class Sharing {
       this.#scalars.clear();
       this.#containers.clear();
     }
+    this.#lastOldId = this.#lastId;
     return this.#know(data).value as Data;
   }
 
   #know(data: unknown): Known {
-    if (typeof data !== 'object' || data === null) return this.#enter(this.#scalars, data, () => data);
-    if (Array.isArray(data)) {
-      const items = data.map((item) => this.#know(item));
-      const signature = `[${items.map(({ id }) => id).join()}`;
-      return this.#enter(this.#containers, signature, () => items.map(({ value }) => value));
-    }
-    const members = Object.entries(data).map(([key, item]) => [key, this.#know(item)] as const);
-    const signature = members.map(([key, { id }]) => `${this.#know(key).id}:${id}`).join();
-    return this.#enter(this.#containers, signature, () =>
-      Object.fromEntries(members.map(([key, { value }]) => [key, value])),
-    );
+    if (typeof data !== 'object' || data === null)
+      return this.#scalars.get(data) ?? this.#enter(this.#scalars, data, data);
+    const keys = Array.isArray(data) ? undefined : Object.keys(data);
+    const parts = Object.values(data).map((item) => this.#know(item));
+    const copy = (): unknown =>
+      keys
+        ? Object.fromEntries(keys.map((key, at) => [key, parts[at]?.value]))
+        : parts.map(({ value }) => value);
+    // What holds something new is likely to stay unique. If not, it enters the table the next time.
+    if (parts.some(({ id }) => id > this.#lastOldId)) return { id: Infinity, value: copy() };
+    const signature = `${keys?.map((key) => this.#know(key).id).join() ?? 'list'}:${parts.map(({ id }) => id).join()}`;
+    return this.#containers.get(signature) ?? this.#enter(this.#containers, signature, copy());
   }
 
-  #enter<Key>(table: Map<Key, Known>, key: Key, make: () => unknown): Known {
-    let known = table.get(key);
-    if (!known) table.set(key, (known = { id: ++this.#lastId, value: make() }));
+  #enter<Key>(table: Map<Key, Known>, key: Key, value: unknown): Known {
+    const known = { id: ++this.#lastId, value };
+    table.set(key, known);
     return known;
   }
 }

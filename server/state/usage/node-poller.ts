@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
-import { groupBy } from '#core/machines/collections.ts';
 import { hiddenTexts, redactText } from '#core/redaction/documents.ts';
 import type { Kind, NodeSource } from '#providers/provider.ts';
-import { inSlices } from '#server/base/in-slices.ts';
+import { groupInSlices, inSlices } from '#server/base/in-slices.ts';
 import { secretsIn } from '#server/base/redaction/resource.ts';
 import { Scheduler } from '#server/base/scheduler.ts';
 import type { OpenConnection } from '../connections/connections.ts';
@@ -22,6 +21,7 @@ const FORGET_MS = 10 * 60_000;
 /** While a provider asks us to wait, a reading still counts until it is this much overdue. */
 const MOST_OVERDUE_MS = 10 * 60_000;
 const LONGEST_PAUSE_MS = 10 * 60_000;
+const MOST_EMPTY_READINGS = 5000;
 const CALLS_AT_ONCE = 2;
 /** In every `BUSY_MS`. */
 const MOST_CALLS = 40;
@@ -55,6 +55,8 @@ export class NodePoller {
   readonly #interests = new WeakMap<IndexedResource[], { subjects: Subject[]; askedAt: number }>();
   /** When such lists were asked about again. The next round passes that on to their subjects. */
   readonly #renewals = new Map<Subject[], number>();
+  /** Resources without nodes have few distinct readings, and each is priced once. */
+  readonly #emptyReadings = new Map<string, Reading>();
   readonly #onChange: () => void;
   readonly #stop = new AbortController();
   readonly #scheduler = new Scheduler(
@@ -74,7 +76,7 @@ export class NodePoller {
   }
 
   /** Keeps these resources' nodes fresh for a while. True when some were not being kept fresh until now. */
-  want(resources: IndexedResource[]): boolean {
+  async want(resources: IndexedResource[]): Promise<boolean> {
     const now = (this.#askedAt = Date.now());
     const known = this.#interests.get(resources);
     if (known && now - known.askedAt < INTEREST_MS) {
@@ -82,7 +84,8 @@ export class NodePoller {
       return false;
     }
     let hasNewcomers = false;
-    const subjects = resources.map((indexed) => {
+    const subjects: Subject[] = [];
+    await inSlices(resources, (indexed) => {
       const kept = this.#current(indexed, now);
       const subject = kept ?? { indexed, reading: undefined, readAt: 0, askedAt: -Infinity };
       if (!kept) this.#subjects.set(indexed.key, subject);
@@ -90,8 +93,8 @@ export class NodePoller {
       if (subject.indexed.stored !== indexed.stored) subject.readAt = 0;
       // In place, since a read may be under way.
       subject.indexed = indexed;
-      subject.askedAt = now;
-      return subject;
+      subject.askedAt = Math.max(subject.askedAt, now);
+      subjects.push(subject);
     });
     this.#interests.set(resources, { subjects, askedAt: now });
     this.#hasNewcomers ||= hasNewcomers;
@@ -103,6 +106,11 @@ export class NodePoller {
     await this.#scheduler.check();
     // A round that was under way knew nothing of the latest resources.
     if (this.#hasNewcomers) await this.#scheduler.check();
+  }
+
+  /** Some of a list that was just wanted have never been read. */
+  lacksSomeOf(resources: IndexedResource[]): boolean {
+    return this.#interests.get(resources)?.subjects.some(({ reading }) => !reading) ?? false;
   }
 
   reading(indexed: IndexedResource): Reading | undefined {
@@ -143,20 +151,21 @@ export class NodePoller {
     const kindOf = ({ indexed }: Subject): Kind | undefined => kinds.get(indexed.address.kind);
     const clusterKinds = new Set(Object.values(this.connection.provider.parentKinds ?? {}));
     // Resources that one call serves are read together, so that they do share it.
-    const calls = groupBy(due, (subject) => {
+    const calls = await groupInSlices(due, (subject) => {
       const kind = kindOf(subject);
       if (!kind?.nodes) return undefined;
       if (sourceOf(kind) === 'own-list') return subject;
       const { id, parent } = subject.indexed.address;
       return clusterKinds.has(kind.summary.id) ? id : parent;
     });
-    const allowed = [...calls.values()]
-      .map((subjects) => ({
+    const waiting: { subjects: Subject[]; since: number }[] = [];
+    await inSlices(calls.values(), (subjects) =>
+      waiting.push({
         subjects,
         since: subjects.reduce((first, each) => Math.min(first, staleAt(each)), now),
-      }))
-      .sort((a, b) => a.since - b.since)
-      .slice(0, this.#allowance.calls);
+      }),
+    );
+    const allowed = waiting.sort((a, b) => a.since - b.since).slice(0, this.#allowance.calls);
     this.#allowance.calls -= allowed.length;
     await pLimit(CALLS_AT_ONCE).map(allowed, async ({ subjects }) => {
       if (Date.now() < this.#pausedUntil) return;
@@ -164,6 +173,16 @@ export class NodePoller {
       await inSlices(subjects, (subject) => reads.push(this.#read(subject, kindOf(subject))));
       await Promise.all(reads);
     });
+  }
+
+  #sharedEmpty(reading: Reading): Reading {
+    const { kind, region, vcpuLimit, nodeLimit } = reading;
+    const key = JSON.stringify([kind?.summary.id, region, vcpuLimit, nodeLimit]);
+    const known = this.#emptyReadings.get(key);
+    if (known && known.kind === kind) return known;
+    if (this.#emptyReadings.size >= MOST_EMPTY_READINGS) this.#emptyReadings.clear();
+    this.#emptyReadings.set(key, reading);
+    return reading;
   }
 
   async #read(subject: Subject, kind: Kind | undefined): Promise<void> {
@@ -189,7 +208,8 @@ export class NodePoller {
     const { items, region, vcpuLimit, nodeLimit } = nodes;
     const reading = { items, region, vcpuLimit, nodeLimit, unavailable, kind };
     if (!isDeepStrictEqual(subject.reading, reading)) {
-      subject.reading = reading;
+      subject.reading =
+        items.length === 0 && unavailable === undefined ? this.#sharedEmpty(reading) : reading;
       this.#onChange();
     }
     subject.readAt = subject.indexed.stored === stored ? Date.now() : 0;

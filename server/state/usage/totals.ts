@@ -1,6 +1,6 @@
 import type { UsageTotal } from '#core/api/usage.ts';
 import { runningOf, type PricedNode } from '#core/machines/cost.ts';
-import { inSlices } from '#server/base/in-slices.ts';
+import { filterInSlices, inSlices, sortInSlices } from '#server/base/in-slices.ts';
 import type { IndexedResource } from '../estate/indexed-resource.ts';
 import type { ResourceUsage } from './usages.ts';
 
@@ -12,8 +12,7 @@ const rankOf = ({ kind, indexed }: ResourceUsage): number =>
 const byClaim = (a: ResourceUsage, b: ResourceUsage): number =>
   rankOf(a) - rankOf(b) || (a.indexed.key < b.indexed.key ? -1 : 1);
 
-const withNodes = (usages: ResourceUsage[]): ResourceUsage[] =>
-  usages.filter(({ nodes }) => nodes.length > 0).sort(byClaim);
+export const hasNodes = ({ nodes }: ResourceUsage): boolean => nodes.length > 0;
 
 /** Each node once, with all the resources that list it: first the one that it belongs to. */
 export type Listers = Map<PricedNode, IndexedResource[]>;
@@ -42,7 +41,7 @@ function collectListers(): { listers: Listers; add: (usage: ResourceUsage) => vo
 
 export async function listersOf(usages: ResourceUsage[]): Promise<Listers> {
   const { listers, add } = collectListers();
-  await inSlices(withNodes(usages), add);
+  await inSlices(await sortInSlices(await filterInSlices(usages, hasNodes), byClaim), add);
   return listers;
 }
 
@@ -81,6 +80,6 @@ export const sumUsage = (usages: ResourceUsage[]): UsageTotal => ({
 /** Counts each node once, and says how many resources it had to leave out. For one cluster's worth: it takes no break. */
 export function totalUsage(usages: ResourceUsage[]): UsageTotal {
   const { listers, add } = collectListers();
-  withNodes(usages).forEach(add);
+  usages.filter(hasNodes).sort(byClaim).forEach(add);
   return { ...runningOf([...listers.keys()]), ...gapsIn(usages) };
 }

@@ -107,8 +107,7 @@ describe('reading', () => {
     const nodes = vi.fn(async () => ({ items: [] }));
     const [usages, estate] = [usagesOf({ pool: { nodes, nodeSource: () => 'cluster-list' } }), pools(1)];
     const basisAfter = async (minutes) => {
-      for (let step = 0; step < 4 * minutes; step++)
-        await pass(15_000).then(() => usages.keepReading(estate));
+      for (let step = 0; step < 4 * minutes; step++) await pass(15_000).then(() => usages.look(estate));
       return usages.basis();
     };
     await usages.of(estate);

@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Usage } from '#core/api/usage.ts';
-import { groupBy } from '#core/machines/collections.ts';
 import { priceNodes, runningOf, type OfferFinder, type PricedNode } from '#core/machines/cost.ts';
 import type { Kind, Provider } from '#providers/provider.ts';
-import { inSlices } from '#server/base/in-slices.ts';
+import { groupInSlices, inSlices } from '#server/base/in-slices.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import type { Connections } from '../connections/connections.ts';
 import type { IndexedResource } from '../estate/indexed-resource.ts';
@@ -24,8 +23,6 @@ export interface ResourceUsage {
 }
 
 type Priced = Pick<ResourceUsage, 'usage' | 'kind' | 'nodes'>;
-
-type IsWorthWaiting = (poller: NodePoller, own: IndexedResource[]) => boolean;
 
 const NOT_READ: Priced = { nodes: [] };
 
@@ -50,9 +47,7 @@ export class Usages {
 
   /** For totals. It waits a little for nodes that are still being read. */
   async of(resources: IndexedResource[], patienceMs = PATIENCE_MS): Promise<ResourceUsage[]> {
-    await this.#refresh(resources, patienceMs, (poller, own) =>
-      own.some((indexed) => !poller.reading(indexed)),
-    );
+    await this.#refresh(resources, patienceMs, true);
     const { connections } = this.#sources;
     const usages: ResourceUsage[] = [];
     await inSlices(resources, (indexed) => {
@@ -78,14 +73,12 @@ export class Usages {
     return [findOffer, this.#revision];
   }
 
-  /** For whoever keeps an answer of `of`: goes on reading these resources' nodes, without waiting for them. */
-  keepReading(resources: IndexedResource[]): void {
-    void this.#want(resources, () => false);
-  }
-
-  /** For lists, before `known`. It waits only a moment, and only for resources that nobody was looking at. */
+  /**
+   * Keeps these resources' nodes fresh, as for a list before `known`. It waits only a moment, and only for resources that
+   * nobody was looking at. Asking again with the same array costs nothing.
+   */
   look(resources: IndexedResource[]): Promise<void> {
-    return this.#refresh(resources, GLANCE_MS, () => false);
+    return this.#refresh(resources, GLANCE_MS, false);
   }
 
   /** The last reading. It asks no provider. */
@@ -103,35 +96,28 @@ export class Usages {
     for (const connection of this.#pollers.keys()) this.forget(connection);
   }
 
-  async #refresh(
-    resources: IndexedResource[],
-    patienceMs: number,
-    isWorthWaiting: IsWorthWaiting,
-  ): Promise<void> {
-    const awaited = this.#want(resources, isWorthWaiting);
-    if (awaited.length > 0)
-      await Promise.race([Promise.all(awaited), sleep(patienceMs, undefined, { ref: false })]);
-    const findOffer = await this.#sources.catalog.offerFinder();
-    if (this.#prices?.findOffer !== findOffer) this.#prices = { findOffer, of: new WeakMap() };
-  }
-
-  /** Gives the polls that are worth waiting for. */
-  #want(resources: IndexedResource[], isWorthWaiting: IsWorthWaiting): Promise<void>[] {
-    const { connections } = this.#sources;
+  async #refresh(resources: IndexedResource[], patienceMs: number, waitsForAll: boolean): Promise<void> {
+    const { connections, catalog } = this.#sources;
     for (const [id, { connection }] of this.#pollers) {
       if (!connections.has(id) || connections.get(id).adapter !== connection.adapter) this.forget(id);
     }
     const parts =
-      this.#byConnection.get(resources) ?? groupBy(resources, ({ address }) => address.connection);
+      this.#byConnection.get(resources) ??
+      (await groupInSlices(resources, ({ address }) => address.connection));
     this.#byConnection.set(resources, parts);
-    return [...parts].flatMap(([id, own]) => {
-      if (!connections.has(id)) return [];
+    const awaited: Promise<void>[] = [];
+    await inSlices(parts, async ([id, own]) => {
+      if (!connections.has(id)) return;
       const poller = this.#pollers.get(id) ?? new NodePoller(connections.get(id), () => this.#revision++);
       this.#pollers.set(id, poller);
-      const hasNewcomers = poller.want(own);
+      const hasNewcomers = await poller.want(own);
       const polled = poller.poll();
-      return hasNewcomers || isWorthWaiting(poller, own) ? [polled] : [];
+      if (hasNewcomers || (waitsForAll && poller.lacksSomeOf(own))) awaited.push(polled);
     });
+    if (awaited.length > 0)
+      await Promise.race([Promise.all(awaited), sleep(patienceMs, undefined, { ref: false })]);
+    const findOffer = await catalog.offerFinder();
+    if (this.#prices?.findOffer !== findOffer) this.#prices = { findOffer, of: new WeakMap() };
   }
 
   #priced(indexed: IndexedResource): Priced {

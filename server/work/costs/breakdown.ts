@@ -1,10 +1,10 @@
 import type { CostBreakdown, CostGroup, CostGrouping } from '#core/api/costs.ts';
 import { own } from '#core/json.ts';
-import { groupBy, unique } from '#core/machines/collections.ts';
+import { unique } from '#core/machines/collections.ts';
 import { costOf, runningOf } from '#core/machines/cost.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { csvHeader, csvLines } from '#server/base/csv.ts';
-import { inSlices } from '#server/base/in-slices.ts';
+import { groupInSlices, inSlices } from '#server/base/in-slices.ts';
 import type { Placement } from '#server/state/clusters/clusters.ts';
 import { collator } from '#server/state/estate/order.ts';
 import { nodesIn, sumUsage } from '#server/state/usage/totals.ts';
@@ -25,7 +25,11 @@ function groupOf([id, title, usages]: Members): CostGroup {
   return { id, title, ...sumUsage(usages), spotMonthly: runningOf(spot).monthly };
 }
 
-function split({ estate }: UsageReadSources, usages: ResourceUsage[], by: CostGrouping): Members[] {
+async function split(
+  { estate }: UsageReadSources,
+  usages: ResourceUsage[],
+  by: CostGrouping,
+): Promise<Members[]> {
   if (by === 'capacity') {
     const running = usages.filter(({ nodes }) => nodes.length > 0);
     return CAPACITIES.map(([id, title]) => {
@@ -37,17 +41,21 @@ function split({ estate }: UsageReadSources, usages: ResourceUsage[], by: CostGr
     });
   }
   if (by === 'provider')
-    return [...groupBy(usages, ({ provider }) => provider)].map(([{ id, title }, members]) => [
+    return [...(await groupInSlices(usages, ({ provider }) => provider))].map(([{ id, title }, members]) => [
       id,
       title,
       members,
     ]);
   if (by === 'cluster')
-    return [...groupBy(usages, ({ cluster }) => cluster)].map(([name, members]) => [name, name, members]);
+    return [...(await groupInSlices(usages, ({ cluster }) => cluster))].map(([name, members]) => [
+      name,
+      name,
+      members,
+    ]);
   const key = by.slice('label:'.length);
-  return [...groupBy(usages, ({ indexed }) => own(estate.clusters.ofIndexed(indexed).labels, key))].map(
-    ([value, members]) => [value ?? null, value ?? `No ${key} label`, members],
-  );
+  return [
+    ...(await groupInSlices(usages, ({ indexed }) => own(estate.clusters.ofIndexed(indexed).labels, key))),
+  ].map(([value, members]) => [value ?? null, value ?? `No ${key} label`, members]);
 }
 
 /** A month of the running nodes that the caller may see, split into groups that add up to the total. */
@@ -61,7 +69,7 @@ export async function costBreakdown(
   await inSlices(usages, ({ indexed }) => placements.add(sources.estate.clusters.ofIndexed(indexed)));
   const labelKeys = [...placements].flatMap(({ labels }) => Object.keys(labels));
   const items: CostGroup[] = [];
-  await inSlices(split(sources, usages, by), (members) => items.push(groupOf(members)));
+  await inSlices(await split(sources, usages, by), (members) => items.push(groupOf(members)));
   return {
     total: groupOf([null, 'Total', usages]),
     items: items.sort((a, b) => collator.compare(a.title, b.title)),

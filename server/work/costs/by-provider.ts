@@ -1,7 +1,7 @@
 import type { EstateCost } from '#core/api/machines.ts';
-import { groupBy } from '#core/machines/collections.ts';
 import { costOf } from '#core/machines/cost.ts';
 import type { Caller } from '#server/base/access/caller.ts';
+import { filterInSlices, groupInSlices } from '#server/base/in-slices.ts';
 import { gapsIn, nodesIn } from '#server/state/usage/totals.ts';
 import { estateUsage } from '../reads/estate-usage.ts';
 import type { UsageReadSources } from '../reads/sources.ts';
@@ -9,8 +9,8 @@ import type { UsageReadSources } from '../reads/sources.ts';
 /** What the nodes of everything that the caller may read cost, by provider. */
 export async function estateCost(sources: UsageReadSources, caller: Caller): Promise<EstateCost> {
   const { usages, incomplete } = await estateUsage(sources, caller);
-  const reporting = groupBy(
-    usages.filter(({ usage }) => !usage?.unreported),
+  const reporting = await groupInSlices(
+    await filterInSlices(usages, ({ usage }) => !usage?.unreported),
     ({ provider }) => provider,
   );
   const providers = new Set(sources.connections.all.map(({ provider }) => provider));

@@ -1,6 +1,7 @@
 import type { Address } from '#core/address.ts';
 import { hasLabelTexts } from '#core/labels.ts';
 import type { Caller } from '#server/base/access/caller.ts';
+import { filterInSlices } from '#server/base/in-slices.ts';
 import type { Placement } from '#server/state/clusters/clusters.ts';
 import { estateUsage, type EstateUsage } from '../reads/estate-usage.ts';
 import type { ReadSources, UsageReadSources } from '../reads/sources.ts';
@@ -33,7 +34,7 @@ export async function selectUsage(
 ): Promise<EstateUsage> {
   const { usages, incomplete } = await estateUsage(sources, caller);
   // A connection that could not be read may hold any cluster, so no filter rules it out.
-  const selected = usages.filter(({ indexed }) =>
+  const selected = await filterInSlices(usages, ({ indexed }) =>
     isSelected(sources, filter, indexed.address, () => sources.estate.clusters.ofIndexed(indexed)),
   );
   return { usages: selected, incomplete };

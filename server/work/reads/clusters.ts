@@ -4,7 +4,7 @@ import { groupBy } from '#core/machines/collections.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { touches } from '#server/base/access/scopes.ts';
 import { notFound } from '#server/base/gateway-error.ts';
-import { inSlices } from '#server/base/in-slices.ts';
+import { groupInSlices, inSlices } from '#server/base/in-slices.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import type { Cluster } from '#server/state/clusters/clusters.ts';
 import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
@@ -90,7 +90,7 @@ export async function listClusters(
   caller: Caller,
 ): Promise<Redacted<ClusterList>> {
   const indexes = await lookAtEstate(sources, caller);
-  const byCluster = groupBy(await listedUsage(sources, caller), ({ cluster }) => cluster);
+  const byCluster = await groupInSlices(await listedUsage(sources, caller), ({ cluster }) => cluster);
   const gaps = gapsIn(indexes, caller);
   const items: ClusterSummary[] = [];
   await inSlices(sources.estate.clusters.all(), (cluster) => {

@@ -49,6 +49,6 @@ export async function listedUsage(
     const visible = estate.listing.select({}, readableBy(caller)).resources;
     return { resources: visible, listed: await usages.of(visible) };
   });
-  usages.keepReading(resources);
+  await usages.look(resources);
   return listed;
 }

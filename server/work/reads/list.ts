@@ -1,18 +1,23 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ResourcePage, ResourceQuery, SortKey } from '#core/api/resources.ts';
 import { hasLabelTexts } from '#core/labels.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
-import { inSlices } from '#server/base/in-slices.ts';
+import { filterInSlices, inSlices } from '#server/base/in-slices.ts';
 import type { Clusters } from '#server/state/clusters/clusters.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
 import type { Sieve } from '#server/state/estate/listing.ts';
-import { compareTexts, orderedBy, pageOf, reversed, type Ordered } from '#server/state/estate/order.ts';
+import {
+  compareTexts,
+  orderedBy,
+  pageOf,
+  type IndexedPage,
+  type Ordered,
+} from '#server/state/estate/order.ts';
 import { DefinitionSearch } from './contains/definition-search.ts';
 import { groupCriterion, groupsOf, isFigure, isIndexed, sortCriterion } from './list-order.ts';
 import { resourceFor } from './present.ts';
 import type { UsageReadSources } from './sources.ts';
-import { lookAtEstate, placedSo, readableBy, visibleErrors } from './visible.ts';
+import { lookAtEstate, placedSo, readableBy, scopesOf, visibleErrors } from './visible.ts';
 
 export const MAX_PAGE_SIZE = 1000;
 const MOST_MATCHES = 50;
@@ -35,19 +40,8 @@ export async function listResources(
 
   const text = query.contains ?? query.search;
   const search = text === undefined ? undefined : new DefinitionSearch(sources, caller, indexes, text);
-  let found = await find(sources, caller, query, search, signal);
-
-  const [sort, descending] = sortOf(query);
-  if (isFigure(sort)) await usages.look(found.resources);
-  const unranked = isFigure(sort) ? found.resources.filter((each) => !usages.known(each)).length : undefined;
-  if (isFigure(sort)) await nextTurn();
-  if (!isIndexed(sort)) found = orderedBy(found, sortCriterion(sources, sort, descending));
-  else if (descending) found = reversed(found);
-  const grouping = query.group && groupCriterion(sources, query.group);
-  if (grouping) found = orderedBy(found, grouping);
-
-  const { resources, ...paging } = pageOf(found, Math.min(query.limit, MAX_PAGE_SIZE), query.cursor);
-  const groups = grouping && groupsOf(found.resources, grouping);
+  const limit = Math.min(query.limit, MAX_PAGE_SIZE);
+  const { resources, ...paging } = await findPage(sources, caller, { ...query, limit }, search, signal);
   await usages.look(resources);
   return holdsNoSecret({
     // A reload may have removed a connection meanwhile.
@@ -63,8 +57,6 @@ export async function listResources(
         };
       }),
     ...paging,
-    groups,
-    unranked,
     errors,
     refreshedAt: stalest ?? null,
     loading,
@@ -86,28 +78,87 @@ const sortOf = ({ sort = 'name' }: ResourceQuery): [key: SortKey, descending: bo
   sort.startsWith('-'),
 ];
 
-/** All that the caller may read and the query asks for, in the nearest order that the index keeps. */
-async function find(
-  { estate }: UsageReadSources,
+/** What a page says of the whole list. */
+type Summary = Pick<ResourcePage, 'groups' | 'unranked'>;
+
+async function findPage(
+  sources: UsageReadSources,
   caller: Caller,
-  query: ResourceQuery,
+  query: ResourceQuery & { limit: number },
   search: DefinitionSearch | undefined,
   signal: AbortSignal | undefined,
-): Promise<Ordered> {
-  const visible = readableBy(caller);
-  const [sort] = sortOf(query);
-  const within = placementFilter(estate.clusters, query);
-  const selected = estate.listing.select({ ...query, within }, visible, isIndexed(sort) ? sort : 'name');
-  if (!search) return selected;
+): Promise<IndexedPage & Summary> {
+  const { listing, clusters, arranged } = sources.estate;
+  const { limit, cursor, ...asked } = query;
+  const [sort, descending] = sortOf(query);
+  // The nearest order that the index keeps.
+  const sorting = isIndexed(sort) ? { sort, descending } : {};
+  if (sorting.sort) await listing.keep(sorting.sort);
+  const readings = isFigure(sort) ? await sources.usages.basis() : [];
+  const [filters, visible] = [{ ...query, within: placementFilter(clusters, query) }, readableBy(caller)];
+  if (!search && !query.group && sorting.sort) return listing.page(filters, visible, sorting);
 
-  const words = query.search?.toLowerCase().split(/\s+/);
-  function isNamed(indexed: IndexedResource): boolean {
-    if (!words) return false;
-    // With a scope, a search must not confirm a name from outside it.
-    const names = (visible && indexed.ownText) ?? indexed.text;
-    const { cluster } = estate.clusters.ofIndexed(indexed);
-    return words.every((word) => names.includes(word) || cluster.toLowerCase().includes(word));
+  async function work(): Promise<Arranged> {
+    const selected = listing.select(filters, visible, sorting);
+    const found = search
+      ? await searchIn(sources, selected, query, search, visible !== undefined, signal)
+      : selected;
+    return arrange(sources, found, query);
   }
+  // Later pages and other readers need not arrange it again. What Git shows of owners has no revision.
+  const basis = [listing.revision, clusters.revision, ...readings];
+  const question = `${scopesOf(caller)} ${JSON.stringify(asked)}`;
+  const { found, ranked, ...summary } = await (search || sort === 'owner'
+    ? work()
+    : arranged.ask(question, basis, work));
+  if (ranked) await sources.usages.look(ranked);
+  return { ...pageOf(found, limit, cursor), ...summary };
+}
+
+interface Arranged extends Summary {
+  found: Ordered;
+  /** The resources whose nodes the order goes by. */
+  ranked?: IndexedResource[];
+}
+
+/** Sorts and groups by what the index does not hold. */
+async function arrange(
+  sources: UsageReadSources,
+  selected: Ordered,
+  query: ResourceQuery,
+): Promise<Arranged> {
+  const { usages } = sources;
+  const [sort, descending] = sortOf(query);
+  const ranked = isFigure(sort) ? selected.resources : undefined;
+  if (ranked) await usages.look(ranked);
+  const unranked = ranked && (await filterInSlices(ranked, (each) => !usages.known(each))).length;
+  const sorted = isIndexed(sort)
+    ? selected
+    : await orderedBy(selected, sortCriterion(sources, sort, descending));
+  const grouped = query.group && (await orderedBy(sorted, groupCriterion(sources, query.group)));
+  const { resources, order } = grouped ?? sorted;
+  return { found: { resources, order }, ranked, unranked, groups: grouped && (await groupsOf(grouped.runs)) };
+}
+
+/** Those that hold the text in their definitions or, for the search box, in their names. */
+async function searchIn(
+  { estate }: UsageReadSources,
+  selected: Ordered,
+  query: ResourceQuery,
+  search: DefinitionSearch,
+  isScoped: boolean,
+  signal: AbortSignal | undefined,
+): Promise<Ordered> {
+  const words = [...new Set(query.search?.toLowerCase().split(/\s+/))].map((word) => ({
+    word,
+    finds: estate.listing.finderOf(word, isScoped),
+  }));
+  const isNamed = (indexed: IndexedResource): boolean =>
+    words.length > 0 &&
+    words.every(
+      ({ word, finds }) =>
+        finds(indexed) || estate.clusters.ofIndexed(indexed).cluster.toLowerCase().includes(word),
+    );
   const byName = new Set<IndexedResource>();
   const resources: IndexedResource[] = [];
   await inSlices(

@@ -6,11 +6,11 @@ import { groupBy } from '#core/machines/collections.ts';
 import { runningOf } from '#core/machines/cost.ts';
 import { NEAR_LIMIT } from '#core/near-limit.ts';
 import type { Caller } from '#server/base/access/caller.ts';
-import { inSlices } from '#server/base/in-slices.ts';
+import { filterInSlices, groupInSlices, inSlices } from '#server/base/in-slices.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
 import { compareCodes, compareTexts } from '#server/state/estate/order.ts';
-import { nodesIn, sumUsage } from '#server/state/usage/totals.ts';
+import { hasNodes, nodesIn, sumUsage } from '#server/state/usage/totals.ts';
 import type { ResourceUsage } from '#server/state/usage/usages.ts';
 import { censusOf } from './census.ts';
 import { estateUsage } from './estate-usage.ts';
@@ -34,13 +34,10 @@ function nearLimitOf(usage: Usage | undefined): Fullness | undefined {
 /** Currencies are never compared, so each has a ranking of its own. The one that most clusters pay in is first. */
 async function costsOf(usages: ResourceUsage[]): Promise<Overview['costs']> {
   const sums: (Money & { name: string })[] = [];
-  const running = usages.filter(({ nodes }) => nodes.length > 0);
-  await inSlices(
-    groupBy(running, ({ cluster }) => cluster),
-    ([name, own]) => {
-      for (const money of runningOf(nodesIn(own)).monthly) sums.push({ name, ...money });
-    },
-  );
+  const running = await filterInSlices(usages, hasNodes);
+  await inSlices(await groupInSlices(running, ({ cluster }) => cluster), ([name, own]) => {
+    for (const money of runningOf(nodesIn(own)).monthly) sums.push({ name, ...money });
+  });
   return [...groupBy(sums, ({ currency }) => currency)]
     .map(([currency, clusters]) => ({
       currency,
