@@ -311,5 +311,5 @@ try {
   if (rows.length > 0) printTable(rows);
   // Not killed, so that a profiler can write its file.
   await Promise.all(estates.map(({ halt }) => halt()));
-  await Promise.all([...estates, ...providers].map(({ stop }) => stop()));
+  await Promise.all([...estates, ...providers].map((each) => each.stop()));
 }

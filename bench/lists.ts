@@ -21,10 +21,10 @@ const CASES: Record<string, { kind: string; path: string; make: (size: number, l
     make: (size, last) =>
       Object.fromEntries(times(size, (at) => [`label-${at}`, at === size - 1 ? last : 'on'])),
   },
-  'List of subnets': {
+  'List of texts': {
     kind: 'node-configuration',
-    path: '/subnets',
-    make: (size, last) => times(size, (at) => `subnet-${at === size - 1 ? last : at}`),
+    path: '/kubeletConfig/allowedUnsafeSysctls',
+    make: (size, last) => times(size, (at) => `net.setting-${at === size - 1 ? last : at}`),
   },
   'List of taints': {
     kind: 'aks-vng',
@@ -90,5 +90,5 @@ try {
   }
   printTable(rows);
 } finally {
-  await Promise.all([gateway, ...served].map(({ stop }) => stop()));
+  await Promise.all([gateway, ...served].map((each) => each.stop()));
 }

@@ -29,8 +29,8 @@ export function assess(
   changed: Difference,
   level: Secrecy = 'sensitive',
   documents?: Documents,
+  verdicts: Verdict[] = verdictsOn(schema, changed, documents),
 ): Change {
-  const verdicts = verdictsOn(schema, changed, documents);
   const impact = gravest(verdicts.map((verdict) => verdict.impact));
   const { note, likely } = verdicts.find((verdict) => verdict.impact === impact)?.effect ?? {};
   return {

@@ -1,6 +1,7 @@
 import { NO_PARENT } from '#core/address.ts';
 import type { KindSummary } from '#core/api/kinds.ts';
 import { ProviderError } from '../kit/errors.ts';
+import { inBatches } from '../kit/in-batches.ts';
 import type { Kind, Stored } from '../provider.ts';
 import { createAccess } from './access.ts';
 import { idOf, pathOf, type ResourceType } from './client/discovery.ts';
@@ -46,8 +47,7 @@ export function createKind(
   }
 
   // A role can name single resources. That is asked about on reading one, not for each row of a list.
-  const listAll = async (): Promise<Stored[]> =>
-    Promise.all((await inventory.all()).map((row) => present(row)));
+  const listAll = async (): Promise<Stored[]> => inBatches(await inventory.all(), present);
 
   return {
     summary,

@@ -7,6 +7,7 @@ import { withoutNulls, type JsonObject } from '#core/json.ts';
 import { getAt, type Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { ProviderError } from '../kit/errors.ts';
+import { inBatches } from '../kit/in-batches.ts';
 import { refusalAt } from '../kit/refusals.ts';
 import type { Description, Kind, Prepared, Stored } from '../provider.ts';
 import { changesBetween, createOnlyAdditions } from './changes.ts';
@@ -70,7 +71,10 @@ export function accountKind(client: SpotClient, resource: AccountResource): Kind
       denied: {},
     }),
 
-    list: async () => pLimit(PRESENTED_AT_ONCE).map((await client.list(path)).filter(includes), stored),
+    async list() {
+      const limit = pLimit(PRESENTED_AT_ONCE);
+      return inBatches((await client.list(path)).filter(includes), (item) => limit(stored, item));
+    },
 
     async read(parent, id) {
       const item = await client.get([...path, id]);

@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { sortInSlices } from './in-slices.ts';
 
 test('a long list is sorted as `toSorted` would, with turns for others in between', async () => {
@@ -6,13 +6,12 @@ test('a long list is sorted as `toSorted` would, with turns for others in betwee
   const expected = items.toSorted((a, b) => a.value - b.value);
   // A comparison seems to take ten microseconds.
   let [compared, sinceTurn, mostInATurn] = [0, 0, 0];
-  const { now } = performance;
-  performance.now = () => compared / 100;
+  vi.stubGlobal('performance', { now: () => compared / 100 });
   let timer = setImmediate(function turn() {
     sinceTurn = 0;
     timer = setImmediate(turn);
   });
-  onTestFinished(() => ((performance.now = now), clearImmediate(timer)));
+  onTestFinished(() => (vi.unstubAllGlobals(), clearImmediate(timer)));
   const sorted = await sortInSlices(items, (a, b) => {
     compared++;
     mostInATurn = Math.max(mostInATurn, ++sinceTurn);

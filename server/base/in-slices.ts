@@ -4,6 +4,16 @@ import { badRequest } from './gateway-error.ts';
 /** How long other requests may have to wait. */
 const SLICE_MS = 8;
 
+/** For work in a few large steps. Await the result between two: it lets the event loop run once a slice is used up. */
+export function breather(): () => Promise<void> {
+  let until = performance.now() + SLICE_MS;
+  return async () => {
+    if (performance.now() < until) return;
+    await nextTurn();
+    until = performance.now() + SLICE_MS;
+  };
+}
+
 /** Visits every item, and lets the event loop run in between. It stops, and rejects, once `signal` is aborted. */
 export async function inSlices<Item>(
   items: Iterable<Item>,

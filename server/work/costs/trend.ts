@@ -13,6 +13,8 @@ import { sandboxPast } from './sandbox-past.ts';
 const PATIENCE_MS = 3000;
 /** Other requests get their turn between one piece of the past and the next. */
 const DAYS_AT_ONCE = 7;
+/** With more resources than this, one day is a piece. */
+const LARGE_ESTATE = 5000;
 
 const NOTHING = {
   nodes: 0,
@@ -49,10 +51,11 @@ export async function costTrend(
     sandbox ? connections.find(connection)?.sandbox === true : hasReal;
   const items = new Map<string, CostDay>();
   const firsts = new Map<string, Sample>();
-  for (let back = days - 1; back >= 0; back -= DAYS_AT_ONCE) {
+  const daysAtOnce = sources.estate.listing.page({ limit: 1 }).total > LARGE_ESTATE ? 1 : DAYS_AT_ONCE;
+  for (let back = days - 1; back >= 0; back -= daysAtOnce) {
     const piece = await samples.between(
       daysBefore(to, back),
-      daysBefore(to, Math.max(0, back - DAYS_AT_ONCE + 1)),
+      daysBefore(to, Math.max(0, back - daysAtOnce + 1)),
     );
     for (const sample of piece.filter(isShown)) {
       add(sample, false);

@@ -15,6 +15,7 @@ import type { Prepared, Stored } from '#providers/provider.ts';
 import { unsettledWrites } from '#server/state/history/unsettled.ts';
 import { hiddenFrom } from '#server/base/access/caller.ts';
 import { asGatewayError, isUnexpected } from '#server/base/gateway-error.ts';
+import { breather } from '#server/base/in-slices.ts';
 import { traceOf } from '#server/base/log.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import { redactCopies } from '#server/base/redaction/values.ts';
@@ -68,6 +69,7 @@ export async function planOf<Sent>(
   proposal: Proposal<Sent>,
 ): Promise<Planned<Sent>> {
   const { sources, actor, place, kind, schema, redactor } = context;
+  const breathe = breather();
   const ownIssues = [...proposal.settings.issues, ...proposal.issues];
   const { prepared, issues: theirIssues } = ownIssues.some(isError)
     ? { issues: [] }
@@ -81,13 +83,16 @@ export async function planOf<Sent>(
   const ofFields = proposal.causes.map((cause) => causeIfSpared(cause, prepared));
   const causes = overall ? [...ofFields, { impact: overall.impact, effect: overall }] : ofFields;
   const impact = gravest(causes.map((cause) => cause.impact));
+  const known: Partial<Record<Secrecy, Change[]>> = {};
   const changesAt = (level: Secrecy): Change[] =>
-    proposal
+    (known[level] ??= proposal
       .changes(level, impact)
-      .map((change) => withEffect(changeIfSpared(change, prepared), prepared?.effect));
+      .map((change) => withEffect(changeIfSpared(change, prepared), prepared?.effect)));
+  await breathe();
   // An editor must be able to review a script. A proposer sees no more than a viewer.
   const level = hiddenFrom(actor, address);
   const changes = redactCopies(changesAt(level), redactor.typed);
+  await breathe();
   const allCauses = withAdapterFacts(context, address, causes, prepared);
   const { leaving, ...forNodes } = await consequencesFor(context, action, proposal, allCauses);
   const workloads =
@@ -107,6 +112,7 @@ export async function planOf<Sent>(
         workloads,
       });
 
+  await breathe();
   // Only what the review shows goes in: no secret, no version, no count of nodes that come and go.
   const reviewed = changes.map((change) => [
     change.path,

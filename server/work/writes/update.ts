@@ -1,6 +1,6 @@
 import type { Conflict } from '#core/api/writes.ts';
 import { diff } from '#core/diff.ts';
-import { assess, verdictsOn } from '#core/impact/assess.ts';
+import { assess, verdictsOn, type Verdict } from '#core/impact/assess.ts';
 import { own, type JsonObject } from '#core/json.ts';
 import { merge } from '#core/merge.ts';
 import { getAt, type Pointer } from '#core/pointer.ts';
@@ -13,6 +13,7 @@ import { joinPaths } from '#core/validation/wording.ts';
 import { secretWrites } from '#server/state/history/secret-writes.ts';
 import { hiddenFrom } from '#server/base/access/caller.ts';
 import { GatewayError } from '#server/base/gateway-error.ts';
+import { breather, inSlices } from '#server/base/in-slices.ts';
 import { storeUnavailable } from '#server/base/store/unavailable.ts';
 import { checkOptions, readAfresh, refuseIfDenied, validatorOf, type Context } from './context.ts';
 import { withoutNewNulls } from './leaves.ts';
@@ -34,6 +35,7 @@ export function updateWrite(context: Context, request: UpdateRequest): Write<voi
     async propose() {
       const current = await readAfresh(context, address.id);
       refuseIfDenied(current.denied?.update ?? description.denied.update);
+      const breathe = breather();
       const placeholders = new SecretPlaceholders(schema, current, context.typedSecrets, level);
       const theirs = placeholders.document;
       // A proposer has seen no sensitive text, so whatever is there now counts as having been there all along.
@@ -52,6 +54,7 @@ export function updateWrite(context: Context, request: UpdateRequest): Write<voi
         ...(await secretConflicts(context, request)),
       ];
       if (conflicts.length > 0) throw clash(schema, conflicts, level);
+      await breathe();
 
       const { document: intended, issues: unsent } = withoutSwitchedOffSecrets(
         schema,
@@ -62,19 +65,21 @@ export function updateWrite(context: Context, request: UpdateRequest): Write<voi
       const documents = { before: theirs, after: intended };
       const base = placeholders.forValidation(theirs);
       const opened = placeholders.open(intended);
+      await breathe();
+      const faults = validatorOf(description.schema)(placeholders.forValidation(intended), { base });
+      await breathe();
+      const verdicts: Verdict[][] = [];
+      await inSlices(differences, (difference) => verdicts.push(verdictsOn(schema, difference, documents)));
       return {
         current,
         withPlaceholders: theirs,
         intended,
         differsAt: differences.length === 0 ? pathsThatDiffer(schema, request.draft, theirs) : undefined,
         settings,
-        issues: [
-          ...validatorOf(description.schema)(placeholders.forValidation(intended), { base }),
-          ...opened.issues,
-          ...unsent,
-        ],
-        changes: (level) => differences.map((difference) => assess(schema, difference, level, documents)),
-        causes: differences.flatMap((difference) => verdictsOn(schema, difference, documents)),
+        issues: [...faults, ...opened.issues, ...unsent],
+        changes: (level) =>
+          differences.map((difference, at) => assess(schema, difference, level, documents, verdicts[at])),
+        causes: verdicts.flat(),
         prepare:
           differences.length > 0
             ? () => kind.prepareUpdate(current, opened.document, settings.values)
