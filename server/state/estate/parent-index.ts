@@ -61,6 +61,8 @@ export class ParentIndex {
   /** A list has been taken in whole. */
   #isFilled = false;
   #isCleared = false;
+  /** Lists are taken in one at a time, so that none ends with only a part of the resources in place. */
+  #lastList = Promise.resolve();
   /** The last list, for as long as the resources are exactly that. */
   #mirrored: Origin | undefined;
   #terms: string | undefined;
@@ -85,7 +87,14 @@ export class ParentIndex {
   }
 
   /** Gives the resources that the list leaves out. They stay until a read says that they are gone. */
-  async listed(list: List, askedAt: number, isFirstFill: boolean): Promise<IndexedResource[]> {
+  listed(list: List, askedAt: number, isFirstFill: boolean): Promise<IndexedResource[]> {
+    const taken = this.#lastList.then(() => this.#listed(list, askedAt, isFirstFill && !this.#isFilled));
+    const ignore = (): void => {};
+    this.#lastList = taken.then(ignore, ignore);
+    return taken;
+  }
+
+  async #listed(list: List, askedAt: number, isFirstFill: boolean): Promise<IndexedResource[]> {
     if (askedAt < this.#listedAt) return [];
     const { fingerprint } = list;
     const { shared } = this;
@@ -125,7 +134,7 @@ export class ParentIndex {
     for (const id of this.resources.keys()) this.forget(id);
   }
 
-  /** Saves, reads and later lists can come between two slices. */
+  /** Saves and reads can come between two slices. */
   async #take(
     items: Stored[],
     askedAt: number,
@@ -134,11 +143,10 @@ export class ParentIndex {
   ): Promise<IndexedResource[]> {
     const missing: IndexedResource[] = [];
     const found = new Map(items.map((item) => [item.id, item]));
-    const isOvertaken = (): boolean => askedAt < this.#listedAt || this.#isCleared;
     let hasLagged = false;
     this.#mirrored = undefined;
     await inSlices(new Set([...this.resources.keys(), ...found.keys()]), (id) => {
-      if (isOvertaken() || askedAt < (this.#knownAt.get(id) ?? 0)) return;
+      if (this.#isCleared || askedAt < (this.#knownAt.get(id) ?? 0)) return;
       const stored = found.get(id);
       const indexed = this.resources.get(id);
       if (this.#superseded.some((old) => old.id === id && isDeepStrictEqual(old.stored, stored)))
@@ -146,7 +154,7 @@ export class ParentIndex {
       else if (indexed && !stored && indexed.stored.status.state !== 'deleting') missing.push(indexed);
       else this.#set(id, stored, !isFirstFill);
     });
-    if (isOvertaken()) return [];
+    if (this.#isCleared) return [];
     const hasNewer = [...this.#knownAt.values()].some((knownAt) => knownAt > askedAt);
     if (!hasLagged && !hasNewer && missing.length === 0) this.#mirrored = origin;
     return missing;

@@ -102,3 +102,11 @@ test('nor does it go on into an index that was closed meanwhile', async () => {
   await filled;
   expect(sizes()).toEqual([]);
 });
+
+test('the first fill is not over before the index is full, though a watch starts another list meanwhile', async () => {
+  const { toy, estate, sizes, filled } = await midList(20);
+  const again = estate.indexes[0].indexOf(toy.kind).refresh(toy.kind);
+  await filled;
+  expect(sizes()).toHaveLength(20);
+  await again;
+});
