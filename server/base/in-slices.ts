@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { badRequest } from './gateway-error.ts';
 
 /** How long other requests may have to wait. */
@@ -11,6 +12,19 @@ export function breather(): () => Promise<void> {
     if (performance.now() < until) return;
     await nextTurn();
     until = performance.now() + SLICE_MS;
+  };
+}
+
+export type Queue = <Result>(work: () => Promise<Result>) => Promise<Result>;
+
+/** For work that waits on nothing but the processor. Side by side, many pieces would each take a slice of every turn. */
+export function oneAtATime(): Queue {
+  const limit = pLimit(1);
+  let breathe = breather();
+  let waiting = 0;
+  return (work) => {
+    if (waiting++ === 0) breathe = breather();
+    return limit(() => breathe().then(work)).finally(() => waiting--);
   };
 }
 

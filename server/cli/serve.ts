@@ -40,8 +40,8 @@ export async function run(options: ServeOptions): Promise<void> {
     );
   }
 
-  // Each refresh leaves a copy of the estate behind, and V8 would let the heap grow fourfold before collecting.
-  setFlagsFromString('--heap-growing-percent=20');
+  // Each refresh leaves the providers' replies behind, and V8 would let the heap grow fourfold before collecting.
+  setFlagsFromString('--heap-growing-percent=10');
 
   // A person at a terminal needs the address and what goes wrong, not a line for each request.
   const { isTTY } = process.stdout;

@@ -40,7 +40,7 @@ export class ConnectionIndex {
 
   constructor(
     connection: OpenConnection,
-    context: Pick<KindContext, 'listing' | 'sharing' | 'onRefreshed' | 'onClustersChanged'>,
+    context: Pick<KindContext, 'listing' | 'sharing' | 'intake' | 'onRefreshed' | 'onClustersChanged'>,
     log: Logger,
   ) {
     this.id = connection.id;

@@ -5,6 +5,7 @@ import type { Operation } from '#core/api/kinds.ts';
 import type { Owner } from '#core/api/resources.ts';
 import { isFailure } from '#providers/kit/errors.ts';
 import type { Stored } from '#providers/provider.ts';
+import { oneAtATime } from '#server/base/in-slices.ts';
 import { Clusters } from '../clusters/clusters.ts';
 import { surveyOf } from '../clusters/survey.ts';
 import type { Connections } from '../connections/connections.ts';
@@ -33,6 +34,7 @@ export class Estate {
   readonly #connections: Connections;
   readonly #log: Logger;
   readonly #sharing = new Sharing();
+  readonly #intake = oneAtATime();
   readonly #indexes = new Map<string, ConnectionIndex>();
   readonly #listeners: ((refreshed: Refreshed) => void)[] = [];
   readonly #patience = sleep(FIRST_FILL_PATIENCE_MS, undefined, { ref: false });
@@ -166,6 +168,7 @@ export class Estate {
       {
         listing: this.listing,
         sharing: this.#sharing,
+        intake: this.#intake,
         onRefreshed,
         onClustersChanged: () => this.clusters.forget(),
       },

@@ -3,7 +3,7 @@ import type { Address } from '#core/address.ts';
 import type { State } from '#core/api/resources.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { Stored } from '#providers/provider.ts';
-import { inSlices } from '#server/base/in-slices.ts';
+import { inSlices, type Queue } from '#server/base/in-slices.ts';
 import type { OpenConnection } from '../connections/connections.ts';
 import { toIndexed, type IndexedResource, type SharedFacts } from './indexed-resource.ts';
 import type { Listing } from './listing.ts';
@@ -21,6 +21,8 @@ export interface Refreshed {
 export interface ParentContext {
   listing: Listing;
   sharing: Sharing;
+  /** Lists are taken in one at a time, so none ends while another has put only a part of its resources in place. */
+  intake: Queue;
   connection: OpenConnection;
   onRefreshed(refreshed: Refreshed): void;
   /** When the connection was first read. */
@@ -61,8 +63,6 @@ export class ParentIndex {
   /** A list has been taken in whole. */
   #isFilled = false;
   #isCleared = false;
-  /** Lists are taken in one at a time, so that none ends with only a part of the resources in place. */
-  #lastList = Promise.resolve();
   /** The last list, for as long as the resources are exactly that. */
   #mirrored: Origin | undefined;
   #terms: string | undefined;
@@ -88,10 +88,7 @@ export class ParentIndex {
 
   /** Gives the resources that the list leaves out. They stay until a read says that they are gone. */
   listed(list: List, askedAt: number, isFirstFill: boolean): Promise<IndexedResource[]> {
-    const taken = this.#lastList.then(() => this.#listed(list, askedAt, isFirstFill && !this.#isFilled));
-    const ignore = (): void => {};
-    this.#lastList = taken.then(ignore, ignore);
-    return taken;
+    return this.#context.intake(() => this.#listed(list, askedAt, isFirstFill && !this.#isFilled));
   }
 
   async #listed(list: List, askedAt: number, isFirstFill: boolean): Promise<IndexedResource[]> {
