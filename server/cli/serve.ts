@@ -42,6 +42,8 @@ export async function run(options: ServeOptions): Promise<void> {
 
   // Each refresh leaves the providers' replies behind, and V8 would let the heap grow fourfold before collecting.
   setFlagsFromString('--heap-growing-percent=10');
+  // Filling the index teaches V8 to put short-lived copies among the long-lived, which leaves its pages half empty.
+  setFlagsFromString('--no-allocation-site-pretenuring');
 
   // A person at a terminal needs the address and what goes wrong, not a line for each request.
   const { isTTY } = process.stdout;
