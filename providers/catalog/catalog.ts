@@ -47,7 +47,16 @@ function indexLists(lists: PriceList[]): Map<string, Map<string, Offer>> {
 }
 
 /** One cloud's machines: loaded prices where there are any, and the built-in table for the rest. */
-export function buildCatalog(cloud: Cloud, loaded: CloudPrices = NO_PRICES, only?: string[]): Machine[] {
+export function buildCatalog(cloud: Cloud, loaded?: CloudPrices, only?: string[]): Machine[] {
+  return [...machinesOf(cloud, loaded, only)];
+}
+
+/** The same, each made when it is asked for. */
+export function* machinesOf(
+  cloud: Cloud,
+  loaded: CloudPrices = NO_PRICES,
+  only?: string[],
+): Iterable<Machine> {
   const regions = only ?? unique([...regionsOf(cloud), ...loaded.lists.map(({ region }) => region)]);
   const lists = indexLists(loaded.lists.filter(({ region }) => regions.includes(region)));
   const currency = loaded.lists[0]?.source.currency;
@@ -62,10 +71,10 @@ export function buildCatalog(cloud: Cloud, loaded: CloudPrices = NO_PRICES, only
     return offer && !isComparable ? { ...offer, hourly: undefined, monthlyCap: undefined } : offer;
   }
 
-  return typesOf(cloud, loaded).map((type) => {
+  for (const type of typesOf(cloud, loaded)) {
     const offers = markets
       .map(({ region, capacity, list }) => (list ? list.get(type.type) : estimate(type, region, capacity)))
       .filter((offer) => offer !== undefined);
-    return { ...type, offers: offers.toSorted(byHourly) };
-  });
+    yield { ...type, offers: offers.toSorted(byHourly) };
+  }
 }

@@ -1,15 +1,14 @@
 import { stat } from 'node:fs/promises';
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import pLimit from 'p-limit';
 import type { Logger } from 'pino';
 import { CLOUDS, type Cloud, type Machine } from '#core/machines/catalog.ts';
 import { inRegion, isActive } from '#core/machines/constraints.ts';
 import type { OfferFinder } from '#core/machines/cost.ts';
 import { evaluate, type Outcome } from '#core/machines/outcome.ts';
 import type { MachineQuery } from '#core/machines/query.ts';
-import { buildCatalog } from '#providers/catalog/catalog.ts';
+import { buildCatalog, machinesOf } from '#providers/catalog/catalog.ts';
 import { estimatedOffer } from '#providers/catalog/estimates.ts';
 import type { CloudPrices } from '#providers/catalog/lists.ts';
+import { inSlices } from '#server/base/in-slices.ts';
 import { pricesPath, readPrices } from './files.ts';
 
 interface CatalogVersion {
@@ -23,8 +22,6 @@ export class Catalog {
   readonly #dataDirectory: string;
   readonly #log: Logger;
   readonly #editions = new Map<Cloud, { stamp: string; edition: Promise<CatalogVersion> }>();
-  /** Building every cloud's machines in one turn of the event loop would hold it up. */
-  readonly #inTurn = pLimit(1);
   #finder: { editions: CatalogVersion[]; findOffer: OfferFinder } | undefined;
 
   constructor(dataDirectory: string, log: Logger) {
@@ -79,9 +76,12 @@ export class Catalog {
       );
       return undefined;
     });
-    const machines = await this.#inTurn(() => nextTurn().then(() => buildCatalog(cloud, prices)));
+    const machines: Machine[] = [];
     const regions = new Set<string>();
-    for (const { offers } of machines) for (const { region } of offers) regions.add(region);
+    await inSlices(machinesOf(cloud, prices), (machine) => {
+      machines.push(machine);
+      for (const { region } of machine.offers) regions.add(region);
+    });
     return { prices, machines, regions };
   }
 }
