@@ -1,21 +1,97 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { badRequest } from './gateway-error.ts';
 
 /** How long other requests may have to wait. */
 const SLICE_MS = 8;
 
+/** For work in a few large steps. Await the result between two: it lets the event loop run once a slice is used up. */
+export function breather(): () => Promise<void> {
+  let until = performance.now() + SLICE_MS;
+  return async () => {
+    if (performance.now() < until) return;
+    await nextTurn();
+    until = performance.now() + SLICE_MS;
+  };
+}
+
+export type Queue = <Result>(work: () => Promise<Result>) => Promise<Result>;
+
+/** For work that waits on nothing but the processor. Side by side, many pieces would each take a slice of every turn. */
+export function oneAtATime(): Queue {
+  const limit = pLimit(1);
+  let breathe = breather();
+  let waiting = 0;
+  return (work) => {
+    if (waiting++ === 0) breathe = breather();
+    return limit(() => breathe().then(work)).finally(() => waiting--);
+  };
+}
+
 /** Visits every item, and lets the event loop run in between. It stops, and rejects, once `signal` is aborted. */
 export async function inSlices<Item>(
   items: Iterable<Item>,
-  visit: (item: Item) => void,
+  visit: (item: Item) => unknown,
   signal?: AbortSignal,
 ): Promise<void> {
   let until = performance.now() + SLICE_MS;
   for (const item of items) {
-    visit(item);
+    const visited = visit(item);
+    if (visited instanceof Promise) await visited;
     if (performance.now() < until) continue;
     await nextTurn();
     if (signal?.aborted) throw badRequest('The request was cancelled.');
     until = performance.now() + SLICE_MS;
   }
+}
+
+export async function filterInSlices<Item>(
+  items: Iterable<Item>,
+  test: (item: Item) => unknown,
+): Promise<Item[]> {
+  const kept: Item[] = [];
+  await inSlices(items, (item) => test(item) && kept.push(item));
+  return kept;
+}
+
+/** Groups come in the order first seen. */
+export async function groupInSlices<Item, Key>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key,
+): Promise<Map<Key, Item[]>> {
+  const groups = new Map<Key, Item[]>();
+  await inSlices(items, (item) => {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  });
+  return groups;
+}
+
+/** This many are sorted in one go. */
+const SHORT_RUN = 2000;
+
+/** A sorted copy, in which equals keep their order. */
+export async function sortInSlices<Item>(
+  items: Item[],
+  compare: (a: Item, b: Item) => number,
+): Promise<Item[]> {
+  if (items.length <= SHORT_RUN) return items.toSorted(compare);
+  const halves: Item[][] = [];
+  const middle = items.length >> 1;
+  await inSlices([items.slice(0, middle), items.slice(middle)], async (half) =>
+    halves.push(await sortInSlices(half, compare)),
+  );
+  const [first = [], second = []] = halves;
+  const merged: Item[] = [];
+  let [inFirst, inSecond] = [0, 0];
+  await inSlices(items, () => {
+    const [a, b] = [first[inFirst] as Item, second[inSecond] as Item];
+    const takesFirst = inSecond === second.length || (inFirst < first.length && compare(a, b) <= 0);
+    merged.push(takesFirst ? a : b);
+    if (takesFirst) inFirst++;
+    else inSecond++;
+  });
+  return merged;
 }

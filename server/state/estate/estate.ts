@@ -4,6 +4,7 @@ import type { Operation } from '#core/api/kinds.ts';
 import type { Owner } from '#core/api/resources.ts';
 import { isFailure } from '#providers/kit/errors.ts';
 import type { Stored } from '#providers/provider.ts';
+import { oneAtATime } from '#server/base/in-slices.ts';
 import type { Logger } from '#server/base/log.ts';
 import { Clusters } from '../clusters/clusters.ts';
 import { surveyOf } from '../clusters/survey.ts';
@@ -11,7 +12,9 @@ import type { Connections } from '../connections/connections.ts';
 import { ConnectionIndex } from './connection-index.ts';
 import type { IndexedResource } from './indexed-resource.ts';
 import { Listing } from './listing.ts';
+import { Remembered } from './remembered.ts';
 import { SharedCalls } from './shared-calls.ts';
+import { Sharing } from './sharing.ts';
 import { moment, type Refreshed, type ParentIndex } from './parent-index.ts';
 
 /** For this long after start-up a list waits for the first fill, so that it is not needlessly empty. */
@@ -21,11 +24,17 @@ const FIRST_FILL_PATIENCE_MS = 3000;
 export class Estate {
   readonly listing = new Listing();
   readonly shared = new SharedCalls();
+  /** A few for each set of scopes. */
+  readonly remembered = new Remembered(200);
+  /** Lists in an order that the listing does not keep. Each may be as long as the estate. */
+  readonly arranged = new Remembered(16);
   readonly clusters: Clusters;
   /** By address: what Git has shown of who owns a resource, beyond what its provider says. */
   readonly owners = new Map<string, Owner>();
   readonly #connections: Connections;
   readonly #log: Logger;
+  readonly #sharing = new Sharing();
+  readonly #intake = oneAtATime();
   readonly #indexes = new Map<string, ConnectionIndex>();
   readonly #listeners: ((refreshed: Refreshed) => void)[] = [];
   readonly #patience = sleep(FIRST_FILL_PATIENCE_MS, undefined, { ref: false });
@@ -156,7 +165,13 @@ export class Estate {
       this.#listeners.forEach((listener) => listener(refreshed));
     const index = new ConnectionIndex(
       this.#connections.get(id),
-      { listing: this.listing, onRefreshed, onClustersChanged: () => this.clusters.forget() },
+      {
+        listing: this.listing,
+        sharing: this.#sharing,
+        intake: this.#intake,
+        onRefreshed,
+        onClustersChanged: () => this.clusters.forget(),
+      },
       this.#log,
     );
     this.#indexes.set(id, index);

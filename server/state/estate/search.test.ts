@@ -18,14 +18,17 @@ test('as things come and go, it finds what reading each of them would', () => {
       const search = new Search();
       const items = new Map<number, Terms>();
       for (const { slot, added, query } of steps) {
-        if (items.has(slot)) search.delete(slot, items.get(slot)!);
+        if (items.has(slot)) search.forget(new Set([slot]));
         items.delete(slot);
         if (added) {
           search.add(slot, added);
           items.set(slot, added);
         }
         const slots = [...items.keys()];
-        expect(search.select(slots, query)).toEqual(slots.filter((each) => matches(items.get(each)!, query)));
+        const found = search.matching(query);
+        expect(slots.filter((each) => found[each])).toEqual(
+          slots.filter((each) => matches(items.get(each)!, query)),
+        );
       }
     }),
     { seed: 1, numRuns: 300 },

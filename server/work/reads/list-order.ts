@@ -2,10 +2,10 @@ import type { Grouping, SortKey } from '#core/api/resources.ts';
 import type { ListGroup } from '#core/api/search.ts';
 import type { Usage } from '#core/api/usage.ts';
 import { own } from '#core/json.ts';
-import { groupBy } from '#core/machines/collections.ts';
+import { filterInSlices, inSlices } from '#server/base/in-slices.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
 import { INDEXED_SORT_KEYS, type IndexedSortKey } from '#server/state/estate/listing.ts';
-import { compareTexts, type Criterion } from '#server/state/estate/order.ts';
+import { compareTexts, type Criterion, type Run } from '#server/state/estate/order.ts';
 import type { UsageReadSources } from './sources.ts';
 
 /** Each is written so that natural order is the order of the figures. */
@@ -34,7 +34,7 @@ export function sortCriterion(
   descending: boolean,
 ): Criterion {
   function valueOf(indexed: IndexedResource): string | undefined {
-    if (key === 'cluster') return estate.clusters.of(indexed.address).cluster;
+    if (key === 'cluster') return estate.clusters.ofIndexed(indexed).cluster;
     if (key === 'owner') return (indexed.stored.owner ?? estate.owners.get(indexed.key))?.tool;
     const usage = usages.known(indexed);
     return usage && usage.unavailable === undefined ? FIGURES[key](usage) : undefined;
@@ -45,17 +45,18 @@ export function sortCriterion(
 }
 
 export function groupCriterion({ estate }: UsageReadSources, grouping: Grouping): Criterion {
-  function valueOf({ address }: IndexedResource): string | undefined {
-    const { cluster, labels } = estate.clusters.of(address);
+  function valueOf(indexed: IndexedResource): string | undefined {
+    const { cluster, labels } = estate.clusters.ofIndexed(indexed);
     return grouping === 'cluster' ? cluster : own(labels, grouping.slice('label:'.length));
   }
   return { name: `group ${grouping}`, valueOf, compare: compareTexts };
 }
 
-export function groupsOf(resources: IndexedResource[], criterion: Criterion): ListGroup[] {
-  return [...groupBy(resources, criterion.valueOf)].map(([name, members]) => ({
-    name: name ?? null,
-    total: members.length,
-    failing: members.filter(({ stored }) => stored.status.state === 'failing').length,
-  }));
+export async function groupsOf(runs: Run[]): Promise<ListGroup[]> {
+  const groups: ListGroup[] = [];
+  await inSlices(runs, async ([name = null, members]) => {
+    const failing = await filterInSlices(members, ({ stored }) => stored.status.state === 'failing');
+    groups.push({ name, total: members.length, failing: failing.length });
+  });
+  return groups;
 }
