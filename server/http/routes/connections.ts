@@ -7,7 +7,7 @@ import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
 import { route, type Route } from '../route.ts';
 import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
 import type { ReadSources } from '#server/work/reads/sources.ts';
-import { censusOf, type Census } from '#server/work/reads/census.ts';
+import { countResources, type ResourceCounts } from '#server/work/reads/resource-counts.ts';
 import { healthOf } from '#server/work/reads/health.ts';
 import { lookAtEstate } from '#server/work/reads/visible.ts';
 
@@ -15,7 +15,7 @@ function summarise(
   connections: Connections,
   index: ConnectionIndex,
   caller: Caller,
-  census: Census,
+  counted: ResourceCounts,
 ): ConnectionSummary {
   const { id, provider, sandbox, readOnly } = connections.get(index.id);
   const kinds = [...index.kinds.values()].flatMap((kind) => {
@@ -23,7 +23,7 @@ function summarise(
     if (!canBrowse(caller, address)) return [];
     return {
       ...kind.summary,
-      counts: census.byKind.get(kind) ?? {},
+      counts: counted.byKind.get(kind) ?? {},
       createDenied: denialsWithin(connections, caller, address).create ?? kind.summary.createDenied,
     };
   });
@@ -41,10 +41,10 @@ export const connectionRoutes = (sources: ReadSources, resetSandboxes: () => Pro
     async handle({ caller }) {
       const indexes = await lookAtEstate(sources, caller);
       const { connections } = sources;
-      const census = await censusOf(sources, caller);
+      const counted = await countResources(sources, caller);
       // A reload may have taken a connection away meanwhile.
       const open = indexes.filter(({ id }) => connections.has(id));
-      return { items: open.map((index) => holdsNoSecret(summarise(connections, index, caller, census))) };
+      return { items: open.map((index) => holdsNoSecret(summarise(connections, index, caller, counted))) };
     },
   }),
   route({

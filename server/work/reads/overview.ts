@@ -14,7 +14,7 @@ import { hasNodes, nodesIn, sumUsage } from '#server/state/usage/totals.ts';
 import type { ResourceUsage } from '#server/state/usage/usages.ts';
 import type { PoolSources } from '../workloads/other-pools.ts';
 import { stalledAmong } from '../workloads/stalls.ts';
-import { censusOf } from './census.ts';
+import { countResources } from './resource-counts.ts';
 import { estateUsage } from './estate-usage.ts';
 import { healthOf } from './health.ts';
 import { operationsUnderWay } from './operations.ts';
@@ -106,7 +106,7 @@ export async function overview(
   const figures = await estate.remembered.ask(`figures ${scopes}`, [usages], () => figuresOf(usages));
   // Before the counts, during which a connection may fill: this is what they did not see.
   const health = new Map(looked.map((index) => [index, healthOf(index, caller)]));
-  const census = await censusOf(sources, caller);
+  const counted = await countResources(sources, caller);
   const states = await estate.remembered.ask(`not ready ${scopes}`, [estate.listing.revision], async () =>
     notReady(sources, caller),
   );
@@ -141,18 +141,23 @@ export async function overview(
   const operations = new Map(underWay.map(({ indexed, operations: [first] }) => [indexed.key, first]));
   const rolling = underWay
     .flatMap(({ indexed }) => estate.indexed(indexed.address) ?? [])
-    .sort((a, b) => Number(stalled.has(b.key)) - Number(stalled.has(a.key)) || compareTexts(a.stored.name, b.stored.name) || compareCodes(a.key, b.key));
+    .sort(
+      (a, b) =>
+        Number(stalled.has(b.key)) - Number(stalled.has(a.key)) ||
+        compareTexts(a.stored.name, b.stored.name) ||
+        compareCodes(a.key, b.key),
+    );
   const changing = [...rolling, ...states.changing.filter(({ key }) => !operations.has(key))];
-  const unknown = [...census.byKind.values()].reduce((sum, counts) => sum + (counts.unknown ?? 0), 0);
+  const unknown = [...counted.byKind.values()].reduce((sum, counts) => sum + (counts.unknown ?? 0), 0);
 
   // Statuses, operations and errors arrive redacted. The rest is names and figures.
   return holdsNoSecret<Overview>({
-    resources: census.resources,
-    clusters: census.clusters,
+    resources: counted.resources,
+    clusters: counted.clusters,
     connections: indexes.length,
     unhealthy: [...health]
       .filter(([{ id }, { state }]) => state !== 'ok' && connections.has(id))
-      .map(([{ id }, each]) => ({ id, health: each, resources: census.byConnection.get(id) ?? 0 })),
+      .map(([{ id }, each]) => ({ id, health: each, resources: counted.byConnection.get(id) ?? 0 })),
     refreshedAt: indexes.flatMap(({ checkedAt }) => checkedAt?.toISOString() ?? []).toSorted()[0],
     failing: { ...firstOf(states.failing, withStatus), unknown },
     nearLimit: firstOf(figures.nearLimit, ({ indexed, fullness }) => ({ ...rowOf(indexed), ...fullness })),

@@ -10,35 +10,39 @@ import { readableBy, scopesOf } from './visible.ts';
 export type StateCounts = Partial<Record<State, number>>;
 
 /** How much there is of what one caller may read. */
-export interface Census {
+export interface ResourceCounts {
   resources: number;
   clusters: number;
   byConnection: Map<string, number>;
   byKind: Map<KindIndex, StateCounts>;
 }
 
-export function censusOf(sources: ReadSources, caller: Caller): Promise<Census> {
+export function countResources(sources: ReadSources, caller: Caller): Promise<ResourceCounts> {
   const { listing, clusters, remembered } = sources.estate;
-  return remembered.ask(`census ${scopesOf(caller)}`, [listing.revision, clusters.revision], () =>
+  return remembered.ask(`counts ${scopesOf(caller)}`, [listing.revision, clusters.revision], () =>
     count(sources, caller),
   );
 }
 
-async function count({ estate }: ReadSources, caller: Caller): Promise<Census> {
+async function count({ estate }: ReadSources, caller: Caller): Promise<ResourceCounts> {
   const visible = readableBy(caller);
-  const census: Omit<Census, 'clusters'> = { resources: 0, byConnection: new Map(), byKind: new Map() };
+  const counted: Omit<ResourceCounts, 'clusters'> = {
+    resources: 0,
+    byConnection: new Map(),
+    byKind: new Map(),
+  };
   const clusters = new Set<string>();
 
   function add(kind: KindIndex, { shared, resources, counts }: ParentIndex): void {
     const { place } = shared;
     const verdict = visible ? visible.place?.(place) : true;
     if (verdict === false || resources.size === 0) return;
-    const states = census.byKind.get(kind) ?? {};
-    census.byKind.set(kind, states);
+    const states = counted.byKind.get(kind) ?? {};
+    counted.byKind.set(kind, states);
     function note(state: State, number: number, cluster: string): void {
       states[state] = (states[state] ?? 0) + number;
-      census.resources += number;
-      census.byConnection.set(place.connection, (census.byConnection.get(place.connection) ?? 0) + number);
+      counted.resources += number;
+      counted.byConnection.set(place.connection, (counted.byConnection.get(place.connection) ?? 0) + number);
       clusters.add(cluster);
     }
     const noteOne = (indexed: IndexedResource): void =>
@@ -50,5 +54,5 @@ async function count({ estate }: ReadSources, caller: Caller): Promise<Census> {
   }
   for (const kind of estate.indexes.flatMap(({ kinds }) => [...kinds.values()]))
     await inSlices(kind.byParent.values(), (parentIndex) => add(kind, parentIndex));
-  return { ...census, clusters: clusters.size };
+  return { ...counted, clusters: clusters.size };
 }
