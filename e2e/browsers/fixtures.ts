@@ -62,10 +62,11 @@ export const test = base.extend<PerTest, PerBrowser>({
     await api.call('POST', 'sandbox/reset');
     await use(api);
   },
-  driver: async ({ launched: { driver, faults }, screen, api: _reset }, use, info) => {
+  driver: async ({ launched: { name, driver, faults }, screen, api: _reset }, use, info) => {
     await use(driver);
     await driver.switchTo().defaultContent();
-    if (info.status !== info.expectedStatus)
+    // WebKit's driver may never answer the request for a screenshot.
+    if (info.status !== info.expectedStatus && name === 'firefox')
       await writeFile(info.outputPath('failed.png'), await driver.takeScreenshot(), 'base64');
     // One more look brings in the page's last faults.
     await screen.element();
