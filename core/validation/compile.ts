@@ -11,7 +11,7 @@ import { compileKeywords } from './keywords.ts';
 import { repeatFaults } from './lists.ts';
 import { memoised, type Check } from './memo.ts';
 import { createMatcher } from './patterns.ts';
-import { ruleFaults } from './rules.ts';
+import { compileRules } from './rules.ts';
 import { asAssumedBound } from './wording.ts';
 
 /** Compiles each node of a schema when a value first reaches it, and checks again only values that changed. */
@@ -37,6 +37,7 @@ export function compile(root: Schema, engine: RuleEngine | undefined): Check {
 
 function compileNode(checker: Checker, schema: Schema): Check {
   const ownFaults = compileKeywords(schema, checker);
+  const ruleFaults = compileRules(checker, schema);
 
   const allFaults: Check = (value, old) => {
     const own = ownFaults(value);
@@ -52,7 +53,7 @@ function compileNode(checker: Checker, schema: Schema): Check {
     const refused = new Set(faults.filter(isError).map(({ path }) => path));
     return distinct([
       ...faults,
-      ...ruleFaults(checker, schema, value, old, faults.some(breaksShape)).filter(
+      ...ruleFaults(value, old, faults.some(breaksShape)).filter(
         (found) => isError(found) || found.deferred || !refused.has(found.path),
       ),
       ...advice

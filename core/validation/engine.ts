@@ -15,6 +15,8 @@ export interface Program {
   mentions: ReadonlySet<string>;
   /** Those whose value it reads, beyond asking whether they are set. */
   reads: ReadonlySet<string>;
+  /** The keys from `self` to each value that its outcome depends on. */
+  paths: string[][];
   run(input: RuleInput): Outcome;
 }
 

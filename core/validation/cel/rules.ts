@@ -7,6 +7,7 @@ import { cached } from './cache.ts';
 import { environment } from './environment.ts';
 import { UNSUPPORTED } from './kit.ts';
 import { optional } from './optionals.ts';
+import { pathsFromSelf } from './paths.ts';
 import { compilePattern } from './regex.ts';
 import { nodesOf, parseRule, type Expression } from './syntax.ts';
 import { toCel } from './values.ts';
@@ -23,6 +24,7 @@ function errorOutcome({ message }: CelError, mentions: ReadonlySet<string>): Out
 }
 
 function toProgram(expression: Expression): Program {
+  const paths = pathsFromSelf(expression);
   meterLoops(expression);
   const evaluate = plan(environment, expression);
   const mentions = new Set<string>();
@@ -38,6 +40,7 @@ function toProgram(expression: Expression): Program {
     usesOldSelf,
     mentions,
     reads,
+    paths,
     run({ root, schema, self, oldSelf, optionalOldSelf }) {
       const convert = (json: Json): CelValue => toCel(root, resolve(root, schema), json);
       const old = usesOldSelf && oldSelf !== undefined ? convert(oldSelf) : undefined;

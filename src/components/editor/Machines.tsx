@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useMemo, useState, type ReactNode } from 'react';
+import { useCallback, useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import type { Place } from '#core/address.ts';
 import { equal, type JsonObject } from '#core/json.ts';
 import type { Edit } from '#core/machines/query.ts';
@@ -9,6 +9,9 @@ import { useDocumentForm, useFormPart, useSetting } from '#src/components/form/s
 import { MachinePanel } from '#src/components/machines/MachinePanel.tsx';
 import { MachineComparison } from '#src/components/machines/MachineComparison.tsx';
 import type { MachineNotes } from '#src/components/machines/notes.ts';
+import { Stale } from '#src/components/machines/Stale.tsx';
+
+const PAUSE_MS = 200;
 
 /** Matching needs no secret, so none is sent along at every pause in typing. */
 function useVisible(document: JsonObject): JsonObject {
@@ -16,18 +19,30 @@ function useVisible(document: JsonObject): JsonObject {
   return useMemo(() => redactDocument(schema, document, 'sensitive').document, [schema, document]);
 }
 
-/** The draft, renewed only by edits to the places that decide which machines match. */
-function useDraftAt(reads: Pointer[]): JsonObject {
+/** The draft as it was when typing last paused. Only edits to the places that decide which machines match count. */
+function usePausedDraft(reads: Pointer[]): { draft: JsonObject; isBehind: boolean } {
   const form = useDocumentForm();
   const [draft, setDraft] = useState(form.state.draft);
+  const [isBehind, setBehind] = useState(false);
+  const seen = useRef(draft);
+  const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
   useEffect(() => {
+    function catchUp(): void {
+      setDraft(seen.current);
+      setBehind(false);
+    }
     function follow(): void {
-      if (!agreeAt(reads, draft, form.state.draft)) setDraft(form.state.draft);
+      if (seen.current === form.state.draft || agreeAt(reads, seen.current, form.state.draft)) return;
+      seen.current = form.state.draft;
+      setBehind(true);
+      clearTimeout(timer.current);
+      timer.current = setTimeout(catchUp, PAUSE_MS);
     }
     follow();
     return form.subscribe(follow);
-  }, [form, reads, draft]);
-  return draft;
+  }, [form, reads]);
+  useEffect(() => () => clearTimeout(timer.current), []);
+  return { draft, isBehind };
 }
 
 /** The machines that the draft allows, with the panel's findings marked in the form. */
@@ -50,8 +65,11 @@ export function LiveMachines({
     [form, onCount],
   );
   const onApply = useCallback((edits: Edit[]) => form.edit(edits), [form]);
+  const { draft, isBehind } = usePausedDraft(reads);
   return (
-    <MachinePanel place={place} draft={useVisible(useDraftAt(reads))} onApply={onApply} onNotes={onNotes} />
+    <Stale when={isBehind}>
+      <MachinePanel place={place} draft={useVisible(draft)} onApply={onApply} onNotes={onNotes} />
+    </Stale>
   );
 }
 

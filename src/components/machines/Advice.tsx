@@ -1,6 +1,6 @@
 import { Box, Button, Group, Stack } from '@mantine/core';
 import { TriangleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { MachineReport, Saving } from '#core/api/machines.ts';
 import { counted } from '#core/form/words.ts';
 import type { Issue } from '#core/issue.ts';
@@ -10,21 +10,17 @@ import classes from './Advice.module.css';
 import { percentOff } from './format.ts';
 import { Hourly } from './Hourly.tsx';
 import shared from './shared.module.css';
+import { useIsStale } from './Stale.tsx';
 
 const MOST_WARNINGS = 4;
 
 interface Applying {
-  isStale: boolean;
   onApply: ((edits: Edit[]) => void) | undefined;
 }
 
 /** A change that can be made to the draft: a button in the editor, and plain words elsewhere. */
-function Proposal({
-  label,
-  edits,
-  isStale,
-  onApply,
-}: Applying & { label: string; edits: Edit[] }): ReactNode {
+function Proposal({ label, edits, onApply }: Applying & { label: string; edits: Edit[] }): ReactNode {
+  const isStale = useIsStale();
   if (!onApply)
     return (
       <Box component="p" fw={500}>
@@ -37,17 +33,19 @@ function Proposal({
       variant="default"
       className={classes.proposal}
       aria-disabled={isStale}
-      onClick={() => onApply(edits)}
+      // Edits that were worked out for an older draft could undo what was typed since.
+      onClick={isStale ? undefined : () => onApply(edits)}
     >
       {label}
     </Button>
   );
 }
 
-export function Clashes({
-  report: { reasons, fixes },
+export const Clashes = memo(function Clashes({
+  reasons,
+  fixes,
   ...applying
-}: Applying & { report: MachineReport }): ReactNode {
+}: Applying & Pick<MachineReport, 'reasons' | 'fixes'>): ReactNode {
   if (reasons.length === 0) return null;
   return (
     <Stack gap={10} className={classes.clashes}>
@@ -69,9 +67,9 @@ export function Clashes({
       </p>
     </Stack>
   );
-}
+});
 
-export function Warnings({ warnings }: { warnings: Issue[] }): ReactNode {
+export const Warnings = memo(function Warnings({ warnings }: { warnings: Issue[] }): ReactNode {
   if (warnings.length === 0) return null;
   const hidden = warnings.length - MOST_WARNINGS;
   return (
@@ -85,9 +83,12 @@ export function Warnings({ warnings }: { warnings: Issue[] }): ReactNode {
       {hidden > 0 && <li className="ff-dim">and {hidden} more</li>}
     </Stack>
   );
-}
+});
 
-export function Savings({ savings, ...applying }: Applying & { savings: Saving[] }): ReactNode {
+export const Savings = memo(function Savings({
+  savings,
+  ...applying
+}: Applying & { savings: Saving[] }): ReactNode {
   if (savings.length === 0) return null;
   return (
     <div>
@@ -116,7 +117,7 @@ export function Savings({ savings, ...applying }: Applying & { savings: Saving[]
       </Stack>
     </div>
   );
-}
+});
 
 /** Without running nodes there is no sum to promise, only prices to compare. */
 function Example({ from, to }: Saving['example']): ReactNode {

@@ -23,19 +23,9 @@ export const Basis = memo(function Basis({
   report: MachineReport;
 }): ReactNode {
   const { location, answeredBy, answerFailure, unconfirmed, total } = report;
-  const [picked, pick] = usePickedRegion(place);
   return (
     <div className={classes.basis}>
-      {location && !location.source && (
-        <NativeSelect
-          size="xs"
-          label="Show for region"
-          data={[{ value: '', label: 'Any region' }, ...location.choices]}
-          value={picked ?? ''}
-          onChange={({ currentTarget }) => pick(currentTarget.value || undefined)}
-          mb={8}
-        />
-      )}
+      {location && !location.source && <RegionSelect place={place} choices={location.choices} />}
       {location?.source && (
         <p className={shared.note}>
           In {location.region}, the region of {location.source}.
@@ -53,3 +43,23 @@ export const Basis = memo(function Basis({
     </div>
   );
 });
+
+function RegionSelect({
+  place,
+  choices,
+}: {
+  place: Place;
+  choices: NonNullable<MachineReport['location']>['choices'];
+}): ReactNode {
+  const [picked, pick] = usePickedRegion(place);
+  return (
+    <NativeSelect
+      size="xs"
+      label="Show for region"
+      data={[{ value: '', label: 'Any region' }, ...choices]}
+      value={picked ?? ''}
+      onChange={({ currentTarget }) => pick(currentTarget.value || undefined)}
+      mb={8}
+    />
+  );
+}

@@ -1,4 +1,3 @@
-import { Box } from '@mantine/core';
 import { memo, type ReactNode } from 'react';
 import type { MachineSummary, TypePrice } from '#core/api/machines.ts';
 import { formatLimit, formatRange } from './format.ts';
@@ -20,7 +19,7 @@ export const Figures = memo(function Figures({
       <Cheapest label="Cheapest vCPU" prices={prices.map(({ perVcpu }) => perVcpu)} />
       <Cheapest label="Cheapest GiB" prices={prices.map(({ perGiB }) => perGiB)} />
       {limit && ranges.length > 0 && (
-        <Box flex="100%">
+        <div className={classes.wide}>
           <dt>A month at the limit of {formatLimit(limit)}</dt>
           <dd>
             {ranges.map((range, index) => (
@@ -30,7 +29,7 @@ export const Figures = memo(function Figures({
               </span>
             ))}
           </dd>
-        </Box>
+        </div>
       )}
     </dl>
   );
@@ -43,9 +42,7 @@ function Cheapest({ label, prices }: { label: string; prices: TypePrice[] }): Re
       {prices.map((price) => (
         <dd key={price.currency}>
           <Hourly price={price} />
-          <Box component="span" c="dimmed" fz={12}>
-            /h
-          </Box>
+          <span className={classes.unit}>/h</span>
           <small>
             <span className="ff-mono">{price.type}</span>
             {price.capacity === 'spot' && ' spot'}

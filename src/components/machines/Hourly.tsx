@@ -1,14 +1,20 @@
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { Price } from '#core/api/machines.ts';
 import { describeSource, formatHourly } from './format.ts';
 import classes from './shared.module.css';
 
 /** A price, marked when it is an estimate. */
-export function Hourly({ price, aligned }: { price: Price; aligned?: boolean }): ReactNode {
+export const Hourly = memo(function Hourly({
+  price,
+  aligned,
+}: {
+  price: Price;
+  aligned?: boolean;
+}): ReactNode {
   return (
     <span className={classes.figure} title={`In ${price.region}. ${describeSource(price)}.`}>
       {price.estimate && <span className="ff-dim">≈</span>}
       {formatHourly(price.hourly, price.currency, aligned)}
     </span>
   );
-}
+});

@@ -1,11 +1,11 @@
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { PriceSource } from '#core/machines/catalog.ts';
 import { unique } from '#core/machines/collections.ts';
 import { describeSource } from './format.ts';
 import classes from './shared.module.css';
 
 /** Where the prices on screen come from: how exact and how old at a glance, and each source on request. */
-export function Sources({ sources }: { sources: PriceSource[] }): ReactNode {
+export const Sources = memo(function Sources({ sources }: { sources: PriceSource[] }): ReactNode {
   const [oldest] = sources.map(({ date }) => date).toSorted();
   if (oldest === undefined) return null;
   const estimates = sources.filter(({ estimate }) => estimate).length;
@@ -31,4 +31,4 @@ export function Sources({ sources }: { sources: PriceSource[] }): ReactNode {
       </p>
     </details>
   );
-}
+});

@@ -29,6 +29,9 @@ export function usePickedRegion(place: Place): [string | undefined, (region: str
   return [data || undefined, (region) => queryClient.setQueryData(queryKey, region ?? '')];
 }
 
+/** What is selected keeps the identity of each part that the last answer had too, even under another key. */
+const sharingParts = (report: MachinePage): MachinePage => report;
+
 export function useReport(place: Place, draft: JsonObject): UseQueryResult<MachinePage> {
   const gateway = useGateway();
   const path = machinesPath(place);
@@ -39,6 +42,7 @@ export function useReport(place: Place, draft: JsonObject): UseQueryResult<Machi
     queryKey: [path, 'report', body],
     queryFn: ({ signal }) => gateway.request('POST', path, { query: { limit: 1 }, body, signal }),
     placeholderData: keepPreviousData,
+    select: sharingParts,
   });
 }
 

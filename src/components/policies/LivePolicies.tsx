@@ -1,6 +1,6 @@
 import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { addressPath, type Address, type Place } from '#core/address.ts';
 import type { JsonObject } from '#core/json.ts';
 import { redactDocument } from '#core/redaction/documents.ts';
@@ -25,7 +25,13 @@ export function LivePolicies({ address }: { address: Place | Address }): ReactNo
   );
 }
 
-function BrokenRules({ address, draft }: { address: Place | Address; draft: JsonObject }): ReactNode {
+const BrokenRules = memo(function BrokenRules({
+  address,
+  draft,
+}: {
+  address: Place | Address;
+  draft: JsonObject;
+}): ReactNode {
   const gateway = useGateway();
   const schema = useSetting((setting) => setting.schema);
   const base = useSetting((setting) => setting.base);
@@ -49,4 +55,4 @@ function BrokenRules({ address, draft }: { address: Place | Address; draft: Json
       <PolicyMessage policy={policy} />
     </p>
   ));
-}
+});

@@ -67,7 +67,7 @@ function sameSetting(before: FormState, after: FormState): boolean {
   return keys.every((key) => before[key] === after[key] || MOVED_BY_TYPING.some((moved) => moved === key));
 }
 
-const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+const isSame = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
 
 export interface Edit {
   path: Pointer;
