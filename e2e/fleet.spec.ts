@@ -278,9 +278,10 @@ test('the editor is usable on 250 kB of gzipped JavaScript, before its rules loa
     .poll(async () => (await scripts()).filter(({ name }) => /\/rules-/.test(name)))
     .toMatchObject([{ early: false }]);
   const early = (await scripts()).filter((script) => script.early);
-  const sizes = await Promise.all(
-    early.map(async ({ name }) => gzipSync(await (await fetch(name)).arrayBuffer(), { level: 9 }).length),
-  );
+  const files = await Promise.all(early.map(async ({ name }) => (await fetch(name)).text()));
+  // Anywhere but on the first line, Chromium ignores the hint.
+  for (const file of files) expect(file.slice(0, 29)).toBe('//# allFunctionsCalledOnLoad\n');
+  const sizes = files.map((file) => gzipSync(file, { level: 9 }).length);
   const total = sizes.reduce((sum, size) => sum + size);
   console.log(
     `JavaScript before the fleet editor is usable: ${Math.round(total / 1000)} kB gzipped, in ${sizes.length} files`,
