@@ -1,5 +1,6 @@
 import { createFormControl, type FieldErrors } from 'react-hook-form';
 import type { Issue } from '#core/issue.ts';
+import { equal } from '#core/json.ts';
 import { groupBy } from '#core/machines/collections.ts';
 import type { Pointer } from '#core/pointer.ts';
 
@@ -52,6 +53,7 @@ export function formControl(findErrors: () => Issue[], onErrors: (errors: Issue[
     },
   });
   let dirty: string[] = [];
+  let last: { changed: Pointer[]; dirty: Pointer[] } = { changed: [], dirty: [] };
   form.subscribe({
     formState: { dirtyFields: true },
     callback: ({ dirtyFields = {} }) => (dirty = Object.keys(dirtyFields)),
@@ -60,13 +62,16 @@ export function formControl(findErrors: () => Issue[], onErrors: (errors: Issue[
 
   return {
     setChanged(paths) {
+      // Most keystrokes go into a field that is dirty already.
+      if (equal(paths, last.changed)) return last.dirty;
       const [before, after] = [new Set(dirty), new Set(paths.map(fieldName))];
       const restored = dirty.filter((name) => !after.has(name));
       if (restored.length > 0) form.unregister(restored, { keepError: true });
       const added = [...after].filter((name) => !before.has(name));
       if (added.length > 0)
         form.setValues(Object.fromEntries(added.map((name) => [name, true])), { shouldDirty: true });
-      return dirty.map(pointerOf);
+      last = { changed: paths, dirty: dirty.map(pointerOf) };
+      return last.dirty;
     },
     validate: () => void form.trigger(),
     submit: async () => (await form.handleSubmit(() => true)()) === true,
