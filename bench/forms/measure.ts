@@ -3,6 +3,7 @@ import type { Browser, CDPSession, Page, Response } from '@playwright/test';
 
 /** Longer than any target's debounce, so that deferred work is charged to its keystroke. */
 const PAUSE_MS = 600;
+const BUFFERED_TASKS = 200;
 
 /** A page to measure. Its inputs are given as CSS selectors. */
 export interface Target {
@@ -25,6 +26,8 @@ export interface Run {
   gzippedBytes: number;
   usableMs: number;
   jumpMs: number;
+  /** The longest task on the main thread, before the first keystroke and from it on. 0 if none took 50 ms. */
+  stallMs: { loading: number; typing: number };
   keys: Keystroke[];
 }
 
@@ -51,6 +54,20 @@ const jump = ({ last, linkToLast }: Target): string => `(async () => {
   if (link) location.hash = link;
   else document.querySelector(last).focus();
   return (await probe.when(() => document.activeElement.matches(last))) - start;
+})()`;
+
+/** Read from the browser's buffer afterwards, so that no observer runs among the keystrokes. */
+const stalls = (typingFrom: number): string => `(() => {
+  const observer = new PerformanceObserver(() => {});
+  observer.observe({ type: 'longtask', buffered: true });
+  const tasks = observer.takeRecords();
+  observer.disconnect();
+  if (tasks.length >= ${BUFFERED_TASKS}) throw new Error('The buffer of long tasks is full. Type fewer keys.');
+  const longest = (when) => Math.max(0, ...tasks.filter(when).map(({ duration }) => duration));
+  return {
+    loading: longest(({ startTime }) => startTime < ${typingFrom}),
+    typing: longest(({ startTime }) => startTime >= ${typingFrom}),
+  };
 })()`;
 
 /** Waits until the main thread has been mostly idle for 100 ms, and gives the script time so far. */
@@ -100,6 +117,7 @@ export async function measure(
     await page.keyboard.press('End');
     const initial = await input.inputValue();
     const strokes: Keystroke[] = [];
+    const typingFrom = await page.evaluate<number>('performance.now()');
     let before = await scriptTimeWhenIdle(page, cdp);
     while (strokes.length <= keys) {
       await page.keyboard.press(target.key);
@@ -112,12 +130,13 @@ export async function measure(
     if ((await input.inputValue()) !== initial + target.key.repeat(keys + 1))
       throw new Error('Keystrokes were lost.');
 
+    const stallMs = await page.evaluate<Run['stallMs']>(stalls(typingFrom));
     const jumpMs = await page.evaluate<number>(jump(target));
     const bodies = await Promise.all(
       scripts.filter((script) => early.includes(script.url())).map((script) => script.body()),
     );
     const gzippedBytes = bodies.reduce((sum, body) => sum + gzipSync(body, { level: 9 }).length, 0);
-    return { gzippedBytes, usableMs, jumpMs, keys: strokes.slice(1) };
+    return { gzippedBytes, usableMs, jumpMs, stallMs, keys: strokes.slice(1) };
   } finally {
     await context.close();
   }

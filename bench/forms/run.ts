@@ -13,12 +13,13 @@ const { values: options } = parseArgs({
   options: {
     forms: option(Object.keys(workloads).join()),
     peers: option(Object.keys(PEERS).join()),
-    rounds: option('3'),
+    rounds: { type: 'string' },
     keys: option('10'),
     throttle: option('4'),
   },
 });
-const [rounds, keys, throttle] = [Number(options.rounds), Number(options.keys), Number(options.throttle)];
+const [keys, throttle] = [Number(options.keys), Number(options.throttle)];
+const roundsOf = (form: string): number => Number(options.rounds ?? workloads[form]!.rounds);
 
 const browser = await chromium.launch({
   executablePath: findChromium(),
@@ -35,9 +36,11 @@ try {
   await measure(browser, served[0]!.target, 0, throttle);
 
   const results: Results = {};
+  const rounds = Math.max(...served.map(({ form }) => roundsOf(form)));
   for (let round = 0; round < rounds; round++) {
-    const start = round % served.length;
-    for (const { form, target } of [...served.slice(start), ...served.slice(0, start)]) {
+    const due = served.filter(({ form }) => round < roundsOf(form));
+    const start = round % due.length;
+    for (const { form, target } of [...due.slice(start), ...due.slice(0, start)]) {
       console.error(`Round ${round + 1} of ${rounds}: ${form}, ${target.name}`);
       ((results[form] ??= {})[target.name] ??= []).push(await measure(browser, target, keys, throttle));
     }

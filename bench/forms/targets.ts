@@ -44,8 +44,12 @@ export async function serveEditor(name: string): Promise<Served> {
   return { target: { ...target, url }, stop: () => gateway.stop() };
 }
 
+type Files = Map<string, [type: string, body: string | Uint8Array]>;
+
+const bundles = new Map<string, Files>();
+
 /** A peer's production bundle, as files by path. */
-async function bundle(peer: string): Promise<Map<string, [type: string, body: string | Uint8Array]>> {
+async function bundle(peer: string): Promise<Files> {
   if (!existsSync(join(PEERS_FOLDER, 'node_modules')))
     execFileSync('npm', ['install', '--no-package-lock'], { cwd: PEERS_FOLDER, stdio: ['ignore', 2, 2] });
   const { output } = (await build({
@@ -72,7 +76,8 @@ async function bundle(peer: string): Promise<Map<string, [type: string, body: st
 
 export async function servePeer(peer: string, name: string): Promise<Served> {
   const workload = workloads[name]!;
-  const files = await bundle(peer);
+  const files = bundles.get(peer) ?? (await bundle(peer));
+  bundles.set(peer, files);
   files.set(`/forms/${name}`, ['application/json', JSON.stringify(workload)]);
   const server = createServer((request, response) => {
     const [type, body] = files.get(request.url!.split('?')[0]!) ?? [];

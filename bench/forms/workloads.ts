@@ -5,6 +5,8 @@ import { ARCH, CAPACITY_TYPE, FAMILY, families, REGION, regions } from '#provide
 import { largeForm } from '../../e2e/support/large-form.ts';
 
 export interface Workload {
+  /** Its name in the tables. */
+  title: string;
   schema: Schema;
   data: JsonObject;
   /** The first text input, the one that is typed into, and the last. */
@@ -13,6 +15,8 @@ export interface Workload {
   last: Pointer;
   /** The character that is typed. */
   key: string;
+  /** Unless `--rounds` says otherwise. */
+  rounds: number;
 }
 
 const object = (properties: Record<string, Schema>): Schema => ({ type: 'object', properties });
@@ -24,6 +28,8 @@ const several = (values: string[]): Schema => ({
 
 /** The fleet as the peers get it: no titles, help, taints, GCP block or cross-field rules, which ours has. */
 const fleet: Workload = {
+  title: 'Fleet',
+  rounds: 3,
   schema: object({
     id: { type: 'string', maxLength: 63, pattern: '^[a-z0-9][a-z0-9-]*$' },
     limits: object({ cpu: { type: 'number', minimum: 0 } }),
@@ -56,15 +62,16 @@ const fleet: Workload = {
   key: 'a',
 };
 
-function large(sections: number): Workload {
+function large(title: string, sections: number, rounds: number): Workload {
   const form = largeForm(sections);
-  return { ...form, typed: form.first, key: 'a' };
+  return { ...form, title, rounds, typed: form.first, key: 'a' };
 }
 
 export const workloads: Record<string, Workload> = {
   S: fleet,
   // Each key here also has the machines matched and priced again.
-  'S-limit': { ...fleet, typed: '/limits/cpu', key: '1' },
-  L: large(6),
-  XL: large(60),
+  'S-limit': { ...fleet, title: 'Fleet, in the CPU limit', typed: '/limits/cpu', key: '1' },
+  L: large('300 fields', 6, 3),
+  // A peer takes over a minute for each round of this one.
+  XL: large('3,000 fields', 60, 1),
 };
