@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import { addressPath, type Address, type Place } from '#core/address.ts';
 import type { Operation } from '#core/api/kinds.ts';
@@ -19,6 +19,8 @@ import { moment, type Refreshed, type ParentIndex } from './parent-index.ts';
 
 /** For this long after start-up a list waits for the first fill, so that it is not needlessly empty. */
 const FIRST_FILL_PATIENCE_MS = 3000;
+/** So many resources are soon taken in, even at one for each turn of the event loop. */
+const SMALL_ESTATE = 1000;
 
 /** The index of every connection's resources, which lists, counts and searches are answered from. */
 export class Estate {
@@ -37,7 +39,7 @@ export class Estate {
   readonly #intake = oneAtATime();
   readonly #indexes = new Map<string, ConnectionIndex>();
   readonly #listeners: ((refreshed: Refreshed) => void)[] = [];
-  readonly #patience = sleep(FIRST_FILL_PATIENCE_MS, undefined, { ref: false });
+  readonly #patience = this.#waitForProviders();
 
   constructor(connections: Connections, log: Logger) {
     this.#connections = connections;
@@ -130,14 +132,19 @@ export class Estate {
   /** The same, and waits a little for the first fill. */
   async reload(id: string): Promise<void> {
     this.restart(id);
-    await Promise.race([
-      this.#indexOf(id).firstFill,
-      sleep(FIRST_FILL_PATIENCE_MS, undefined, { ref: false }),
-    ]);
+    await Promise.race([this.#indexOf(id).firstFill, this.#waitForProviders()]);
   }
 
   close(): void {
     for (const index of this.#indexes.values()) index.close();
+  }
+
+  /** Patience is for providers: on a busy machine, a small estate that has arrived may still be being taken in. */
+  async #waitForProviders(): Promise<void> {
+    await sleep(FIRST_FILL_PATIENCE_MS, undefined, { ref: false });
+    const isFilling = (): boolean => this.indexes.some(({ checkedAt }) => !checkedAt);
+    for (let turn = 0; turn < SMALL_ESTATE && this.listing.revision < SMALL_ESTATE && isFilling(); turn++)
+      await nextTurn();
   }
 
   #saved(address: Address, stored: Stored | undefined, parentIndex: ParentIndex | undefined): void {
