@@ -47,6 +47,8 @@ async function setUp(config = {}) {
   const { lists, provider } = podCluster();
   const all = providers.map((each) => (each.id === provider.id ? provider : each));
   const client = clientOf(await gatewayForTest({ providers: config.clusters ? all : [provider], config }));
+  // A read of pods that ran beside the first fill would be slow, and so be shared for longer than `nextRead` waits.
+  await client.get('resources?limit=1');
   const [checkout, general] = [await client.nodesOf(pool('checkout')), await client.nodesOf(pool('general'))];
   lists.pods = [
     runningPod('shop/cart-1', checkout[0], dedicated, { owner: 'cart' }),
