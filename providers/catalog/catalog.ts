@@ -3,7 +3,7 @@ import { groupBy, unique } from '#core/machines/collections.ts';
 import { byHourly } from '#core/machines/prices.ts';
 import { estimatesOf, type OfferAt } from './estimates.ts';
 import { regionsOf } from './facts/regions.ts';
-import { type CloudPrices, type PriceList } from './lists.ts';
+import type { CloudPrices, PriceList } from './lists.ts';
 import { BUILT_IN_TYPES, machineType } from './types.ts';
 
 export const NO_PRICES: CloudPrices = { types: [], lists: [] };
