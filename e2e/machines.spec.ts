@@ -136,6 +136,18 @@ test('a saving gives its figure and its catch, and changes only its own field', 
   await page.goto(editPath(fleet));
   const saving = panel(page).getByRole('listitem').filter({ hasText: 'Allow arm64' });
   await expect(saving).toContainText(/an hour, against .*needs an arm64 build/);
+
+  // It was worked out for the draft as it was, so it waits for the next answer.
+  await page.route('**/api/v1/machines/**', () => {});
+  const asked = page.waitForRequest('**/api/v1/machines/**');
+  await typeInto(cpuLimit(page), '77');
+  await asked;
+  await expect(saving.getByRole('button')).toBeDisabled();
+  await saving.getByRole('button').click({ force: true });
+  await expect(page.getByText('1 unsaved change')).toBeVisible();
+  await page.unrouteAll();
+  await button(page, 'Undo').click();
+
   await saving.getByRole('button').click();
   await expect(saving).toBeHidden();
   await save(page);
