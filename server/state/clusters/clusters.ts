@@ -136,14 +136,6 @@ export class Clusters {
     return others.length === 0 ? only : undefined;
   }
 
-  /** The cluster of every resource at a place. Undefined where that depends on the resource, and `of` has to say. */
-  sharedAt(place: Place): string | undefined {
-    const { members = [] } = this.#layout.byConnection.get(place.connection) ?? {};
-    const isDivided = members.some(([scope]) => touches(scope, place) && !covers(scope, place));
-    const holdsParents = placesUnder(this.#connections, { ...place, id: '' }).length > 0;
-    return isDivided || holdsParents ? undefined : this.of(place).cluster;
-  }
-
   /** The cluster and labels of a resource, or of one that would be created at a place. */
   of(target: Target): Placement {
     const { connection, parent } = target;

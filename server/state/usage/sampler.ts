@@ -64,7 +64,7 @@ export class Sampler {
     return this.#scheduler.run();
   }
 
-  isComplete(today: Sample[]): boolean {
+  isComplete(today: Pick<Sample, 'connection' | 'sandbox'>[]): boolean {
     return this.#sources.connections.all.every(({ id, sandbox }) =>
       today.some((sample) => sample.connection === id && sample.sandbox === sandbox),
     );

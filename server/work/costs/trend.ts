@@ -39,7 +39,7 @@ export async function costTrend(
   const { connections, samples, sampler } = sources;
   const to = dayOf(Date.now());
   const from = daysBefore(to, days - 1);
-  const isSampled = async (): Promise<boolean> => sampler.isComplete(await samples.between(to, to));
+  const isSampled = async (): Promise<boolean> => sampler.isComplete(await samples.takenOn(to));
   await lookAtEstate(sources, caller);
   if (!(await isSampled()))
     await Promise.race([sampler.run(), sleep(PATIENCE_MS, undefined, { ref: false })]);

@@ -18,7 +18,7 @@ export function clusterNames(clusters: Clusters): string[] {
 export function clustersTouchedBy(clusters: Clusters, gap: Gap): string[] {
   const { connection, kind, parent, id } = gap;
   if (connection && kind && parent && id) return [clusters.of({ connection, kind, parent, id }).cluster];
-  const shared = connection && kind && parent && clusters.sharedAt({ connection, kind, parent });
+  const shared = connection && kind && parent && clusters.ofAllAt({ connection, kind, parent })?.cluster;
   if (shared) return [shared];
   const all = clusters.all();
   const touched = all.filter(({ scopes }) => scopes.some((scope) => touches(scope, gap)));

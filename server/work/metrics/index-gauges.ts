@@ -12,7 +12,7 @@ async function countByCluster({ indexes, clusters }: Estate): Promise<Map<string
     [...kinds.values()].flatMap(({ byParent }) => [...byParent.values()]),
   );
   await inSlices(places, ({ shared, resources }) => {
-    const sharedCluster = clusters.sharedAt(shared.place);
+    const sharedCluster = clusters.ofAllAt(shared.place)?.cluster;
     for (const { address, stored } of resources.values()) {
       const cluster = sharedCluster ?? clusters.of(address).cluster;
       const byState = counts.get(cluster) ?? new Map<State, number>();

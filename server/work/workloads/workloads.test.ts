@@ -16,8 +16,9 @@ const NEW_TAINT = [{ key: 'team', value: 'a', effect: 'NoSchedule' }];
 
 /** A read of pods is shared for ten times as long as it took, which on a busy machine is seconds. */
 function nextRead() {
-  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 20_000, shouldAdvanceTime: true });
-  onTestFinished(() => void vi.useRealTimers());
+  const now = performance.now.bind(performance);
+  performance.now = () => now() + 20_000;
+  onTestFinished(() => void delete performance.now);
 }
 
 function clientOf(gateway) {
