@@ -15,6 +15,10 @@ concurrency:
 jobs:
   check:
     runs-on: ubuntu-24.04
+    # .ci/run installs Debian's browsers, which Ubuntu does not package.
+    container:
+      image: node:22-bookworm
+      options: --init --shm-size 2g
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
@@ -22,10 +26,7 @@ jobs:
           # The tests build the released commit from history.
           fetch-depth: 0
           persist-credentials: false
-      - uses: actions/setup-node@v5
-        with:
-          node-version: 22
-          cache: npm
+      - run: git config --global --add safe.directory '*'
       - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
@@ -43,9 +44,7 @@ jobs:
             echo '::warning::UPSTREAM_ARCHIVE_URL is not set, so the last stage will fail for lack of its inputs.'
           fi
 
-      - run: .ci/run --fetch
-        env:
-          FLEETFORM_UPSTREAM: ${{ runner.temp }}/upstream
+      - run: FLEETFORM_UPSTREAM="$RUNNER_TEMP/upstream" .ci/run --fetch
 
       - if: failure()
         uses: actions/upload-artifact@v4

@@ -18,7 +18,7 @@ const NEW_TAINT = [{ key: 'team', value: 'a', effect: 'NoSchedule' }];
 function nextRead() {
   const now = performance.now.bind(performance);
   performance.now = () => now() + 20_000;
-  onTestFinished(() => void delete performance.now);
+  onTestFinished(() => void Reflect.deleteProperty(performance, 'now'));
 }
 
 function clientOf(gateway) {
