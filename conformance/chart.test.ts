@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { providers } from '#providers/registry.ts';
-import { secretsOf } from '#server/base/config/schema.ts';
+import { configFile, secretsOf } from '#server/base/config/schema.ts';
 import { TEST_SECRET } from '#server/testing/gateway.ts';
 import { CHART, configIn, helm, render } from './helm.ts';
 
@@ -73,11 +73,21 @@ test.each([
   [{ config: { connections: [{ id: 'cluster', provider: 'spot' }] } }, 'Change cluster.id'],
   [{ env: [{ name: 'FLEETFORM_SECRET', value: 'x' }] }, 'the value of FLEETFORM_SECRET in env'],
   [{ config: { auth: { mode: 'local' } } }, '/config/auth/mode'],
+  [{ image: { repository: 'registry.example.com:5000/fleetform:1.0' } }, 'Put it in image.tag'],
+  [{ config: { conections: [] } }, 'conections'],
+  [{ config: { auth: { mode: 'oidc' } } }, 'needs config.auth.oidc'],
+  [{ existingSecret: '' }, 'Nothing fills ${FLEETFORM_SECRET}'],
   [{ replicaCount: 2 }, 'replicaCount'],
   [{ cluster: { kinds: ['secrets'] } }, '/cluster/kinds'],
   [{ podSecurityContext: { runAsUser: 0 } }, 'runAsUser'],
 ])('it refuses %j', async (values, cause) => {
   expect(await refusal(values)).toContain(cause);
+});
+
+test('it knows the sections of the configuration, and takes a registry with a port', async () => {
+  const { properties } = JSON.parse(read('deploy/chart/values.schema.json')).properties.config;
+  expect(Object.keys(properties).toSorted()).toEqual(Object.keys(configFile.shape).toSorted());
+  await render({ image: { repository: 'registry.example.com:5000/fleetform' } });
 });
 
 test('whatever the gateway holds for a secret, the chart takes only by reference, and never repeats', async () => {

@@ -162,3 +162,34 @@ test('a search for an image leads to replacing it, and a saving becomes a change
     arm.map(({ resource }) => resource).toSorted(),
   );
 });
+
+test('a deleted resource leaves the selection, and no wave holds both staging and production', async ({
+  page,
+  api,
+}) => {
+  const gone = await api.find('fleet', 'load-tests');
+  await page.goto('/resources?kind=fleet');
+  const { total } = await api.call('GET', 'resources?kind=fleet');
+  await page.getByRole('checkbox', { name: /^Select all/ }).click();
+  await expect(button(page, `Edit ${total} resources`)).toBeVisible();
+  await api.remove(gone);
+  await expect
+    .poll(async () => (await api.call('GET', 'resources?kind=fleet')).total, { timeout: 60_000 })
+    .toBe(total - 1);
+  await button(page, 'Refresh').click();
+  await button(page, `Edit ${total - 1} resources`).click();
+
+  const dialog = dialogOf(page);
+  await dialog.getByRole('radio', { name: 'Set', exact: true }).click();
+  await typeInto(dialog.getByRole('combobox', { name: 'Field' }), 'cpu limit');
+  await dialog.getByRole('option').first().click();
+  await typeInto(dialog.locator('[data-field="/value"] input'), '777');
+  await button(dialog, 'Review changes').click();
+  await typeInto(dialog.getByLabel('Wave sizes'), '9');
+  const waves = page.getByRole('list', { name: 'Waves' }).getByRole('listitem');
+  const expected = [/^Wave 1 2 items platform-staging$/, /^Wave 2 4 items platform-prod$/];
+  await expect(waves).toHaveText(expected);
+  await button(dialog, 'Propose').click();
+  await expect(dialog).toBeHidden();
+  await expect(waves).toHaveText(expected);
+});

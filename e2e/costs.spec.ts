@@ -21,7 +21,10 @@ test('costs are grouped, filtered, read by keyboard and exported, and the view s
 
   const days = page.getByRole('slider', { name: 'Daily samples in USD' });
   await days.press('ArrowLeft');
-  await expect(days).toHaveAttribute('aria-valuetext', /^\w+ \d+: \$[\d,]+, \$[\d,]+ of it spot, made up$/);
+  await expect(days).toHaveAttribute(
+    'aria-valuetext',
+    /^Sample of \w+ \d+: \$[\d,]+, \$[\d,]+ of it spot, made up$/,
+  );
 
   await page.getByLabel('Group by').selectOption('label:team');
   await page.getByLabel('Label', { exact: true }).selectOption('env=staging');

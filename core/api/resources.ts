@@ -52,6 +52,10 @@ export const Notice = z
     severity: z.enum(['info', 'warning']),
     title: z.string(),
     message: z.string(),
+    path: z
+      .string()
+      .optional()
+      .describe('The field whose value causes it. A plan that changes it leaves the notice out'),
   })
   .meta({
     id: 'Notice',

@@ -70,5 +70,5 @@ function factsOf(fleet: JsonObject): Fact[] {
 function noticesOf(fleet: JsonObject): Notice[] {
   if (getAt(fleet, '/limits/cpu') !== 0) return [];
   const message = 'Its CPU limit is 0. Raise or remove the limit to let it start nodes again.';
-  return [{ severity: 'info', title: 'This fleet starts no nodes', message }];
+  return [{ severity: 'info', title: 'This fleet starts no nodes', message, path: '/limits/cpu' }];
 }

@@ -25,6 +25,10 @@ const CAUSES: [RegExp, string][] = [
     'The kubeconfig names a token, certificate or key file that does not exist.',
   ],
   [
+    /^The kubeconfig gave no credential: HTTP protocol is not allowed/,
+    "The kubeconfig's server is plain HTTP. Use https, or allow that with insecure-skip-tls-verify: true.",
+  ],
+  [
     /^The kubeconfig gave no credential/,
     'The kubeconfig gave no credential. See that kubectl works with it.',
   ],

@@ -273,6 +273,21 @@ describe('names the cause', () => {
     expect(await verdictOn({ ...fleet, tokenUrl })).toContain('Wrong organisation');
   });
 
+  test('of a kubeconfig with a plain HTTP server', async () => {
+    const kubeconfig = kubeconfigOf(`http://127.0.0.1:${await freePort()}`, {
+      me: { token: 'canary-token' },
+    });
+    kubeconfig.clusters[0].cluster['insecure-skip-tls-verify'] = false;
+    const verdict = await verdictOn({ id: 'plain', provider: 'kubernetes', kubeconfig: fileOf(kubeconfig) });
+    expect(verdict).toMatch(/^failed .*insecure-skip-tls-verify/);
+  });
+
+  test('of a file without connections', async () => {
+    expect((await checkedByDoctor({})).flat()).toContainEqual(
+      expect.stringMatching(/^warning Connections: There are none/),
+    );
+  });
+
   test('of a closed port, of TLS to a plain one, and of a name that DNS lacks', async () => {
     const { url } = await loopback(() => ({}));
     expect(await verdictOn(castAt(`http://127.0.0.1:${await freePort()}`))).toMatch(

@@ -35,10 +35,10 @@ export function ListPage(): ReactNode {
   const searched = q?.trim() ?? '';
   const matching = { ...filters, search: searched || undefined };
   const list = useResources({ ...matching, sort, group });
-  const selection = useSelection(matching);
   const mayEdit = useSession().data?.role !== 'viewer';
   const page = list.data?.pages[0];
   const resources = useMemo(() => itemsOf(list.data), [list.data]);
+  const selection = useSelection(matching, page?.total === resources.length ? resources : undefined);
   const rows = useMemo(() => rowsOf(resources, page?.groups, view.group), [resources, page, view.group]);
   const connections = useConnections().data?.items ?? [];
   const kind = findKind(connections, view);

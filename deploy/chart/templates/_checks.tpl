@@ -6,6 +6,26 @@
   {{- fail "Several replicas need PostgreSQL: with SQLite each would have its own history, changes and sign-ins. Set config.database to ${DATABASE_URL} and put the address in your Secret, or set replicas to 1." -}}
 {{- end -}}
 
+{{- if regexMatch "[:@][^/]*$" .Values.image.repository -}}
+  {{- fail "image.repository ends in a tag or a digest. Put it in image.tag or image.digest." -}}
+{{- end -}}
+
+{{- if and (eq $config.auth.mode "oidc") (not $config.auth.oidc) -}}
+  {{- fail "The mode oidc needs config.auth.oidc: see docs/sign-in.md." -}}
+{{- end -}}
+
+{{- if not .Values.existingSecret -}}
+  {{- $given := list -}}
+  {{- range .Values.env -}}
+    {{- $given = append $given (printf "${%s}" .name) -}}
+  {{- end -}}
+  {{- range regexFindAll "\\$\\{\\w+\\}" (toYaml $config | replace "$${" "") -1 -}}
+    {{- if not (has . $given) -}}
+      {{- fail (printf "Nothing fills %s. Name your Secret in existingSecret, or add the variable to env." .) -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+
 {{- if and .Values.ingress.enabled (not (regexMatch "^https?://[^/$]+[^$]*$" ($config.publicUrl | default ""))) -}}
   {{- fail "The Ingress takes its host and path from config.publicUrl. Set that to an address such as https://fleets.example.com, with no variable in it." -}}
 {{- end -}}

@@ -63,7 +63,8 @@ function readConnection(
     return [];
   }
   if (sandbox) {
-    const message = 'has no use in a sandbox connection: remove it, or remove "sandbox: true"';
+    const message =
+      'has no use in a sandbox connection, which takes only labels and readOnly: remove it, or remove "sandbox: true"';
     complain(...Object.keys(rest).map((key) => ({ path: [...path, key], message })));
     return [{ id, provider, labels, readOnly, sandbox, settings: provider.sandbox.settings }];
   }

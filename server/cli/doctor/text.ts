@@ -80,7 +80,9 @@ function closingOf({ counts, sections, hasDetails }: Report, paint: Paint): stri
   return [
     `${tally.join(', ')}. Nothing was written.`,
     ...(differs
-      ? ['Where answers differ from a schema, the schema is probably wrong. Please send us this report.']
+      ? [
+          "Where a real provider's answers differ from our schema, the schema is probably wrong. Please send us this report.",
+        ]
       : []),
     hasDetails
       ? paint('yellow', 'This report holds names and addresses. To share one, leave out --details.')

@@ -9,7 +9,7 @@ import { failureOf } from './causes.ts';
 import { checkConnection } from './connection.ts';
 import { Deadline } from './deadline.ts';
 import { checkGitHost, GIT_HOSTS } from './git.ts';
-import { mapDetails, notChecked, type Check, type Section } from './report.ts';
+import { mapDetails, notChecked, warning, type Check, type Section } from './report.ts';
 import { checkDataFolder, checkPostgres, checkSqlite } from './storage.ts';
 
 export interface DoctorOptions {
@@ -45,8 +45,11 @@ async function sectionOf(heading: Omit<Section, 'checks'>, run: () => Promise<Ch
   return { ...heading, checks: await run().catch((error: unknown) => [failureOf('Check', error)]) };
 }
 
-function untried({ auth, notifications }: Config): Section[] {
+function otherSettings({ auth, connections, notifications }: Config): Section[] {
   const checks = [
+    ...(connections.length === 0
+      ? [warning('Connections', 'There are none, so the console would be empty.')]
+      : []),
     ...(auth.mode === 'oidc' ? [notChecked('Sign-in', 'Not checked: it takes a person and a browser.')] : []),
     ...(notifications.length > 0
       ? [notChecked('Notifications', 'Not checked: only sending one would tell.')]
@@ -93,7 +96,7 @@ export async function diagnose(config: Config, options: DoctorOptions): Promise<
   const secrets = [...secretsOf(config), ...opened.flatMap(({ adapter }) => adapter.credentials())];
   for (const { adapter } of opened) adapter.close?.();
   // A provider's text must not steer the terminal.
-  return mapDetails([...sections, ...untried(config)], (text) =>
+  return mapDetails([...sections, ...otherSettings(config)], (text) =>
     details ? redactText(text, secrets).replaceAll(/\p{Cc}+/gu, ' ') : undefined,
   );
 }

@@ -7,7 +7,7 @@ import { consequencesOf, reachesNodes } from '#core/impact/consequences.ts';
 import { reachOf, type Cause } from '#core/impact/reach.ts';
 import { isError, type Issue } from '#core/issue.ts';
 import type { JsonObject } from '#core/json.ts';
-import { overlaps } from '#core/pointer.ts';
+import { overlaps, type Pointer } from '#core/pointer.ts';
 import type { Secrecy } from '#core/schema-node.ts';
 import type { Impact } from '#core/schema/annotations.ts';
 import { isFailure } from '#providers/kit/errors.ts';
@@ -136,6 +136,7 @@ export async function planOf<Sent>(
 
   const { current } = proposal;
   const notices = current ? resourceFor(sources, actor, place, schema, current).notices : [];
+  const isChanged = (path: Pointer): boolean => changes.some((change) => overlaps(path, change.path));
   const { parentTitle } = kind.summary;
   const hasOptions =
     Object.keys(proposal.settings.visible).length > 0 && !proposal.settings.issues.some(isError);
@@ -155,7 +156,7 @@ export async function planOf<Sent>(
       impact,
       consequences: { ...consequences, disruptive: consequences.disruptive || unsettled.length > 0 },
       workloads,
-      notices: [...doubts, ...notices],
+      notices: [...doubts, ...notices.filter(({ path }) => path === undefined || !isChanged(path))],
       unsettled,
       differsAt: proposal.differsAt,
       issues,

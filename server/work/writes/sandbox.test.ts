@@ -62,3 +62,16 @@ it('a roll is started once, and stopped by an action that exists only while it r
     200,
   );
 });
+
+it('a review does not repeat the notice of the field that it changes', async () => {
+  const fleet = find('fleet', 'load-tests');
+  const noticesAfter = async (path, value) => {
+    const body = { base: fleet.document, draft: setAt(fleet.document, path, value) };
+    return (await gateway.request('PUT', `${pathOf(fleet)}?dryRun=true`, { body })).body.notices;
+  };
+  expect(await noticesAfter('/scalingProfile', 'aggressive')).toMatchObject([
+    { title: 'This fleet starts no nodes' },
+  ]);
+  expect(await noticesAfter('/limits/cpu', 300)).toEqual([]);
+  expect(await noticesAfter('/limits', undefined)).toEqual([]);
+});

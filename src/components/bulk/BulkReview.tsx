@@ -17,11 +17,11 @@ import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
 import { LabelledSegments } from './LabelledSegments.tsx';
-import { inOrder, ordersOf, type Target } from './order.ts';
+import { inOrder, ordersOf, stageOf, type Target } from './order.ts';
 import type { Choices } from './useChoices.ts';
 import { useStoreChange } from './useStoreChange.ts';
 import { WaveFields } from './WaveFields.tsx';
-import { inWaves, parseWaves } from './waves.ts';
+import { brokenBetween, inWaves, parseWaves } from './waves.ts';
 
 /** Several drops in a row are planned once. */
 const REPLAN_DELAY = 500;
@@ -122,6 +122,7 @@ export function BulkReview({ words, targets, contentFor, choices, back }: Props)
         choices={choices}
         isPlanning={dropped !== droppedInPlan || query.isFetching}
         onOutdated={query.refetch}
+        stages={new Map(targets.map((target) => [target.address, stageOf(target, order)]))}
         orderField={
           orders.length > 1 && (
             <NativeSelect
@@ -146,6 +147,8 @@ interface SendingProps {
   choices: Choices;
   isPlanning: boolean;
   onOutdated: () => unknown;
+  /** By address. No wave holds two. */
+  stages: Map<string, number>;
   orderField: ReactNode;
   backButton: ReactNode;
 }
@@ -157,6 +160,7 @@ function Sending({
   choices,
   isPlanning,
   onOutdated,
+  stages,
   orderField,
   backButton,
 }: SendingProps): ReactNode {
@@ -164,7 +168,15 @@ function Sending({
   const count = sent.length;
   const title = choices.title ?? `${words} in ${counted(count, 'resource')}`.slice(0, LONGEST_TITLE);
   const isDirect = content.delivery === 'provider';
-  const { waves, faults } = count > 1 && isDirect ? parseWaves(choices.waves) : {};
+  const { waves: typed, faults } = count > 1 && isDirect ? parseWaves(choices.waves) : {};
+  const sound = sent.filter(({ state }) => state !== 'failed');
+  const waves = typed && {
+    ...typed,
+    sizes: brokenBetween(
+      sound.map(({ resource }) => stages.get(resource)),
+      typed.sizes,
+    ),
+  };
   const acknowledgement = useAcknowledgement(change, isPlanning);
   const store = useStoreChange(onOutdated);
   const send = (apply: boolean): void =>
@@ -193,11 +205,11 @@ function Sending({
             />
             {count > 1 && isDirect && (
               <>
-                <WaveFields value={choices.waves} onChange={(typed) => choices.choose({ waves: typed })} />
+                <WaveFields value={choices.waves} onChange={(edited) => choices.choose({ waves: edited })} />
                 {orderField}
                 {waves && (
                   <WaveList
-                    waves={inWaves(sent, waves.sizes).map((items, index) => ({ number: index + 1, items }))}
+                    waves={inWaves(sound, waves.sizes).map((items, index) => ({ number: index + 1, items }))}
                   />
                 )}
               </>

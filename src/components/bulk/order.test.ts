@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { inOrder, ordersOf } from './order.ts';
-import { inWaves } from './waves.ts';
+import { brokenBetween, inWaves } from './waves.ts';
 
 const target = (address, env, team) => ({ address, cluster: `${team}-${env}`, labels: { env, team } });
 const targets = [
@@ -27,4 +27,23 @@ test('an order that would move nothing is not offered', () => {
 
 test('the last size of a wave repeats', () => {
   expect(inWaves([1, 2, 3, 4, 5, 6], [1, 2])).toEqual([[1], [2, 3], [4, 5], [6]]);
+});
+
+test.each([
+  ['sssppppppp', [1, 5], 's ss ppppp pp'],
+  ['sppppppp', [1, 5], 's ppppp pp'],
+  ['sspqq', [9], 'ss p qq'],
+  ['ssssspp', [2], 'ss ss s pp'],
+  ['ppppppp', [1, 2], 'p pp pp pp'],
+])('no wave mixes the stages of %s', (stages, sizes, expected) => {
+  const items = stages.split('');
+  expect(
+    inWaves(items, brokenBetween(items, sizes))
+      .map((wave) => wave.join(''))
+      .join(' '),
+  ).toBe(expected);
+});
+
+test('sizes that need no break stay as they were typed', () => {
+  expect(brokenBetween([0, 1, 1], [1, 5])).toEqual([1, 5]);
 });

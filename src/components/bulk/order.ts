@@ -31,8 +31,10 @@ export function ordersOf(targets: Target[]): [Order, ...Order[]] {
 }
 
 /** Whatever is chosen to go first, production comes last within it and within the rest. */
+export function stageOf(target: Target, order: Order): number {
+  return order === AS_SELECTED ? 0 : (order.isFirst(target) ? 0 : 2) + (isProduction(target) ? 1 : 0);
+}
+
 export function inOrder(targets: Target[], order: Order): Target[] {
-  if (order === AS_SELECTED) return targets;
-  const rank = (target: Target): number => (order.isFirst(target) ? 0 : 2) + (isProduction(target) ? 1 : 0);
-  return targets.toSorted((a, b) => rank(a) - rank(b));
+  return targets.toSorted((a, b) => stageOf(a, order) - stageOf(b, order));
 }

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { useState } from 'react';
+import { useMemo, useState } from 'react';
 import { addressPath } from '#core/address.ts';
 import type { ListItem } from '#core/api/resources.ts';
 import { MOST_ITEMS } from '#core/bulk/limits.ts';
@@ -24,14 +24,18 @@ const NONE: ReadonlyMap<string, ListItem> = new Map();
 const tooMany = (total: number): string =>
   `${formatCount(total)} resources match, and a change takes at most ${formatCount(MOST_ITEMS)}. Narrow the list first.`;
 
-/** The ticked rows of a list. Other filters start afresh, so that no row is edited unseen. */
-export function useSelection(filters: QueryParameters): Selection {
+/**
+ * The ticked rows of a list. Other filters start afresh, so that no row is edited unseen. For the same reason a tick
+ * does not count while `wholeList`, given once every page has been read, lacks its row.
+ */
+export function useSelection(filters: QueryParameters, wholeList?: ListItem[]): Selection {
   const gateway = useGateway();
   const toast = useToast();
   const view = JSON.stringify(filters);
   const [state, setState] = useState({ view, ticked: NONE });
   if (state.view !== view) setState({ view, ticked: NONE });
   const { ticked } = state;
+  const listed = useMemo(() => wholeList && new Set(wholeList.map(addressPath)), [wholeList]);
 
   const all = useMutation({
     mutationFn: (query: QueryParameters) =>
@@ -45,7 +49,7 @@ export function useSelection(filters: QueryParameters): Selection {
   });
 
   return {
-    resources: [...ticked.values()],
+    resources: [...ticked.values()].filter((item) => listed?.has(addressPath(item)) ?? true),
     has: (resource) => ticked.has(addressPath(resource)),
     toggle(resource) {
       const next = new Map(ticked);

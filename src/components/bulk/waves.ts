@@ -40,3 +40,16 @@ export function inWaves<Item>(items: Item[], sizes: number[]): Item[][] {
   }
   return waves;
 }
+
+/** Sizes that also end a wave wherever the items' stage changes, so that one stage is checked before the next begins. */
+export function brokenBetween(stages: unknown[], sizes: number[]): number[] {
+  const broken: number[] = [];
+  let isCut = false;
+  for (let start = 0; start < stages.length; start += broken.at(-1) ?? 1) {
+    const wave = stages.slice(start, start + (sizes[broken.length] ?? sizes.at(-1) ?? stages.length));
+    const nextStage = wave.findIndex((stage) => stage !== wave[0]);
+    isCut ||= nextStage > 0;
+    broken.push(nextStage > 0 ? nextStage : wave.length);
+  }
+  return isCut ? broken : sizes;
+}

@@ -19,7 +19,7 @@ function describe({ day, monthly, spotMonthly, incomplete, madeUp }: CostDay, cu
     formatMonthly({ amount: amountIn(sums, currency), currency }),
   );
   return [
-    `${formatDay(day)}: ${all}`,
+    `Sample of ${formatDay(day)}: ${all}`,
     `${spot} of it spot`,
     incomplete && 'not read in full',
     madeUp && 'made up',
