@@ -18,6 +18,8 @@ export interface Credentials {
   headers(): Promise<Record<string, string>>;
   /** Called with the headers that got a 401. True if there is now something better to try, once. */
   renew?(refused: Record<string, string>): Promise<boolean>;
+  /** Called when a request ends in anything but a 401. */
+  accept?(): void;
   /** Called when a request ends in a 401 all the same. */
   giveUp?(error: ApiError, refused: Record<string, string>): void;
 }
@@ -84,6 +86,7 @@ export function createGateway(
       identity = await credentials.headers();
       response = await attempt(method, path, options, identity);
     }
+    if (response.status !== 401) credentials.accept?.();
     if (response.ok) return response;
     const error = await ApiError.from(response);
     if (response.status === 401) credentials.giveUp?.(error, identity);

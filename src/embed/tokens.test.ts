@@ -50,6 +50,34 @@ test('when the replacement is refused too, nothing more is asked or sent until a
   expect(await read()).toBe('token-3');
 });
 
+test('nor is the host asked again for a request that began with the replacement, and is refused first', async () => {
+  const { tokens, getToken, seen, read } = setUp([]);
+  const answer = fetch;
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  vi.stubGlobal('fetch', async (...call) => {
+    const response = answer(...call);
+    if (seen.length === 2) await held;
+    return response;
+  });
+  tokens.setSource(getToken);
+  const first = read();
+  await vi.waitUntil(() => seen.length === 2, { interval: 1 });
+  await expect(read()).rejects.toThrow('Expired.');
+  release();
+  await expect(first).rejects.toThrow('Expired.');
+  expect(getToken).toHaveBeenCalledTimes(2);
+});
+
+test('a replacement that has worked is replaced in its turn', async () => {
+  const good = ['token-2'];
+  const { tokens, getToken, read } = setUp(good);
+  tokens.setSource(getToken);
+  expect(await read()).toBe('token-2');
+  good[0] = 'token-3';
+  expect(await read()).toBe('token-3');
+});
+
 test("another getToken drops the first one's token", async () => {
   const { tokens, getToken, read } = setUp(['token-1', 'other']);
   tokens.setSource(getToken);

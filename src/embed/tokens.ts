@@ -15,6 +15,8 @@ export class HostTokens implements Credentials {
   #token: Promise<string> | undefined;
   #fault: ApiError | undefined;
   #resets = 0;
+  /** The token is a replacement that the gateway has not accepted yet. */
+  #isOnTrial = false;
   /** The `Authorization` values given out since the last reset. */
   readonly #given = new Set<string | undefined>();
 
@@ -42,6 +44,7 @@ export class HostTokens implements Credentials {
   reset(): void {
     this.#resets++;
     this.#given.clear();
+    this.#isOnTrial = false;
     this.#token = undefined;
     this.#fault = undefined;
     this.#notify();
@@ -60,8 +63,15 @@ export class HostTokens implements Credentials {
     const held = this.#token;
     const { Authorization } = await this.headers();
     // Requests that are refused together share one replacement.
-    if (Authorization === refused.Authorization && held === this.#token) this.#token = undefined;
+    if (Authorization !== refused.Authorization || held !== this.#token) return true;
+    if (this.#isOnTrial) return false;
+    this.#isOnTrial = true;
+    this.#token = undefined;
     return true;
+  }
+
+  accept(): void {
+    this.#isOnTrial = false;
   }
 
   giveUp(error: ApiError, refused?: Record<string, string>): void {
