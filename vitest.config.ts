@@ -1,7 +1,17 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 const RELEASED = 'conformance/released/*.test.ts';
+const SLOW = /\/(soak|wave-soak|crash|limits|package|scheduler)\.test\.ts$/;
+
+/** On a new machine Vitest starts the longest files first, and the slowest of ours are short. */
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const isSlow = ({ moduleId }: TestSpecification): number => Number(SLOW.test(moduleId));
+    return (await super.sort(files)).toSorted((a, b) => isSlow(b) - isSlow(a));
+  }
+}
 
 export default defineConfig({
   test: {
@@ -9,6 +19,7 @@ export default defineConfig({
     maxWorkers: Math.min(availableParallelism() + 1, 6),
     // Files share their modules: importing them afresh for each took longer than the tests.
     isolate: false,
+    sequence: { sequencer: SlowFirst },
     unstubEnvs: true,
     unstubGlobals: true,
     testTimeout: 120_000,

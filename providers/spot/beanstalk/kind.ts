@@ -26,7 +26,7 @@ const deleteOptions = block('Delete', '', {
     'Hand back to the Auto Scaling group',
     'Restores the environment to how it ran before Spot. Turn it off if the environment is gone.',
     true,
-    { notes: [{ value: false, note: 'Nothing takes the place of the instances.' }] },
+    { wide: true, notes: [{ value: false, note: 'Nothing takes the place of the instances.' }] },
   ),
 });
 
