@@ -5,9 +5,9 @@ import { findChromium, QUIET_FLAGS } from './scripts/chromium.ts';
 export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 20_000 },
-  // Each test has a gateway of its own. A worker keeps about one core busy, and one more fills their pauses.
+  // Each test has a gateway of its own, and a worker keeps about one core busy.
   fullyParallel: true,
-  workers: Math.min(availableParallelism() + 1, 6),
+  workers: Math.min(availableParallelism(), 4),
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: {

@@ -68,6 +68,7 @@ test('a saving opens its review with the figure that it promised, and is gone on
   expect([before - after, less]).toEqual([promised, promised]);
   await expectAccessible(page);
   await apply(page);
+  await expect(page.getByRole('dialog')).toBeHidden();
   expect((await api.call('GET', `resources/${offered.resource}`)).document).toEqual(offered.draft);
 
   await page.goto(link);
