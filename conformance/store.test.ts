@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
-import { pino } from 'pino';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { silentLog } from '#server/base/log.ts';
 import { migrate } from '#server/base/store/migrations.ts';
 import { openPostgres } from '#server/base/store/postgres.ts';
 import { itBehavesLikeAStore, storeForTest } from '#server/base/store/testing/behaviour.ts';
@@ -63,7 +63,7 @@ it('is examined by doctor, which says what the user lacks and changes nothing', 
     await sql.raw(statement).execute(admin);
   const url = postgres.url.replace(/postgres$/, 'examined');
   const asGuest = url.replace('fleetform@', 'guest@');
-  const database = openPostgres(url, pino({ enabled: false }));
+  const database = openPostgres(url, silentLog());
   onTestFinished(() => database.destroy());
   const run = async (statement: string) => (await sql.raw(statement).execute(database)).rows;
   // Any write takes a transaction id, in whichever database.

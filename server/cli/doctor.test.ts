@@ -4,13 +4,13 @@ import { createServer } from 'node:http';
 import { createServer as createNetServer } from 'node:net';
 import { join } from 'node:path';
 import { sql } from 'kysely';
-import { pino } from 'pino';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { isObject, type Json } from '#core/json.ts';
 import { loopback } from '#providers/kit/testing/loopback.ts';
 import { providers } from '#providers/registry.ts';
 import { loadConfig } from '#server/base/config/load.ts';
 import { ConfigError } from '#server/base/errors.ts';
+import { silentLog } from '#server/base/log.ts';
 import { openStore } from '#server/base/store/store.ts';
 import { checkedByDoctor, linesOf } from '#server/testing/doctor.ts';
 import { freePort, listenOnLoopback, stopServer } from '#server/testing/ports.ts';
@@ -387,7 +387,7 @@ test('reads SQLite in place, whatever its state, and leaves every byte', async (
     return lines!.at(-1);
   }
   expect(await verdict()).toContain('None yet');
-  const store = await openStore({ source: 'test', dataDirectory, log: pino({ enabled: false }) });
+  const store = await openStore({ source: 'test', dataDirectory, log: silentLog() });
   expect(await verdict()).toMatch(/^not-checked Tables/);
   await sql`pragma wal_checkpoint(truncate)`.execute(store.database);
   const file = readFileSync(join(dataDirectory, 'fleetform.db'));

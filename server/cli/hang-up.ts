@@ -7,8 +7,10 @@ async function reloadFrom(file: string, { reload, log }: Gateway): Promise<void>
   try {
     await reload(loadConfig(file));
   } catch (error) {
-    const cause = error instanceof ConfigError ? holdsNoSecret({ problem: error.message }) : { err: error };
-    log.error(cause, 'The configuration was not reloaded. The old one stays in force');
+    const message = 'The configuration was not reloaded. The old one stays in force';
+    // It names keys and lines of the file, and never repeats a value that could be a secret.
+    if (error instanceof ConfigError) log.error(holdsNoSecret({ problem: error.message }), message);
+    else log.withError(error).error(message);
   }
 }
 

@@ -43,7 +43,7 @@ export async function seedProposals({ demo }: Config, changes: Changes, log: Log
     await changes
       .propose(PROPOSER, proposal, { idempotencyKey: proposal.title })
       .catch((error: unknown) =>
-        log.warn({ err: error }, "The sandbox's proposal could not be made. A reset brings it back"),
+        log.withError(error).warn("The sandbox's proposal could not be made. A reset brings it back"),
       );
   }
 }

@@ -9,7 +9,7 @@ import { authorise } from '#server/base/access/access.ts';
 import { NOBODY, type Caller } from '#server/base/access/caller.ts';
 import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
 import { identify, type SignInSources } from './identify.ts';
-import { traceOf, type Logger } from '#server/base/log.ts';
+import type { Logger } from '#server/base/log.ts';
 import type { Connections } from '#server/state/connections/connections.ts';
 import type { AnsweredRequest } from '#server/work/metrics/counters.ts';
 import { Redactor } from '#server/base/redaction/redactor.ts';
@@ -70,7 +70,7 @@ function exchanges({ connections, log, onAnswered }: AppOptions): MiddlewareHand
     const redactor = new Redactor(() => connections.credentials());
     const exchange: Exchange = {
       requestId,
-      log: log.child({ requestId: redactor.text(requestId) }),
+      log: log.child({ requestId: redactor.text(requestId) }, redactor),
       redactor,
     };
     http.set('exchange', exchange);
@@ -106,7 +106,7 @@ async function answerError(
   const mode = redacted.code === 'unauthenticated' ? options.config.auth.mode : undefined;
   const problem = { ...problemOf(redacted), requestId, mode };
   exchange.problem = problem;
-  if (isUnexpected(error)) log.error({ err: redactor.text(traceOf(error)) }, 'Unexpected error');
+  if (isUnexpected(error)) log.withError(error).error('Unexpected error');
   if (mode) http.header('WWW-Authenticate', 'Bearer');
   const { retryAfterSeconds } = redacted.details;
   if (retryAfterSeconds !== undefined) http.header('Retry-After', String(retryAfterSeconds));

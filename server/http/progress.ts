@@ -1,6 +1,5 @@
 import type { ChangeLine, StoredChange } from '#core/api/changes.ts';
 import { badRequest, isUnexpected } from '#server/base/gateway-error.ts';
-import { traceOf } from '#server/base/log.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
 import type { Watch } from '#server/work/changes/pacing.ts';
 import { problemOf } from './problem.ts';
@@ -39,7 +38,7 @@ export async function withProgress(
   const lastLine = working.then(
     (change): ChangeLine => ({ change }),
     (error: unknown): ChangeLine => {
-      if (isUnexpected(error)) log.error({ err: redactor.text(traceOf(error)) }, 'Unexpected error');
+      if (isUnexpected(error)) log.withError(error).error('Unexpected error');
       return { problem: problemOf(redactor.error(error)) };
     },
   );

@@ -17,7 +17,7 @@ function openPool(connectionString: string, log: Logger, options: pg.PoolConfig 
     ...options,
   });
   // Without listeners, a connection that breaks would end the process. A query under way reports it by itself.
-  pool.on('error', (error) => log.warn({ err: error }, 'A connection to the database broke'));
+  pool.on('error', (error) => log.withError(error).warn('A connection to the database broke'));
   pool.on('connect', (client) => client.on('error', () => {}));
   return pool;
 }
@@ -48,7 +48,7 @@ export function openAdvisoryLocks(url: string, log: Logger): SharedLocks {
     unlock: (key) =>
       call('pg_advisory_unlock', key).then(
         () => {},
-        (error: unknown) => log.warn({ err: error }, 'A lock was lost'),
+        (error: unknown) => log.withError(error).warn('A lock was lost'),
       ),
     close: () => session.end(),
   };

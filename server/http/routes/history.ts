@@ -155,7 +155,9 @@ export const historyRoutes = (sources: HistorySources): Route[] => [
     responses: { 200: HistoryPage },
     async handle({ caller, params, query, log }) {
       const caughtUp = catchUp(sources, params).catch((error: unknown) =>
-        log.warn({ err: error }, 'History could not be compared with the provider'),
+        log
+          .withError(error, sources.estate.redactorAt(params))
+          .warn('History could not be compared with the provider'),
       );
       await Promise.race([caughtUp, sleep(CATCH_UP_PATIENCE_MS, undefined, { ref: false })]);
       const page = await pageOf(sources, { ...query, ...params, scopes: scopesOf(caller) });

@@ -70,10 +70,9 @@ export class Catalog {
 
   async #read(cloud: Cloud, path: string): Promise<CatalogVersion> {
     const prices = await readPrices(path).catch((error: unknown) => {
-      this.#log.warn(
-        { err: error },
-        'Stored prices cannot be read, so estimates are shown. Run "catalog update"',
-      );
+      this.#log
+        .withError(error)
+        .warn('Stored prices cannot be read, so estimates are shown. Run "catalog update"');
       return undefined;
     });
     return { book: priceBook(cloud, prices) };

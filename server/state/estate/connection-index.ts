@@ -57,8 +57,8 @@ export class ConnectionIndex {
         const described = { connection: this.id, ...where, code, message };
         const isNews = !this.errors().some((known) => known.message === message);
         if (isNews)
-          log.warn(
-            holdsNoSecret({ ...described, err: isUnexpected(error) ? error : undefined }),
+          (isUnexpected(error) ? log.withError(error) : log).warn(
+            holdsNoSecret(described),
             'A refresh failed',
           );
         return described;

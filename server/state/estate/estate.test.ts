@@ -1,7 +1,7 @@
-import { pino } from 'pino';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { ProviderError } from '#providers/kit/errors.ts';
 import type { Stored } from '#providers/provider.ts';
+import { silentLog } from '#server/base/log.ts';
 import { Connections } from '../connections/connections.ts';
 import { hold, pool, toyProvider, type Toy } from '#server/testing/toy-provider.ts';
 import { CALLS_IN_FLIGHT, SLOW_MS } from './connection-index.ts';
@@ -29,7 +29,7 @@ async function estateOf(...toys: Toy[]) {
       typedSecrets: new Set<string>(),
     };
   });
-  const estate = new Estate(new Connections(open), pino({ enabled: false }));
+  const estate = new Estate(new Connections(open), silentLog());
   onTestFinished(() => estate.close());
   const refreshed: string[] = [];
   estate.onRefreshed(({ address, before, after }) =>

@@ -6,6 +6,7 @@ import { isFailure } from '#providers/kit/errors.ts';
 import type { Stored } from '#providers/provider.ts';
 import { oneAtATime } from '#server/base/in-slices.ts';
 import type { Logger } from '#server/base/log.ts';
+import { Redactor } from '#server/base/redaction/redactor.ts';
 import { Clusters } from '../clusters/clusters.ts';
 import { surveyOf } from '../clusters/survey.ts';
 import type { Connections } from '../connections/connections.ts';
@@ -73,6 +74,14 @@ export class Estate {
     return this.#knownIndexAt(address)?.resources.get(address.id);
   }
 
+  /** It knows the hidden values of the indexed resource, which an error about that resource may quote. */
+  redactorAt(address: Address): Redactor {
+    const redactor = new Redactor(() => this.#connections.credentials());
+    const known = this.indexed(address);
+    if (known) redactor.learnStored(known.shared.schema, known.stored.document);
+    return redactor;
+  }
+
   resourcesAt(place: Place): IndexedResource[] {
     return [...(this.#knownIndexAt(place)?.resources.values() ?? [])];
   }
@@ -108,7 +117,7 @@ export class Estate {
       this.#saved({ connection, kind, parent, id: stored.id }, stored, await this.#parentIndex(place));
     } catch (error) {
       // The save itself has landed, and the next refresh will show it.
-      this.#log.warn({ err: error }, 'A save could not be added to the index');
+      this.#log.withError(error).warn('A save could not be added to the index');
     }
   }
 

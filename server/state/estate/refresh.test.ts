@@ -1,7 +1,7 @@
-import { pino } from 'pino';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { ProviderError } from '#providers/kit/errors.ts';
 import { lazyList } from '#providers/kit/lazy-list.ts';
+import { silentLog } from '#server/base/log.ts';
 import { pool, toyProvider } from '#server/testing/toy-provider.ts';
 import { Connections } from '../connections/connections.ts';
 import { Estate } from './estate.ts';
@@ -26,7 +26,7 @@ function estateOf(items) {
   const connections = new Connections([
     { id: 'toy', provider: toy.provider, adapter, typedSecrets: new Set() },
   ]);
-  const estate = new Estate(connections, pino({ enabled: false }));
+  const estate = new Estate(connections, silentLog());
   onTestFinished(() => estate.close());
   const sizes = () => estate.listing.select({}).resources.map(({ stored }) => stored.document.size);
   return { toy, estate, converted, sizes };

@@ -1,6 +1,7 @@
-import type { Address } from '#core/address.ts';
+import { addressPath, type Address } from '#core/address.ts';
 import { isFailure } from '#providers/kit/errors.ts';
 import type { Kind, Stored } from '#providers/provider.ts';
+import type { Logger } from '#server/base/log.ts';
 import type { HistorySources } from './sources.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
 import type { StoredEntry } from './entry.ts';
@@ -46,6 +47,15 @@ export async function settle(sources: HistorySources, address: Address, reading?
     }
     if (finding.late) await recordLateLanding(history, schema, entry, finding.late);
     if (isFinal(entry, finding)) await history.saveOutcome(settled(entry, finding));
+  }
+}
+
+/** The same for a caller who does not hold the lock, and can go on without an answer. */
+export async function tryToSettle(sources: HistorySources, address: Address, log: Logger): Promise<void> {
+  try {
+    await sources.locks.hold(addressPath(address), () => settle(sources, address));
+  } catch (error) {
+    log.withError(error, sources.estate.redactorAt(address)).warn('History could not settle a write yet');
   }
 }
 

@@ -23,11 +23,14 @@ export async function startUpkeep(
 ): Promise<{ stop(): void }> {
   const { connections, estate, history, locks } = sources;
   const stop = new AbortController();
-  const reporting = (work: Promise<unknown>, what: string): Promise<void> =>
+  const reporting = (work: Promise<unknown>, what: string, about?: Address): Promise<void> =>
     work.then(
       () => {},
       (error: unknown) => {
-        if (!stop.signal.aborted) log.warn({ err: error }, holdsNoSecret(`History could not ${what}`));
+        if (!stop.signal.aborted)
+          log
+            .withError(error, about && estate.redactorAt(about))
+            .warn(holdsNoSecret(`History could not ${what}`));
       },
     );
 
@@ -47,7 +50,7 @@ export async function startUpkeep(
       if (waiting.has(key)) continue;
       waiting.add(key);
       const settled = queued(resource, () => locks.holdIfFree(key, () => settle(sources, resource)));
-      void reporting(settled, 'settle a write yet').then(() => waiting.delete(key));
+      void reporting(settled, 'settle a write yet', resource).then(() => waiting.delete(key));
     }
   }
   const prune = (): Promise<void> =>
@@ -60,7 +63,7 @@ export async function startUpkeep(
   estate.onRefreshed((refreshed) => {
     if (!isChange(refreshed)) return;
     const recorded = queued(refreshed.address, () => recordRefreshed(sources, refreshed));
-    void reporting(recorded, 'record a change made elsewhere');
+    void reporting(recorded, 'record a change made elsewhere', refreshed.address);
   });
   const startedAt = Date.now();
   const repeat = (pauseMs: number, task: () => Promise<void>, what: string): void => {

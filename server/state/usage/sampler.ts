@@ -51,7 +51,7 @@ export class Sampler {
         sources.locks
           .holdIfFree('cost-samples', () => this.#sampleIfDue())
           .catch((error: unknown) => {
-            if (!this.#stop.signal.aborted) log.warn({ err: error }, "The day's costs could not be sampled");
+            if (!this.#stop.signal.aborted) log.withError(error).warn("The day's costs could not be sampled");
           }),
       (endedAt) => Math.max(firstAt, endedAt + CHECK_EVERY_MS),
       this.#stop.signal,

@@ -12,6 +12,7 @@ import type {
 import { hiddenFrom, type Caller } from '#server/base/access/caller.ts';
 import { GatewayError } from '#server/base/gateway-error.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
+import { redactStrings } from '#server/base/redaction/values.ts';
 import type { Store } from '#server/base/store/store.ts';
 import { idempotencyOf, keyReused } from '../writes/idempotency.ts';
 import { compose, type Heading } from './compose.ts';
@@ -120,15 +121,21 @@ export class Changes {
   }
 
   approve(caller: Caller, id: string, body: ApproveBody = {}): Answer {
-    return this.#decide('approve', 'approved', caller, id, (record) => decide.approve(record, caller, body));
+    return this.#decide('approve', 'approved', caller, id, (record) =>
+      decide.approve(record, caller, this.#redacted(body)),
+    );
   }
 
   reject(caller: Caller, id: string, body: ReasonBody = {}): Answer {
-    return this.#decide('reject', 'rejected', caller, id, (record) => decide.reject(record, caller, body));
+    return this.#decide('reject', 'rejected', caller, id, (record) =>
+      decide.reject(record, caller, this.#redacted(body)),
+    );
   }
 
   stop(caller: Caller, id: string, body: ReasonBody = {}): Answer {
-    return this.#decide('stop', 'stopped', caller, id, (record) => decide.stop(record, caller, body));
+    return this.#decide('stop', 'stopped', caller, id, (record) =>
+      decide.stop(record, caller, this.#redacted(body)),
+    );
   }
 
   /** Starts or resumes it, and answers at once. Asking again while it is being applied changes nothing. */
@@ -158,7 +165,7 @@ export class Changes {
   readonly #announce: Announce = async (type, record) => {
     for (const listener of this.#listeners) {
       await listener(eventOf(type, record)).catch((error: unknown) =>
-        this.#sources.log.error({ err: error }, 'A step of a change could not be announced'),
+        this.#sources.log.withError(error).error('A step of a change could not be announced'),
       );
     }
   };
@@ -232,6 +239,11 @@ export class Changes {
     });
     await this.#announce(event, record);
     return this.#withPlans(caller, record);
+  }
+
+  /** Someone may paste a credential into a note or a reason. */
+  #redacted<Body>(body: Body): Redacted<Body> {
+    return redactStrings(body, this.#sources.git.credentials());
   }
 
   #permit(action: ChangeAction, caller: Caller, record: ChangeRecord): void {

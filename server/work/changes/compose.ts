@@ -6,7 +6,7 @@ import { authorise } from '#server/base/access/access.ts';
 import { hiddenFrom, roleAt, type Caller } from '#server/base/access/caller.ts';
 import { badRequest, GatewayError, isUnexpected } from '#server/base/gateway-error.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
-import { redactError } from '#server/base/redaction/values.ts';
+import { redactError, redactStrings } from '#server/base/redaction/values.ts';
 import { stamp } from '#server/state/history/entry.ts';
 import { hashOf } from '../writes/context.ts';
 import type { ChangeRequest } from '../writes/request.ts';
@@ -156,12 +156,16 @@ export async function compose(
   const items = parts.map(({ item }) => item);
   refuseRepeats(items);
 
-  const redact = (text: string): string => parts.reduce((rest, part) => part.redact?.(rest) ?? rest, text);
+  const redact = (text: string): Redacted<string> =>
+    redactStrings(
+      parts.reduce((rest, part) => part.redact?.(rest) ?? rest, text),
+      sources.git.credentials(),
+    );
   const connectionIds = [...new Set(items.map(({ address }) => address.connection))];
   const head: Head = {
     id,
     title: redact(title),
-    note: note && redact(note),
+    note: note === undefined ? undefined : redact(note),
     delivery,
     waves: heading.waves,
     reverts: heading.reverts,

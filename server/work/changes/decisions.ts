@@ -1,6 +1,7 @@
 import type { ApplyBody, ApproveBody, ReasonBody } from '#core/api/changes.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { GatewayError } from '#server/base/gateway-error.ts';
+import type { Redacted } from '#server/base/redaction/redacted.ts';
 import {
   digestOf,
   forRecord,
@@ -23,7 +24,7 @@ function holdTo(digest: string | undefined, record: ChangeRecord): void {
 
 const canBeSent = (item: Item): boolean => isOpen(item) && item.latest.digest !== undefined;
 
-export function approve(record: ChangeRecord, caller: Caller, { digest, note }: ApproveBody): void {
+export function approve(record: ChangeRecord, caller: Caller, { digest, note }: Redacted<ApproveBody>): void {
   const { head, items } = record;
   holdTo(digest ?? head.shown.find(({ subject }) => subject === caller.subject)?.digest, record);
   const approval = head.approvals.push({ by: forRecord(caller), at: now(), note }) - 1;
@@ -32,12 +33,12 @@ export function approve(record: ChangeRecord, caller: Caller, { digest, note }: 
   head.state = restingStateOf(record);
 }
 
-export function reject({ head }: ChangeRecord, caller: Caller, { reason }: ReasonBody): void {
+export function reject({ head }: ChangeRecord, caller: Caller, { reason }: Redacted<ReasonBody>): void {
   head.state = 'rejected';
   head.rejected = { by: caller.subject, at: now(), reason };
 }
 
-export function stop({ head }: ChangeRecord, caller: Caller, { reason }: ReasonBody): void {
+export function stop({ head }: ChangeRecord, caller: Caller, { reason }: Redacted<ReasonBody>): void {
   head.state = 'stopped';
   head.stopped = { by: caller.subject, at: now(), reason };
 }

@@ -1,6 +1,5 @@
-import { addressPath } from '#core/address.ts';
 import type { StoredEntry } from '#server/state/history/entry.ts';
-import { settle } from '#server/state/history/settle.ts';
+import { tryToSettle } from '#server/state/history/settle.ts';
 import { now, type ChangeRecord, type Head, type Item } from './record.ts';
 import type { ChangeSources } from './sources.ts';
 
@@ -32,12 +31,7 @@ export function recordOutcome(
 
 /** What history says of an item that was sent. A gateway that died left it `sent`, and then only a read can tell. */
 export async function outcomeInHistory(sources: ChangeSources, item: Item): Promise<Outcome> {
-  const { address, status } = item;
-  if (status === 'sent') {
-    await sources.locks
-      .hold(addressPath(address), () => settle(sources, address))
-      .catch((error: unknown) => sources.log.warn({ err: error }, 'History could not settle a write yet'));
-  }
+  if (item.status === 'sent') await tryToSettle(sources, item.address, sources.log);
   const entry = await entryOf(sources, item);
   if (entry?.outcome === 'succeeded') return { status: 'applied', id: entry.resource.id };
   const isRefused = entry?.outcome === 'failed' || entry?.outcome === 'refused';

@@ -3,22 +3,16 @@ import type { ChangeState, ChangeSummary, Delivery, ItemState, Waves } from '#co
 import type { PullRequest } from '#core/api/git.ts';
 import type { State } from '#core/api/resources.ts';
 import type { Caller } from '#server/base/access/caller.ts';
+import type { Redacted } from '#server/base/redaction/redacted.ts';
 import { hashOf } from '../writes/context.ts';
 
 /** A change as it is stored, apart from its items. It holds no hidden value. */
 export interface Head extends Pick<
   ChangeSummary,
-  | 'id'
-  | 'title'
-  | 'note'
-  | 'createdAt'
-  | 'plannedAt'
-  | 'stopped'
-  | 'earlierRuns'
-  | 'rejected'
-  | 'reverts'
-  | 'revertedBy'
+  'id' | 'createdAt' | 'plannedAt' | 'stopped' | 'earlierRuns' | 'rejected' | 'reverts' | 'revertedBy'
 > {
+  title: Redacted<string>;
+  note?: Redacted<string>;
   state: ChangeState;
   author: Caller;
   /** The author may not write every item. */

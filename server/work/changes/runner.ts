@@ -62,7 +62,7 @@ export class Runner {
   #track(work: Promise<void>): Promise<void> {
     const tracked = work
       .catch((error: unknown) =>
-        this.#sources.log.warn({ err: error }, 'Work on changes was cut off, and will be taken up again'),
+        this.#sources.log.withError(error).warn('Work on changes was cut off, and will be taken up again'),
       )
       .finally(() => this.#underWay.delete(tracked));
     this.#underWay.add(tracked);

@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, it, test } from 'vitest';
 import { ProviderError } from '#providers/kit/errors.ts';
 import { folderForTest } from '#server/testing/gateway.ts';
+import { TOY_CREDENTIAL } from '#server/testing/toy-provider.ts';
 import { addressOf, CHANGES, desk, resize, toyWithPools } from './testing/desk.ts';
 
 const SECRET = 'planted-secret-7c1d9e42';
@@ -111,4 +112,15 @@ test('under another auth.secret the item fails with the reason, and sends nothin
   });
   const { stopped } = await second.holding(undefined).apply(id);
   expect([stopped?.reason, toy.writes()]).toEqual([expect.stringContaining('another auth.secret'), []]);
+});
+
+it("keeps no credential that is pasted into a change's title, note or reason", async () => {
+  const { editor, approver, services } = await desk();
+  const pasted = `See ${TOY_CREDENTIAL}`;
+  const { id } = await editor.propose([resize('p1')], { title: pasted, note: pasted });
+  await approver.act('approve', id, { note: pasted });
+  const { body } = await approver.act('reject', id, { reason: pasted });
+  expect(body).toMatchObject({ title: 'See [hidden]', rejected: { reason: 'See [hidden]' } });
+  const rows = await services.store.database.selectFrom('changes').select('data').execute();
+  expect(rows[0].data.match(/See [^"]*/g)).toEqual(Array(4).fill('See [hidden]'));
 });

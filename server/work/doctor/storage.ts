@@ -3,10 +3,10 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { sql } from 'kysely';
 import Libsql from 'libsql';
-import { pino } from 'pino';
 import { counted } from '#core/form/words.ts';
 import { rootCause } from '#providers/kit/exchange.ts';
 import { messageOf } from '#server/base/errors.ts';
+import { silentLog } from '#server/base/log.ts';
 import { MIGRATION_NAMES } from '#server/base/store/migrations.ts';
 import { openPostgres } from '#server/base/store/postgres.ts';
 import type { Database } from '#server/base/store/tables.ts';
@@ -99,7 +99,7 @@ async function inspect(database: Database): Promise<Check[]> {
 }
 
 export async function checkPostgres(url: string, deadline: Deadline): Promise<Check[]> {
-  const database = openPostgres(url, pino({ enabled: false }));
+  const database = openPostgres(url, silentLog());
   try {
     return await deadline.race(() => database.transaction().setAccessMode('read only').execute(inspect));
   } catch (error) {

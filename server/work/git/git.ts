@@ -47,7 +47,7 @@ export class Git {
   start(): void {
     const survey = (): Promise<void> =>
       this.#survey().catch((error: unknown) =>
-        this.#log.warn({ err: error }, 'Owners could not be looked for in Git'),
+        this.#log.withError(error).warn('Owners could not be looked for in Git'),
       );
     void new Scheduler(survey, (endedAt) => endedAt + SURVEY_EVERY_MS, this.#stop.signal).run();
   }
@@ -116,7 +116,10 @@ export class Git {
   /** While a host is down, the owner that was last found still stands. */
   #locateOrSay(subject: Subject): Promise<Location> {
     return this.#locate(subject).catch((error: unknown) => {
-      if (isUnexpected(error)) this.#log.error({ err: error }, "A resource's file could not be looked for");
+      if (isUnexpected(error))
+        this.#log
+          .withError(error, this.#sources.estate.redactorAt(subject.address))
+          .error("A resource's file could not be looked for");
       const owner = this.#sources.estate.owners.get(addressPath(subject.address)) ?? subject.stored.owner;
       return {
         tool: owner?.tool,

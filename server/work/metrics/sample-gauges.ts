@@ -45,7 +45,7 @@ export class SampleGauges {
     const basis = JSON.stringify([today, connections.all.map(({ id, sandbox }) => [id, sandbox]), clusters]);
     if (this.#last?.basis !== basis || performance.now() >= this.#last.keptUntil) {
       this.#reading ??= this.#readAgain(today, basis)
-        .catch((error: unknown) => this.#log.warn({ err: error }, 'The cost sample could not be read'))
+        .catch((error: unknown) => this.#log.withError(error).warn('The cost sample could not be read'))
         .finally(() => (this.#reading = undefined));
       await Promise.race([this.#reading, sleep(PATIENCE_MS, undefined, { ref: false })]);
     }

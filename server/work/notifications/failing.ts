@@ -121,7 +121,9 @@ export class FailureWatcher {
     }
     for (const address of this.#disagreements(index, known)) {
       if (this.#stop.signal.aborted) return;
-      await this.#check(address, known.has(keyOf(address))).catch((error: unknown) => this.#report(error));
+      await this.#check(address, known.has(keyOf(address))).catch((error: unknown) =>
+        this.#report(error, address),
+      );
     }
   }
 
@@ -152,8 +154,10 @@ export class FailureWatcher {
     }
   }
 
-  #report(error: unknown): void {
+  #report(error: unknown, about?: Address): void {
     if (!this.#stop.signal.aborted)
-      this.#log.warn({ err: error }, 'Failing resources could not be checked yet');
+      this.#log
+        .withError(error, about && this.#sources.estate.redactorAt(about))
+        .warn('Failing resources could not be checked yet');
   }
 }

@@ -61,7 +61,9 @@ export class Notifier {
     try {
       if (await this.store(event, this.#sources.store.database)) this.wake();
     } catch (error) {
-      this.#log.error({ err: error, event: holdsNoSecret(event.type) }, 'A notification could not be stored');
+      this.#log
+        .withError(error)
+        .error({ event: holdsNoSecret(event.type) }, 'A notification could not be stored');
     }
   }
 
@@ -152,6 +154,6 @@ export class Notifier {
   }
 
   #report(error: unknown): void {
-    if (!this.#stop.signal.aborted) this.#log.warn({ err: error }, 'Notifications could not be sent yet');
+    if (!this.#stop.signal.aborted) this.#log.withError(error).warn('Notifications could not be sent yet');
   }
 }

@@ -1,9 +1,9 @@
-import { addressPath, type Address } from '#core/address.ts';
+import type { Address } from '#core/address.ts';
 import type { Json } from '#core/json.ts';
 import { ProviderError } from '#providers/kit/errors.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import type { StoredEntry } from '#server/state/history/entry.ts';
-import { settle } from '#server/state/history/settle.ts';
+import { tryToSettle } from '#server/state/history/settle.ts';
 import { badRequest, GatewayError } from '#server/base/gateway-error.ts';
 import { storeUnavailable } from '#server/base/store/unavailable.ts';
 import { hashOf, type Context } from './context.ts';
@@ -42,10 +42,7 @@ export async function earlierSuccess(
   let earlier = await find();
   if (earlier && earlier.idempotency?.request !== request) throw keyReused();
   if (earlier?.unsettled) {
-    const { resource } = earlier;
-    await sources.locks
-      .hold(addressPath(resource), () => settle(sources, resource))
-      .catch((error: unknown) => log.warn({ err: error }, 'History could not settle a write yet'));
+    await tryToSettle(sources, earlier.resource, log);
     earlier = await find();
   }
   if (!earlier || earlier.outcome === 'succeeded') return earlier;

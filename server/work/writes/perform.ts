@@ -8,7 +8,6 @@ import type { Prepared, Stored } from '#providers/provider.ts';
 import type { StoredEntry } from '#server/state/history/entry.ts';
 import { reconcile, settle } from '#server/state/history/settle.ts';
 import { GatewayError } from '#server/base/gateway-error.ts';
-import { traceOf } from '#server/base/log.ts';
 import { withoutOthersPools } from '../workloads/present.ts';
 import { readAfresh, type Context } from './context.ts';
 import { earlierSuccess, idempotencyOf } from './idempotency.ts';
@@ -137,19 +136,19 @@ async function bringHistoryUpToDate(
     const indexed = sources.estate.indexed(address)?.stored;
     await (current ? reconcile(sources, { address, schema, indexed, current }) : settle(sources, address));
   } catch (error) {
-    log.warn({ err: error }, 'History could not be brought up to date before a write');
+    log.withError(error).warn('History could not be brought up to date before a write');
   }
 }
 
 /** Only a clear refusal shows that nothing was written. An answer that cannot be understood does not. */
-async function send<Sent>({ log, redactor }: Context, prepared: Prepared<Sent>): Promise<Sent> {
+async function send<Sent>({ log }: Context, prepared: Prepared<Sent>): Promise<Sent> {
   try {
     return await prepared.send();
   } catch (cause) {
     if (isFailure(cause, 'bad-reply'))
       throw new ProviderError('bad-reply', cause.message, { outcomeUnknown: true, cause });
     if (cause instanceof ProviderError) throw cause;
-    log.error({ err: redactor.text(traceOf(cause)) }, 'Unexpected error while sending a write');
+    log.withError(cause).error('Unexpected error while sending a write');
     throw new ProviderError('bad-reply', "The provider's answer could not be read.", {
       outcomeUnknown: true,
     });

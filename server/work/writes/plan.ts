@@ -16,7 +16,6 @@ import { unsettledWrites } from '#server/state/history/unsettled.ts';
 import { hiddenFrom } from '#server/base/access/caller.ts';
 import { asGatewayError, isUnexpected } from '#server/base/gateway-error.ts';
 import { breather } from '#server/base/in-slices.ts';
-import { traceOf } from '#server/base/log.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import { redactCopies } from '#server/base/redaction/values.ts';
 import { resourceFor } from '../reads/present.ts';
@@ -215,8 +214,7 @@ async function consequencesFor(
     otherwise: (reason: string) => Answer,
   ): Promise<Answer> => {
     const answered = asked?.catch((error: unknown) => {
-      if (isUnexpected(error))
-        log.error({ err: redactor.text(traceOf(error)) }, 'The nodes could not be read');
+      if (isUnexpected(error)) log.withError(error).error('The nodes could not be read');
       return otherwise(asGatewayError(error).message);
     });
     return Promise.race([

@@ -4,7 +4,7 @@ import { authorise, writeDenial, type Access } from '#server/base/access/access.
 import { approversOf } from '#server/base/access/approvers.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { isUnexpected } from '#server/base/gateway-error.ts';
-import { traceOf, type Logger } from '#server/base/log.ts';
+import type { Logger } from '#server/base/log.ts';
 import { withoutOthersPools } from '../workloads/present.ts';
 import { actionWrite } from './action.ts';
 import {
@@ -77,13 +77,14 @@ export class Writer {
   }
 
   async #guarded<Answer>(
-    { actor, log, change }: Pick<Context, 'actor' | 'log' | 'change'>,
+    { actor, log: callersLog, change }: Pick<Context, 'actor' | 'log' | 'change'>,
     access: Access,
     request: ChangeRequest,
     step: (context: Context, write: Write) => Promise<Answer>,
   ): Promise<Answer> {
     const sources = this.#sources;
     const redactor = new Redactor(() => sources.connections.credentials());
+    const log = callersLog.child({}, redactor);
     const publish = (outcome: WriteOutcome): Promise<void> => this.#publish(outcome, log);
     try {
       authorise(sources.connections, actor, access, request.target);
@@ -94,7 +95,7 @@ export class Writer {
         return step(context, writeOf(context, request));
       });
     } catch (error) {
-      if (isUnexpected(error)) log.error({ err: redactor.text(traceOf(error)) }, 'Unexpected error');
+      if (isUnexpected(error)) log.withError(error).error('Unexpected error');
       throw redactor.error(error);
     }
   }
@@ -103,7 +104,7 @@ export class Writer {
   async #publish(outcome: WriteOutcome, log: Logger): Promise<void> {
     for (const listener of this.#listeners) {
       await listener(outcome).catch((error: unknown) =>
-        log.error({ err: error }, "A write's outcome could not be recorded"),
+        log.withError(error).error("A write's outcome could not be recorded"),
       );
     }
   }

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { pino } from 'pino';
 import { expect, it, onTestFinished } from 'vitest';
 import { EVERYTHING } from '../../access/scopes.ts';
 import { stamp, type StoredEntry } from '#server/state/history/entry.ts';
@@ -7,11 +6,12 @@ import { History } from '#server/state/history/history.ts';
 import type { Filter } from '#server/state/history/filter.ts';
 import { BATCH } from '#server/state/history/search.ts';
 import { folderForTest } from '#server/testing/gateway.ts';
+import { silentLog } from '../../log.ts';
 import { openStore } from '../store.ts';
 import { fillHistory } from './long-history.ts';
 
 export async function storeForTest(url?: string, dataDirectory = folderForTest()) {
-  const store = await openStore({ url, source: 'test', dataDirectory, log: pino({ level: 'silent' }) });
+  const store = await openStore({ url, source: 'test', dataDirectory, log: silentLog() });
   onTestFinished(() => store.close());
   return store;
 }

@@ -77,7 +77,7 @@ export class Follower {
       this.#underWay.get(key) ??
       work()
         .catch((error: unknown) =>
-          this.#sources.log.warn({ err: error }, 'A pull request could not be followed'),
+          this.#sources.log.withError(error).warn('A pull request could not be followed'),
         )
         .finally(() => this.#underWay.delete(key));
     this.#underWay.set(key, running);

@@ -61,7 +61,7 @@ export function markInGit(item: Item, repository: Repository, request: RequestSt
 /** An obstacle or a host's failure, as a change tells it. */
 export function failureOf({ git, log }: ChangeSources, error: unknown): GatewayError {
   if (error instanceof Obstacle) return new GatewayError('invalid', error.message);
-  if (isUnexpected(error)) log.error({ err: error }, 'Work on a pull request failed');
+  if (isUnexpected(error)) log.withError(error).error('Work on a pull request failed');
   const failure = redactError(error, git.credentials());
   if (failure.code !== 'outcome-unknown') return failure;
   const said = failure.message.replace(/ The write may have landed.*/, '');
