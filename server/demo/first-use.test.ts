@@ -67,6 +67,20 @@ test('the warning about production nodes is only for an edit that replaces some'
   ]);
 });
 
+test('nor does an edit that replaces none need an approval where releases are tested', async () => {
+  const { items } = await call('GET', 'resources?cluster=shop-staging&kind=nodepools.karpenter.sh');
+  const pool = addressPath(items[0]);
+  const { requirements } = items[0].document.spec.template.spec;
+  const unused = { key: 'node.kubernetes.io/instance-type', operator: 'NotIn', values: ['c7i.metal-48xl'] };
+  expect(await plan(pool, { '/spec/template/spec/requirements': [...requirements, unused] })).toMatchObject({
+    impact: 'replaces-nodes',
+    consequences: { nodes: { names: [] } },
+    policies: [],
+  });
+  const { policies } = await plan(pool, { '/spec/template/spec/expireAfter': '1h' });
+  expect(policies).toMatchObject([{ name: 'release-testing', outcome: 'approval' }]);
+});
+
 test.each([
   ['spark-workers', 'aws-vng', '/resourceLimits/minInstanceCount'],
   ['storefront', 'aks-vng', '/nodeCountLimits/minCount'],

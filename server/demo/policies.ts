@@ -1,5 +1,5 @@
 const POOLS = ['nodepools.karpenter.sh'];
-const KEEPS_NODES = "plan.impact != 'replaces-nodes'";
+const KEEPS_NODES = "plan.impact != 'replaces-nodes' || plan.?replacedNodes.orValue(1) == 0";
 
 const poolsHaveLimits = (match: object): object => ({
   name: 'pools-have-limits',
@@ -30,8 +30,7 @@ export const companyPolicies: object[] = [
   {
     name: 'production-nodes',
     match: { labels: { env: 'prod' } },
-    // An approval, unlike a warning, is also asked for nodes that may start before the change is applied.
-    rule: `${KEEPS_NODES} || plan.?replacedNodes.orValue(1) == 0`,
+    rule: KEEPS_NODES,
     otherwise: 'warn',
     message: 'This can replace production nodes. Tell whoever is on call.',
   },

@@ -114,12 +114,15 @@ describe('the documented policies', () => {
   });
 
   test('replacing production nodes needs approval', async () => {
-    const { save, remove } = await under('production-nodes');
+    const { save, create, remove } = await under('production-nodes');
     const tainted = { '/spec/template/spec/taints': [{ key: 'dedicated', effect: 'NoSchedule' }] };
     expect(await save(tainted)).toBe('approval-required');
     expect(await remove()).toBe('approval-required');
     expect(await save({ [CPU]: '999' })).toBe('written');
     expect(await save(tainted, { connection: 'lab' })).toBe('written');
+    const unused = { key: 'node.kubernetes.io/instance-type', operator: 'NotIn', values: ['c7i.metal-48xl'] };
+    expect(await save({ [`${REQUIREMENTS}/4`]: unused })).toBe('written');
+    expect(await create({})).toBe('written');
   });
 
   test('a team may change only its own limit, up to a ceiling', async () => {

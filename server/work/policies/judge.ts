@@ -35,13 +35,19 @@ export interface Facts {
   plan: {
     impact: Impact;
     disruptive: boolean;
-    /** How many running nodes it may replace or remove. Absent where they have not been read. */
+    /** Absent where it is not known. */
     replacedNodes?: number;
     changes: Change[];
     options: JsonObject;
     workloads?: Workloads;
   };
   actor: Author;
+}
+
+/** How many running nodes a write replaces, if that is known. `leaving` is absent where the nodes have not been read. */
+export function replacedBy(causes: { impact: Impact }[], leaving?: string[]): number | undefined {
+  if (causes.some(({ impact }) => impact === 'unknown')) return undefined;
+  return causes.some(({ impact }) => impact === 'replaces-nodes') ? leaving?.length : 0;
 }
 
 const LONGEST_ERROR = 300;

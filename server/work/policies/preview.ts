@@ -9,7 +9,7 @@ import type { Schema } from '#core/schema/types.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { changesBetween } from '#server/state/history/outside-changes.ts';
 import { nameIn } from '../writes/context.ts';
-import { authorAt, judge, type Facts } from './judge.ts';
+import { authorAt, judge, replacedBy, type Facts } from './judge.ts';
 import { placementOf, policiesAt, type PolicySources } from './match.ts';
 
 /** The plan as far as the schema alone can tell it. */
@@ -18,7 +18,7 @@ function roughPlan(schema: Schema, before: JsonObject | undefined, after: JsonOb
     const changes = changesBetween(schema, undefined, after).map((change) =>
       withImpact(change, change.impact === 'none' ? 'none' : 'new-nodes'),
     );
-    return { impact: 'new-nodes', disruptive: false, changes, options: {} };
+    return { impact: 'new-nodes', disruptive: false, replacedNodes: 0, changes, options: {} };
   }
   const documents = { before, after };
   const differences = diff(schema, before, after);
@@ -26,6 +26,7 @@ function roughPlan(schema: Schema, before: JsonObject | undefined, after: JsonOb
   return {
     impact: gravest(causes.map(({ impact }) => impact)),
     disruptive: consequencesOf(causes).disruptive,
+    replacedNodes: replacedBy(causes),
     changes: differences.map((difference) => assess(schema, difference, 'sensitive', documents)),
     options: {},
   };

@@ -18,6 +18,7 @@ import { asGatewayError, isUnexpected } from '#server/base/gateway-error.ts';
 import { breather } from '#server/base/in-slices.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import { redactCopies } from '#server/base/redaction/values.ts';
+import { replacedBy } from '#server/work/policies/judge.ts';
 import { resourceFor } from '../reads/present.ts';
 import { withAdapterFacts } from './adapter-facts.ts';
 import { hashOf, type Context, type Settings } from './context.ts';
@@ -207,7 +208,8 @@ async function consequencesFor(
   causes: Cause[],
 ): Promise<Consequences & { leaving: string[]; replacedNodes?: number }> {
   const deleting = action === 'delete';
-  if (!current || !causes.some(reachesNodes)) return { ...consequencesOf(causes, { deleting }), leaving: [] };
+  if (!current || !causes.some(reachesNodes))
+    return { ...consequencesOf(causes, { deleting }), leaving: [], replacedNodes: replacedBy(causes) };
 
   const orElse = <Answer>(
     asked: Promise<Answer> | undefined,
@@ -231,6 +233,6 @@ async function consequencesFor(
   const replacing = causes.filter(({ impact }) => impact === 'replaces-nodes');
   const notes = consequences.notes.map((note) => redactor.text(note));
   const leaving = reachOf(replacing, nodes.items).names;
-  const replacedNodes = nodes.unavailable === undefined ? leaving.length : undefined;
+  const replacedNodes = replacedBy(causes, nodes.unavailable === undefined ? leaving : undefined);
   return { ...consequences, notes, leaving, replacedNodes };
 }
