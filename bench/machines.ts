@@ -4,7 +4,7 @@ import { cpus } from 'node:os';
 import { CLOUDS } from '#core/machines/catalog.ts';
 import { evaluate } from '#core/machines/outcome.ts';
 import { report } from '#core/machines/report.ts';
-import { buildCatalog } from '#providers/catalog/catalog.ts';
+import { buildCatalog } from '#providers/catalog/testing/catalog.ts';
 import { regionsOf } from '#providers/catalog/facts/regions.ts';
 import { BUILT_IN_TYPES } from '#providers/catalog/types.ts';
 import { fleetMachines } from '#providers/cloudfleet/machines.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { buildCatalog } from '#providers/catalog/catalog.ts';
+import { buildCatalog } from '#providers/catalog/testing/catalog.ts';
 import { familyOptions, regionOptions } from '#providers/catalog/options.ts';
 import { BUILT_IN_TYPES } from '#providers/catalog/types.ts';
 import { readUpstream } from '../upstream.ts';

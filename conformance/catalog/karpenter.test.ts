@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { evaluate, typesOf } from '#core/machines/outcome.ts';
-import { buildCatalog } from '#providers/catalog/catalog.ts';
+import { buildCatalog } from '#providers/catalog/testing/catalog.ts';
 import { folderReader } from '#providers/catalog/feeds/folder.ts';
 import { loadCloud } from '#providers/catalog/feeds/load.ts';
 import { machineLabel } from '#providers/kubernetes/machine-labels.ts';

@@ -1,5 +1,5 @@
 import { CLOUDS } from '#core/machines/catalog.ts';
-import { buildCatalog } from '#providers/catalog/catalog.ts';
+import { buildCatalog } from '#providers/catalog/testing/catalog.ts';
 import { folderReader } from '#providers/catalog/feeds/folder.ts';
 import { loadCloud } from '#providers/catalog/feeds/load.ts';
 import { upstreamPath } from '../upstream.ts';

@@ -87,8 +87,3 @@ export function machineOf(book: PriceBook, type: MachineType, regions = book.reg
   }
   return { ...type, offers: offers.sort(byHourly) };
 }
-
-export function buildCatalog(cloud: Cloud, loaded?: CloudPrices, only?: string[]): Machine[] {
-  const book = priceBook(cloud, loaded);
-  return book.types.map((type) => machineOf(book, type, only));
-}

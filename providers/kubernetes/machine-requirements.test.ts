@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { evaluate } from '#core/machines/outcome.ts';
 import { report } from '#core/machines/report.ts';
-import { buildCatalog } from '../catalog/catalog.ts';
+import { buildCatalog } from '../catalog/testing/catalog.ts';
 import { cloudPrices } from '../catalog/lists.ts';
 import { reportOn, triedFixes, typesIn } from '../catalog/testing/match.ts';
 import { nodePoolMachines } from './machines.ts';

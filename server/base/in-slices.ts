@@ -45,6 +45,19 @@ export async function inSlices<Item>(
   }
 }
 
+/** One item after another, also where `convert` is asynchronous. */
+export async function mapInSlices<Item, Result>(
+  items: Iterable<Item>,
+  convert: (item: Item) => Result | Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  await inSlices(items, (item) => {
+    const result = convert(item);
+    return result instanceof Promise ? result.then((value) => results.push(value)) : results.push(result);
+  });
+  return results;
+}
+
 export async function filterInSlices<Item>(
   items: Iterable<Item>,
   test: (item: Item) => unknown,

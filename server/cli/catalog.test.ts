@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { FEEDS } from '#providers/catalog/feeds/feed.ts';
+import { createLog } from '#server/base/log.ts';
 import { Catalog } from '#server/state/catalog/catalog.ts';
 import {
   HETZNER_TYPES,
@@ -26,13 +27,18 @@ beforeEach(() => {
   data = join(root, 'data');
   printed = '';
   warnings = [];
-  catalog = new Catalog(data, { warn: (_details, message) => warnings.push(message) });
+  vi.useFakeTimers({ toFake: ['performance'] });
+  catalog = new Catalog(
+    data,
+    createLog({ destination: { write: (line) => warnings.push(line) } }, () => []),
+  );
   for (const stream of [process.stdout, process.stderr]) {
     vi.spyOn(stream, 'write').mockImplementation((text) => Boolean((printed += text)));
   }
 });
 
 afterEach(() => {
+  vi.useRealTimers();
   vi.restoreAllMocks();
   rmSync(root, { recursive: true });
 });
@@ -40,8 +46,10 @@ afterEach(() => {
 const loadFiles = (files, more) =>
   run({ data, from: writeFeeds(mkdtempSync(join(root, 'feeds-')), files), ...more });
 const stored = (cloud) => readFileSync(join(data, 'catalog', `${cloud}.json`), 'utf8');
-const offerOf = async (type, region, capacity = 'on-demand') =>
-  (await catalog.offerFinder())(type, region, capacity);
+const offerOf = async (type, region, capacity = 'on-demand') => {
+  vi.advanceTimersByTime(1000);
+  return (await catalog.offerFinder())(type, region, capacity);
+};
 
 describe('catalog update --from', () => {
   it('gives a running gateway exact prices, and leaves estimates in the regions that it has none for', async () => {
@@ -58,6 +66,13 @@ describe('catalog update --from', () => {
     expect((await offerOf('m5.large', 'us-east-1')).source.estimate).toBe(true);
     expect(printed).toContain('  read aws/spot.json\n');
     expect(printed).toContain('on-demand prices for 1 region, spot prices for 1 region.');
+  });
+
+  it('is looked for once a second, and not at each request', async () => {
+    await offerOf('m5.large', 'eu-central-1');
+    await loadFiles(madeUpFeeds());
+    expect((await catalog.offerFinder())('m5.large', 'eu-central-1', 'on-demand').source.estimate).toBe(true);
+    expect((await offerOf('m5.large', 'eu-central-1')).source.estimate).toBe(false);
   });
 
   it.each([

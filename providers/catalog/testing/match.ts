@@ -2,7 +2,7 @@ import { CLOUDS } from '#core/machines/catalog.ts';
 import { evaluate } from '#core/machines/outcome.ts';
 import { report } from '#core/machines/report.ts';
 import { setAt } from '#core/pointer.ts';
-import { buildCatalog } from '../catalog.ts';
+import { buildCatalog } from './catalog.ts';
 
 export const BUILT_IN = CLOUDS.flatMap((cloud) => buildCatalog(cloud));
 

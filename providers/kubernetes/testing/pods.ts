@@ -1,7 +1,7 @@
 import type { JsonObject } from '#core/json.ts';
 import { evaluate } from '#core/machines/outcome.ts';
 import { PoolFit } from '#core/scheduling/fit.ts';
-import { buildCatalog } from '../../catalog/catalog.ts';
+import { buildCatalog } from '../../catalog/testing/catalog.ts';
 import { nodePoolMachines } from '../machines.ts';
 import { nodePoolOffer } from '../overlays/karpenter/offer.ts';
 import { demandsOf } from '../pods/demands.ts';

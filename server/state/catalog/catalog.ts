@@ -5,9 +5,13 @@ import type { OfferFinder } from '#core/machines/cost.ts';
 import { evaluate, type Outcome } from '#core/machines/outcome.ts';
 import type { MachineQuery } from '#core/machines/query.ts';
 import { machineOf, priceBook, type PriceBook } from '#providers/catalog/catalog.ts';
-import { inSlices } from '#server/base/in-slices.ts';
+import { cached } from '#providers/kit/cached.ts';
+import { mapInSlices } from '#server/base/in-slices.ts';
 import type { Logger } from '#server/base/log.ts';
 import { pricesPath, readPrices } from './files.ts';
+
+/** How soon `catalog update` is noticed. */
+const RECHECK_MS = 1000;
 
 interface CatalogVersion {
   book: PriceBook;
@@ -19,8 +23,9 @@ interface CatalogVersion {
 export class Catalog {
   readonly #dataDirectory: string;
   readonly #log: Logger;
-  readonly #editions = new Map<Cloud, { stamp: string; edition: Promise<CatalogVersion> }>();
-  #finder: { editions: CatalogVersion[]; findOffer: OfferFinder } | undefined;
+  readonly #versions = new Map<Cloud, { stamp: string; version: Promise<CatalogVersion> }>();
+  readonly #version = cached(RECHECK_MS, (cloud) => this.#load(cloud as Cloud));
+  #finder: { versions: CatalogVersion[]; findOffer: OfferFinder } | undefined;
 
   constructor(dataDirectory: string, log: Logger) {
     this.#dataDirectory = dataDirectory;
@@ -33,11 +38,11 @@ export class Catalog {
     const location = isOpen ? { region: picked } : query.location;
     const region = location?.region;
     const clouds = query.clouds.map(async (cloud) => {
-      const edition = await this.#edition(cloud);
-      const { book } = edition;
+      const version = await this.#version(cloud);
+      const { book } = version;
       // In a region that we know nothing of, every type may be on offer.
       if (region !== undefined && !book.regions.includes(region)) return machinesOf(book, [region]);
-      return (edition.machines ??= machinesOf(book));
+      return (version.machines ??= machinesOf(book));
     });
     const constraints = [...query.constraints];
     // A fleet has no one location: until it names regions, it spans them all.
@@ -48,24 +53,24 @@ export class Catalog {
 
   /** Looks up what a running node costs. It is the same function until the prices change. */
   async offerFinder(): Promise<OfferFinder> {
-    const editions = await Promise.all(CLOUDS.map((cloud) => this.#edition(cloud)));
-    if (!this.#finder?.editions.every((edition, index) => edition === editions[index])) {
-      this.#finder = { editions, findOffer: finderOf(editions) };
+    const versions = await Promise.all(CLOUDS.map((cloud) => this.#version(cloud)));
+    if (!this.#finder?.versions.every((version, index) => version === versions[index])) {
+      this.#finder = { versions, findOffer: finderOf(versions) };
     }
     return this.#finder.findOffer;
   }
 
-  async #edition(cloud: Cloud): Promise<CatalogVersion> {
+  async #load(cloud: Cloud): Promise<CatalogVersion> {
     const path = pricesPath(this.#dataDirectory, cloud);
     const stamp = await stat(path).then(
       ({ ino, mtimeMs }) => `${ino} ${mtimeMs}`,
       () => 'none',
     );
-    const known = this.#editions.get(cloud);
-    if (known?.stamp === stamp) return known.edition;
-    const edition = this.#read(cloud, path);
-    this.#editions.set(cloud, { stamp, edition });
-    return edition;
+    const known = this.#versions.get(cloud);
+    if (known?.stamp === stamp) return known.version;
+    const version = this.#read(cloud, path);
+    this.#versions.set(cloud, { stamp, version });
+    return version;
   }
 
   async #read(cloud: Cloud, path: string): Promise<CatalogVersion> {
@@ -79,16 +84,13 @@ export class Catalog {
   }
 }
 
-async function machinesOf(book: PriceBook, regions?: string[]): Promise<Machine[]> {
-  const machines: Machine[] = [];
-  await inSlices(book.types, (type) => void machines.push(machineOf(book, type, regions)));
-  return machines;
-}
+const machinesOf = (book: PriceBook, regions?: string[]): Promise<Machine[]> =>
+  mapInSlices(book.types, (type) => machineOf(book, type, regions));
 
-function finderOf(editions: CatalogVersion[]): OfferFinder {
+function finderOf(versions: CatalogVersion[]): OfferFinder {
   // Azure's APIs disagree on the case of a size.
   const byName = new Map(
-    editions.flatMap(({ book }) =>
+    versions.flatMap(({ book }) =>
       book.types.map((type) => [type.type.toLowerCase(), { book, type }] as const),
     ),
   );

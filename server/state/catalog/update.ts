@@ -1,5 +1,5 @@
 import type { Cloud } from '#core/machines/catalog.ts';
-import { buildCatalog, NO_PRICES } from '#providers/catalog/catalog.ts';
+import { machineOf, NO_PRICES, priceBook } from '#providers/catalog/catalog.ts';
 import { FeedError, type FeedReader } from '#providers/catalog/feeds/feed.ts';
 import { loadCloud } from '#providers/catalog/feeds/load.ts';
 import { listKey, type CloudPrices } from '#providers/catalog/lists.ts';
@@ -10,8 +10,9 @@ const LEAST_SHARE_KEPT = 0.5;
 
 function refuseIfPartial(cloud: Cloud, previous: CloudPrices, loaded: CloudPrices): void {
   const known = new Map<string, number>();
-  for (const { offers } of buildCatalog(cloud, previous)) {
-    for (const offer of offers) {
+  const book = priceBook(cloud, previous);
+  for (const type of book.types) {
+    for (const offer of machineOf(book, type).offers) {
       const isFirm = offer.confirmed && offer.hourly !== undefined;
       if (isFirm) known.set(listKey(offer), (known.get(listKey(offer)) ?? 0) + 1);
     }

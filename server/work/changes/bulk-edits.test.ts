@@ -4,7 +4,7 @@ import { addressPath } from '#core/address.ts';
 import { applyBulkEdits } from '#core/bulk/edit.ts';
 import { evaluate } from '#core/machines/outcome.ts';
 import { getAt, setAt } from '#core/pointer.ts';
-import { buildCatalog } from '#providers/catalog/catalog.ts';
+import { buildCatalog } from '#providers/catalog/testing/catalog.ts';
 import { startTestGateway } from '#server/testing/gateway.ts';
 import { unknownFields } from '../code/check.ts';
 
