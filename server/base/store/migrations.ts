@@ -101,6 +101,14 @@ const MIGRATIONS: Record<string, Migration> = {
         .execute();
     },
   },
+  '006-cost-totals': {
+    async up({ schema }: Kysely<unknown>) {
+      await schema.alterTable('cost_samples').addColumn('total', 'text').execute();
+      // Without it, SQLite goes through all the pages of `data` to reach the column behind.
+      const columns = ['day', 'connection', 'sandbox', 'total'];
+      await schema.createIndex('cost_totals').on('cost_samples').columns(columns).execute();
+    },
+  },
 };
 
 export const MIGRATION_NAMES = Object.keys(MIGRATIONS);

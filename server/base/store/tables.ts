@@ -6,7 +6,8 @@ import type { Outcome } from '#core/api/history.ts';
 export interface Tables {
   sign_ins: { id: string; data: string; expires_at: string };
   history: HistoryRow;
-  cost_samples: { day: string; connection: string; sandbox: number; data: string };
+  /** `total` is null in the rows of a release that did not store it. */
+  cost_samples: { day: string; connection: string; sandbox: number; data: string; total: string | null };
   changes: {
     id: string;
     state: ChangeState;

@@ -1,5 +1,5 @@
 import { parse } from 'csv-parse/sync';
-import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { amountIn } from '#core/machines/money.ts';
 import { ProviderError } from '#providers/kit/errors.ts';
 import { kubernetes } from '#providers/kubernetes/index.ts';
@@ -115,6 +115,20 @@ describe('the trend', () => {
     passDays(398);
     await whenRead(gateway, 'costs/trend');
     expect((await stored(gateway)).map(({ day }) => day)).toEqual([days[1], daysBefore(first, -400)]);
+  });
+
+  it('reads whole samples only to filter them, or when they were stored without their total', async () => {
+    const gateway = await gatewayForTest(real());
+    await whenRead(gateway, 'costs/trend');
+    const between = vi.spyOn(Samples.prototype, 'between');
+    onTestFinished(() => between.mockRestore());
+    const whole = await get(gateway, 'costs/trend');
+    expect(between).not.toHaveBeenCalled();
+    expect(whole.items[0].nodes).toBeGreaterThan(0);
+    expect(await get(gateway, 'costs/trend?cluster=prod')).toEqual(whole);
+    expect((await get(gateway, 'costs/trend?provider=spot')).items).toMatchObject([{ nodes: 0 }]);
+    await gateway.services.store.database.updateTable('cost_samples').set({ total: null }).execute();
+    expect(await get(gateway, 'costs/trend')).toEqual(whole);
   });
 
   it('is not sampled again after a restart', async () => {

@@ -25,7 +25,13 @@ test.each([0, 1, 500, 1001])(
 
     await samples.save([sample]);
     expect(await samples.between(sample.day, sample.day)).toEqual([sample]);
-    expect(await samples.takenOn(sample.day)).toEqual([{ connection: 'toy', sandbox: false }]);
+    expect(await samples.summaries(sample.day, sample.day)).toMatchObject([
+      {
+        connection: 'toy',
+        sandbox: false,
+        total: { nodes: Math.abs(length * (length - 1)) / 2, incomplete: true },
+      },
+    ]);
     const row = await database.selectFrom('cost_samples').select('data').executeTakeFirstOrThrow();
     expect(JSON.parse(row.data)).toEqual(data);
 

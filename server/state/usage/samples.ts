@@ -1,6 +1,9 @@
+import type { SelectQueryBuilder } from 'kysely';
+import type { CostDay } from '#core/api/costs.ts';
 import type { Money } from '#core/api/machines.ts';
 import type { Address } from '#core/address.ts';
-import { inSlices } from '#server/base/in-slices.ts';
+import { sumMoney } from '#core/machines/cost.ts';
+import { inSlices, mapInSlices } from '#server/base/in-slices.ts';
 import type { Database, Tables } from '#server/base/store/tables.ts';
 
 /** Nodes that the same resources list. Whoever may read one of those may see them. */
@@ -23,6 +26,21 @@ export interface Sample {
   unread: Partial<Address>[];
 }
 
+export type SampleTotal = Pick<CostDay, 'nodes' | 'unpricedNodes' | 'monthly' | 'spotMonthly' | 'incomplete'>;
+
+/** A sample without its parts. */
+export interface SampleSummary extends Pick<Sample, 'day' | 'connection' | 'sandbox'> {
+  total?: SampleTotal;
+}
+
+export const totalOf = ({ parts, unread }: Pick<Sample, 'parts' | 'unread'>): SampleTotal => ({
+  nodes: parts.reduce((sum, { nodes }) => sum + nodes, 0),
+  unpricedNodes: parts.reduce((sum, { unpricedNodes }) => sum + unpricedNodes, 0),
+  monthly: sumMoney(parts.flatMap(({ onDemand, spot }) => [...onDemand, ...spot])),
+  spotMonthly: sumMoney(parts.flatMap(({ spot }) => spot)),
+  incomplete: unread.length > 0,
+});
+
 const DAY_MS = 24 * 60 * 60_000;
 
 export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
@@ -37,9 +55,8 @@ async function writeData({ parts, unread }: Sample): Promise<string> {
     { length: Math.ceil(parts.length / PARTS_IN_A_LINE) },
     (_, line) => line * PARTS_IN_A_LINE,
   );
-  const lines: string[] = [];
-  await inSlices(starts, (start) =>
-    lines.push(JSON.stringify(parts.slice(start, start + PARTS_IN_A_LINE)).slice(1, -1)),
+  const lines = await mapInSlices(starts, (start) =>
+    JSON.stringify(parts.slice(start, start + PARTS_IN_A_LINE)).slice(1, -1),
   );
   return `{"unread":${JSON.stringify(unread)},"parts":[\n${lines.join(',\n')}\n]}`;
 }
@@ -64,45 +81,42 @@ export class Samples {
 
   /** Both days count. */
   async between(from: string, to: string): Promise<Sample[]> {
-    const rows = await this.#database
-      .selectFrom('cost_samples')
-      .selectAll()
-      .where('day', '>=', from)
-      .where('day', '<=', to)
-      .orderBy('day')
-      .execute();
-    const samples: Sample[] = [];
-    await inSlices(rows, async ({ day, connection, sandbox, data }) =>
-      samples.push({ day, connection, sandbox: sandbox === 1, ...(await readData(data)) }),
-    );
-    return samples;
+    const rows = await this.#days(from, to).selectAll().execute();
+    return mapInSlices(rows, async ({ day, connection, sandbox, data }) => ({
+      day,
+      connection,
+      sandbox: sandbox === 1,
+      ...(await readData(data)),
+    }));
   }
 
-  /** Which connections have a sample for this day, without reading one. */
-  async takenOn(day: string): Promise<Pick<Sample, 'connection' | 'sandbox'>[]> {
-    const rows = await this.#database
-      .selectFrom('cost_samples')
-      .select(['connection', 'sandbox'])
-      .where('day', '=', day)
-      .execute();
-    return rows.map(({ connection, sandbox }) => ({ connection, sandbox: sandbox === 1 }));
+  /** The same without reading any part. */
+  async summaries(from: string, to: string): Promise<SampleSummary[]> {
+    const rows = await this.#days(from, to).select(['day', 'connection', 'sandbox', 'total']).execute();
+    return rows.map(({ sandbox, total, ...key }) => ({
+      ...key,
+      sandbox: sandbox === 1,
+      total: total === null ? undefined : (JSON.parse(total) as SampleTotal),
+    }));
   }
 
   /** All or none, since a node that two connections list is in the sample of only one. */
   async save(samples: Sample[]): Promise<void> {
     if (samples.length === 0) return;
-    const rows: Tables['cost_samples'][] = [];
-    await inSlices(samples, async (sample) => {
-      const { day, connection, sandbox } = sample;
-      rows.push({ day, connection, sandbox: Number(sandbox), data: await writeData(sample) });
-    });
+    const rows = await mapInSlices(samples, async (sample) => ({
+      day: sample.day,
+      connection: sample.connection,
+      sandbox: Number(sample.sandbox),
+      total: JSON.stringify(totalOf(sample)),
+      data: await writeData(sample),
+    }));
     await this.#database
       .insertInto('cost_samples')
       .values(rows)
       .onConflict((conflict) =>
         conflict
           .columns(['day', 'connection', 'sandbox'])
-          .doUpdateSet((row) => ({ data: row.ref('excluded.data') })),
+          .doUpdateSet((row) => ({ data: row.ref('excluded.data'), total: row.ref('excluded.total') })),
       )
       .execute();
   }
@@ -118,5 +132,13 @@ export class Samples {
       .where('sandbox', '=', 1)
       .where('connection', 'in', connections)
       .execute();
+  }
+
+  #days(from: string, to: string): SelectQueryBuilder<Tables, 'cost_samples', object> {
+    return this.#database
+      .selectFrom('cost_samples')
+      .where('day', '>=', from)
+      .where('day', '<=', to)
+      .orderBy('day');
   }
 }

@@ -1,20 +1,26 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Address } from '#core/address.ts';
 import type { CostDay, CostTrend } from '#core/api/costs.ts';
+import { groupBy } from '#core/machines/collections.ts';
 import { sumMoney } from '#core/machines/cost.ts';
 import { canBrowse, canRead, type Caller } from '#server/base/access/caller.ts';
+import { inSlices } from '#server/base/in-slices.ts';
 import type { Sampler } from '#server/state/usage/sampler.ts';
-import { dayOf, daysBefore, type Sample, type Samples } from '#server/state/usage/samples.ts';
+import {
+  dayOf,
+  daysBefore,
+  totalOf,
+  type Sample,
+  type Samples,
+  type SampleSummary,
+  type SampleTotal,
+} from '#server/state/usage/samples.ts';
 import type { ReadSources } from '../reads/sources.ts';
 import { lookAtEstate } from '../reads/visible.ts';
 import { isSelected, type CostFilter } from './filter.ts';
 import { sandboxPast } from './sandbox-past.ts';
 
 const PATIENCE_MS = 3000;
-/** Other requests get their turn between one piece of the past and the next. */
-const DAYS_AT_ONCE = 7;
-/** With more resources than this, one day is a piece. */
-const LARGE_ESTATE = 5000;
 
 const NOTHING = {
   nodes: 0,
@@ -39,7 +45,7 @@ export async function costTrend(
   const { connections, samples, sampler } = sources;
   const to = dayOf(Date.now());
   const from = daysBefore(to, days - 1);
-  const isSampled = async (): Promise<boolean> => sampler.isComplete(await samples.takenOn(to));
+  const isSampled = async (): Promise<boolean> => sampler.isComplete(await samples.summaries(to, to));
   await lookAtEstate(sources, caller);
   if (!(await isSampled()))
     await Promise.race([sampler.run(), sleep(PATIENCE_MS, undefined, { ref: false })]);
@@ -47,47 +53,53 @@ export async function costTrend(
 
   // One database may have served other sandboxes. A real connection that was removed did cost what it did.
   const hasReal = connections.all.some(({ sandbox }) => !sandbox);
-  const isShown = ({ connection, sandbox }: Sample): boolean =>
+  const isShown = ({ connection, sandbox }: SampleSummary): boolean =>
     sandbox ? connections.find(connection)?.sandbox === true : hasReal;
-  const items = new Map<string, CostDay>();
-  const firsts = new Map<string, Sample>();
-  const daysAtOnce = sources.estate.listing.page({ limit: 1 }).total > LARGE_ESTATE ? 1 : DAYS_AT_ONCE;
-  for (let back = days - 1; back >= 0; back -= daysAtOnce) {
-    const piece = await samples.between(
-      daysBefore(to, back),
-      daysBefore(to, Math.max(0, back - daysAtOnce + 1)),
-    );
-    for (const sample of piece.filter(isShown)) {
-      add(sample, false);
-      if (sample.sandbox && !firsts.has(sample.connection)) firsts.set(sample.connection, sample);
-    }
-    await nextTurn();
-  }
-  for (const first of firsts.values()) {
-    for (const sample of sandboxPast(first, from)) add(sample, true);
-    await nextTurn();
-  }
+  const isFiltered = Object.values(filter).some((value) => value !== undefined);
 
-  function add({ day, connection, parts, unread }: Sample, madeUp: boolean): void {
-    // Of the resources that list some nodes, they count under the first that the caller may read, as they do today.
-    const seen = parts.filter(({ listedBy }) => {
-      const address = listedBy.find((each) => canRead(caller, each));
-      return address && isSelected(sources, filter, address);
-    });
-    if (seen.length === 0 && !canBrowse(caller, { connection })) return;
-    const isMissed = (gap: Partial<Address>): boolean =>
-      canBrowse(caller, gap) && (gap.id === undefined || isSelected(sources, filter, gap as Address));
+  const items = new Map<string, CostDay>();
+  function add(day: string, share: SampleTotal, madeUp = false): void {
     const sum = items.get(day) ?? { day, ...NOTHING };
     items.set(day, {
       day,
-      nodes: seen.reduce((total, { nodes }) => total + nodes, sum.nodes),
-      unpricedNodes: seen.reduce((total, { unpricedNodes }) => total + unpricedNodes, sum.unpricedNodes),
-      monthly: sumMoney([...sum.monthly, ...seen.flatMap(({ onDemand, spot }) => [...onDemand, ...spot])]),
-      spotMonthly: sumMoney([...sum.spotMonthly, ...seen.flatMap(({ spot }) => spot)]),
-      incomplete: sum.incomplete || unread.some(isMissed),
-      madeUp: sum.madeUp || (madeUp && seen.length > 0),
+      nodes: sum.nodes + share.nodes,
+      unpricedNodes: sum.unpricedNodes + share.unpricedNodes,
+      monthly: sumMoney([...sum.monthly, ...share.monthly]),
+      spotMonthly: sumMoney([...sum.spotMonthly, ...share.spotMonthly]),
+      incomplete: sum.incomplete || share.incomplete,
+      madeUp: sum.madeUp || madeUp,
     });
   }
 
+  function addVisiblePart(sample: Sample, madeUp = false): void {
+    // Of the resources that list some nodes, they count under the first that the caller may read, as they do today.
+    const parts = sample.parts.filter(({ listedBy }) => {
+      const address = listedBy.find((each) => canRead(caller, each));
+      return address && isSelected(sources, filter, address);
+    });
+    if (parts.length === 0 && !canBrowse(caller, { connection: sample.connection })) return;
+    const unread = sample.unread.filter(
+      (gap) =>
+        canBrowse(caller, gap) && (gap.id === undefined || isSelected(sources, filter, gap as Address)),
+    );
+    add(sample.day, totalOf({ parts, unread }), madeUp && parts.length > 0);
+  }
+
+  const withPast = new Set<string>();
+  const lacksPast = ({ sandbox, connection }: SampleSummary): boolean => sandbox && !withPast.has(connection);
+  const seesTotal = (summary: SampleSummary): summary is Required<SampleSummary> =>
+    summary.total !== undefined && !isFiltered && canRead(caller, { connection: summary.connection });
+
+  const byDay = groupBy((await samples.summaries(from, to)).filter(isShown), ({ day }) => day);
+  await inSlices(byDay, async ([day, summaries]) => {
+    const totals = summaries.filter((summary) => !lacksPast(summary)).filter(seesTotal);
+    if (totals.length === summaries.length) return totals.forEach(({ total }) => add(day, total));
+    await inSlices((await samples.between(day, day)).filter(isShown), async (sample) => {
+      addVisiblePart(sample);
+      if (!lacksPast(sample)) return;
+      withPast.add(sample.connection);
+      await inSlices(sandboxPast(sample, from), (madeUp) => addVisiblePart(madeUp, true));
+    });
+  });
   return { items: [...items.values()].toSorted((a, b) => a.day.localeCompare(b.day)), from, to, sampling };
 }
