@@ -23,6 +23,7 @@ import type { ActionResult } from './writes.ts';
 export interface Endpoints {
   'GET session': Session;
   'GET connections': { items: ConnectionSummary[] };
+  'POST refresh': undefined;
   'GET overview': Overview;
   'GET places': PlacePage;
   'POST sandbox/reset': undefined;

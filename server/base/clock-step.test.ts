@@ -4,6 +4,8 @@ import { z } from 'zod';
 import { cached } from '#providers/kit/cached.ts';
 import { createHttp } from '#providers/kit/http.ts';
 import { paced } from '#providers/kit/paced.ts';
+import { gatewayForTest } from '#server/testing/gateway.ts';
+import { pool, toyProvider } from '#server/testing/toy-provider.ts';
 import { RateLimit } from '../http/rate-limit.ts';
 import { createCalls } from '../work/git/hosts/host.ts';
 import { Scheduler } from './scheduler.ts';
@@ -69,6 +71,28 @@ it('puts a scheduled task off by one pause at most, and not at each check', asyn
     await vi.advanceTimersByTimeAsync(1000);
   }
   expect(task).toHaveBeenCalledTimes(2);
+});
+
+it('does not keep what a save replaced out of the index for longer', async () => {
+  const toy = toyProvider([pool('east', 'web')]);
+  const { estate } = (await gatewayForTest({ providers: [toy.provider] })).services;
+  const address = { connection: 'toy', kind: 'pool', parent: 'east', id: 'web' };
+  await estate.put(address, pool('east', 'web', { document: { name: 'web', size: 2 } }));
+  step(-HOUR);
+  vi.advanceTimersByTime(11_000);
+  await estate.indexes[0].scheduler.run();
+  expect(estate.indexed(address).stored.document.size).toBe(1);
+});
+
+it('does not keep a reading of nodes for longer', async () => {
+  const toy = toyProvider([pool('east', 'web')]);
+  const { estate, usages } = (await gatewayForTest({ providers: [toy.provider] })).services;
+  const read = () => usages.of(estate.listing.select({}).resources);
+  await read();
+  step(-HOUR);
+  await vi.advanceTimersByTimeAsync(11 * 60_000);
+  await read();
+  expect(toy.calls.filter((call) => call === 'nodes web')).toHaveLength(2);
 });
 
 it('does not refuse a write that waits for a lock, when it is set forward', async () => {

@@ -1,4 +1,4 @@
-/** Given when the last run ended, says when the next is due; undefined while none is. Times are `Date.now()`'s. */
+/** Given when the last run ended, says when the next is due; undefined while none is. Times are `performance.now()`'s. */
 export type DueAt = (endedAt: number) => number | undefined;
 
 /** Runs a task whenever it is due, and never twice at once. It does not keep the process alive. */
@@ -10,7 +10,7 @@ export class Scheduler {
   #running: Promise<void> | undefined;
   #endedAt = -Infinity;
 
-  /** `task` must not reject. Nothing runs before `run` or `check` is called. */
+  /** `task` must not reject. Nothing runs before `run`, `runLater` or `check` is called. */
   constructor(task: () => Promise<void>, dueAt: DueAt, signal: AbortSignal) {
     this.#task = task;
     this.#dueAt = dueAt;
@@ -22,20 +22,24 @@ export class Scheduler {
     clearTimeout(this.#timer);
     return (this.#running ??= this.#task().then(() => {
       this.#running = undefined;
-      this.#endedAt = Date.now();
+      this.#endedAt = performance.now();
       this.#wait();
     }));
+  }
+
+  /** Begins as if a run had just ended. */
+  runLater(): void {
+    this.#endedAt = performance.now();
+    this.#wait();
   }
 
   /** Call when the task may have become due sooner. Resolves when no run is under way. */
   async check(): Promise<void> {
     if (this.#running) return this.#running;
-    return (this.#nextAt() ?? Infinity) <= Date.now() ? this.run() : this.#wait();
+    return (this.#nextAt() ?? Infinity) <= performance.now() ? this.run() : this.#wait();
   }
 
   #nextAt(): number | undefined {
-    // If the system clock was set back, the last run must not seem to lie ahead.
-    this.#endedAt = Math.min(this.#endedAt, Date.now());
     return this.#signal.aborted ? undefined : this.#dueAt(this.#endedAt);
   }
 
@@ -44,6 +48,6 @@ export class Scheduler {
     const nextAt = this.#nextAt();
     if (nextAt === undefined) return;
     const runIfWanted = (): void => void (this.#nextAt() !== undefined && this.run());
-    this.#timer = setTimeout(runIfWanted, Math.max(0, nextAt - Date.now())).unref();
+    this.#timer = setTimeout(runIfWanted, Math.max(0, nextAt - performance.now())).unref();
   }
 }

@@ -14,7 +14,10 @@ const OPEN_TO_ANYONE = [
   'POST /auth/token',
   'POST /auth/sign-out',
 ];
-const POSTS_THAT_WRITE_NOTHING = [/^POST \/api\/v1\/(machines|code|admission)\//];
+const POSTS_THAT_WRITE_NOTHING = [
+  /^POST \/api\/v1\/(machines|code|admission)\//,
+  /^POST \/api\/v1\/refresh$/,
+];
 
 const nameOf = ({ method, path }: Route) => `${method} ${path}`;
 const guarded = routes.filter((route) => !OPEN_TO_ANYONE.includes(nameOf(route)));

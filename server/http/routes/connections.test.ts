@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { addressPath } from '#core/address.ts';
 import { ProviderError } from '#providers/kit/errors.ts';
+import { BUSY_MS } from '#server/state/estate/pace.ts';
 import {
   folderForTest,
   gatewayForTest,
@@ -81,4 +82,24 @@ test('every sandbox kind can be described, and each of its parents too', async (
       expect(body).toMatchObject({ id: kind.id, schema: { type: 'object' } });
     }
   }
+});
+
+test('a refresh that is asked for reads what the caller may see as soon as the pace allows, and then answers', async () => {
+  vi.useFakeTimers({ toFake: ['Date', 'performance', 'setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const [seen, unseen] = [toyProvider([pool('east', 'web')]), toyProvider([pool('east', 'db')], 'other')];
+  const { request, token, services } = await gatewayForTest({ providers: [seen.provider, unseen.provider] });
+  const viewer = { token: await token({ role: 'viewer', scopes: ['toy'] }) };
+  const lists = () => [seen, unseen].map(({ calls }) => calls.filter((call) => call === 'list east').length);
+  seen.items.push(pool('east', 'new'));
+
+  const asked = vi.spyOn(services.estate.indexes[0].scheduler, 'check');
+  const answers = Promise.all([1, 2, 3].map(() => request('POST', '/api/v1/refresh', viewer)));
+  while (asked.mock.calls.length < 3) await new Promise(setImmediate);
+  await vi.advanceTimersByTimeAsync(BUSY_MS - 1);
+  expect(lists()).toEqual([1, 1]);
+  await vi.advanceTimersByTimeAsync(1);
+  expect((await answers).map(({ status }) => status)).toEqual([204, 204, 204]);
+  expect(lists()).toEqual([2, 1]);
+  expect((await request('GET', '/api/v1/resources', viewer)).body.total).toBe(2);
 });

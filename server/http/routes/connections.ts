@@ -1,9 +1,10 @@
 import { listOf } from '#core/api/common.ts';
 import { ConnectionSummary } from '#core/api/connections.ts';
+import { waitAtMost } from '#providers/kit/wait.ts';
 import { denialsWithin } from '#server/base/access/access.ts';
 import { canBrowse, type Caller } from '#server/base/access/caller.ts';
 import type { Connections } from '#server/state/connections/connections.ts';
-import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
+import { SLOW_MS, type ConnectionIndex } from '#server/state/estate/connection-index.ts';
 import { route, type Route } from '../route.ts';
 import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
 import type { ReadSources } from '#server/work/reads/sources.ts';
@@ -45,6 +46,18 @@ export const connectionRoutes = (sources: ReadSources, resetSandboxes: () => Pro
       // A reload may have taken a connection away meanwhile.
       const open = indexes.filter(({ id }) => connections.has(id));
       return { items: open.map((index) => holdsNoSecret(summarise(connections, index, caller, counted))) };
+    },
+  }),
+  route({
+    method: 'POST',
+    path: '/api/v1/refresh',
+    summary: 'Have the connections that you may see read again, as soon as their providers allow',
+    access: 'signed-in',
+    responses: { 204: `They have been read, or ${SLOW_MS / 1000} seconds have passed` },
+    async handle({ caller }) {
+      const visible = sources.estate.indexes.filter(({ id }) => canBrowse(caller, { connection: id }));
+      await waitAtMost(SLOW_MS, Promise.all(visible.map((index) => index.refreshSoon())));
+      return new Response(null, { status: 204 });
     },
   }),
   route({

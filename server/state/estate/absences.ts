@@ -25,7 +25,7 @@ export class Absences {
 
   /** Takes what is gone out of the index, and gives the rest. */
   async confirm(kind: Kind, missing: Missing[], call: Call): Promise<Missing[]> {
-    const now = Date.now();
+    const now = performance.now();
     const since = new Map(missing.map(({ indexed: { key } }) => [key, this.#missingSince.get(key) ?? now]));
     this.#missingSince = since;
     const isMass =

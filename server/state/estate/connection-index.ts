@@ -35,6 +35,8 @@ export class ConnectionIndex {
   readonly #watches = new Map<string, { kind: Kind; stop: () => void }>();
   #lookedAt = -Infinity;
   #hurried = false;
+  /** Resolves when the next refresh to begin has ended. Only while someone waits for that. */
+  #next: { ended: Promise<void>; end: () => void } | undefined;
   #error: ConnectionError | undefined;
   /** During a refresh: when it began, or when a call last ended. */
   #silentSince: number | undefined;
@@ -50,7 +52,10 @@ export class ConnectionIndex {
       ...context,
       connection,
       openedAt: Date.now(),
-      limit: (call) => limit(call).finally(() => (this.#silentSince &&= Date.now())),
+      limit: (call) =>
+        limit(call).finally(() => {
+          if (this.#silentSince !== undefined) this.#silentSince = performance.now();
+        }),
       signal: this.#stop.signal,
       describeError: (error, where) => {
         const { code, message } = redactError(error, secretsIn(connection));
@@ -75,7 +80,7 @@ export class ConnectionIndex {
 
   /** A reader shortens the refresh interval. More readers cause no more refreshes. */
   look(): void {
-    this.#lookedAt = Date.now();
+    this.#lookedAt = performance.now();
     void this.scheduler.check();
   }
 
@@ -85,6 +90,15 @@ export class ConnectionIndex {
     void this.scheduler.check();
   }
 
+  /** Someone has asked for a refresh. Resolves when one that began after that has ended. */
+  refreshSoon(): Promise<void> {
+    let end = (): void => {};
+    const { ended } = (this.#next ??= { ended: new Promise((resolve) => (end = resolve)), end });
+    this.#hurried = true;
+    this.look();
+    return ended;
+  }
+
   get reachable(): boolean {
     const kinds = [...this.kinds.values()];
     return !this.#error && (kinds.length === 0 || kinds.some(({ reachable }) => reachable));
@@ -92,7 +106,7 @@ export class ConnectionIndex {
 
   errors(): ConnectionError[] {
     const errors = this.#error ? [this.#error] : [...this.kinds.values()].flatMap((kind) => kind.errors);
-    if (errors.length > 0 || Date.now() - (this.#silentSince ?? Infinity) < SLOW_MS) return errors;
+    if (errors.length > 0 || performance.now() - (this.#silentSince ?? Infinity) < SLOW_MS) return errors;
     const message = `${this.#context.connection.provider.title} has not answered for over ${SLOW_MS / 1000} seconds.`;
     return [{ connection: this.id, code: 'provider-slow', message }];
   }
@@ -110,14 +124,16 @@ export class ConnectionIndex {
   }
 
   #pause(): number {
-    if (Date.now() - this.#lookedAt >= FAST_REFRESH_WINDOW_MS) return IDLE_MS;
+    if (performance.now() - this.#lookedAt >= FAST_REFRESH_WINDOW_MS) return IDLE_MS;
     return this.#hurried ? BUSY_MS : WATCHED_MS;
   }
 
   async #refresh(): Promise<void> {
     this.#hurried = false;
+    const awaited = this.#next;
+    this.#next = undefined;
     const startedAt = new Date();
-    this.#silentSince = startedAt.getTime();
+    this.#silentSince = performance.now();
     const identified = this.#identify();
     try {
       const kinds = await this.#context.connection.adapter.kinds();
@@ -135,6 +151,7 @@ export class ConnectionIndex {
     this.checkedAt = startedAt;
     if (this.reachable) this.refreshedAt = startedAt;
     this.#hurried ||= this.#isChanging();
+    awaited?.end();
   }
 
   async #identify(): Promise<void> {

@@ -11,7 +11,7 @@ import type { IndexedResource } from './indexed-resource.ts';
 import type { KindIndex } from './kind-index.ts';
 import type { Sieve } from './listing.ts';
 import { bisect } from './order.ts';
-import { pollOnDemand } from './pace.ts';
+import { LONG_AGO, pollOnDemand } from './pace.ts';
 import type { ParentIndex } from './parent-index.ts';
 
 /** Providers report operations one resource at a time, so a large estate is covered in polls of this many. */
@@ -56,7 +56,7 @@ export class OperationTracker {
 
   /** Takes note of what a resource's activity was just seen to be. */
   note(indexed: IndexedResource, all: Operation[]): void {
-    this.#askedAt.set(indexed, Date.now());
+    this.#askedAt.set(indexed, performance.now());
     this.#asked.set(indexed.key, indexed.address);
     const secrets = hiddenTexts(indexed.shared.schema, indexed.stored.document, 'sensitive');
     const running = all.filter(({ state }) => state === 'running');
@@ -75,7 +75,7 @@ export class OperationTracker {
     }
     const followed = this.underWay().flatMap(({ indexed }) => this.#indexed(indexed.address) ?? []);
     await pLimit(CALLS_IN_FLIGHT).map([...followed, ...this.#longestUnasked()], async (indexed) => {
-      this.#askedAt.set(indexed, Date.now());
+      this.#askedAt.set(indexed, performance.now());
       const kind = this.#askable.get(indexed.address.kind);
       const activity = await kind?.activity?.(indexed.stored).catch(() => undefined);
       if (activity && activity.unavailable === undefined) this.note(indexed, activity.operations);
@@ -85,12 +85,13 @@ export class OperationTracker {
   /** Those whose turn it is. Of the ones never asked about, what is not ready comes first. */
   #longestUnasked(): IndexedResource[] {
     const next: { indexed: IndexedResource; askedAt: number }[] = [];
-    let before = Date.now() - QUIET_MS;
+    let before = performance.now() - QUIET_MS;
     for (const { resources, counts } of this.#parentIndexes()) {
       // Nothing that is ready can come before these.
-      if (before <= 1 && counts.get('ready') === resources.size) continue;
+      if (before <= LONG_AGO + 1 && counts.get('ready') === resources.size) continue;
       for (const indexed of resources.values()) {
-        const askedAt = this.#askedAt.get(indexed) ?? (indexed.stored.status.state === 'ready' ? 1 : 0);
+        const askedAt =
+          this.#askedAt.get(indexed) ?? LONG_AGO + Number(indexed.stored.status.state === 'ready');
         if (askedAt >= before || this.#running.has(indexed.key)) continue;
         next.splice(
           bisect(next, (other) => other.askedAt <= askedAt),

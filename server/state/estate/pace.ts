@@ -9,6 +9,8 @@ export const IDLE_MS = 5 * 60_000;
 export const FAST_REFRESH_WINDOW_MS = 60_000;
 /** Twice the time between the app's own requests, so that one open page keeps a poll going. */
 export const INTEREST_MS = 30_000;
+/** Before any reading of `performance.now()`. Unlike `-Infinity`, it keeps the order of what is added to it. */
+export const LONG_AGO = Number.MIN_SAFE_INTEGER;
 /** A watch reports a burst of changes; one refresh after this long serves them all. */
 const WATCH_DELAY_MS = 500;
 
@@ -21,11 +23,11 @@ export function pollOnDemand(poll: () => Promise<void>, signal: AbortSignal): ()
   const scheduler = new Scheduler(
     // A provider that cannot be read is already reported by its index.
     () => poll().catch(() => {}),
-    (endedAt) => (Date.now() - askedAt < INTEREST_MS ? endedAt + BUSY_MS : undefined),
+    (endedAt) => (performance.now() - askedAt < INTEREST_MS ? endedAt + BUSY_MS : undefined),
     signal,
   );
   return () => {
-    askedAt = Date.now();
+    askedAt = performance.now();
     return scheduler.check();
   };
 }
@@ -43,7 +45,7 @@ export function refreshOnChange(kind: Kind, refresh: () => Promise<void>): () =>
     stop.signal,
   );
   const unwatch = kind.watch?.(() => {
-    staleSince ??= Date.now();
+    staleSince ??= performance.now();
     void scheduler.check();
   });
   return () => {

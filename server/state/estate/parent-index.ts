@@ -98,7 +98,7 @@ export class ParentIndex {
     const isKnown = fingerprint !== undefined && this.#mirrored?.fingerprint === fingerprint;
     const found = isKnown && this.#mirrored?.shared === shared ? undefined : list.items();
     this.#listedAt = askedAt;
-    this.#superseded = this.#superseded.filter(({ until }) => until > Date.now());
+    this.#superseded = this.#superseded.filter(({ until }) => until > performance.now());
     const missing = found ? await this.#take(found, askedAt, isFirstFill, { fingerprint, shared }) : [];
     for (const [id, knownAt] of this.#knownAt) if (knownAt < askedAt) this.#knownAt.delete(id);
     this.#isFilled = true;
@@ -112,7 +112,11 @@ export class ParentIndex {
   }
 
   saved(id: string, stored: Stored | undefined): void {
-    this.#superseded.push({ id, stored: this.resources.get(id)?.stored, until: Date.now() + LIST_LAG_MS });
+    this.#superseded.push({
+      id,
+      stored: this.resources.get(id)?.stored,
+      until: performance.now() + LIST_LAG_MS,
+    });
     this.#knownAt.set(id, moment());
     this.#set(id, stored, false);
   }

@@ -4,7 +4,7 @@ import { UNLISTED_EXPIRY_MS } from '../estate/absences.ts';
 import { pool, toyProvider } from '#server/testing/toy-provider.ts';
 import { gatewayForTest } from '#server/testing/gateway.ts';
 
-beforeEach(() => void vi.useFakeTimers({ toFake: ['Date'] }));
+beforeEach(() => void vi.useFakeTimers({ toFake: ['Date', 'performance'] }));
 afterEach(() => void vi.useRealTimers());
 
 const OLD = { createdAt: '2020-01-01T00:00:00Z' };
@@ -20,7 +20,7 @@ async function watching(toy) {
   return {
     /** Lets time pass, refreshes, and waits until history has dealt with what was found. */
     refresh: async (afterMs = 15_000) => {
-      vi.setSystemTime(Date.now() + afterMs);
+      vi.advanceTimersByTime(afterMs);
       await index.scheduler.run();
       for (const address of addresses) {
         await new Promise(setImmediate);

@@ -65,11 +65,12 @@ export async function startUpkeep(
     const recorded = queued(refreshed.address, () => recordRefreshed(sources, refreshed));
     void reporting(recorded, 'record a change made elsewhere', refreshed.address);
   });
-  const startedAt = Date.now();
-  const repeat = (pauseMs: number, task: () => Promise<void>, what: string): void => {
-    const dueAt = (endedAt: number): number => (Number.isFinite(endedAt) ? endedAt : startedAt) + pauseMs;
-    void new Scheduler(() => reporting(task(), what), dueAt, stop.signal).check();
-  };
+  const repeat = (pauseMs: number, task: () => Promise<void>, what: string): void =>
+    new Scheduler(
+      () => reporting(task(), what),
+      (endedAt) => endedAt + pauseMs,
+      stop.signal,
+    ).runLater();
   repeat(SETTLE_EVERY_MS, settleAll, 'look for unknown outcomes');
   repeat(PRUNE_EVERY_MS, prune, 'drop old entries');
   return { stop: () => stop.abort() };

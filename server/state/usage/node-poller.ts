@@ -7,7 +7,7 @@ import { secretsIn } from '#server/base/redaction/resource.ts';
 import { Scheduler } from '#server/base/scheduler.ts';
 import type { OpenConnection } from '../connections/connections.ts';
 import type { IndexedResource } from '../estate/indexed-resource.ts';
-import { BUSY_MS, INTEREST_MS } from '../estate/pace.ts';
+import { BUSY_MS, INTEREST_MS, LONG_AGO } from '../estate/pace.ts';
 import { readLocatedNodes, type LocatedNodes } from './read-nodes.ts';
 
 /** How long a reading is kept, by what it costs to repeat. */
@@ -35,7 +35,7 @@ interface Subject {
   indexed: IndexedResource;
   /** Absent until the first read ends. A later read leaves the last one in place meanwhile. */
   reading?: Reading;
-  /** Zero when the resource has changed since. */
+  /** `LONG_AGO` when the resource has changed since. */
   readAt: number;
   askedAt: number;
 }
@@ -43,7 +43,7 @@ interface Subject {
 const sourceOf = (kind: Kind | undefined): NodeSource => kind?.nodeSource?.() ?? 'own-list';
 
 function staleAt({ reading, readAt }: Subject): number {
-  if (!reading) return 0;
+  if (!reading) return LONG_AGO;
   return readAt + (reading.unavailable === undefined ? FRESH_MS[sourceOf(reading.kind)] : RETRY_MS);
 }
 
@@ -77,7 +77,7 @@ export class NodePoller {
 
   /** Keeps these resources' nodes fresh for a while. True when some were not being kept fresh until now. */
   async want(resources: IndexedResource[]): Promise<boolean> {
-    const now = (this.#askedAt = Date.now());
+    const now = (this.#askedAt = performance.now());
     const known = this.#interests.get(resources);
     if (known && now - known.askedAt < INTEREST_MS) {
       this.#renewals.set(known.subjects, (known.askedAt = now));
@@ -87,10 +87,10 @@ export class NodePoller {
     const subjects: Subject[] = [];
     await inSlices(resources, (indexed) => {
       const kept = this.#current(indexed, now);
-      const subject = kept ?? { indexed, reading: undefined, readAt: 0, askedAt: -Infinity };
+      const subject = kept ?? { indexed, reading: undefined, readAt: LONG_AGO, askedAt: -Infinity };
       if (!kept) this.#subjects.set(indexed.key, subject);
       if (staleAt(subject) <= now && now - subject.askedAt >= INTEREST_MS) hasNewcomers = true;
-      if (subject.indexed.stored !== indexed.stored) subject.readAt = 0;
+      if (subject.indexed.stored !== indexed.stored) subject.readAt = LONG_AGO;
       // In place, since a read may be under way.
       subject.indexed = indexed;
       subject.askedAt = Math.max(subject.askedAt, now);
@@ -121,18 +121,18 @@ export class NodePoller {
     this.#stop.abort();
   }
 
-  #current({ key }: IndexedResource, now = Date.now()): Subject | undefined {
+  #current({ key }: IndexedResource, now = performance.now()): Subject | undefined {
     const subject = this.#subjects.get(key);
     return subject && now - subject.askedAt < FORGET_MS ? subject : undefined;
   }
 
   #dueAt(endedAt: number): number | undefined {
-    if (Date.now() - this.#askedAt >= INTEREST_MS) return undefined;
+    if (performance.now() - this.#askedAt >= INTEREST_MS) return undefined;
     return this.#hasNewcomers && this.#allowance.calls > 0 ? endedAt : endedAt + BUSY_MS;
   }
 
   async #readStalest(): Promise<void> {
-    const now = Date.now();
+    const now = performance.now();
     this.#hasNewcomers = false;
     for (const [subjects, askedAt] of this.#renewals)
       for (const subject of subjects) subject.askedAt = Math.max(subject.askedAt, askedAt);
@@ -168,7 +168,7 @@ export class NodePoller {
     const allowed = waiting.sort((a, b) => a.since - b.since).slice(0, this.#allowance.calls);
     this.#allowance.calls -= allowed.length;
     await pLimit(CALLS_AT_ONCE).map(allowed, async ({ subjects }) => {
-      if (Date.now() < this.#pausedUntil) return;
+      if (performance.now() < this.#pausedUntil) return;
       const reads: Promise<void>[] = [];
       await inSlices(subjects, (subject) => reads.push(this.#read(subject, kindOf(subject))));
       await Promise.all(reads);
@@ -193,11 +193,11 @@ export class NodePoller {
     if (nodes.retryAfterSeconds !== undefined) {
       this.#pausedUntil = Math.max(
         this.#pausedUntil,
-        Date.now() + Math.min(nodes.retryAfterSeconds * 1000, LONGEST_PAUSE_MS),
+        performance.now() + Math.min(nodes.retryAfterSeconds * 1000, LONGEST_PAUSE_MS),
       );
       // Being told to wait says nothing against the last reading. It stays due, so it is first in line afterwards.
       const wasRead = subject.reading !== undefined && subject.reading.unavailable === undefined;
-      if (wasRead && Date.now() - staleAt(subject) < MOST_OVERDUE_MS) return;
+      if (wasRead && performance.now() - staleAt(subject) < MOST_OVERDUE_MS) return;
     }
     const unavailable =
       nodes.unavailable &&
@@ -212,6 +212,6 @@ export class NodePoller {
         items.length === 0 && unavailable === undefined ? this.#sharedEmpty(reading) : reading;
       this.#onChange();
     }
-    subject.readAt = subject.indexed.stored === stored ? Date.now() : 0;
+    subject.readAt = subject.indexed.stored === stored ? performance.now() : LONG_AGO;
   }
 }

@@ -45,7 +45,7 @@ export class Sampler {
 
   constructor(sources: Sources, log: Logger) {
     this.#sources = sources;
-    const firstAt = Date.now() + FIRST_CHECK_MS;
+    const firstAt = performance.now() + FIRST_CHECK_MS;
     this.#scheduler = new Scheduler(
       () =>
         sources.locks
@@ -85,9 +85,9 @@ export class Sampler {
     const [day, resets] = [dayOf(Date.now()), this.#resets];
     const stored = await samples.between(day, day);
     const exists = this.isComplete(stored);
-    if (exists && (gapsIn(stored) === 0 || Date.now() - this.#takenAt < RETAKE_MS)) return;
+    if (exists && (gapsIn(stored) === 0 || performance.now() - this.#takenAt < RETAKE_MS)) return;
     const taken = await this.#take(day);
-    this.#takenAt = Date.now();
+    this.#takenAt = performance.now();
     // A sample that began before a reset of the sandbox would bring its old nodes back.
     if (resets === this.#resets && (!exists || gapsIn(taken) < gapsIn(stored))) await samples.save(taken);
     await samples.forgetBefore(daysBefore(day, KEPT_DAYS - 1));
@@ -95,15 +95,15 @@ export class Sampler {
 
   async #take(day: string): Promise<Sample[]> {
     const { connections, estate, usages } = this.#sources;
-    let [deadline, mostRead] = [Date.now() + PATIENCE_MS, 0];
+    let [deadline, mostRead] = [performance.now() + PATIENCE_MS, 0];
     for (;;) {
       const open = connections.all;
       const indexes = await estate.look(open.map(({ id }) => id));
       const read = await usages.of(estate.listing.select({}).resources);
       const done = read.filter(({ usage }) => usage).length;
-      if (done > mostRead) [deadline, mostRead] = [Date.now() + PATIENCE_MS, done];
+      if (done > mostRead) [deadline, mostRead] = [performance.now() + PATIENCE_MS, done];
       const isRead = indexes.every(({ checkedAt }) => checkedAt) && done === read.length;
-      if (isRead || Date.now() >= deadline) {
+      if (isRead || performance.now() >= deadline) {
         const parts = groupBy(await partsOf(read), ({ listedBy }) => listedBy[0]?.connection);
         return open.map(({ id, sandbox }, at) => ({
           day,

@@ -86,13 +86,13 @@ export class Savings {
   #search(pool: ResourceUsage): Search {
     const basis = JSON.stringify(itemisedCostOf(pool.nodes).lines);
     const known = this.#searches.get(pool.indexed.stored);
-    if (known?.basis === basis && Date.now() < known.staleAt) return known;
+    if (known?.basis === basis && performance.now() < known.staleAt) return known;
     const search: Search = {
       basis,
       staleAt: Infinity,
       ended: this.#queue(async () => {
         search.result = await this.#find(pool).catch(() => 'failed' as const);
-        search.staleAt = Date.now() + (search.result === 'failed' ? RETRY_MS : FRESH_MS);
+        search.staleAt = performance.now() + (search.result === 'failed' ? RETRY_MS : FRESH_MS);
       }),
     };
     this.#searches.set(pool.indexed.stored, search);

@@ -100,7 +100,8 @@ export class Notifier {
 
     for (const [key, dueAt] of dueTimes) {
       if (!this.#receiverAt(key) || this.#deliveries.has(key)) continue;
-      if (dueAt > Date.now()) this.#dueAt = Math.min(this.#dueAt, dueAt);
+      const waitMs = dueAt - Date.now();
+      if (waitMs > 0) this.#dueAt = Math.min(this.#dueAt, performance.now() + waitMs);
       else this.#deliveries.set(key, this.#deliverIfFree(key));
     }
   }

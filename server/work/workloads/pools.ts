@@ -159,16 +159,16 @@ export class Pools {
   async #match(kind: Kind, address: Address, document: JsonObject): Promise<Outcome | undefined> {
     const key = `${addressPath(address)} ${hash('sha256', canonical(document))}`;
     const known = this.#matches.get(key);
-    if (known && known.until > Date.now()) return known.outcome;
+    if (known && known.until > performance.now()) return known.outcome;
     const query = await kind.machines?.(address.parent, document);
     const outcome = query && (await this.#sources.catalog.evaluate(query));
     // Entries are in order of age.
     this.#matches.delete(key);
     for (const [oldest, { until }] of this.#matches) {
-      if (until > Date.now() && this.#matches.size < MOST_MATCHES_KEPT) break;
+      if (until > performance.now() && this.#matches.size < MOST_MATCHES_KEPT) break;
       this.#matches.delete(oldest);
     }
-    this.#matches.set(key, { until: Date.now() + MATCHES_FRESH_MS, outcome });
+    this.#matches.set(key, { until: performance.now() + MATCHES_FRESH_MS, outcome });
     return outcome;
   }
 }
