@@ -20,3 +20,15 @@ export const segments = (...parts: string[]): Segments => parts.map(encodeURICom
 export function addressPath({ connection, kind, parent, id }: Partial<Address>): Segments {
   return segments(...[connection, kind, parent, id].filter((segment) => segment !== undefined));
 }
+
+/** The reverse of `addressPath`. Undefined for an empty segment, a broken escape or half a character. */
+export function parseAddressPath(path: string): Partial<Address> | undefined {
+  const parts = path.split('/');
+  if (parts.length > 4 || parts.includes('') || /\p{Surrogate}/u.test(path)) return undefined;
+  try {
+    const [connection, kind, parent, id] = parts.map(decodeURIComponent);
+    return { connection, kind, parent, id };
+  } catch {
+    return undefined;
+  }
+}

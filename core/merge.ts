@@ -5,7 +5,7 @@ import { keepHidden } from './redaction/keep-hidden.ts';
 import { isSingle, itemKeys } from './lists.ts';
 import { childNode, isHidden, rootNode, type SchemaNode } from './schema-node.ts';
 import type { Schema } from './schema/types.ts';
-import { redactDocument } from './redaction/documents.ts';
+import { visibleDocument } from './redaction/documents.ts';
 
 export interface Sides<Value> {
   base: Value;
@@ -42,12 +42,7 @@ interface Merged {
  */
 export function merge(schema: Schema, sides: Sides<JsonObject>): MergedDocument {
   // No client has seen a secret, so whatever they hold now counts as having been there all along.
-  const base = keepHidden(
-    schema,
-    sides.theirs,
-    redactDocument(schema, sides.base, 'secrets').document,
-    'secrets',
-  );
+  const base = keepHidden(schema, sides.theirs, visibleDocument(schema, sides.base, 'secrets'), 'secrets');
   const mine = keepHidden(schema, base, sides.mine, 'sensitive');
   return mergeRoot(schema, { base, theirs: sides.theirs, mine }, false);
 }

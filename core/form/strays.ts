@@ -2,7 +2,7 @@ import type { Json, JsonObject } from '../json.ts';
 import { childValue, type Pointer } from '../pointer.ts';
 import { childNode, holdsHidden, rootNode, type SchemaNode } from '../schema-node.ts';
 import type { Schema } from '../schema/types.ts';
-import { hiddenTexts, redactDocument, textsIn } from '../redaction/documents.ts';
+import { hiddenTexts, textsIn, visibleDocument } from '../redaction/documents.ts';
 import type { Edits } from './edits.ts';
 
 /** Shorter text, such as a script's `fi`, turns up anywhere by chance. */
@@ -12,7 +12,7 @@ const TELLING_LENGTH = 8;
 export function strayEdits(schema: Schema, base: JsonObject, draft: JsonObject, edits: Edits): Pointer[] {
   const root = rootNode(schema);
   if (!holdsHidden(root, 'sensitive')) return [];
-  const open = new Set(textsIn(redactDocument(schema, base, 'sensitive').document));
+  const open = new Set(textsIn(visibleDocument(schema, base)));
   const suspects = [base, draft]
     .flatMap((document) => hiddenTexts(schema, document, 'sensitive'))
     .concat(undeclaredTexts(root, base, draft).filter((text) => !open.has(text)))

@@ -6,8 +6,8 @@ import { childNode, isHidden, nodeAt, nodesAlong, type SchemaNode, type Secrecy 
 import type { Effect, Impact } from '../schema/annotations.ts';
 import type { Schema } from '../schema/types.ts';
 import { visiblePart } from '../redaction/documents.ts';
-import { triggers, type Documents, type Step } from './direction.ts';
-import { isRespelling } from './effective.ts';
+import { triggers } from './direction.ts';
+import { isRespelling, type Documents, type Step } from './effective.ts';
 
 /** Mildest first. An unknown effect could be anything, but a known replacement is the thing to say. */
 const GRAVITY: Impact[] = ['none', 'new-nodes', 'running-nodes', 'unknown', 'replaces-nodes'];

@@ -1,25 +1,10 @@
-import { canonical, type Json, type JsonObject } from '../json.ts';
+import { canonical, type Json } from '../json.ts';
 import { sameMembers } from '../lists.ts';
 import { childNode, nodeAt, type SchemaNode } from '../schema-node.ts';
 import type { Condition, Effect } from '../schema/annotations.ts';
 import { loosensBudgets } from './budgets.ts';
-import { defaultIn, secondsOf, effectiveAt } from './effective.ts';
+import { defaultIn, effectiveAt, secondsOf, type Step } from './effective.ts';
 import { narrowedKeys, widens } from './requirements.ts';
-
-/** The whole of what is stored and of what is to be saved. */
-export interface Documents {
-  before: JsonObject | undefined;
-  after: JsonObject | undefined;
-}
-
-/** One changed value, and the field at or above it whose annotation judges it. */
-export interface Step {
-  field: SchemaNode;
-  node: SchemaNode;
-  before: Json | undefined;
-  after: Json | undefined;
-  documents?: Documents;
-}
 
 export const listOf = (value: Json | undefined): Json[] =>
   value === undefined || value === null ? [] : [value].flat();

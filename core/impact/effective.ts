@@ -3,7 +3,21 @@ import { childValue, getAt, keysOf, parentPointer, type Pointer } from '../point
 import { parseQuantity } from '../quantity.ts';
 import { childNode, rootNode, type SchemaNode } from '../schema-node.ts';
 import type { Schema } from '../schema/types.ts';
-import type { Step } from './direction.ts';
+
+/** The whole of what is stored and of what is to be saved. */
+export interface Documents {
+  before: JsonObject | undefined;
+  after: JsonObject | undefined;
+}
+
+/** One changed value, and the field at or above it whose annotation judges it. */
+export interface Step {
+  field: SchemaNode;
+  node: SchemaNode;
+  before: Json | undefined;
+  after: Json | undefined;
+  documents?: Documents;
+}
 
 const SECONDS: Record<string, number> = { h: 3600, m: 60, s: 1 };
 

@@ -12,6 +12,13 @@ export interface Hidden {
 }
 
 /** The document without its hidden values. Whatever holds none keeps its identity. */
+export const visibleDocument = (
+  schema: Schema,
+  document: JsonObject,
+  secrecy: Secrecy = 'sensitive',
+): JsonObject => replaceHidden(rootNode(schema), document, secrecy, () => undefined);
+
+/** The same, and where the hidden values were. */
 export function redactDocument(schema: Schema, document: JsonObject, secrecy: Secrecy): Hidden {
   const root = rootNode(schema);
   const hidden = Object.fromEntries(
@@ -20,7 +27,7 @@ export function redactDocument(schema: Schema, document: JsonObject, secrecy: Se
       value !== undefined && value !== null,
     ]),
   );
-  return { document: replaceHidden(root, document, secrecy, () => undefined), hidden };
+  return { document: visibleDocument(schema, document, secrecy), hidden };
 }
 
 /** The part of a value that anyone may see: undefined when it is hidden as a whole. */

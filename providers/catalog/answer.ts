@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { AnsweredType, ProviderAnswer } from '#core/machines/query.ts';
 import { ProviderError } from '../kit/errors.ts';
+import { waitAtMost } from '../kit/wait.ts';
 
 /** Someone is waiting beside a form, and the catalogue can answer at once. */
 const PATIENCE_MS = 3000;
@@ -11,7 +11,7 @@ export async function answerOf(
   ask: () => Promise<AnsweredType[]>,
 ): Promise<ProviderAnswer> {
   try {
-    const types = await Promise.race([ask(), sleep(PATIENCE_MS, undefined, { ref: false })]);
+    const types = await waitAtMost(PATIENCE_MS, ask());
     if (types) return { provider, types };
     return { provider, failure: `${provider} did not answer within ${PATIENCE_MS / 1000} seconds.` };
   } catch (error) {

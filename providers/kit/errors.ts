@@ -78,3 +78,11 @@ export const isForeign404 = (error: unknown): error is ForeignRefusal =>
 export function isFailure(error: unknown, failure: Failure): error is ProviderError {
   return error instanceof ProviderError && error.failure === failure;
 }
+
+/** Undefined where the provider says that there is no such thing. */
+export function unlessMissing<Found>(read: Promise<Found>): Promise<Found | undefined> {
+  return read.catch((error: unknown) => {
+    if (isFailure(error, 'not-found')) return undefined;
+    throw error;
+  });
+}

@@ -1,8 +1,8 @@
 import { isFailure } from '../kit/errors.ts';
+import type { Api } from './client/api.ts';
 import { pathOf, type ResourceType } from './client/discovery.ts';
 import { mirror, type Mirror } from './client/mirror.ts';
 import { listRows, type Row } from './client/table.ts';
-import type { Cluster } from './cluster.ts';
 
 /** The objects of one kind: from a watch while somebody listens, otherwise from the server. */
 export interface Inventory {
@@ -15,7 +15,10 @@ export interface Inventory {
 
 const WATCH_LAG_MS = 2000;
 
-export function createInventory({ api, confinedTo }: Cluster, type: ResourceType): Inventory {
+export function createInventory(
+  { api, confinedTo }: { api: Api; confinedTo?: string[] },
+  type: ResourceType,
+): Inventory {
   const listeners = new Set<() => void>();
   const mirrors = new Map<string | undefined, Mirror>();
   // Undefined stands for the whole cluster.

@@ -37,6 +37,17 @@ export type ErrorCode =
   | 'store-unavailable'
   | 'app-not-built';
 
+/** Nobody said no, so the same request may work later. */
+export const TRANSIENT_CODES: ErrorCode[] = [
+  'busy',
+  'store-unavailable',
+  'provider-unauthenticated',
+  'provider-rate-limited',
+  'provider-unreachable',
+  'provider-timeout',
+  'provider-failed',
+];
+
 interface Details extends Pick<Problem, 'issues' | 'conflicts' | 'plan' | 'policies'> {
   retryAfterSeconds?: number;
   /** The outcome is unknown because no answer came in time. */
@@ -61,6 +72,8 @@ export const unauthenticated = (message: string): GatewayError =>
   new GatewayError('unauthenticated', message);
 export const forbidden = (message: string): GatewayError => new GatewayError('forbidden', message);
 export const notFound = (message: string): GatewayError => new GatewayError('not-found', message);
+export const invalid = (message: string): GatewayError =>
+  new GatewayError('invalid', message, { issues: [{ path: '', message, severity: 'error' }] });
 export const tooLarge = (message: string): GatewayError => new GatewayError('too-large', message);
 
 // A provider's 401 or 403 is about the gateway's credentials. Passed on, it would send the user to sign in again.
@@ -90,7 +103,7 @@ export function asGatewayError(error: unknown): GatewayError {
   const code = CODE_OF[failure];
   if (issues.length > 0) return new GatewayError(code, message, { issues });
   if (code !== 'invalid') return new GatewayError(code, message, { retryAfterSeconds });
-  return new GatewayError(code, message, { issues: [{ path: '', message, severity: 'error' }] });
+  return invalid(message);
 }
 
 /** A fault of the gateway's own, which nobody has logged yet. */

@@ -78,3 +78,11 @@ export function route<
 ): Route {
   return declaration;
 }
+
+export const csvDownload = (name: string, body: string | ReadableStream<Uint8Array>): Response =>
+  new Response(body, {
+    headers: {
+      'Content-Type': 'text/csv; charset=utf-8',
+      'Content-Disposition': `attachment; filename="${name}"`,
+    },
+  });

@@ -6,9 +6,8 @@ import { isLoopback } from '../../kit/hosts.ts';
 import { createFetch, outgoingFetch } from '../../kit/network.ts';
 import { stringsAt } from '../read.ts';
 import type { Context } from './kubeconfig.ts';
-import { saveTokens } from './save-tokens.ts';
+import { saveTokens, type OidcTokens } from './save-tokens.ts';
 
-export type OidcTokens = { 'id-token'?: string; 'refresh-token'?: string };
 type Settings = Partial<Record<string, string>>;
 
 const TIMEOUT_SECONDS = 10;

@@ -5,7 +5,8 @@ import { decodeText } from '#core/decode.ts';
 import type { Json } from '#core/json.ts';
 import { listAt, textAt } from '../read.ts';
 import type { KubeconfigUser } from './kubeconfig.ts';
-import type { OidcTokens } from './oidc.ts';
+
+export type OidcTokens = { 'id-token'?: string; 'refresh-token'?: string };
 
 /**
  * Writes refreshed tokens into the kubeconfig, as kubectl does: the refresh token that was there may now be spent.

@@ -1,9 +1,7 @@
 import { z } from 'zod';
 import { httpUrl } from '#providers/kit/settings.ts';
 import { EVERYTHING } from '../access/scopes.ts';
-import { scope } from './scope.ts';
-
-const text = z.string().min(1, 'must not be empty');
+import { scope, text } from './fields.ts';
 
 const repository = z.strictObject({
   name: z

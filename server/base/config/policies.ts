@@ -2,22 +2,18 @@ import { z } from 'zod';
 import { PolicyOutcome } from '#core/api/policies.ts';
 import type { Labels } from '#core/labels.ts';
 import { compileCondition } from '#core/validation/cel/conditions.ts';
+import { messageOf } from '../errors.ts';
 import type { InputError } from '../input-errors.ts';
 import { labels } from './clusters.ts';
-import { scope } from './scope.ts';
+import { scope, text, uniqueBy } from './fields.ts';
 
 const VARIABLES = ['action', 'draft', 'old', 'resource', 'plan', 'actor'] as const;
-
-const text = z.string().min(1, 'must not be empty');
 
 const rule = text.transform((source, context) => {
   try {
     return compileCondition(source, VARIABLES);
   } catch (error) {
-    const fault = (error instanceof Error ? error.message : String(error)).replace(
-      /^<input>:(\d+):(\d+): (.*)/s,
-      '$3, at $1:$2 of the rule',
-    );
+    const fault = messageOf(error).replace(/^<input>:(\d+):(\d+): (.*)/s, '$3, at $1:$2 of the rule');
     context.addIssue({ code: 'custom', message: `does not compile: ${fault}` });
     return z.NEVER;
   }
@@ -40,16 +36,7 @@ const policy = z.strictObject({
   message: text,
 });
 
-export const policies = z.array(policy).superRefine((all, context) => {
-  all.forEach(({ name }, index) => {
-    if (all.findIndex((other) => other.name === name) === index) return;
-    context.addIssue({
-      code: 'custom',
-      path: [index, 'name'],
-      message: `"${name}" is used twice: choose another`,
-    });
-  });
-});
+export const policies = z.array(policy).superRefine(uniqueBy('name'));
 
 export type Policy = z.output<typeof policy>;
 

@@ -8,13 +8,12 @@ import { EVERYTHING } from '../access/scopes.ts';
 import { gitHost } from './git.ts';
 import { notifications, secretsOfReceiver } from './notifications.ts';
 import { policies } from './policies.ts';
-import { scope } from './scope.ts';
+import { scope, text, uniqueBy } from './fields.ts';
 import { clusterName, labels } from './clusters.ts';
 import { isLoopback } from '#providers/kit/hosts.ts';
 
 export const DEFAULT_DATA_DIRECTORY = '.fleetform';
 
-const text = z.string().min(1, 'must not be empty');
 const signingSecret = z.string().min(32, 'must be at least 32 characters: try `openssl rand -hex 32`');
 
 const scopes = z.array(scope).default([EVERYTHING]);
@@ -33,17 +32,6 @@ const publicUrl = httpUrl
   .refine(({ href, origin, pathname }) => href === origin + pathname && /^(\/[\w.~-]+)*\/?$/.test(pathname), {
     error: 'must be an address with at most a plain path, such as https://example.com/fleets',
   });
-
-function uniqueIds(items: { id: string }[], context: z.RefinementCtx): void {
-  items.forEach(({ id }, index) => {
-    if (items.findIndex((item) => item.id === id) === index) return;
-    context.addIssue({
-      code: 'custom',
-      path: [index, 'id'],
-      message: `"${id}" is used twice: choose another`,
-    });
-  });
-}
 
 const oidc = z.strictObject({
   issuer: httpUrl.pipe(
@@ -78,7 +66,7 @@ const auth = z
           trustSubjects: z.boolean().default(false),
         }),
       )
-      .superRefine(uniqueIds)
+      .superRefine(uniqueBy('id'))
       .default([]),
     oidc: oidc.optional(),
   })
@@ -114,7 +102,7 @@ const cluster = z.strictObject({
 });
 
 export const configFile = z.strictObject({
-  connections: z.array(connection).superRefine(uniqueIds).default([]),
+  connections: z.array(connection).superRefine(uniqueBy('id')).default([]),
   policies: policies.default([]),
   clusters: z.array(cluster).default([]),
   auth: auth.prefault({}),
@@ -128,7 +116,7 @@ export const configFile = z.strictObject({
     .strictObject({ hetznerToken: text.optional(), feeds: z.record(z.string(), httpUrl).default({}) })
     .prefault({}),
   history: z.strictObject({ retentionDays: z.number().positive().default(365) }).prefault({}),
-  git: z.array(gitHost).superRefine(uniqueIds).default([]),
+  git: z.array(gitHost).superRefine(uniqueBy('id')).default([]),
   notifications: notifications.default([]),
   limits: z.strictObject({ requestsPerSecond: z.number().positive().default(200) }).prefault({}),
 });

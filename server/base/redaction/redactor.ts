@@ -8,6 +8,7 @@ import {
   REDACTED_TEXT,
   redactText,
   textsIn,
+  visibleDocument,
 } from '#core/redaction/documents.ts';
 import type { GatewayError } from '../gateway-error.ts';
 import { holdsNoSecret, type Redacted } from './redacted.ts';
@@ -38,7 +39,7 @@ export class Redactor {
 
   /** Takes note of something that the caller sent. */
   learnTyped(schema: Schema, document: JsonObject): void {
-    for (const text of textsIn(redactDocument(schema, document, 'secrets').document)) this.#known.add(text);
+    for (const text of textsIn(visibleDocument(schema, document, 'secrets'))) this.#known.add(text);
     this.#learn(schema, document, this.#typed);
   }
 

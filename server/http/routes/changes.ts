@@ -11,7 +11,7 @@ import {
   StoredChange,
 } from '#core/api/changes.ts';
 import type { Config } from '#server/base/config/schema.ts';
-import { scope } from '#server/base/config/scope.ts';
+import { scope } from '#server/base/config/fields.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
 import type { Changes, ProposeOptions } from '#server/work/changes/changes.ts';
 import { prefixOf } from '../origins.ts';

@@ -9,7 +9,7 @@ import { costTrend, type TrendSources } from '#server/work/costs/trend.ts';
 import { estateCost } from '#server/work/costs/by-provider.ts';
 import type { UsageReadSources } from '#server/work/reads/sources.ts';
 import { labelFilter } from '../input.ts';
-import { route, type Route } from '../route.ts';
+import { csvDownload, route, type Route } from '../route.ts';
 
 const MOST_SAVINGS = 1000;
 
@@ -48,12 +48,7 @@ export const costRoutes = (sources: UsageReadSources & TrendSources, savings: Sa
     query: grouped,
     responses: { 200: 'CSV, one row for each group' },
     handle: async ({ caller, query }) =>
-      new Response(breakdownCsv(await costBreakdown(sources, caller, query), query.by), {
-        headers: {
-          'Content-Type': 'text/csv; charset=utf-8',
-          'Content-Disposition': 'attachment; filename="fleetform-costs.csv"',
-        },
-      }),
+      csvDownload('fleetform-costs.csv', breakdownCsv(await costBreakdown(sources, caller, query), query.by)),
   }),
   route({
     method: 'GET',

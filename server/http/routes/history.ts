@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { listOf } from '#core/api/common.ts';
 import { HistoryEntry, HistoryPage, Outcome, PastVersion } from '#core/api/history.ts';
+import { waitAtMost } from '#providers/kit/wait.ts';
 import { canRead, type Caller } from '#server/base/access/caller.ts';
 import { intersect } from '#server/base/access/scopes.ts';
 import { csvOf } from '#server/state/history/csv.ts';
@@ -13,7 +13,7 @@ import { stillOverwritten } from '#server/state/history/overwritten.ts';
 import { restoredAs } from '#server/state/history/restores.ts';
 import { decodeCursor, encodeCursor } from '#server/base/cursor.ts';
 import { notFound } from '#server/base/gateway-error.ts';
-import { RESOURCE_PATH, route, type Route } from '../route.ts';
+import { csvDownload, RESOURCE_PATH, route, type Route } from '../route.ts';
 import type { HistorySources } from '#server/state/history/sources.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 
@@ -138,12 +138,7 @@ export const historyRoutes = (sources: HistorySources): Route[] => [
     handle({ caller, query }) {
       const lines = csvOf(pagesOf(sources, filterFor(sources, caller, query)));
       const body = Readable.toWeb(Readable.from(lines, { objectMode: false })) as ReadableStream<Uint8Array>;
-      return new Response(body, {
-        headers: {
-          'Content-Type': 'text/csv; charset=utf-8',
-          'Content-Disposition': 'attachment; filename="fleetform-history.csv"',
-        },
-      });
+      return csvDownload('fleetform-history.csv', body);
     },
   }),
   route({
@@ -159,7 +154,7 @@ export const historyRoutes = (sources: HistorySources): Route[] => [
           .withError(error, sources.estate.redactorAt(params))
           .warn('History could not be compared with the provider'),
       );
-      await Promise.race([caughtUp, sleep(CATCH_UP_PATIENCE_MS, undefined, { ref: false })]);
+      await waitAtMost(CATCH_UP_PATIENCE_MS, caughtUp);
       const page = await pageOf(sources, { ...query, ...params, scopes: scopesOf(caller) });
       const restore = await restoredAs(sources.history, params);
       const isShown = restore?.outcome === 'succeeded' && canRead(caller, restore.resource);

@@ -3,7 +3,7 @@ import { jsonObject, listOf } from '#core/api/common.ts';
 import { KindDescription, Parent } from '#core/api/kinds.ts';
 import { addressPath, NO_PARENT } from '#core/address.ts';
 import { isError } from '#core/issue.ts';
-import { redactDocument } from '#core/redaction/documents.ts';
+import { visibleDocument } from '#core/redaction/documents.ts';
 import { createValidator } from '#core/validation/validate.ts';
 import type { Description } from '#providers/provider.ts';
 import { denialsWithin, editsWithin } from '#server/base/access/access.ts';
@@ -104,7 +104,7 @@ export const kindRoutes = ({ connections, estate, config }: PolicySources): Rout
       if (issues.length > 0) throw new GatewayError('invalid', 'The parameters are not valid.', { issues });
       const draft = await kind.start(parent, starter.name, parameters);
       const level = hiddenFrom(caller, { ...params, parent });
-      return { draft: holdsNoSecret(redactDocument(schema, draft, level).document) };
+      return { draft: holdsNoSecret(visibleDocument(schema, draft, level)) };
     },
   }),
 ];

@@ -1,6 +1,7 @@
 import { NO_PARENT, type Address, type Place } from '#core/address.ts';
 import type { Labels } from '#core/labels.ts';
 import { covers, touches, type Scope } from '#server/base/access/scopes.ts';
+import { collator } from '#server/base/compare.ts';
 import type { ClusterConfig } from '#server/base/config/clusters.ts';
 import type { Connections } from '../connections/connections.ts';
 import { placesUnder } from '../connections/parents.ts';
@@ -46,8 +47,6 @@ interface Layout {
   /** By the index's own objects. Null for a place whose resources can differ. */
   placements: WeakMap<Place, Placement | null>;
 }
-
-const collator = new Intl.Collator('en', { numeric: true });
 
 function layOut(surveys: Survey[], configured: ClusterConfig[]): Layout {
   const groups = joinParts(

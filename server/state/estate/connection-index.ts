@@ -9,9 +9,11 @@ import { secretsIn } from '#server/base/redaction/resource.ts';
 import { isUnexpected } from '#server/base/gateway-error.ts';
 import { redactError } from '#server/base/redaction/values.ts';
 import { Scheduler } from '#server/base/scheduler.ts';
+import type { IndexedResource } from './indexed-resource.ts';
 import { KindIndex, type KindContext } from './kind-index.ts';
 import { OperationTracker } from './operations.ts';
 import { FAST_REFRESH_WINDOW_MS, BUSY_MS, IDLE_MS, refreshOnChange, WATCHED_MS } from './pace.ts';
+import type { ParentIndex } from './parent-index.ts';
 
 export const CALLS_IN_FLIGHT = 8;
 /** A provider that is silent for this long is marked, well before its calls time out. */
@@ -104,6 +106,17 @@ export class ConnectionIndex {
     return !this.#error && (kinds.length === 0 || kinds.some(({ reachable }) => reachable));
   }
 
+  /** Of every kind, or only of this one. */
+  parentIndexes(kind?: string): ParentIndex[] {
+    return [...this.kinds].flatMap(([id, { byParent }]) =>
+      id === (kind ?? id) ? [...byParent.values()] : [],
+    );
+  }
+
+  resources(kind?: string): IndexedResource[] {
+    return this.parentIndexes(kind).flatMap(({ resources }) => [...resources.values()]);
+  }
+
   errors(): ConnectionError[] {
     const errors = this.#error ? [this.#error] : [...this.kinds.values()].flatMap((kind) => kind.errors);
     if (errors.length > 0 || performance.now() - (this.#silentSince ?? Infinity) < SLOW_MS) return errors;
@@ -150,7 +163,7 @@ export class ConnectionIndex {
     this.#silentSince = undefined;
     this.checkedAt = startedAt;
     if (this.reachable) this.refreshedAt = startedAt;
-    this.#hurried ||= this.#isChanging();
+    this.#hurried ||= this.parentIndexes().some(({ counts }) => counts.has('deleting'));
     awaited?.end();
   }
 
@@ -158,11 +171,6 @@ export class ConnectionIndex {
     const before = this.identifiers;
     this.identifiers = await this.#context.connection.adapter.identifiers?.();
     if (!isDeepStrictEqual(before, this.identifiers)) this.#context.onClustersChanged();
-  }
-
-  #isChanging(): boolean {
-    const byParent = [...this.kinds.values()].flatMap((kind) => [...kind.byParent.values()]);
-    return byParent.some(({ counts }) => counts.has('deleting'));
   }
 
   #watch(kind: Kind): void {

@@ -1,18 +1,9 @@
 import type { Address, Place } from '#core/address.ts';
 import type { ResourceQuery, State } from '#core/api/resources.ts';
+import { collator, compareCodes, compareTexts } from '#server/base/compare.ts';
 import { groupInSlices, inSlices, sortInSlices } from '#server/base/in-slices.ts';
 import type { IndexedResource } from './indexed-resource.ts';
-import {
-  bisect,
-  collator,
-  compareCodes,
-  compareTexts,
-  pageOf,
-  reverseOf,
-  type IndexedPage,
-  type Order,
-  type Ordered,
-} from './order.ts';
+import { bisect, pageOf, reverseOf, type IndexedPage, type Order, type Ordered } from './order.ts';
 import { Search } from './search.ts';
 
 /** What needs attention comes first. */

@@ -1,5 +1,5 @@
 import { equal, type Json, type JsonObject } from '#core/json.ts';
-import { hiddenTexts, redactDocument } from '#core/redaction/documents.ts';
+import { hiddenTexts, visibleDocument } from '#core/redaction/documents.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { redactCopies } from '#server/base/redaction/values.ts';
 
@@ -8,7 +8,7 @@ import { redactCopies } from '#server/base/redaction/values.ts';
  * can with it. Hidden values are taken out before a search, so that not even its duration depends on them.
  */
 export function searchablePart(schema: Schema, document: JsonObject): JsonObject {
-  const visible = redactDocument(schema, document, 'sensitive').document;
+  const visible = visibleDocument(schema, document);
   if (visible === document) return document;
   const clean = redactCopies(visible, hiddenTexts(schema, document, 'sensitive'));
   return equal(clean, visible) ? visible : clean;

@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { SelectQueryBuilder } from 'kysely';
 import type { HistoryEntry } from '#core/api/history.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
@@ -37,7 +37,7 @@ async function* batchesOf(database: Database, belongs: Condition, filter: Filter
   // One batch often fills a later page, and costs less than counting the address's entries, so it is tried first.
   const countAt = filter.olderThan === undefined ? 0 : 1;
   for (let { olderThan } = filter, walked = 0; ; walked++) {
-    await setImmediate();
+    await nextTurn();
     if (walked === countAt && !(await skipBatch(all.where(inFilterScope(filter, indexed))))) {
       yield passing(before(olderThan).where(inFilterScope(filter, indexed)));
       return;

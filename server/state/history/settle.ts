@@ -1,5 +1,5 @@
 import { addressPath, type Address } from '#core/address.ts';
-import { isFailure } from '#providers/kit/errors.ts';
+import { unlessMissing } from '#providers/kit/errors.ts';
 import type { Kind, Stored } from '#providers/provider.ts';
 import type { Logger } from '#server/base/log.ts';
 import type { HistorySources } from './sources.ts';
@@ -15,12 +15,8 @@ export const LATE_LANDING_MS = 30_000;
 /** A write that was given up still gets the credit for a change that matches it within this time. */
 const CREDITED_FOR_MS = 10 * 60_000;
 
-export function readIfThere(kind: Kind, { parent, id }: Address): Promise<Stored | undefined> {
-  return kind.read(parent, id).catch((error: unknown) => {
-    if (isFailure(error, 'not-found')) return undefined;
-    throw error;
-  });
-}
+export const readIfThere = (kind: Kind, { parent, id }: Address): Promise<Stored | undefined> =>
+  unlessMissing(kind.read(parent, id));
 
 /** Marks as unknown what a stopped gateway left pending. The caller holds the resource's lock, so nobody is at work on it. */
 export async function markAbandoned({ history }: HistorySources, address: Address): Promise<void> {

@@ -1,8 +1,9 @@
-import pLimit, { type LimitFunction } from 'p-limit';
 import { addressPath, type Address } from '#core/address.ts';
 import { diff } from '#core/diff.ts';
 import type { Logger } from '#server/base/log.ts';
+import { queuesOf } from '#server/base/queues.ts';
 import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
+import { daysAgo, PRUNE_EVERY_MS } from '#server/base/store/retention.ts';
 import type { Refreshed } from '../estate/parent-index.ts';
 import { Scheduler } from '#server/base/scheduler.ts';
 import type { HistorySources } from './sources.ts';
@@ -11,8 +12,6 @@ import { unlessDeleting } from './outside-changes.ts';
 import { markAbandoned, readIfThere, reconcile, settle } from './settle.ts';
 
 const SETTLE_EVERY_MS = 5000;
-const PRUNE_EVERY_MS = 60 * 60_000;
-const DAY_MS = 24 * 60 * 60_000;
 const READS_AT_ONCE = 4;
 
 /** Keeps history true between writes: it settles unknown outcomes, records changes made elsewhere and prunes. */
@@ -34,13 +33,10 @@ export async function startUpkeep(
       },
     );
 
-  // Each connection waits only for its own provider.
-  const queues = new Map<string, LimitFunction>();
+  const queueOf = queuesOf(READS_AT_ONCE);
   async function queued({ connection }: Address, read: () => Promise<void>): Promise<void> {
-    if (!connections.has(connection)) return;
-    const queue = queues.get(connection) ?? pLimit(READS_AT_ONCE);
-    queues.set(connection, queue);
-    await queue(() => (stop.signal.aborted ? undefined : read()));
+    if (connections.has(connection))
+      await queueOf(connection)(() => (stop.signal.aborted ? undefined : read()));
   }
 
   const waiting = new Set<string>();
@@ -53,8 +49,7 @@ export async function startUpkeep(
       void reporting(settled, 'settle a write yet', resource).then(() => waiting.delete(key));
     }
   }
-  const prune = (): Promise<void> =>
-    history.forgetBefore(new Date(Math.max(0, Date.now() - retentionDays * DAY_MS)));
+  const prune = (): Promise<void> => history.forgetBefore(daysAgo(retentionDays));
 
   await prune();
   for (const { resource } of await history.unsettled())

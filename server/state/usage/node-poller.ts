@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import { hiddenTexts, redactText } from '#core/redaction/documents.ts';
 import type { Kind, NodeSource } from '#providers/provider.ts';
-import { groupInSlices, inSlices } from '#server/base/in-slices.ts';
+import { groupInSlices, inSlices, mapInSlices } from '#server/base/in-slices.ts';
 import { secretsIn } from '#server/base/redaction/resource.ts';
 import { Scheduler } from '#server/base/scheduler.ts';
 import type { OpenConnection } from '../connections/connections.ts';
@@ -158,13 +158,10 @@ export class NodePoller {
       const { id, parent } = subject.indexed.address;
       return clusterKinds.has(kind.summary.id) ? id : parent;
     });
-    const waiting: { subjects: Subject[]; since: number }[] = [];
-    await inSlices(calls.values(), (subjects) =>
-      waiting.push({
-        subjects,
-        since: subjects.reduce((first, each) => Math.min(first, staleAt(each)), now),
-      }),
-    );
+    const waiting = await mapInSlices(calls.values(), (subjects) => ({
+      subjects,
+      since: subjects.reduce((first, each) => Math.min(first, staleAt(each)), now),
+    }));
     const allowed = waiting.sort((a, b) => a.since - b.since).slice(0, this.#allowance.calls);
     this.#allowance.calls -= allowed.length;
     await pLimit(CALLS_AT_ONCE).map(allowed, async ({ subjects }) => {

@@ -4,6 +4,7 @@ import type { Money } from '#core/api/machines.ts';
 import type { Address } from '#core/address.ts';
 import { sumMoney } from '#core/machines/cost.ts';
 import { inSlices, mapInSlices } from '#server/base/in-slices.ts';
+import { DAY_MS } from '#server/base/store/retention.ts';
 import type { Database, Tables } from '#server/base/store/tables.ts';
 
 /** Nodes that the same resources list. Whoever may read one of those may see them. */
@@ -40,8 +41,6 @@ export const totalOf = ({ parts, unread }: Pick<Sample, 'parts' | 'unread'>): Sa
   spotMonthly: sumMoney(parts.flatMap(({ spot }) => spot)),
   incomplete: unread.length > 0,
 });
-
-const DAY_MS = 24 * 60 * 60_000;
 
 export const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 

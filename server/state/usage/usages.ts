@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Usage } from '#core/api/usage.ts';
 import { priceNodes, runningOf, type OfferFinder, type PricedNode } from '#core/machines/cost.ts';
+import { waitAtMost } from '#providers/kit/wait.ts';
 import type { Kind, Provider } from '#providers/provider.ts';
 import { groupInSlices, inSlices } from '#server/base/in-slices.ts';
 import type { Catalog } from '../catalog/catalog.ts';
@@ -114,8 +114,7 @@ export class Usages {
       const polled = poller.poll();
       if (hasNewcomers || (waitsForAll && poller.lacksSomeOf(own))) awaited.push(polled);
     });
-    if (awaited.length > 0)
-      await Promise.race([Promise.all(awaited), sleep(patienceMs, undefined, { ref: false })]);
+    if (awaited.length > 0) await waitAtMost(patienceMs, Promise.all(awaited));
     const findOffer = await catalog.offerFinder();
     if (this.#prices?.findOffer !== findOffer) this.#prices = { findOffer, of: new WeakMap() };
   }

@@ -1,7 +1,6 @@
 import type { Address } from '#core/address.ts';
 import type { CostForecast } from '#core/api/machines.ts';
-import type { JsonObject } from '#core/json.ts';
-import { redactDocument } from '#core/redaction/documents.ts';
+import { visibleDocument } from '#core/redaction/documents.ts';
 import { forecastCost } from '../costs/forecast.ts';
 import type { ChangeRequest } from '../writes/request.ts';
 import type { Review } from '../writes/review.ts';
@@ -30,7 +29,10 @@ export async function costOf(
   const kind = await sources.connections.kind(request.target);
   if (!kind.machines) return undefined;
   const { schema } = await kind.describe();
-  const visible = (document: JsonObject): JsonObject =>
-    redactDocument(schema, document, 'sensitive').document;
-  return forecastCost(sources, request.target, visible(current.document), intended && visible(intended));
+  return forecastCost(
+    sources,
+    request.target,
+    visibleDocument(schema, current.document),
+    intended && visibleDocument(schema, intended),
+  );
 }

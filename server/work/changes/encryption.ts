@@ -2,16 +2,13 @@ import { hkdfSync } from 'node:crypto';
 import { CompactEncrypt, compactDecrypt } from 'jose';
 import { equal, type JsonObject } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
-import { hiddenPlaces, redactDocument, replaceHidden } from '#core/redaction/documents.ts';
+import { hiddenPlaces, replaceHidden, visibleDocument } from '#core/redaction/documents.ts';
 import { rootNode } from '#core/schema-node.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { GatewayError } from '#server/base/gateway-error.ts';
+import { GatewayError, invalid } from '#server/base/gateway-error.ts';
 import type { ChangeRequest } from '../writes/request.ts';
 
 const ALGORITHMS = { alg: 'dir', enc: 'A256GCM' };
-
-export const invalid = (message: string): GatewayError =>
-  new GatewayError('invalid', message, { issues: [{ path: '', message, severity: 'error' }] });
 
 /** A key of its own, so that the one that signs tokens has one use. */
 const keyFrom = (secret: string): Uint8Array =>
@@ -24,11 +21,11 @@ const keyFrom = (secret: string): Uint8Array =>
 export function forKeeping(schema: Schema, request: ChangeRequest): ChangeRequest {
   const kept = { ...request, digest: undefined };
   if (kept.type !== 'update') return kept;
-  const opened = redactDocument(schema, kept.base, 'secrets').document;
+  const opened = visibleDocument(schema, kept.base, 'secrets');
   const draft = replaceHidden(rootNode(schema), kept.draft, 'sensitive', (value, path) =>
     !kept.baseIsRedacted && equal(value, getAt(opened, path)) ? undefined : value,
   );
-  const base = redactDocument(schema, opened, 'sensitive').document;
+  const base = visibleDocument(schema, opened);
   return { ...kept, base, draft, baseIsRedacted: true, overrides: true };
 }
 

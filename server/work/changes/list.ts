@@ -1,4 +1,4 @@
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ChangeState, type ChangePage, type ChangeView } from '#core/api/changes.ts';
 import { canBrowse, type Caller } from '#server/base/access/caller.ts';
 import { covers, type Scope } from '#server/base/access/scopes.ts';
@@ -55,7 +55,7 @@ export async function listChanges(
   do {
     heads = states.length === 0 ? [] : await sources.store.heads({ states, olderThan, limit: HEADS_AT_ONCE });
     for (const head of heads.filter((each) => view !== 'mine' || isAuthor(caller, each))) {
-      await yieldToOthers();
+      await nextTurn();
       const record = await ifVisible(sources, caller, head);
       if (!record || (within && !record.items.some(({ address }) => covers(within, address)))) continue;
       if (view === 'waiting' && !waitsFor(sources, caller, record)) continue;

@@ -1,5 +1,6 @@
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import pLimit, { type LimitFunction } from 'p-limit';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import { queuesOf } from '#server/base/queues.ts';
 
 /** For all changes together. */
 const AT_ONCE_PER_CONNECTION = 4;
@@ -11,15 +12,9 @@ export interface Watch {
   signal?: AbortSignal;
 }
 
-function queueIn(queues: Map<string, LimitFunction>, connection: string): LimitFunction {
-  const queue = queues.get(connection) ?? pLimit(AT_ONCE_PER_CONNECTION);
-  queues.set(connection, queue);
-  return queue;
-}
-
 /** Spreads work on many items, so that it floods no provider and holds up no other caller. */
 export class Pacer {
-  readonly #queues = new Map<string, LimitFunction>();
+  readonly #queueOf = queuesOf(AT_ONCE_PER_CONNECTION);
   /** One item starts in each turn of the event loop. */
   readonly #turnstile = pLimit(1);
 
@@ -29,14 +24,14 @@ export class Pacer {
     work: (each: Each, index: number) => Promise<Result>,
     { onProgress, signal }: Watch = {},
   ): Promise<Result[]> {
-    const own = new Map<string, LimitFunction>();
+    const ownQueueOf = queuesOf(AT_ONCE_PER_CONNECTION);
     const overall = pLimit(AT_ONCE_PER_CALL);
     const failure = new AbortController();
     let done = 0;
     const run = async (each: Each, index: number): Promise<Result> => {
       signal?.throwIfAborted();
       failure.signal.throwIfAborted();
-      await this.#turnstile(() => yieldToOthers());
+      await this.#turnstile(() => nextTurn());
       const result = await work(each, index);
       done++;
       onProgress?.({ done, total: all.length });
@@ -44,10 +39,7 @@ export class Pacer {
     };
     const results = all.map((each, index) => {
       const { connection } = each.address;
-      return queueIn(
-        own,
-        connection,
-      )(() => overall(() => queueIn(this.#queues, connection)(run, each, index)));
+      return ownQueueOf(connection)(() => overall(() => this.#queueOf(connection)(run, each, index)));
     });
     return Promise.all(results).finally(() => failure.abort());
   }

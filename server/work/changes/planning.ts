@@ -4,7 +4,7 @@ import type { Plan } from '#core/api/writes.ts';
 import { isError } from '#core/issue.ts';
 import { isDenied } from '#core/policies.ts';
 import { roleAt, type Caller } from '#server/base/access/caller.ts';
-import { GatewayError, type ErrorCode } from '#server/base/gateway-error.ts';
+import { GatewayError, invalid, type ErrorCode } from '#server/base/gateway-error.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
 import { redactError } from '#server/base/redaction/values.ts';
 import type { WithinChange } from '../writes/context.ts';
@@ -23,7 +23,7 @@ import {
   type Item,
   type Verdict,
 } from './record.ts';
-import { invalid, unpack } from './encryption.ts';
+import { unpack } from './encryption.ts';
 import { withFiles, type GitReview } from './pull-requests/review.ts';
 import type { ChangeSources } from './sources.ts';
 

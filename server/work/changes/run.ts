@@ -1,7 +1,7 @@
-import { setImmediate as yieldToOthers, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { writeDenial } from '#server/base/access/access.ts';
 import { NOBODY, type Caller } from '#server/base/access/caller.ts';
-import { asGatewayError, GatewayError, type ErrorCode } from '#server/base/gateway-error.ts';
+import { asGatewayError, GatewayError, TRANSIENT_CODES, type ErrorCode } from '#server/base/gateway-error.ts';
 import { BUSY_MS } from '#server/state/estate/pace.ts';
 import type { ChangeRequest } from '../writes/request.ts';
 import { ALONE, openWrites, type OtherWrites } from './alongside.ts';
@@ -25,22 +25,13 @@ const LOOK_MS = 1000;
 /** How long after the pause a resource may still be reconciling, or unreadable. */
 export const HEALTH_PATIENCE_MS = 2 * 60_000;
 
-const TRANSIENT: ErrorCode[] = [
-  'busy',
-  'store-unavailable',
-  'provider-unauthenticated',
-  'provider-rate-limited',
-  'provider-unreachable',
-  'provider-timeout',
-  'provider-failed',
-];
 /** The write's own plan differed from the one made a moment before. */
 const RACED: ErrorCode[] = ['plan-changed', 'approval-required'];
 
 const unsent = ({ code, message }: GatewayError): Outcome => ({
   status: 'failed',
   reason: message,
-  transient: TRANSIENT.includes(code),
+  transient: TRANSIENT_CODES.includes(code),
 });
 
 /**
@@ -78,7 +69,7 @@ export class Run {
 
   async #sendInWaves(open: Item[]): Promise<void> {
     for (const known of open) {
-      await yieldToOthers();
+      await nextTurn();
       if (!(await this.#awaitWave())) return;
       const ready = await this.#clear(known);
       if (ready) await this.#send(ready.item, ready.request, ready.review);
@@ -95,7 +86,7 @@ export class Run {
     });
     this.#sources.git.hosts.forgetHeads();
     for (const known of unopened) {
-      await yieldToOthers();
+      await nextTurn();
       if (!(await this.#goesOn())) return;
       const { item, review } = (await this.#clear(known)) ?? {};
       if (item && review?.inGit) cleared.push({ item, plan: review.viewerPlan, inGit: review.inGit });

@@ -1,4 +1,5 @@
 import { Scheduler } from '#server/base/scheduler.ts';
+import { daysAgo, PRUNE_EVERY_MS } from '#server/base/store/retention.ts';
 import type { Announce } from './events.ts';
 import type { Head } from './record.ts';
 import { Run } from './run.ts';
@@ -6,8 +7,6 @@ import type { ChangeSources } from './sources.ts';
 
 /** How soon a replica takes up the change of one that has died. */
 const LOOK_EVERY_MS = 2000;
-const PRUNE_EVERY_MS = 60 * 60_000;
-const DAY_MS = 24 * 60 * 60_000;
 const MOST_AT_ONCE = 1000;
 
 const lockOf = ({ id }: Head): string => `change ${id}`;
@@ -29,9 +28,7 @@ export class Runner {
     this.#repeat(LOOK_EVERY_MS, async () => {
       for (const head of await store.heads({ states: ['applying'], limit: MOST_AT_ONCE })) this.carryOn(head);
     });
-    this.#repeat(PRUNE_EVERY_MS, () =>
-      store.forgetBefore(new Date(Math.max(0, Date.now() - config.history.retentionDays * DAY_MS))),
-    );
+    this.#repeat(PRUNE_EVERY_MS, () => store.forgetBefore(daysAgo(config.history.retentionDays)));
   }
 
   carryOn(head: Head): void {

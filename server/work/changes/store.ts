@@ -1,4 +1,4 @@
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ChangeState } from '#core/api/changes.ts';
 import type { Plan } from '#core/api/writes.ts';
 import { GatewayError, notFound } from '#server/base/gateway-error.ts';
@@ -263,7 +263,7 @@ async function itemsIn(database: Database, { id }: Head, positions?: number[]): 
 
 async function inParts(items: Item[], work: (part: Item[]) => Promise<unknown>): Promise<void> {
   for (let start = 0; start < items.length; start += ROWS_AT_ONCE) {
-    if (start > 0) await yieldToOthers();
+    if (start > 0) await nextTurn();
     await work(items.slice(start, start + ROWS_AT_ONCE));
   }
 }

@@ -1,4 +1,4 @@
-import { addressPath, type Address, type Place } from '#core/address.ts';
+import { addressPath, parseAddressPath, type Address, type Place } from '#core/address.ts';
 import type { Edit, NewChange, NewItem } from '#core/api/changes.ts';
 import { MOST_ITEMS } from '#core/bulk/limits.ts';
 import { applyBulkEdits } from '#core/bulk/edit.ts';
@@ -6,10 +6,10 @@ import type { Source } from '#core/bulk/values.ts';
 import { diff } from '#core/diff.ts';
 import type { Json, JsonObject } from '#core/json.ts';
 import type { Outcome } from '#core/machines/outcome.ts';
-import { redactDocument, visiblePart } from '#core/redaction/documents.ts';
+import { visibleDocument, visiblePart } from '#core/redaction/documents.ts';
 import { isHidden, nodeAt, nodesAlong } from '#core/schema-node.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { badRequest, tooLarge, type ErrorCode } from '#server/base/gateway-error.ts';
+import { badRequest, tooLarge, type ErrorCode, type GatewayError } from '#server/base/gateway-error.ts';
 import { redactHints, redactResource } from '#server/base/redaction/resource.ts';
 import { parentResourceOf } from '#server/state/connections/parents.ts';
 import { usedIn } from '#server/state/estate/relations.ts';
@@ -35,29 +35,19 @@ export interface Wish {
   skipsOn?: ErrorCode[];
 }
 
-function segmentsOf(text: string, form: string): string[] {
-  const segments = text.split('/');
-  try {
-    if (
-      segments.length === form.split('/').length &&
-      !segments.includes('') &&
-      text === Buffer.from(text).toString()
-    )
-      return segments.map(decodeURIComponent);
-  } catch {
-    // A broken escape is refused like any other malformed address.
-  }
-  throw badRequest(`"${text.slice(0, 200)}" is not an address: write ${form}, each segment percent-encoded.`);
-}
+const notAnAddress = (text: string, form: string): GatewayError =>
+  badRequest(`"${text.slice(0, 200)}" is not an address: write ${form}, each segment percent-encoded.`);
 
 function parsePlace(text: string): Place {
-  const [connection = '', kind = '', parent = ''] = segmentsOf(text, 'connection/kind/parent');
-  return { connection, kind, parent };
+  const { connection, kind, parent, id } = parseAddressPath(text) ?? {};
+  if (connection && kind && parent && !id) return { connection, kind, parent };
+  throw notAnAddress(text, 'connection/kind/parent');
 }
 
 function parseAddress(text: string): Address {
-  const [connection = '', kind = '', parent = '', id = ''] = segmentsOf(text, 'connection/kind/parent/id');
-  return { connection, kind, parent, id };
+  const { connection, kind, parent, id } = parseAddressPath(text) ?? {};
+  if (connection && kind && parent && id) return { connection, kind, parent, id };
+  throw notAnAddress(text, 'connection/kind/parent/id');
 }
 
 function requestOf({ resource, ...item }: NewItem): ChangeRequest {
@@ -70,16 +60,13 @@ function requestOf({ resource, ...item }: NewItem): ChangeRequest {
 
 /** An update is its differences, so that a repeat may be based on a newer version. */
 function visibleRequest(schema: Schema, request: ChangeRequest): Json {
-  const visible = (document: JsonObject): JsonObject =>
-    redactDocument(schema, document, 'sensitive').document;
-  if (request.type === 'create') return visible(request.draft);
+  if (request.type === 'create') return visibleDocument(schema, request.draft);
   // Without the action's own schema, any value could be a secret.
   if (request.type === 'action') return Object.keys(request.parameters ?? {}).toSorted();
   if (request.type === 'delete') return null;
-  return diff(schema, visible(request.base), visible(request.draft)).map(({ path, after }) => [
-    path,
-    after ?? null,
-  ]);
+  return diff(schema, visibleDocument(schema, request.base), visibleDocument(schema, request.draft)).map(
+    ({ path, after }) => [path, after ?? null],
+  );
 }
 
 function visibleEdit(schema: Schema, edit: Edit): Json {

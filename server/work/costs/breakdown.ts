@@ -3,10 +3,10 @@ import { own } from '#core/json.ts';
 import { unique } from '#core/machines/collections.ts';
 import { costOf, runningOf } from '#core/machines/cost.ts';
 import type { Caller } from '#server/base/access/caller.ts';
+import { collator } from '#server/base/compare.ts';
 import { csvHeader, csvLines } from '#server/base/csv.ts';
-import { groupInSlices, inSlices } from '#server/base/in-slices.ts';
+import { groupInSlices, inSlices, mapInSlices } from '#server/base/in-slices.ts';
 import type { Placement } from '#server/state/clusters/clusters.ts';
-import { collator } from '#server/state/estate/order.ts';
 import { nodesIn, sumUsage } from '#server/state/usage/totals.ts';
 import type { ResourceUsage } from '#server/state/usage/usages.ts';
 import type { UsageReadSources } from '../reads/sources.ts';
@@ -68,8 +68,7 @@ export async function costBreakdown(
   const placements = new Set<Placement>();
   await inSlices(usages, ({ indexed }) => placements.add(sources.estate.clusters.ofIndexed(indexed)));
   const labelKeys = [...placements].flatMap(({ labels }) => Object.keys(labels));
-  const items: CostGroup[] = [];
-  await inSlices(await split(sources, usages, by), (members) => items.push(groupOf(members)));
+  const items = await mapInSlices(await split(sources, usages, by), groupOf);
   return {
     total: groupOf([null, 'Total', usages]),
     items: items.sort((a, b) => collator.compare(a.title, b.title)),

@@ -1,17 +1,18 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { EstateSaving, EstateSavings } from '#core/api/costs.ts';
 import type { Saving } from '#core/api/machines.ts';
 import { groupBy } from '#core/machines/collections.ts';
 import { itemisedCostOf, sumMoney } from '#core/machines/cost.ts';
 import { savingsFor } from '#core/machines/savings.ts';
+import { waitAtMost } from '#providers/kit/wait.ts';
 import type { Stored } from '#providers/provider.ts';
 import type { Caller } from '#server/base/access/caller.ts';
-import { inSlices } from '#server/base/in-slices.ts';
+import { mapInSlices } from '#server/base/in-slices.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import { gapsIn } from '#server/state/usage/totals.ts';
 import type { ResourceUsage } from '#server/state/usage/usages.ts';
-import { resourceFor } from '../reads/present.ts';
+import { indexedFor } from '../reads/present.ts';
 import { selectUsage, type CostFilter } from './filter.ts';
 import { priceSavings, withEdits, type CostSources } from './forecast.ts';
 
@@ -51,10 +52,9 @@ export class Savings {
     );
     // With all of each pool's nodes, as its review has them.
     const whole = await this.#sources.usages.of(pools.map(({ indexed }) => indexed));
-    const searched: { pool: ResourceUsage; search: Search }[] = [];
-    await inSlices(whole, (pool) => searched.push({ pool, search: this.#search(pool) }));
+    const searched = await mapInSlices(whole, (pool) => ({ pool, search: this.#search(pool) }));
     const ended = Promise.all(searched.map(({ search }) => search.ended));
-    await Promise.race([ended, sleep(PATIENCE_MS, undefined, { ref: false })]);
+    await waitAtMost(PATIENCE_MS, ended);
 
     const found = searched.flatMap(({ pool, search: { result } }) =>
       Array.isArray(result) ? result.map((saving) => ({ pool, saving })) : [],
@@ -116,14 +116,8 @@ export class Savings {
   }
 
   #present(caller: Caller, { indexed }: ResourceUsage, saving: PricedSaving): EstateSaving {
-    const { key, address, shared, stored } = indexed;
-    const { name, cluster, labels, owner, document, denied } = resourceFor(
-      this.#sources,
-      caller,
-      address,
-      shared.schema,
-      stored,
-    );
+    const { key, shared } = indexed;
+    const { name, cluster, labels, owner, document, denied } = indexedFor(this.#sources, caller, indexed);
     return {
       ...saving,
       resource: key,

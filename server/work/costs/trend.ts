@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Address } from '#core/address.ts';
 import type { CostDay, CostTrend } from '#core/api/costs.ts';
 import { groupBy } from '#core/machines/collections.ts';
 import { sumMoney } from '#core/machines/cost.ts';
+import { waitAtMost } from '#providers/kit/wait.ts';
 import { canBrowse, canRead, type Caller } from '#server/base/access/caller.ts';
 import { inSlices } from '#server/base/in-slices.ts';
 import type { Sampler } from '#server/state/usage/sampler.ts';
@@ -47,8 +47,7 @@ export async function costTrend(
   const from = daysBefore(to, days - 1);
   const isSampled = async (): Promise<boolean> => sampler.isComplete(await samples.summaries(to, to));
   await lookAtEstate(sources, caller);
-  if (!(await isSampled()))
-    await Promise.race([sampler.run(), sleep(PATIENCE_MS, undefined, { ref: false })]);
+  if (!(await isSampled())) await waitAtMost(PATIENCE_MS, sampler.run());
   const sampling = !(await isSampled());
 
   // One database may have served other sandboxes. A real connection that was removed did cost what it did.

@@ -1,9 +1,10 @@
-import { setImmediate as yieldToOthers, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { addressPath } from '#core/address.ts';
 import type { GitSource } from '#core/api/git.ts';
 import { getAt } from '#core/pointer.ts';
 import { hiddenPlaces, hiddenTexts, visiblePart } from '#core/redaction/documents.ts';
 import { nodeAt, rootNode } from '#core/schema-node.ts';
+import { waitAtMost } from '#providers/kit/wait.ts';
 import { isUnexpected } from '#server/base/gateway-error.ts';
 import type { Logger } from '#server/base/log.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
@@ -12,7 +13,6 @@ import { Scheduler } from '#server/base/scheduler.ts';
 import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
 import { driftOf } from './edit/steps.ts';
 import type { Hosts } from './hosts/hosts.ts';
-import { resourcesIn } from './indexed.ts';
 import { locate, type Home, type LocateSources, type Location } from './locate.ts';
 import { planAt, type Planned, type Wish } from './plan.ts';
 import { subjectOf, type Subject } from './subject.ts';
@@ -59,7 +59,7 @@ export class Git {
   /** Brings the index's owner up to date, if that is quick. */
   async noteOwner(subject: Subject): Promise<void> {
     if (!subject.stored.owner && this.hosts.all.length === 0) return;
-    await Promise.race([this.#locateOrSay(subject), sleep(OWNER_PATIENCE_MS, undefined, { ref: false })]);
+    await waitAtMost(OWNER_PATIENCE_MS, this.#locateOrSay(subject));
   }
 
   async sourceOf(subject: Subject): Promise<Redacted<GitSource>> {
@@ -133,15 +133,15 @@ export class Git {
     if (this.hosts.all.length === 0) return estate.owners.clear();
     const surveyOne = async (index: ConnectionIndex): Promise<void> => {
       await index.firstFill;
-      for (const { address, shared, stored } of resourcesIn(index)) {
-        await yieldToOthers();
+      for (const { address, shared, stored } of index.resources()) {
+        await nextTurn();
         if (this.#stop.signal.aborted) return;
         // A failure ends it until the next survey. Going on would ask a host that is down once for every resource.
         await this.#locate(subjectOf(connections, address, shared.schema, stored));
       }
     };
     const surveys = await Promise.allSettled(estate.indexes.map(surveyOne));
-    const present = new Set(estate.indexes.flatMap((index) => resourcesIn(index)).map(({ key }) => key));
+    const present = new Set(estate.indexes.flatMap((index) => index.resources()).map(({ key }) => key));
     for (const known of [estate.owners, this.#yieldedBy])
       for (const key of known.keys()) if (!present.has(key)) known.delete(key);
     const failure = surveys.find(({ status }) => status === 'rejected');

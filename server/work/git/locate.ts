@@ -8,7 +8,6 @@ import { pathIn, type Files } from './files.ts';
 import type { Holder } from './holder.ts';
 import { withoutCredentials } from './hosts/addresses.ts';
 import type { Hosts } from './hosts/hosts.ts';
-import { resourcesIn } from './indexed.ts';
 import { manifestHolder } from './kustomize/holder.ts';
 import { Obstacle } from './obstacle.ts';
 import type { Repository } from './repository.ts';
@@ -107,7 +106,7 @@ function namesakesOf(
   const mayBeMeant = (other: Address): boolean =>
     scopes.some((scope) => covers(scope, other)) && (!isManifest || other.parent === address.parent);
   return estate.indexes
-    .flatMap((index) => resourcesIn(index, address.kind))
+    .flatMap((index) => index.resources(address.kind))
     .filter(
       (other) =>
         other.stored.name === stored.name && other.key !== addressPath(address) && mayBeMeant(other.address),

@@ -3,7 +3,7 @@ import type { GitPlan } from '#core/api/git.ts';
 import { diff as differences } from '#core/diff.ts';
 import { equal, isObject, own, unionOfKeys, type Json, type JsonObject } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
-import { redactDocument } from '#core/redaction/documents.ts';
+import { visibleDocument } from '#core/redaction/documents.ts';
 import { isHidden, nodeAt } from '#core/schema-node.ts';
 import { exportFile } from '../code/export/file.ts';
 import { fieldName } from '../code/names.ts';
@@ -46,8 +46,8 @@ function mergePatch(before: Json | undefined, after: JsonObject): JsonObject {
 /** For when no file is at hand: a merge patch for a manifest, and otherwise a diff of the resource as code. */
 export function patchOfDocument(subject: Subject, live: JsonObject, intended: JsonObject): Patch {
   const { schema, stored, codeKind, isManifest } = subject;
-  const [before = {}, after = {}] = [stored.document, intended].map(
-    (document) => redactDocument(schema, document, 'sensitive').document,
+  const [before = {}, after = {}] = [stored.document, intended].map((document) =>
+    visibleDocument(schema, document),
   );
   if (stepsBetween(before, after).length === 0) return undefined;
   const leftOut = [

@@ -3,7 +3,7 @@ import { diff } from '#core/diff.ts';
 import { describeValue } from '#core/form/words.ts';
 import { equal, type Json, type JsonObject } from '#core/json.ts';
 import { getAt, overlaps, type Pointer } from '#core/pointer.ts';
-import { hiddenTexts, redactDocument } from '#core/redaction/documents.ts';
+import { hiddenTexts, visibleDocument } from '#core/redaction/documents.ts';
 import { holdsHidden, isHidden, nodeAt, type Secrecy } from '#core/schema-node.ts';
 import { redactCopies } from '#server/base/redaction/values.ts';
 import { routeOf, type Clash } from './edit/steps.ts';
@@ -119,8 +119,7 @@ async function diffsOf(
       [holder.document, subject.stored.document, intended],
       spelling(subject),
     );
-    const hides = (document: JsonObject): JsonObject =>
-      redactDocument(subject.schema, document, level).document;
+    const hides = (document: JsonObject): JsonObject => visibleDocument(subject.schema, document, level);
     const isAllVisible =
       diff(subject.schema, wish.live, intended).length ===
       diff(subject.schema, hides(wish.live), hides(intended)).length;

@@ -3,7 +3,7 @@ import { diffArrays } from 'diff';
 import { snakeCase } from 'change-case';
 import type { Json, JsonObject } from '#core/json.ts';
 import { keysOf } from '#core/pointer.ts';
-import { hiddenPlaces, redactDocument, textsIn } from '#core/redaction/documents.ts';
+import { hiddenPlaces, textsIn, visibleDocument } from '#core/redaction/documents.ts';
 import { rootNode, type Secrecy } from '#core/schema-node.ts';
 import type { Schema } from '#core/schema/types.ts';
 
@@ -30,7 +30,7 @@ export function lineJudge(
   documents: JsonObject[],
   spelt: (visible: JsonObject) => Json,
 ): MayShow {
-  const visible = documents.map((document) => redactDocument(schema, document, level).document);
+  const visible = documents.map((document) => visibleDocument(schema, document, level));
   const values = visible.flatMap((document) => [document, spelt(document)]);
   const known = new Set(
     [SYNTAX, JSON.stringify(values), ...textsIn(values).flatMap(withDecoded)].flatMap(wordsIn),

@@ -8,9 +8,7 @@ import { gauge, textOf } from './gauge.ts';
 
 async function countByCluster({ indexes, clusters }: Estate): Promise<Map<string, Map<State, number>>> {
   const counts = new Map(clusterNames(clusters).map((name) => [name, new Map<State, number>()]));
-  const places = indexes.flatMap(({ kinds }) =>
-    [...kinds.values()].flatMap(({ byParent }) => [...byParent.values()]),
-  );
+  const places = indexes.flatMap((index) => index.parentIndexes());
   await inSlices(places, ({ shared, resources }) => {
     const sharedCluster = clusters.ofAllAt(shared.place)?.cluster;
     for (const { address, stored } of resources.values()) {

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Registry } from 'prom-client';
+import { waitAtMost } from '#providers/kit/wait.ts';
 import { inSlices } from '#server/base/in-slices.ts';
 import type { Logger } from '#server/base/log.ts';
 import type { Connections, OpenConnection } from '#server/state/connections/connections.ts';
@@ -47,7 +47,7 @@ export class SampleGauges {
       this.#reading ??= this.#readAgain(today, basis)
         .catch((error: unknown) => this.#log.withError(error).warn('The cost sample could not be read'))
         .finally(() => (this.#reading = undefined));
-      await Promise.race([this.#reading, sleep(PATIENCE_MS, undefined, { ref: false })]);
+      await waitAtMost(PATIENCE_MS, this.#reading);
     }
     return this.#last?.text ?? gaugesOf(this.#sources, []);
   }

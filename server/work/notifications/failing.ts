@@ -1,5 +1,5 @@
 import type { Address } from '#core/address.ts';
-import { isFailure } from '#providers/kit/errors.ts';
+import { unlessMissing } from '#providers/kit/errors.ts';
 import type { Stored } from '#providers/provider.ts';
 import type { Logger } from '#server/base/log.ts';
 import { redactResource } from '#server/base/redaction/resource.ts';
@@ -85,9 +85,9 @@ export class FailureWatcher {
     return new Set(rows.map(({ resource }) => resource));
   }
 
-  #failingIn({ kinds }: ConnectionIndex): string[] {
-    return [...kinds.values()]
-      .flatMap(({ byParent }) => [...byParent.values()])
+  #failingIn(index: ConnectionIndex): string[] {
+    return index
+      .parentIndexes()
       .filter(({ counts }) => counts.has('failing'))
       .flatMap(({ resources }) => [...resources.values()].filter(({ stored }) => isFailing(stored)))
       .map(({ address }) => keyOf(address));
@@ -130,10 +130,7 @@ export class FailureWatcher {
   async #check(address: Address, isKnown: boolean): Promise<void> {
     const { connections, estate, store } = this.#sources;
     const row = { connection: address.connection, resource: keyOf(address) };
-    const stored = await estate.read(address).catch((error: unknown) => {
-      if (!isFailure(error, 'not-found')) throw error;
-      return undefined;
-    });
+    const stored = await unlessMissing(estate.read(address));
     if (isKnown && hasRecovered(stored)) {
       await store.database
         .deleteFrom('failing_resources')

@@ -4,7 +4,7 @@ import { diff } from '#core/diff.ts';
 import { assess, gravest, verdictsOn, withImpact } from '#core/impact/assess.ts';
 import { consequencesOf } from '#core/impact/consequences.ts';
 import type { JsonObject } from '#core/json.ts';
-import { redactDocument } from '#core/redaction/documents.ts';
+import { visibleDocument } from '#core/redaction/documents.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { changesBetween } from '#server/state/history/outside-changes.ts';
@@ -44,10 +44,8 @@ export async function previewPolicies(
 ): Promise<BrokenPolicy[]> {
   const description = await (await sources.connections.kind(target)).describe();
   const { schema } = description;
-  const visible = (document: JsonObject): JsonObject =>
-    redactDocument(schema, document, 'sensitive').document;
-  const draft = visible(documents.draft);
-  const old = documents.base && visible(documents.base);
+  const draft = visibleDocument(schema, documents.draft);
+  const old = documents.base && visibleDocument(schema, documents.base);
   const address = { id: nameIn(description, draft), ...target };
   const plan = roughPlan(schema, old, draft);
   if (old && plan.changes.length === 0) return [];

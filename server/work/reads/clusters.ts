@@ -15,7 +15,7 @@ import { listedUsage } from './estate-usage.ts';
 import type { PoolSources } from '../workloads/other-pools.ts';
 import { stalledAmong } from '../workloads/stalls.ts';
 import { operationsUnderWay } from './operations.ts';
-import { resourceFor } from './present.ts';
+import { indexedFor } from './present.ts';
 import { briefOf } from './relations.ts';
 import type { UsageReadSources } from './sources.ts';
 import { lookAtEstate, placedSo, readableBy, visibleErrors } from './visible.ts';
@@ -121,7 +121,7 @@ export async function readCluster(
   const some = (all: ResourceUsage[]): ClusterAnswer['pools'] => ({
     total: all.length,
     items: all.slice(0, MOST_SHOWN).map(({ indexed, usage }) => {
-      const { owner } = resourceFor(sources, caller, indexed.address, indexed.shared.schema, indexed.stored);
+      const { owner } = indexedFor(sources, caller, indexed);
       return { ...briefOf(sources, caller, indexed), owner, usage };
     }),
   });

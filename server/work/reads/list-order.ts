@@ -2,10 +2,11 @@ import type { Grouping, SortKey } from '#core/api/resources.ts';
 import type { ListGroup } from '#core/api/search.ts';
 import type { Usage } from '#core/api/usage.ts';
 import { own } from '#core/json.ts';
-import { filterInSlices, inSlices } from '#server/base/in-slices.ts';
+import { compareTexts } from '#server/base/compare.ts';
+import { filterInSlices, mapInSlices } from '#server/base/in-slices.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
 import { INDEXED_SORT_KEYS, type IndexedSortKey } from '#server/state/estate/listing.ts';
-import { compareTexts, type Criterion, type Run } from '#server/state/estate/order.ts';
+import type { Criterion, Run } from '#server/state/estate/order.ts';
 import type { UsageReadSources } from './sources.ts';
 
 /** Each is written so that natural order is the order of the figures. */
@@ -52,11 +53,8 @@ export function groupCriterion({ estate }: UsageReadSources, grouping: Grouping)
   return { name: `group ${grouping}`, valueOf, compare: compareTexts };
 }
 
-export async function groupsOf(runs: Run[]): Promise<ListGroup[]> {
-  const groups: ListGroup[] = [];
-  await inSlices(runs, async ([name = null, members]) => {
+export const groupsOf = (runs: Run[]): Promise<ListGroup[]> =>
+  mapInSlices(runs, async ([name = null, members]) => {
     const failing = await filterInSlices(members, ({ stored }) => stored.status.state === 'failing');
-    groups.push({ name, total: members.length, failing: failing.length });
+    return { name, total: members.length, failing: failing.length };
   });
-  return groups;
-}

@@ -1,21 +1,16 @@
 import type { ResourcePage, ResourceQuery, SortKey } from '#core/api/resources.ts';
 import { hasLabelTexts } from '#core/labels.ts';
 import type { Caller } from '#server/base/access/caller.ts';
+import { compareTexts } from '#server/base/compare.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import { filterInSlices, inSlices } from '#server/base/in-slices.ts';
 import type { Clusters } from '#server/state/clusters/clusters.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
 import type { Sieve } from '#server/state/estate/listing.ts';
-import {
-  compareTexts,
-  orderedBy,
-  pageOf,
-  type IndexedPage,
-  type Ordered,
-} from '#server/state/estate/order.ts';
+import { orderedBy, pageOf, type IndexedPage, type Ordered } from '#server/state/estate/order.ts';
 import { DefinitionSearch } from './contains/definition-search.ts';
 import { groupCriterion, groupsOf, isFigure, isIndexed, sortCriterion } from './list-order.ts';
-import { resourceFor } from './present.ts';
+import { indexedFor } from './present.ts';
 import type { UsageReadSources } from './sources.ts';
 import { lookAtEstate, placedSo, readableBy, scopesOf, visibleErrors } from './visible.ts';
 
@@ -50,7 +45,7 @@ export async function listResources(
       .map((indexed) => {
         const matches = search?.matchesIn(indexed);
         return {
-          ...resourceFor(sources, caller, indexed.address, indexed.shared.schema, indexed.stored),
+          ...indexedFor(sources, caller, indexed),
           usage: usages.known(indexed),
           matches: matches?.slice(0, MOST_MATCHES),
           moreMatches: matches && matches.length > MOST_MATCHES ? matches.length - MOST_MATCHES : undefined,

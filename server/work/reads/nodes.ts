@@ -4,6 +4,7 @@ import { ProviderError } from '#providers/kit/errors.ts';
 import { canRead, roleAt, type Caller } from '#server/base/access/caller.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
 import { placesUnder } from '#server/state/connections/parents.ts';
+import { NOT_REPORTED } from '#server/state/usage/read-nodes.ts';
 import { askAbout } from './ask.ts';
 import type { Reader, ReadSources } from './sources.ts';
 
@@ -18,7 +19,7 @@ export async function readNodes(
     address,
     'nodes',
     async (kind, current): Promise<NodeList> => {
-      if (!kind.nodes) return { items: [], unavailable: 'The provider does not report nodes for this kind.' };
+      if (!kind.nodes) return { items: [], unavailable: NOT_REPORTED };
       return kind.nodes(current).catch((error: unknown) => {
         if (error instanceof ProviderError) return { items: [], unavailable: error.message };
         throw error;

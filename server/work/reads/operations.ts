@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { waitAtMost } from '#providers/kit/wait.ts';
 import { canRead, type Caller } from '#server/base/access/caller.ts';
 import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
 import type { OperationTracker } from '#server/state/estate/operations.ts';
@@ -12,7 +12,7 @@ export async function operationsUnderWay(
   caller: Caller,
 ): Promise<ReturnType<OperationTracker['underWay']>> {
   const refreshed = Promise.all(indexes.map(({ operations }) => operations.refresh()));
-  await Promise.race([refreshed, sleep(PATIENCE_MS, undefined, { ref: false })]);
+  await waitAtMost(PATIENCE_MS, refreshed);
   return indexes
     .flatMap(({ operations }) => operations.underWay())
     .filter(({ indexed }) => canRead(caller, indexed.address));

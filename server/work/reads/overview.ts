@@ -6,10 +6,10 @@ import { groupBy } from '#core/machines/collections.ts';
 import { runningOf } from '#core/machines/cost.ts';
 import { NEAR_LIMIT } from '#core/near-limit.ts';
 import type { Caller } from '#server/base/access/caller.ts';
+import { compareCodes, compareTexts } from '#server/base/compare.ts';
 import { filterInSlices, groupInSlices, inSlices } from '#server/base/in-slices.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
-import { compareCodes, compareTexts } from '#server/state/estate/order.ts';
 import { hasNodes, nodesIn, sumUsage } from '#server/state/usage/totals.ts';
 import type { ResourceUsage } from '#server/state/usage/usages.ts';
 import type { PoolSources } from '../workloads/other-pools.ts';
@@ -18,7 +18,7 @@ import { countResources } from './resource-counts.ts';
 import { estateUsage } from './estate-usage.ts';
 import { healthOf } from './health.ts';
 import { operationsUnderWay } from './operations.ts';
-import { resourceFor } from './present.ts';
+import { indexedFor } from './present.ts';
 import type { UsageReadSources } from './sources.ts';
 import { lookAtEstate, readableBy, scopesOf } from './visible.ts';
 import { countWaitingPods } from './waiting-pods.ts';
@@ -127,14 +127,7 @@ export async function overview(
     kindTitle: shared.summary.title,
   });
   function withStatus(indexed: IndexedResource): Overview['failing']['items'][number] {
-    const { address, shared, stored } = indexed;
-    const { state, label, message, since } = resourceFor(
-      sources,
-      caller,
-      address,
-      shared.schema,
-      stored,
-    ).status;
+    const { state, label, message, since } = indexedFor(sources, caller, indexed).status;
     return { ...rowOf(indexed), status: { state, label, message, since } };
   }
 

@@ -1,13 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { addressPath, NO_PARENT } from '#core/address.ts';
 import type { PlacePage } from '#core/api/places.ts';
 import { labelTexts } from '#core/labels.ts';
+import { waitAtMost } from '#providers/kit/wait.ts';
 import { denialsWithin } from '#server/base/access/access.ts';
 import { canBrowse, type Caller } from '#server/base/access/caller.ts';
+import { collator } from '#server/base/compare.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import { redactError } from '#server/base/redaction/values.ts';
 import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
-import { collator } from '#server/state/estate/order.ts';
 import { healthOf } from './health.ts';
 import type { ReadSources } from './sources.ts';
 import { lookAtEstate } from './visible.ts';
@@ -70,20 +70,17 @@ export async function listPlaces(
   { kind, connection, q = '', limit }: PlaceQuery,
 ): Promise<Redacted<PlacePage>> {
   const indexes = await lookAtEstate(sources, caller, connection);
-  const patience = sleep(PATIENCE_MS, undefined, { ref: false });
-  const found = await Promise.all(
-    indexes
-      .filter(({ id }) => canBrowse(caller, { connection: id, kind }))
-      .map((index) =>
-        Promise.race([
-          placesIn(sources, caller, index, kind).catch((error: unknown) => {
-            const { code, message } = redactError(error, sources.connections.credentials());
-            return missing(index.id, code, message);
-          }),
-          patience.then(() => missing(index.id, 'provider-slow', 'It has not answered yet.')),
-        ]),
-      ),
-  );
+  async function placesOrError(index: ConnectionIndex): Promise<Found> {
+    try {
+      const places = await waitAtMost(PATIENCE_MS, placesIn(sources, caller, index, kind));
+      return places ?? missing(index.id, 'provider-slow', 'It has not answered yet.');
+    } catch (error) {
+      const { code, message } = redactError(error, sources.connections.credentials());
+      return missing(index.id, code, message);
+    }
+  }
+  const browsable = indexes.filter(({ id }) => canBrowse(caller, { connection: id, kind }));
+  const found = await Promise.all(browsable.map(placesOrError));
   const words = q.toLowerCase().split(/\s+/);
   const matches = found
     .flatMap(({ items }) => items)

@@ -10,6 +10,7 @@ import { canRead, hiddenFrom, type Caller } from '#server/base/access/caller.ts'
 import type { KindAddress, OpenConnection } from '#server/state/connections/connections.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
 import { redactResource, secretsIn, type RedactedFields } from '#server/base/redaction/resource.ts';
+import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
 import { withOwnerInGit } from './owner.ts';
 import type { ReadSources } from './sources.ts';
 
@@ -66,3 +67,9 @@ export function resourceFor(
     },
   };
 }
+
+export const indexedFor = (
+  sources: ReadSources,
+  caller: Caller,
+  { address, shared, stored }: IndexedResource,
+): Redacted<Resource> => resourceFor(sources, caller, address, shared.schema, stored);

@@ -6,14 +6,14 @@ import { parentResourceOf, placesUnder } from '#server/state/connections/parents
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
 import { resolve, usedIn, usersOf } from '#server/state/estate/relations.ts';
 import { readResource } from './ask.ts';
-import { resourceFor } from './present.ts';
+import { indexedFor } from './present.ts';
 import type { Reader, ReadSources } from './sources.ts';
 import { lookAtEstate, visibleErrors } from './visible.ts';
 
 /** Enough of a resource for a link with its status. */
 export function briefOf(sources: ReadSources, caller: Caller, indexed: IndexedResource): BriefResource {
-  const { address, shared, stored } = indexed;
-  const { name, status } = resourceFor(sources, caller, address, shared.schema, stored);
+  const { address, shared } = indexed;
+  const { name, status } = indexedFor(sources, caller, indexed);
   const { state, label, message } = status;
   return { ...address, name, kindTitle: shared.summary.title, status: { state, label, message } };
 }

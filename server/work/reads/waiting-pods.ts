@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { NO_PARENT } from '#core/address.ts';
 import type { Overview } from '#core/api/overview.ts';
+import { waitAtMost } from '#providers/kit/wait.ts';
 import { canRead, type Caller } from '#server/base/access/caller.ts';
 import type { ReadSources } from './sources.ts';
 
@@ -12,16 +12,13 @@ export async function countWaitingPods(
   { connections, estate }: ReadSources,
   caller: Caller,
 ): Promise<Overview['waitingPods']> {
-  const late = sleep(PATIENCE_MS, undefined, { ref: false });
-  const asked = connections.all.flatMap(({ id, adapter }) =>
-    adapter.pods && canRead(caller, { connection: id })
-      ? { id, count: adapter.pods.countWaiting().catch(() => undefined) }
-      : [],
+  const asked = connections.all.flatMap(({ id, adapter: { pods } }) =>
+    pods && canRead(caller, { connection: id }) ? { id, pods } : [],
   );
   const counts = await Promise.all(
-    asked.map(async ({ id, count }) => ({
+    asked.map(async ({ id, pods }) => ({
       cluster: estate.clusters.of({ connection: id, kind: '', parent: NO_PARENT }).cluster,
-      found: await Promise.race([count, late]),
+      found: await waitAtMost(PATIENCE_MS, pods.countWaiting()).catch(() => undefined),
     })),
   );
   const clusters = counts

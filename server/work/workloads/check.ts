@@ -5,13 +5,12 @@ import { counted } from '#core/form/words.ts';
 import { exceededLimit } from '#core/scheduling/holds.ts';
 import { isBoundToNode } from '#core/scheduling/pods.ts';
 import { droppedDaemonSets, fatesOf, type PoolChange } from '#core/scheduling/stranding.ts';
-import { ProviderError } from '#providers/kit/errors.ts';
 import type { Kind, Stored } from '#providers/provider.ts';
 import { holdsAfter, holdsUnder } from './holds.ts';
 import { poolsIn, UNREAD_POOLS, type Alongside, type PoolSources } from './other-pools.ts';
 import type { PodCluster } from './pools.ts';
 import { presentFates } from './present.ts';
-import { patiently, readRunning, STILL_READING, type Running } from './running.ts';
+import { answerOrReason, readRunning, STILL_READING, type Running } from './running.ts';
 
 /** An edit or a delete of one resource. */
 export interface CheckedWrite {
@@ -133,12 +132,7 @@ export async function checkWorkloads(
   }
   if (clusters.length === 0)
     return unchecked('Its cluster has no Kubernetes connection to read pods through.');
-  try {
-    return (
-      (await patiently(check(sources, clusters, write))) ?? { ...unchecked(STILL_READING), isBeingRead: true }
-    );
-  } catch (error) {
-    if (error instanceof ProviderError) return unchecked(error.message);
-    throw error;
-  }
+  const found = await answerOrReason(check(sources, clusters, write));
+  if (typeof found !== 'string') return found;
+  return { ...unchecked(found), ...(found === STILL_READING && { isBeingRead: true }) };
 }

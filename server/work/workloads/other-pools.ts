@@ -1,4 +1,4 @@
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { addressPath, type Address, type Place } from '#core/address.ts';
 import type { JsonObject } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
@@ -65,7 +65,7 @@ export async function poolsIn(
   );
   for (const { kind, address, stored, document } of inOrder) {
     // With their matches at hand, hundreds of pools would be opened in one turn.
-    await yieldToOthers();
+    await nextTurn();
     try {
       const open = await pools.open(kind, address, stored, around, stored && closedReason(stored));
       const fit = await open.fitOf(document);

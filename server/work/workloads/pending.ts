@@ -6,7 +6,6 @@ import { groupBy } from '#core/machines/collections.ts';
 import { distanceOf, verdictOf } from '#core/scheduling/misfit.ts';
 import type { Demands, WaitingPod } from '#core/scheduling/pods.ts';
 import { admit } from '#core/scheduling/remedy.ts';
-import { ProviderError } from '#providers/kit/errors.ts';
 import { proposeDenial } from '#server/base/access/access.ts';
 import { canBrowse, canRead, type Caller } from '#server/base/access/caller.ts';
 import { inSlices } from '#server/base/in-slices.ts';
@@ -15,7 +14,7 @@ import { redactStrings } from '#server/base/redaction/values.ts';
 import type { ReadSources } from '../reads/sources.ts';
 import { poolsIn, UNREAD_POOLS, type JudgedPool, type PoolSources } from './other-pools.ts';
 import { closedReason, type PodCluster } from './pools.ts';
-import { patiently, STILL_READING } from './running.ts';
+import { answerOrReason } from './running.ts';
 
 /** Each step of an edit is matched against the catalogue, so edits are sought only for the first few of each. */
 const EDITED = { shapes: 20, pools: 3 };
@@ -119,12 +118,7 @@ async function pendingOrReason(
 ): Promise<Found | string> {
   if (!canRead(caller, { connection: cluster.connection }))
     return 'A pod that waits is on no pool, so it is shown only to those who may read the whole connection.';
-  try {
-    return (await patiently(pendingIn(sources, caller, cluster, query))) ?? STILL_READING;
-  } catch (error) {
-    if (error instanceof ProviderError) return error.message;
-    throw error;
-  }
+  return answerOrReason(pendingIn(sources, caller, cluster, query));
 }
 
 /** The pods that wait for a node, and why each pool starts none for them. */

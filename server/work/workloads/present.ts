@@ -1,4 +1,4 @@
-import { addressPath, type Address } from '#core/address.ts';
+import { addressPath, parseAddressPath, type Address } from '#core/address.ts';
 import type { DisplacedWorkload, Workloads } from '#core/api/workloads.ts';
 import type { Plan } from '#core/api/writes.ts';
 import { capitalise } from '#core/form/words.ts';
@@ -55,10 +55,8 @@ export function presentFates(
 export function withoutOthersPools<Shown extends Plan | undefined>(caller: Caller, plan: Shown): Shown {
   if (!plan?.workloads) return plan;
   const moved = plan.workloads.moved.map((workload) => {
-    const [connection, kind, parent, id] = (workload.to?.resource.split('/') ?? []).map(decodeURIComponent);
-    return workload.to && canRead(caller, { connection, kind, parent, id })
-      ? workload
-      : { ...workload, to: undefined };
+    const pool = workload.to && parseAddressPath(workload.to.resource);
+    return pool && canRead(caller, pool) ? workload : { ...workload, to: undefined };
   });
   return { ...plan, workloads: { ...plan.workloads, moved } };
 }

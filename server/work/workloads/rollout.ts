@@ -1,10 +1,9 @@
 import type { Address } from '#core/address.ts';
 import type { Rollout, RolloutNode } from '#core/api/workloads.ts';
-import { ProviderError } from '#providers/kit/errors.ts';
 import type { Kind, Stored } from '#providers/provider.ts';
 import { holdsUnder } from './holds.ts';
 import type { PoolSources } from './other-pools.ts';
-import { patiently, readRunning, STILL_READING } from './running.ts';
+import { answerOrReason, readRunning, reasonOf } from './running.ts';
 
 async function withHolds(sources: PoolSources, address: Address, items: RolloutNode[]): Promise<Rollout> {
   const drifted = items.filter(({ state }) => state === 'drifted' || state === 'replacing');
@@ -20,11 +19,6 @@ async function withHolds(sources: PoolSources, address: Address, items: RolloutN
   };
 }
 
-const reasonOf = (error: unknown): string => {
-  if (error instanceof ProviderError) return error.message;
-  throw error;
-};
-
 /** Each node's place in the rollout, with what holds it. */
 export async function readRollout(
   sources: PoolSources,
@@ -34,6 +28,6 @@ export async function readRollout(
 ): Promise<Rollout> {
   const items = (await kind.rollout?.(current).catch(reasonOf)) ?? [];
   if (typeof items === 'string') return { items: [], unavailable: items, notChecked: [] };
-  const held = (await patiently(withHolds(sources, address, items).catch(reasonOf))) ?? STILL_READING;
+  const held = await answerOrReason(withHolds(sources, address, items));
   return typeof held === 'string' ? { items, notChecked: [`What holds them. ${held}`] } : held;
 }

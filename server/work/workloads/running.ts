@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Node } from '#core/api/resources.ts';
 import type { RunningNode } from '#core/scheduling/holds.ts';
 import { ProviderError } from '#providers/kit/errors.ts';
+import { waitAtMost } from '#providers/kit/wait.ts';
 import type { PodCluster, Surroundings } from './pools.ts';
 
 /** An answer goes without the pods after this long. Their read carries on, for the next. */
@@ -9,11 +9,14 @@ const PATIENCE_MS = 10_000;
 
 export const STILL_READING = "The cluster's pods are still being read.";
 
-/** Undefined when it takes too long. */
-export function patiently<Answer>(read: Promise<Answer>): Promise<Answer | undefined> {
-  const timer = new AbortController();
-  const late = sleep(PATIENCE_MS, undefined, { ref: false, signal: timer.signal }).catch(() => undefined);
-  return Promise.race([read, late]).finally(() => timer.abort());
+/** The answer, or why there is none: the provider failed, or is slow. */
+export async function answerOrReason<Answer extends object>(read: Promise<Answer>): Promise<Answer | string> {
+  return (await waitAtMost(PATIENCE_MS, read).catch(reasonOf)) ?? STILL_READING;
+}
+
+export function reasonOf(error: unknown): string {
+  if (error instanceof ProviderError) return error.message;
+  throw error;
 }
 
 /** The pods that run in one cluster. */

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { hasStalled } from '#core/scheduling/stalls.ts';
+import { waitAtMost } from '#providers/kit/wait.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
 import type { PoolSources } from './other-pools.ts';
 import { readRollout } from './rollout.ts';
@@ -14,6 +14,6 @@ export async function stalledAmong(sources: PoolSources, rolling: IndexedResourc
     const { items } = await readRollout(sources, address, await sources.connections.kind(address), stored);
     if (hasStalled(items)) stalled.add(key);
   });
-  await Promise.race([Promise.allSettled(reads), sleep(PATIENCE_MS, undefined, { ref: false })]);
+  await waitAtMost(PATIENCE_MS, Promise.allSettled(reads));
   return stalled;
 }

@@ -1,6 +1,6 @@
 import type { Action, Activity } from '#core/api/kinds.ts';
 import type { ActionResult } from '#core/api/writes.ts';
-import { redactDocument } from '#core/redaction/documents.ts';
+import { visibleDocument } from '#core/redaction/documents.ts';
 import { changesBetween } from '#server/state/history/outside-changes.ts';
 import { notFound, GatewayError } from '#server/base/gateway-error.ts';
 import { checkSettings, readAfresh, type Context } from './context.ts';
@@ -57,9 +57,7 @@ export function actionWrite(
     repeatable: {
       key: request.idempotencyKey,
       // Without a schema, any value could be a secret.
-      request: declared
-        ? redactDocument(declared.parameters ?? {}, parameters, 'sensitive').document
-        : Object.keys(parameters),
+      request: declared ? visibleDocument(declared.parameters ?? {}, parameters) : Object.keys(parameters),
       replay: async ({ detail = '' }) => ({ message: redactor.text(detail) }),
     },
   };

@@ -4,7 +4,7 @@ import type { Issue } from '#core/issue.ts';
 import { canonical, type Json, type JsonObject } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { redactDocument } from '#core/redaction/documents.ts';
+import { visibleDocument } from '#core/redaction/documents.ts';
 import { celRules } from '#core/validation/cel/rules.ts';
 import { createValidator, type Validator } from '#core/validation/validate.ts';
 import type { Kind, Stored } from '#providers/provider.ts';
@@ -120,7 +120,7 @@ export function checkSettings({ redactor }: Context, schema: Schema = {}, values
     { type: 'object', additionalProperties: false, ...schema },
     celRules,
   )(values);
-  return { values, visible: redactDocument(schema, values, 'sensitive').document, issues };
+  return { values, visible: visibleDocument(schema, values), issues };
 }
 
 /** Their issues go under `/options`, apart from the document's. */

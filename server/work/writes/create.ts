@@ -1,7 +1,7 @@
 import { addressPath, type Address } from '#core/address.ts';
 import { withImpact } from '#core/impact/assess.ts';
 import type { Issue } from '#core/issue.ts';
-import { redactDocument } from '#core/redaction/documents.ts';
+import { visibleDocument } from '#core/redaction/documents.ts';
 import { withoutSwitchedOffSecrets } from '#core/switched-off.ts';
 import { isNamed } from '#server/state/history/findings.ts';
 import { changesBetween } from '#server/state/history/outside-changes.ts';
@@ -63,7 +63,7 @@ export function createWrite(
     conclude: ({ id }, planned, journal) => readBack(context, id, planned, journal),
     repeatable: {
       key: request.idempotencyKey,
-      request: [redactDocument(schema, draft, 'sensitive').document, settings.visible],
+      request: [visibleDocument(schema, draft), settings.visible],
       replay: async ({ resource }) => savedResource(context, await readAfresh(context, resource.id)),
     },
   };

@@ -6,23 +6,14 @@ import type { Stored } from '#providers/provider.ts';
 import { stamp, type StoredEntry } from '#server/state/history/entry.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import { versionOf } from '#server/base/redaction/resource.ts';
-import { asGatewayError, type ErrorCode } from '#server/base/gateway-error.ts';
+import { asGatewayError, TRANSIENT_CODES, type ErrorCode } from '#server/base/gateway-error.ts';
 import { redactCopies } from '#server/base/redaction/values.ts';
 import { storeUnavailable } from '#server/base/store/unavailable.ts';
 import type { Context, WriteOutcome } from './context.ts';
 import type { Planned } from './plan.ts';
 
 /** The write could not be tried. With any other code, someone said no to it. */
-const FAILURES: ErrorCode[] = [
-  'internal',
-  'busy',
-  'store-unavailable',
-  'provider-unauthenticated',
-  'provider-rate-limited',
-  'provider-unreachable',
-  'provider-timeout',
-  'provider-failed',
-];
+const FAILURES: ErrorCode[] = ['internal', ...TRANSIENT_CODES];
 
 export type Opening = { action: string; address: Address } & Pick<StoredEntry, 'note' | 'idempotency'>;
 

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { addressPath, type Address } from '#core/address.ts';
 import type { NodeList } from '#core/api/resources.ts';
 import type { Change, Consequences, Plan } from '#core/api/writes.ts';
@@ -11,6 +10,7 @@ import { overlaps, type Pointer } from '#core/pointer.ts';
 import type { Secrecy } from '#core/schema-node.ts';
 import type { Impact } from '#core/schema/annotations.ts';
 import { isFailure } from '#providers/kit/errors.ts';
+import { waitAtMost } from '#providers/kit/wait.ts';
 import type { Prepared, Stored } from '#providers/provider.ts';
 import { unsettledWrites } from '#server/state/history/unsettled.ts';
 import { hiddenFrom } from '#server/base/access/caller.ts';
@@ -211,23 +211,19 @@ async function consequencesFor(
   if (!current || !causes.some(reachesNodes))
     return { ...consequencesOf(causes, { deleting }), leaving: [], replacedNodes: replacedBy(causes) };
 
-  const orElse = <Answer>(
-    asked: Promise<Answer> | undefined,
-    otherwise: (reason: string) => Answer,
-  ): Promise<Answer> => {
-    const answered = asked?.catch((error: unknown) => {
-      if (isUnexpected(error)) log.withError(error).error('The nodes could not be read');
-      return otherwise(asGatewayError(error).message);
-    });
-    return Promise.race([
-      answered ?? otherwise('The provider does not report them for this kind.'),
-      sleep(NODES_PATIENCE_MS, otherwise('The provider is slow to answer.'), { ref: false }),
-    ]);
+  const reasonOf = (error: unknown): string => {
+    if (isUnexpected(error)) log.withError(error).error('The nodes could not be read');
+    return asGatewayError(error).message;
   };
-  const [nodes, pace] = await Promise.all([
-    orElse<NodeList>(kind.nodes?.(current), (unavailable) => ({ items: [], unavailable })),
-    // Deletes and actions go at their own pace.
-    orElse(intended && kind.pace?.(current, intended), () => undefined),
+  const without = (unavailable: string): NodeList => ({ items: [], unavailable });
+  const listed = kind.nodes?.(current).catch((error: unknown) => without(reasonOf(error)));
+  // Deletes and actions go at their own pace.
+  const paced = intended && kind.pace?.(current, intended).catch((error: unknown) => void reasonOf(error));
+  const [nodes = without('The provider is slow to answer.'), pace] = await Promise.all([
+    listed
+      ? waitAtMost(NODES_PATIENCE_MS, listed)
+      : without('The provider does not report them for this kind.'),
+    paced && waitAtMost(NODES_PATIENCE_MS, paced),
   ]);
   const consequences = consequencesOf(causes, { deleting, nodes, pace });
   const replacing = causes.filter(({ impact }) => impact === 'replaces-nodes');

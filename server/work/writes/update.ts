@@ -1,19 +1,19 @@
 import type { Conflict } from '#core/api/writes.ts';
 import { diff } from '#core/diff.ts';
-import { assess, verdictsOn, type Verdict } from '#core/impact/assess.ts';
+import { assess, verdictsOn } from '#core/impact/assess.ts';
 import { own, type JsonObject } from '#core/json.ts';
 import { merge } from '#core/merge.ts';
 import { getAt, type Pointer } from '#core/pointer.ts';
 import { keepHidden } from '#core/redaction/keep-hidden.ts';
 import { isHidden, nodeAt, type Secrecy } from '#core/schema-node.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { redactDocument, visiblePart } from '#core/redaction/documents.ts';
+import { visibleDocument, visiblePart } from '#core/redaction/documents.ts';
 import { withoutSwitchedOffSecrets } from '#core/switched-off.ts';
 import { joinPaths } from '#core/validation/wording.ts';
 import { secretWrites } from '#server/state/history/secret-writes.ts';
 import { hiddenFrom } from '#server/base/access/caller.ts';
 import { GatewayError } from '#server/base/gateway-error.ts';
-import { breather, inSlices } from '#server/base/in-slices.ts';
+import { breather, mapInSlices } from '#server/base/in-slices.ts';
 import { storeUnavailable } from '#server/base/store/unavailable.ts';
 import { checkOptions, readAfresh, refuseIfDenied, validatorOf, type Context } from './context.ts';
 import { withoutNewNulls } from './leaves.ts';
@@ -42,12 +42,7 @@ export function updateWrite(context: Context, request: UpdateRequest): Write<voi
       const opening =
         level === 'secrets' && !request.baseIsRedacted
           ? request.base
-          : keepHidden(
-              schema,
-              theirs,
-              redactDocument(schema, request.base, 'sensitive').document,
-              'sensitive',
-            );
+          : keepHidden(schema, theirs, visibleDocument(schema, request.base), 'sensitive');
       const merged = merge(schema, { base: opening, theirs, mine: request.draft });
       const conflicts = [
         ...(request.overrides ? [] : merged.conflicts),
@@ -68,8 +63,9 @@ export function updateWrite(context: Context, request: UpdateRequest): Write<voi
       await breathe();
       const faults = validatorOf(description.schema)(placeholders.forValidation(intended), { base });
       await breathe();
-      const verdicts: Verdict[][] = [];
-      await inSlices(differences, (difference) => verdicts.push(verdictsOn(schema, difference, documents)));
+      const verdicts = await mapInSlices(differences, (difference) =>
+        verdictsOn(schema, difference, documents),
+      );
       return {
         current,
         withPlaceholders: theirs,

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { groupBy } from '#core/machines/collections.ts';
+import { waitAtMost } from '#providers/kit/wait.ts';
 import { Scheduler } from '#server/base/scheduler.ts';
 import { conclude } from '../conclude.ts';
 import type { Announce } from '../events.ts';
@@ -60,7 +60,7 @@ export class Follower {
 
   /** The same, for a reader who would rather see the last known state than wait long. */
   followBriefly(head: Head): Promise<void> {
-    return Promise.race([this.follow(head), sleep(PATIENCE_MS, undefined, { ref: false })]);
+    return waitAtMost(PATIENCE_MS, this.follow(head));
   }
 
   /** The same in the background, and not more often than a page needs. */

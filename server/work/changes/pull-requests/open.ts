@@ -1,7 +1,7 @@
 import type { JsonObject } from '#core/json.ts';
 import { groupBy } from '#core/machines/collections.ts';
 import { compare } from '#core/machines/report.ts';
-import { redactDocument } from '#core/redaction/documents.ts';
+import { visibleDocument } from '#core/redaction/documents.ts';
 import { writeDenial } from '#server/base/access/access.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { forbidden, GatewayError, isUnexpected } from '#server/base/gateway-error.ts';
@@ -96,7 +96,7 @@ async function machinesOf(
   const { address, schema } = subject;
   if (!(await sources.connections.kind(address)).machines) return undefined;
   const match = (document: JsonObject): ReturnType<typeof matchMachines> =>
-    matchMachines(sources, address, redactDocument(schema, document, 'sensitive').document);
+    matchMachines(sources, address, visibleDocument(schema, document));
   try {
     return compare(await match(live), await match(intended));
   } catch (error) {

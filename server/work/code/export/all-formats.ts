@@ -6,7 +6,7 @@ import { redactDocument } from '#core/redaction/documents.ts';
 import { counterpartPointer } from '#core/validation/hidden.ts';
 import type { Stored } from '#providers/provider.ts';
 import type { Connections } from '#server/state/connections/connections.ts';
-import { inSlices } from '#server/base/in-slices.ts';
+import { mapInSlices } from '#server/base/in-slices.ts';
 import { checkShape } from '#server/base/size-limits.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import { formatsOf } from '../kinds.ts';
@@ -42,7 +42,8 @@ export async function exportAll(
     parent: place.parent === NO_PARENT ? undefined : place.parent,
     id: stored?.id,
   };
-  const items: Redacted<ExportedFile>[] = [];
-  await inSlices(formatsOf(mapping), (format) => items.push(holdsNoSecret(exportFile(resource, format))));
+  const items = await mapInSlices(formatsOf(mapping), (format) =>
+    holdsNoSecret(exportFile(resource, format)),
+  );
   return { items };
 }

@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import { unlessMissing } from '#providers/kit/errors.ts';
 import { urlOf, type Reply } from '#providers/kit/http.ts';
 import { commonCalls, Pull, Tree } from './contents.ts';
 import {
   blobsIn,
   createCalls,
   tooManyFiles,
-  unlessMissing,
   withLine,
   type Calls,
   type Host,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { unlessMissing } from '#providers/kit/errors.ts';
 import { urlOf } from '#providers/kit/http.ts';
 import { httpUrl } from '#providers/kit/settings.ts';
 import {
@@ -6,7 +7,6 @@ import {
   createCalls,
   MOST_TREE_ENTRIES,
   tooManyFiles,
-  unlessMissing,
   withLine,
   type Calls,
   type Host,

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { PullRequest } from '#core/api/git.ts';
 import { isObject, type Json } from '#core/json.ts';
-import { isFailure, ProviderError } from '#providers/kit/errors.ts';
+import { ProviderError } from '#providers/kit/errors.ts';
 import { createHttp, failureOfStatus, urlOf, type Reply } from '#providers/kit/http.ts';
 
 export type RequestState = Pick<PullRequest, 'url' | 'number' | 'state' | 'conflicts'>;
@@ -57,12 +57,6 @@ export const tooManyFiles = (repository: string): ProviderError =>
 /** A link would be written through, and a submodule has no text. */
 export const blobsIn = (entries: { path: string; mode: string; id: string }[]): Map<string, string> =>
   new Map(entries.filter(({ mode }) => mode.startsWith('100')).map(({ path, id }) => [path, id]));
-
-export const unlessMissing = <Found>(asked: Promise<Found>): Promise<Found | undefined> =>
-  asked.catch((error: unknown) => {
-    if (isFailure(error, 'not-found')) return undefined;
-    throw error;
-  });
 
 export const withLine = (url: string, line: number | undefined): string => (line ? `${url}#L${line}` : url);
 
