@@ -1,7 +1,8 @@
-import { segments, type Place } from '#core/address.ts';
+import { segments, type Place, type Segments } from '#core/address.ts';
 import type { ConnectionSummary } from '#core/api/connections.ts';
+import type { AnswerOf, ApiPath, Method } from '#core/api/endpoints.ts';
 import type { KindDescription } from '#core/api/kinds.ts';
-import type { Problem } from '#core/api/writes.ts';
+import type { Plan, Problem } from '#core/api/writes.ts';
 import { isObject } from '#core/json.ts';
 import { httpUrl } from '#providers/kit/settings.ts';
 import { messageOf } from '#server/base/errors.ts';
@@ -24,6 +25,11 @@ export class Refusal extends Error {
 
 export type Target = Omit<Place, 'parent'>;
 
+interface Sent {
+  query?: Record<string, string>;
+  body?: object;
+}
+
 /** A running gateway, as a command sees it. It is asked each question about kinds once. */
 export class GatewayClient {
   readonly #url: string;
@@ -41,17 +47,26 @@ export class GatewayClient {
     this.#connection = connection;
   }
 
-  async send<Answer>(method: 'GET' | 'POST' | 'PUT', path: string, body?: object): Promise<Answer> {
-    const response = await fetch(`${this.#url}/api/v1/${path}`, {
-      method,
-      ...(body && { body: JSON.stringify(body) }),
-      headers: {
-        ...(body && { 'Content-Type': 'application/json' }),
-        ...(this.#token && { Authorization: `Bearer ${this.#token}` }),
+  /** The route gives the answer's type. */
+  send<M extends Method, Path extends ApiPath<M>>(
+    method: M,
+    path: Path,
+    request?: Sent,
+  ): Promise<AnswerOf<M, Path>>;
+  async send(method: Method, path: string, { query, body }: Sent = {}): Promise<unknown> {
+    const response = await fetch(
+      `${this.#url}/api/v1/${path}${query ? `?${new URLSearchParams(query)}` : ''}`,
+      {
+        method,
+        ...(body && { body: JSON.stringify(body) }),
+        headers: {
+          ...(body && { 'Content-Type': 'application/json' }),
+          ...(this.#token && { Authorization: `Bearer ${this.#token}` }),
+        },
+        redirect: 'manual',
+        signal: AbortSignal.timeout(TIME_OUT_MS),
       },
-      redirect: 'manual',
-      signal: AbortSignal.timeout(TIME_OUT_MS),
-    }).catch((error: unknown) => {
+    ).catch((error: unknown) => {
       throw invalidInput(
         `Cannot reach ${this.#url}: ${messageOf(error instanceof Error && error.cause ? error.cause : error)}`,
       );
@@ -63,31 +78,35 @@ export class GatewayClient {
           ? `${this.#url} does not accept FLEETFORM_TOKEN. It may have expired.`
           : `${this.#url} asks for a token. Set FLEETFORM_TOKEN.`,
       );
-    if (response.ok && isObject(answer)) return answer as Answer;
+    if (response.ok && isObject(answer)) return answer;
     if (isObject(answer) && typeof answer.detail === 'string') throw new Refusal(answer as Problem);
     throw invalidInput(
       `${this.#url} answered ${response.status}, and not as Fleetform does. Check --gateway.`,
     );
   }
 
-  get<Answer>(path: string): Promise<Answer> {
-    const answer = this.#answers.get(path) ?? this.send('GET', path);
-    this.#answers.set(path, answer);
-    return answer as Promise<Answer>;
+  get<Path extends ApiPath<'GET'>>(path: Path, query?: Sent['query']): Promise<AnswerOf<'GET', Path>>;
+  get(path: ApiPath<'GET'>, query?: Sent['query']): Promise<unknown> {
+    const key = JSON.stringify([path, query]);
+    const answer = this.#answers.get(key) ?? this.send('GET', path, { query });
+    this.#answers.set(key, answer);
+    return answer;
+  }
+
+  /** A dry run of a create at a place, or of an update at an address. */
+  plan(method: 'POST' | 'PUT', target: Segments, body: object): Promise<Plan>;
+  plan(method: 'POST' | 'PUT', target: Segments, body: object): Promise<unknown> {
+    return this.send(method, `resources/${target}`, { query: { dryRun: 'true' }, body });
   }
 
   describe({ connection, kind }: Target, parent?: string): Promise<KindDescription> {
-    return this.get(
-      `kinds/${segments(connection, kind)}${parent === undefined ? '' : `?parent=${segments(parent)}`}`,
-    );
+    return this.get(`kinds/${segments(connection, kind)}`, parent === undefined ? undefined : { parent });
   }
 
   async connections(): Promise<ConnectionSummary[]> {
-    const { items } = await this.get<{ items: ConnectionSummary[] }>('connections').catch(
-      (error: unknown) => {
-        throw error instanceof Refusal ? invalidInput(`${this.#url} answered: ${error.message}`) : error;
-      },
-    );
+    const { items } = await this.get('connections').catch((error: unknown) => {
+      throw error instanceof Refusal ? invalidInput(`${this.#url} answered: ${error.message}`) : error;
+    });
     const chosen = items.filter(({ id }) => id === (this.#connection ?? id));
     if (chosen.length > 0 || this.#connection === undefined) return chosen;
     throw wrongUsage(

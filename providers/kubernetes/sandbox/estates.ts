@@ -15,7 +15,7 @@ import { architectures, capacity, families, nodeClass, template } from './seed/k
 import { RUNNING } from './seed/nodes.ts';
 import type { SeedObject } from './seed/seed-object.ts';
 import { inPool, shopWorkloads, withWorkloads, type SeedWorkload } from './seed/workloads.ts';
-import type { State } from './state.ts';
+import type { State } from './records.ts';
 
 /** The ordinary objects, with checkout close to its limit. Another provider has started `others.all` in the cluster. */
 export function company(others: { all: string[]; workers: string[] }): State {

@@ -4,22 +4,9 @@ import type { SandboxStore } from '../../provider.ts';
 import { textAt } from '../read.ts';
 import type { Definition } from './definition.ts';
 import { definitions } from './kinds/index.ts';
+import type { State } from './records.ts';
 import { poolNameOf, poolsAmong } from './workloads/drift.ts';
 import { stepKarpenter } from './workloads/karpenter.ts';
-import type { SandboxWorkload } from './workloads/objects.ts';
-
-export type State = {
-  revision: number;
-  /** Replaced, never changed in place. */
-  objects: JsonObject[];
-  nodes: JsonObject[];
-  /** When each changed object's controller gets to it, by uid. */
-  due: Record<string, number>;
-  /** Without them, no node is ever started or replaced. */
-  workloads?: SandboxWorkload[];
-  /** The nodes that another provider has started in the cluster. */
-  otherNodes?: string[];
-};
 
 const CONTROLLER_DELAY_MS = 1500;
 /** Slow enough to watch a rollout, and quick enough to see it end. */

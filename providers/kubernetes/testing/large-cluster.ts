@@ -3,7 +3,7 @@ import type { JsonObject } from '#core/json.ts';
 import { pageOf } from '../../kit/imitation.ts';
 import { kubernetes } from '../index.ts';
 import { failure, SERVER } from '../sandbox/replies.ts';
-import type { State } from '../sandbox/state.ts';
+import type { State } from '../sandbox/records.ts';
 import { edited } from './adapter.ts';
 
 /** What makes a real node large: the images that it has pulled. */

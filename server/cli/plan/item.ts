@@ -1,7 +1,6 @@
 import { addressPath } from '#core/address.ts';
 import type { Note } from '#core/api/code.ts';
 import type { MachineChange } from '#core/api/machines.ts';
-import type { Resource } from '#core/api/resources.ts';
 import type { Change, Plan } from '#core/api/writes.ts';
 import { isError, type Issue } from '#core/issue.ts';
 import { equal } from '#core/json.ts';
@@ -70,7 +69,7 @@ async function planned(client: GatewayClient, candidate: Candidate, parent?: str
   const resource = addressPath({ ...place, id });
   const [kind, live] = await Promise.all([
     client.describe(target, place.parent),
-    id === undefined ? undefined : client.send<Resource>('GET', `resources/${resource}`),
+    id === undefined ? undefined : client.send('GET', `resources/${resource}`),
   ]);
   const { draft, notes } = draftFor(kind, file, live);
   const base = live?.document;
@@ -80,7 +79,7 @@ async function planned(client: GatewayClient, candidate: Candidate, parent?: str
     changeDigest: _changeDigest,
     applyDenied: _applyDenied,
     ...plan
-  } = await client.send<Plan>(live ? 'PUT' : 'POST', `resources/${resource}?dryRun=true`, { base, draft });
+  } = await client.plan(live ? 'PUT' : 'POST', resource, { base, draft });
 
   // The file does set these, to something that is not read or not sent, so their absence is no fault of it.
   const unsent = [
@@ -108,10 +107,8 @@ async function planned(client: GatewayClient, candidate: Candidate, parent?: str
   const machines =
     kind.choosesMachines && isChanged && !issues.some(isError)
       ? await client
-          .send<MachineChange>('POST', `machines/${addressPath(place)}/comparison`, {
-            before: base,
-            after: draft,
-            id,
+          .send('POST', `machines/${addressPath(place)}/comparison`, {
+            body: { before: base, after: draft, id },
           })
           .catch((error: unknown) => {
             if (!(error instanceof Refusal)) throw error;

@@ -1,7 +1,8 @@
 // Where a definition from a file belongs. The wrong cluster would give a plan that looks right, so nothing is guessed in silence.
 import { NO_PARENT, segments, type Place } from '#core/address.ts';
 import type { Parent } from '#core/api/kinds.ts';
-import type { ListItem, ResourcePage } from '#core/api/resources.ts';
+import type { ListItem } from '#core/api/resources.ts';
+import { allPages } from '#providers/kit/pages.ts';
 import type { Definition } from '#server/work/code/import/definition.ts';
 import { nameOf } from '#server/work/code/import/file.ts';
 import type { GatewayClient, Target } from '../gateway-client.ts';
@@ -17,7 +18,7 @@ export interface Candidate {
 }
 
 const parentsOf = async (client: GatewayClient, { connection, kind }: Target): Promise<Parent[]> =>
-  (await client.get<{ items: Parent[] }>(`kinds/${segments(connection, kind)}/parents`)).items;
+  (await client.get(`kinds/${segments(connection, kind)}/parents`)).items;
 
 const matching = (parents: Parent[], wanted: string): Parent[] =>
   parents.some(({ id }) => id === wanted)
@@ -49,25 +50,14 @@ async function resourcesOf(
   target: Target,
   parent: string | undefined,
 ): Promise<ListItem[]> {
-  const items: ListItem[] = [];
-  let cursor: string | null = null;
-  do {
-    const query: URLSearchParams = new URLSearchParams({
-      ...target,
-      limit: '200',
-      ...(parent && { parent }),
-      ...(cursor && { cursor }),
-    });
-    const page = await client.get<ResourcePage>(`resources?${query}`);
+  return allPages(`The list of ${target.connection}`, async (cursor) => {
+    const query = { ...target, limit: '200', ...(parent && { parent }), ...(cursor && { cursor }) };
+    const { items, nextCursor, loading, errors } = await client.get('resources', query);
     // With a part of the list missing, an update would be shown as a create.
-    const cause = page.loading.includes(target.connection)
-      ? 'It is still being read.'
-      : page.errors[0]?.message;
+    const cause = loading.includes(target.connection) ? 'It is still being read.' : errors[0]?.message;
     if (cause !== undefined) throw new NotPlanned(`What ${target.connection} holds is not known. ${cause}`);
-    items.push(...page.items);
-    cursor = page.nextCursor;
-  } while (cursor);
-  return items;
+    return { items, next: nextCursor };
+  });
 }
 
 export interface Placement {

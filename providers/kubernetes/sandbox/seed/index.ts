@@ -6,7 +6,7 @@ import { hoursAgo } from '../definition.ts';
 import { FAULTS, READ_ONLY_NAMESPACE } from '../faults.ts';
 import { schemaOf } from '../kinds/index.ts';
 import { warmPools } from '../kinds/warm-pool.ts';
-import type { State } from '../state.ts';
+import type { State } from '../records.ts';
 import { azure } from './azure.ts';
 import { clusterApi } from './cluster-api.ts';
 import { crossplane } from './crossplane.ts';

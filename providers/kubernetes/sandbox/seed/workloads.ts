@@ -1,7 +1,7 @@
 import type { JsonObject } from '#core/json.ts';
 import { nameOf } from '../../overlays/karpenter/nodes.ts';
 import { stringsAt } from '../../read.ts';
-import type { State } from '../state.ts';
+import type { State } from '../records.ts';
 import { poolNameOf, poolsAmong, startedFrom, templateOf } from '../workloads/drift.ts';
 import type { SandboxWorkload } from '../workloads/objects.ts';
 

@@ -11,7 +11,7 @@ import { listAt, stringsAt, textAt } from '../../read.ts';
 import { hoursAgo } from '../definition.ts';
 import { ZONES } from '../kinds/ec2-node-class.ts';
 import { sandboxNode, VCPUS, type Machine } from '../seed/nodes.ts';
-import type { State } from '../state.ts';
+import type { State } from '../records.ts';
 import { classOf, meetsRequirements, poolNameOf, startedFrom, templateOf } from './drift.ts';
 import { podOf, type SandboxWorkload } from './objects.ts';
 

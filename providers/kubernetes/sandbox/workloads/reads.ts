@@ -3,8 +3,9 @@ import type { JsonObject } from '#core/json.ts';
 import { pageOf } from '../../../kit/imitation.ts';
 import { nameOf } from '../../overlays/karpenter/nodes.ts';
 import { textAt } from '../../read.ts';
+import type { State } from '../records.ts';
 import { SERVER } from '../replies.ts';
-import type { State, Storage } from '../state.ts';
+import type { Storage } from '../state.ts';
 import { nodeClaimsOf } from './drift.ts';
 import { budgetsOf, daemonPods, daemonSets, podOf, volumeClaimsOf, volumesOf } from './objects.ts';
 
