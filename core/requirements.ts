@@ -41,7 +41,7 @@ export function labelTest(requirements: Requirement[]): (label: Label) => boolea
 }
 
 /** All that need be tried to compare requirements: the values named, their neighbours, one that nobody names, and none. */
-export function tellingLabels(requirements: Requirement[]): Label[] {
+export function labelsToTry(requirements: Requirement[]): Label[] {
   const named = requirements.flatMap(({ values }) => values);
   const neighbours = named
     .map((value) => asInteger(value))

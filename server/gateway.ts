@@ -62,7 +62,7 @@ export interface Gateway {
   app: App;
   routes: Route[];
   log: Logger;
-  /** For work that does not come through a route. */
+  /** For tests and benchmarks. Nothing in the gateway is given this. */
   services: HistorySources & {
     store: Store;
     writer: Writer;

@@ -6,7 +6,7 @@ export type Format = z.infer<typeof Format>;
 
 export const Note = issue
   .extend({
-    isAboutParent: z.boolean().optional().describe('Choosing a cluster settles it'),
+    isAboutParent: z.boolean().optional().describe('Choosing a cluster resolves it'),
     isAboutOthers: z
       .boolean()
       .optional()

@@ -1,6 +1,6 @@
 import type { Json } from '../json.ts';
 import { groupBy, unique } from '../machines/collections.ts';
-import { labelTest, parseRequirements, tellingLabels, type Requirement } from '../requirements.ts';
+import { labelTest, parseRequirements, labelsToTry, type Requirement } from '../requirements.ts';
 
 const parse = (list: Json | undefined): Map<string, Requirement[]> =>
   groupBy(
@@ -20,7 +20,7 @@ const MOST_COMPARED = 100;
 function narrows(was: Requirement[], is: Requirement[]): boolean {
   if (Math.max(was.length, is.length) > MOST_COMPARED) return true;
   const [wasMet, isMet] = [labelTest(was), labelTest(is)];
-  return tellingLabels([...was, ...is]).some((label) => wasMet(label) && !isMet(label));
+  return labelsToTry([...was, ...is]).some((label) => wasMet(label) && !isMet(label));
 }
 
 /** The labels of which `after` refuses a value that `before` admitted. */

@@ -20,7 +20,7 @@ import { taintMisfits } from './taints.ts';
 export interface Circumstances {
   /** It runs on this pool, so its new node takes the place of an old one. */
   isResident?: boolean;
-  /** The types that it runs on now, which settles a doubt about their size. */
+  /** The types that it runs on now, which removes a doubt about their size. */
   runsOn?: ReadonlySet<string>;
   /** The limits must leave room for so many such pods. */
   pods?: number;

@@ -3,7 +3,7 @@ import type { Machine, Offer } from '../machines/catalog.ts';
 import { groupBy } from '../machines/collections.ts';
 import { isList, listed, valuesOf } from '../machines/constraints.ts';
 import { regionOfZone } from '../machines/cost.ts';
-import { labelTest, tellingLabels, type Label } from '../requirements.ts';
+import { labelTest, labelsToTry, type Label } from '../requirements.ts';
 import type { Fit, Misfit, Remedy } from './misfit.ts';
 import type { NodeOffer, OfferedLabel, Pool } from './offer.ts';
 import { HOSTNAME, ZONE, type PodRule } from './pods.ts';
@@ -137,7 +137,7 @@ export function fitTerm(pool: Pool, term: PodRule[], machines: Machine[], isComp
       (offer.mayCarry(key) || foreignLabels.has(key))
     ) {
       fit.doubts.push(key === ZONE ? 'which zones the pool reaches' : `the label ${key}`);
-    } else if (!tellingLabels([...rules, ...offered]).some((label) => couldBe(label) && admits(label))) {
+    } else if (!labelsToTry([...rules, ...offered]).some((label) => couldBe(label) && admits(label))) {
       if (key === HOSTNAME) refuse('label', 'which no new node will have');
       else if (isOfMachine) refuse('machine', 'which the pool does not offer');
       else refuse('label', 'which the pool does not offer', remedyFor(offer, key, rules, offered));

@@ -3,7 +3,7 @@ import { ProviderError } from '../kit/errors.ts';
 import { waitAtMost } from '../kit/wait.ts';
 
 /** Someone is waiting beside a form, and the catalogue can answer at once. */
-const PATIENCE_MS = 3000;
+const MAX_WAIT_MS = 3000;
 
 /** A provider's own matching. When it fails or is slow, the catalogue answers and the failure is named. */
 export async function answerOf(
@@ -11,9 +11,9 @@ export async function answerOf(
   ask: () => Promise<AnsweredType[]>,
 ): Promise<ProviderAnswer> {
   try {
-    const types = await waitAtMost(PATIENCE_MS, ask());
+    const types = await waitAtMost(MAX_WAIT_MS, ask());
     if (types) return { provider, types };
-    return { provider, failure: `${provider} did not answer within ${PATIENCE_MS / 1000} seconds.` };
+    return { provider, failure: `${provider} did not answer within ${MAX_WAIT_MS / 1000} seconds.` };
   } catch (error) {
     if (error instanceof ProviderError) return { provider, failure: error.message };
     throw error;

@@ -6,7 +6,7 @@ import { badRequest } from './gateway-error.ts';
 const SLICE_MS = 8;
 
 /** For work in a few large steps. Await the result between two: it lets the event loop run once a slice is used up. */
-export function breather(): () => Promise<void> {
+export function createYielder(): () => Promise<void> {
   let until = performance.now() + SLICE_MS;
   return async () => {
     if (performance.now() < until) return;
@@ -20,11 +20,11 @@ export type Queue = <Result>(work: () => Promise<Result>) => Promise<Result>;
 /** For work that waits on nothing but the processor. Side by side, many pieces would each take a slice of every turn. */
 export function oneAtATime(): Queue {
   const limit = pLimit(1);
-  let breathe = breather();
+  let yieldIfDue = createYielder();
   let waiting = 0;
   return (work) => {
-    if (waiting++ === 0) breathe = breather();
-    return limit(() => breathe().then(work)).finally(() => waiting--);
+    if (waiting++ === 0) yieldIfDue = createYielder();
+    return limit(() => yieldIfDue().then(work)).finally(() => waiting--);
   };
 }
 

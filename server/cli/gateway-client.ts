@@ -41,7 +41,7 @@ export class GatewayClient {
   constructor(url: string, connection?: string) {
     const [fault] = httpUrl.safeParse(url).error?.issues ?? [];
     if (fault) throw wrongUsage(`--gateway ${fault.message}.`);
-    // The runtime's own complaint would quote it.
+    // The runtime's own error would quote it.
     if (/[^!-~]/.test(this.#token ?? '')) throw wrongUsage('FLEETFORM_TOKEN holds more than a token.');
     this.#url = url.replace(/\/+$/, '');
     this.#connection = connection;

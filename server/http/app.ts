@@ -21,7 +21,7 @@ import { problemOf } from './problem.ts';
 import { signInProblemPage } from './problem-page.ts';
 import { RateLimit } from './rate-limit.ts';
 import type { Route } from './route.ts';
-import { Workload } from './workload.ts';
+import { InFlightLimit } from './in-flight.ts';
 
 interface AppOptions extends SignInSources {
   connections: Connections;
@@ -44,7 +44,7 @@ interface Limits {
   rate: RateLimit;
   /** An allowance of its own, so that large drafts do not use up a caller's reads. */
   bodyRate: RateLimit;
-  workload: Workload;
+  inFlight: InFlightLimit;
 }
 
 /** A body at the limits takes seconds of the gateway's one thread, and counts as this many requests. */
@@ -124,7 +124,7 @@ async function dispatch(
   route: Route,
   http: Context<Environment>,
   options: AppOptions,
-  { rate, bodyRate, workload }: Limits,
+  { rate, bodyRate, inFlight }: Limits,
 ): Promise<Response> {
   const exchange = http.get('exchange');
   const address = `address ${http.env?.incoming?.socket.remoteAddress}`;
@@ -146,7 +146,7 @@ async function dispatch(
   const querySchema = route.query ?? (route.method === 'GET' ? undefined : NO_PARAMETERS);
   const query = querySchema && readQuery(parameters, querySchema);
   const { log, redactor } = exchange;
-  const answer = await workload.run(who, async (weigh) => {
+  const answer = await inFlight.run(who, async (weigh) => {
     const read = route.body && (await readBody(http, route.body, weigh, route.maxBodyBytes));
     if (read) bodyRate.admit(who, read.share * FULL_BODY_WEIGHT);
     return route.handle({ caller, params, query, body: read?.body, log, redactor, http });
@@ -161,7 +161,7 @@ export function createApp(options: AppOptions): App {
   const limits = {
     rate: new RateLimit(requestsPerSecond),
     bodyRate: new RateLimit(requestsPerSecond),
-    workload: new Workload(),
+    inFlight: new InFlightLimit(),
   };
 
   // Some proxies take the prefix off and some leave it on.

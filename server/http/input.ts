@@ -5,7 +5,7 @@ import { readCapped } from '#providers/kit/read-capped.ts';
 import { inputErrorsOf, describeInputError, plainWords } from '#server/base/input-errors.ts';
 import { badRequest, GatewayError, tooLarge } from '#server/base/gateway-error.ts';
 import { checkShape } from '#server/base/size-limits.ts';
-import type { Weigh } from './workload.ts';
+import type { Weigh } from './in-flight.ts';
 
 /** Room for a base and a draft of the largest object that Kubernetes stores, 1.5 MiB. */
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;

@@ -1,7 +1,7 @@
 import type { ChangeLine, StoredChange } from '#core/api/changes.ts';
 import { badRequest, isUnexpected } from '#server/base/gateway-error.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
-import type { Watch } from '#server/work/changes/pacing.ts';
+import type { ProgressOptions } from '#server/work/changes/pacing.ts';
 import { problemOf } from './problem.ts';
 import type { Call } from './route.ts';
 
@@ -14,7 +14,7 @@ const MOST_LINES = 100;
  */
 export async function withProgress(
   { http, log, redactor }: Call<unknown>,
-  work: (watch: Watch) => Promise<Redacted<StoredChange>>,
+  work: (progress: ProgressOptions) => Promise<Redacted<StoredChange>>,
 ): Promise<Response | Redacted<StoredChange>> {
   const left = new AbortController();
   const leave = (): void => left.abort(badRequest('The caller did not wait for the answer.'));

@@ -5,7 +5,7 @@ import { blamingConfig } from '#server/base/errors.ts';
 import type { Logger } from '#server/base/log.ts';
 import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
 import type { OpenConnection } from '#server/state/connections/connections.ts';
-import { entryOf, openConnection } from '#server/state/connections/open.ts';
+import { placeInConfig, openConnection } from '#server/state/connections/open.ts';
 import type { ReadSources } from './reads/sources.ts';
 
 export interface ReloadSources extends ReadSources {
@@ -34,7 +34,7 @@ function openChanged(
   try {
     for (const wanted of next.connections) {
       const open = connections.find(wanted.id);
-      if (open && blamingConfig(entryOf(next, wanted), () => servesStill(open, wanted))) continue;
+      if (open && blamingConfig(placeInConfig(next, wanted), () => servesStill(open, wanted))) continue;
       opened.set(wanted.id, openConnection(next, wanted, dataDirectory));
     }
     return opened;

@@ -17,11 +17,11 @@ export const labels = z
   .custom<Labels>(isObject, 'must be a map, such as { env: prod }')
   .superRefine((map, context) => {
     for (const [key, value] of Object.entries(map)) {
-      const complain = (message: string): void => context.addIssue({ code: 'custom', path: [key], message });
-      if (!LABEL_KEY.test(key)) complain('is not a label: its key must not be empty, or hold a space or "="');
+      const report = (message: string): void => context.addIssue({ code: 'custom', path: [key], message });
+      if (!LABEL_KEY.test(key)) report('is not a label: its key must not be empty, or hold a space or "="');
       else if (typeof value !== 'string' && value !== null)
-        complain('must be text: put a number, true or false in quotes');
-      else if (!value) complain('must not be empty');
+        report('must be text: put a number, true or false in quotes');
+      else if (!value) report('must not be empty');
     }
   })
   .default({});

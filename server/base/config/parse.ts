@@ -21,15 +21,15 @@ function expand(
   value: unknown,
   path: PropertyKey[],
   environment: NodeJS.ProcessEnv,
-  complain: ReportErrors,
+  report: ReportErrors,
 ): unknown {
   if (Array.isArray(value)) {
-    return value.map((item, index) => expand(item, [...path, index], environment, complain));
+    return value.map((item, index) => expand(item, [...path, index], environment, report));
   }
   if (isObject(value)) {
     const entries = Object.entries(value);
     return Object.fromEntries(
-      entries.map(([key, item]) => [key, expand(item, [...path, key], environment, complain)]),
+      entries.map(([key, item]) => [key, expand(item, [...path, key], environment, report)]),
     );
   }
   if (typeof value !== 'string') return value;
@@ -41,7 +41,7 @@ function expand(
       name === undefined
         ? 'has a "${" that is not a variable: write ${NAME}, or $${ for the characters themselves'
         : `the environment variable ${name} is ${filled === '' ? 'empty' : 'not set'}: set it, or write the value here`;
-    complain({ path, message });
+    report({ path, message });
     return match;
   });
 }
@@ -50,13 +50,13 @@ function readConnection(
   entry: ReturnType<typeof configFile.parse>['connections'][number],
   path: PropertyKey[],
   { providers, directory }: ParseContext,
-  complain: ReportErrors,
+  report: ReportErrors,
 ): ConnectionConfig[] {
   const { id, provider: providerId, labels, readOnly, sandbox, ...rest } = entry;
   const provider = providers.find((candidate) => candidate.id === providerId);
   if (!provider) {
     const known = providers.map((candidate) => candidate.id).join(', ');
-    complain({
+    report({
       path: [...path, 'provider'],
       message: `"${providerId}" is not a provider: use one of ${known}`,
     });
@@ -65,12 +65,12 @@ function readConnection(
   if (sandbox) {
     const message =
       'has no use in a sandbox connection, which takes only labels and readOnly: remove it, or remove "sandbox: true"';
-    complain(...Object.keys(rest).map((key) => ({ path: [...path, key], message })));
+    report(...Object.keys(rest).map((key) => ({ path: [...path, key], message })));
     return [{ id, provider, labels, readOnly, sandbox, settings: provider.sandbox.settings }];
   }
   const settings = provider.settings.safeParse(rest, { error: plainWords });
   if (!settings.success) {
-    complain(...inputErrorsOf(settings.error, path));
+    report(...inputErrorsOf(settings.error, path));
     return [];
   }
   const connection = { id, provider, labels, readOnly, sandbox, settings: settings.data };
@@ -79,7 +79,7 @@ function readConnection(
     if (!parts) return [connection];
     return [...parts].map(([suffix, own]) => ({ ...connection, id: `${id}.${suffix}`, settings: own }));
   } catch (error) {
-    complain({ path, message: messageOf(error) });
+    report({ path, message: messageOf(error) });
     return [];
   }
 }
@@ -88,7 +88,7 @@ function readConnection(
 export function parseConfig(input: unknown, context: ParseContext): Config {
   const { source, directory, environment, lineOf } = context;
   const errors: InputError[] = [];
-  const complain: ReportErrors = (...found) => errors.push(...found);
+  const report: ReportErrors = (...found) => errors.push(...found);
   const failure = (): ConfigError => {
     const lines = errors.map((fault) => {
       const line = lineOf?.(fault.path);
@@ -97,21 +97,21 @@ export function parseConfig(input: unknown, context: ParseContext): Config {
     return new ConfigError(lines.join('\n'));
   };
 
-  const expanded = expand(input, [], environment, complain);
+  const expanded = expand(input, [], environment, report);
   if (errors.length > 0) throw failure();
 
   const file = configFile.safeParse(expanded, { error: plainWords });
   if (!file.success) {
-    complain(...inputErrorsOf(file.error));
+    report(...inputErrorsOf(file.error));
     throw failure();
   }
 
   const connections: ConnectionConfig[] = [];
   for (const [index, entry] of file.data.connections.entries()) {
     const path = ['connections', index];
-    for (const connection of readConnection(entry, path, context, complain)) {
+    for (const connection of readConnection(entry, path, context, report)) {
       if (connections.some(({ id }) => id === connection.id))
-        complain({
+        report({
           path,
           message: `gives the id "${connection.id}", which an earlier entry gives too: choose another`,
         });
@@ -120,7 +120,7 @@ export function parseConfig(input: unknown, context: ParseContext): Config {
   }
   if (errors.length > 0) throw failure();
 
-  complain(
+  report(
     ...clusterErrors(
       file.data.clusters,
       connections.map(({ id }) => id),

@@ -71,17 +71,16 @@ const auth = z
     oidc: oidc.optional(),
   })
   .superRefine(({ mode, secret, keys, oidc }, context) => {
-    const complain = (path: PropertyKey[], message: string): void =>
+    const report = (path: PropertyKey[], message: string): void =>
       context.addIssue({ code: 'custom', path, message });
-    if (mode === 'oidc' && !oidc)
-      complain(['oidc'], 'is needed in oidc mode: add issuer, clientId and grants');
+    if (mode === 'oidc' && !oidc) report(['oidc'], 'is needed in oidc mode: add issuer, clientId and grants');
     if (mode === 'token' && secret === undefined && keys.length === 0) {
-      complain(['secret'], 'is needed in token mode, unless auth.keys is given');
+      report(['secret'], 'is needed in token mode, unless auth.keys is given');
     }
     // Whoever held a shared secret could sign as its other owner, and escape their own key's limits.
     keys.forEach((key, index) => {
       if (key.secret === secret || keys.slice(0, index).some((other) => other.secret === key.secret)) {
-        complain(['keys', index, 'secret'], 'must differ from auth.secret and from every other key');
+        report(['keys', index, 'secret'], 'must differ from auth.secret and from every other key');
       }
     });
   });

@@ -15,7 +15,7 @@ import { holdsNoSecret, type Redacted } from './redacted.ts';
 import { redactError } from './values.ts';
 
 /** A shorter line of a script, such as `fi`, gives nothing away and occurs everywhere. */
-const SHORTEST_TELLING = 8;
+const SHORTEST_REVEALING = 8;
 const MOST_REMEMBERED = 100;
 
 /** Learns the hidden values that one request comes across, and redacts them from what the request says. */
@@ -85,7 +85,7 @@ export class Redactor {
 
   /** A provider that is about to get these secrets may quote them in a status long after. They stay in memory only. */
   rememberIn(typedSecrets: Set<string>): void {
-    for (const secret of this.#typed) if (secret.length >= SHORTEST_TELLING) typedSecrets.add(secret);
+    for (const secret of this.#typed) if (secret.length >= SHORTEST_REVEALING) typedSecrets.add(secret);
     for (const oldest of [...typedSecrets].slice(0, -MOST_REMEMBERED)) typedSecrets.delete(oldest);
   }
 
@@ -103,5 +103,5 @@ export class Redactor {
 function fragmentsOf(text: string): string[] {
   const decoded = /^[\w+/-]+=*$/.test(text) ? Buffer.from(text, 'base64').toString() : '';
   const lines = [text, decoded.includes('\uFFFD') ? '' : decoded].flatMap((whole) => whole.split('\n'));
-  return [text, ...lines.map((line) => line.trim()).filter((line) => line.length >= SHORTEST_TELLING)];
+  return [text, ...lines.map((line) => line.trim()).filter((line) => line.length >= SHORTEST_REVEALING)];
 }

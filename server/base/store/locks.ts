@@ -8,7 +8,7 @@ export interface SharedLocks {
   close(): Promise<void>;
 }
 
-const PATIENCE_MS = 60_000;
+const MAX_WAIT_MS = 60_000;
 const POLL_MS = 25;
 
 const busy = (): GatewayError =>
@@ -26,7 +26,7 @@ export class Locks {
   }
 
   hold<Result>(key: string, task: () => Promise<Result>): Promise<Result> {
-    const deadline = performance.now() + PATIENCE_MS;
+    const deadline = performance.now() + MAX_WAIT_MS;
     return this.#inLine(key, async () => {
       while (performance.now() < deadline) {
         const done = await this.#runIfUnshared(key, task);

@@ -5,15 +5,15 @@ import type { SharedLocks } from './locks.ts';
 import type { Database } from './tables.ts';
 import { storeUnavailable } from './unavailable.ts';
 
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 function openPool(connectionString: string, log: Logger, options: pg.PoolConfig = {}): pg.Pool {
-  const patience = { connectionTimeoutMillis: PATIENCE_MS, query_timeout: PATIENCE_MS };
+  const timeouts = { connectionTimeoutMillis: TIMEOUT_MS, query_timeout: TIMEOUT_MS };
   const pool = new pg.Pool({
     connectionString,
     application_name: 'fleetform',
     keepAlive: true,
-    ...patience,
+    ...timeouts,
     ...options,
   });
   // Without listeners, a connection that breaks would end the process. A query under way reports it by itself.

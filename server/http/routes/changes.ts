@@ -32,7 +32,7 @@ export function changeRoutes(changes: Changes, config: Config): Route[] {
   ): Promise<Response | Redacted<StoredChange>> {
     const dryRun = call.query.dryRun !== undefined;
     const idempotencyKey = call.http.req.header('Idempotency-Key');
-    const change = await withProgress(call, (watch) => propose({ ...watch, dryRun, idempotencyKey }));
+    const change = await withProgress(call, (progress) => propose({ ...progress, dryRun, idempotencyKey }));
     if (dryRun || change instanceof Response) return change;
     const Location = `${prefixOf(config)}${CHANGES_PATH}/${change.id}`;
     return Response.json(change, { status: 201, headers: { Location } });
@@ -79,8 +79,8 @@ export function changeRoutes(changes: Changes, config: Config): Route[] {
       responses: { 200: StoredChange },
       handle(call) {
         const { caller, params, query } = call;
-        if (!query.plans) return changes.glance(caller, params.change);
-        return withProgress(call, (watch) => changes.read(caller, params.change, watch));
+        if (!query.plans) return changes.readWithoutPlans(caller, params.change);
+        return withProgress(call, (progress) => changes.read(caller, params.change, progress));
       },
     }),
     route({

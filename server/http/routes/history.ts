@@ -19,7 +19,7 @@ import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts
 
 const MAX_PAGE_SIZE = 500;
 /** A timeline does not wait longer than this for a provider. */
-const CATCH_UP_PATIENCE_MS = 1000;
+const CATCH_UP_MAX_WAIT_MS = 1000;
 
 /** A date alone stands for that whole day in UTC. */
 const instant = (timeOfDay: string): z.ZodType<string, string> =>
@@ -154,7 +154,7 @@ export const historyRoutes = (sources: HistorySources): Route[] => [
           .withError(error, sources.estate.redactorAt(params))
           .warn('History could not be compared with the provider'),
       );
-      await waitAtMost(CATCH_UP_PATIENCE_MS, caughtUp);
+      await waitAtMost(CATCH_UP_MAX_WAIT_MS, caughtUp);
       const page = await pageOf(sources, { ...query, ...params, scopes: scopesOf(caller) });
       const restore = await restoredAs(sources.history, params);
       const isShown = restore?.outcome === 'succeeded' && canRead(caller, restore.resource);

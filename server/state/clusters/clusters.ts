@@ -25,7 +25,7 @@ export interface Placement {
 }
 
 /** What the index has learnt of one connection's clusters. */
-export interface Survey {
+export interface ConnectionClusters {
   connection: string;
   parts: Part[];
   /** Its provider has not yet said which clusters it has. */
@@ -48,9 +48,9 @@ interface Layout {
   placements: WeakMap<Place, Placement | null>;
 }
 
-function layOut(surveys: Survey[], configured: ClusterConfig[]): Layout {
+function layOut(found: ConnectionClusters[], configured: ClusterConfig[]): Layout {
   const groups = joinParts(
-    surveys.flatMap(({ parts }) => parts),
+    found.flatMap(({ parts }) => parts),
     configured,
   );
   const definitionsIn = (parts: Part[]): Scope[] => parts.flatMap(({ definitions = [] }) => definitions);
@@ -62,9 +62,7 @@ function layOut(surveys: Survey[], configured: ClusterConfig[]): Layout {
         .filter((member) => parts.some(({ connection, parent }) => touches(member, { connection, parent })));
       const own = definitionsIn(parts);
       // They have no parent, so the scopes of another cluster can cover them.
-      const others = parts.some(isClusterless)
-        ? definitionsIn(surveys.flatMap((survey) => survey.parts))
-        : [];
+      const others = parts.some(isClusterless) ? definitionsIn(found.flatMap((each) => each.parts)) : [];
       return {
         name,
         labels,
@@ -80,7 +78,7 @@ function layOut(surveys: Survey[], configured: ClusterConfig[]): Layout {
   const members = clusters.flatMap((cluster) =>
     cluster.members.map((scope): [Scope, Cluster] => [scope, cluster]),
   );
-  for (const { connection, unlisted } of surveys) {
+  for (const { connection, unlisted } of found) {
     const own = members.filter(([scope]) => touches(scope, { connection }));
     byConnection.set(connection, { members: own, byParent: new Map(), unlisted });
   }
@@ -90,7 +88,7 @@ function layOut(surveys: Survey[], configured: ClusterConfig[]): Layout {
   return {
     byName: new Map(clusters.map((cluster) => [cluster.name, cluster])),
     byConnection,
-    unread: surveys.filter(({ isUnread }) => isUnread).map(({ connection }) => connection),
+    unread: found.filter(({ isUnread }) => isUnread).map(({ connection }) => connection),
     placements: new WeakMap(),
   };
 }
@@ -100,13 +98,13 @@ export class Clusters {
   /** It grows whenever a resource's cluster or labels may have changed. */
   revision = 0;
   readonly #connections: Connections;
-  readonly #survey: () => Survey[];
+  readonly #discover: () => ConnectionClusters[];
   #configured: ClusterConfig[] = [];
   #known: Layout | undefined;
 
-  constructor(connections: Connections, survey: () => Survey[]) {
+  constructor(connections: Connections, discover: () => ConnectionClusters[]) {
     this.#connections = connections;
-    this.#survey = survey;
+    this.#discover = discover;
   }
 
   configure(clusters: ClusterConfig[]): void {
@@ -206,6 +204,6 @@ export class Clusters {
   }
 
   get #layout(): Layout {
-    return (this.#known ??= layOut(this.#survey(), this.#configured));
+    return (this.#known ??= layOut(this.#discover(), this.#configured));
   }
 }

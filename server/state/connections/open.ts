@@ -8,7 +8,7 @@ import { Connections, type OpenConnection } from './connections.ts';
 import { SandboxFile } from './sandbox-store.ts';
 
 /** How a message names a connection's entry in the configuration. */
-export const entryOf = ({ source }: Config, { id, entry }: ConnectionConfig): string =>
+export const placeInConfig = ({ source }: Config, { id, entry }: ConnectionConfig): string =>
   entry === undefined ? `${source}: "${id}"` : `${source}: connections[${entry}] ("${id}")`;
 
 export function openConnection(
@@ -21,7 +21,7 @@ export function openConnection(
   const onCall: CallListener = (call) => calls.emit('ended', call);
   const typedSecrets = new Set<string>();
   const connection = { id, provider, labels, readOnly, sandbox, settings, typedSecrets, calls };
-  return blamingConfig(entryOf(config, configured), () => {
+  return blamingConfig(placeInConfig(config, configured), () => {
     if (!sandbox)
       return { ...connection, adapter: provider.connect(settings, { directory: config.directory, onCall }) };
     const store = new SandboxFile(

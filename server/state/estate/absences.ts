@@ -1,7 +1,7 @@
 import { isFailure } from '#providers/kit/errors.ts';
 import type { Kind, Stored } from '#providers/provider.ts';
 import type { IndexedResource } from './indexed-resource.ts';
-import { moment, type ParentIndex } from './parent-index.ts';
+import { logicalNow, type ParentIndex } from './parent-index.ts';
 
 /** This many vanishing at once may be a provider fault, in which a "not found" cannot be trusted either. */
 const MASS = 3;
@@ -35,7 +35,7 @@ export class Absences {
     const isGone = async ({ parentIndex, indexed: { key, address } }: Missing): Promise<boolean> => {
       const missingFor = now - (since.get(key) ?? now);
       if (isMass && missingFor < SECOND_LOOK_MS) return false;
-      const askedAt = moment();
+      const askedAt = logicalNow();
       const found = doubts < MOST_DOUBTS ? await read(kind, address.parent, address.id) : 'unknown';
       if (found === 'gone') {
         parentIndex.read(address.id, undefined, askedAt);

@@ -45,7 +45,7 @@ export class ConnectionIndex {
 
   constructor(
     connection: OpenConnection,
-    context: Pick<KindContext, 'listing' | 'sharing' | 'intake' | 'onRefreshed' | 'onClustersChanged'>,
+    context: Pick<KindContext, 'listing' | 'interner' | 'intake' | 'onRefreshed' | 'onClustersChanged'>,
     log: Logger,
   ) {
     this.id = connection.id;

@@ -8,18 +8,18 @@ import { oneAtATime } from '#server/base/in-slices.ts';
 import type { Logger } from '#server/base/log.ts';
 import { Redactor } from '#server/base/redaction/redactor.ts';
 import { Clusters } from '../clusters/clusters.ts';
-import { surveyOf } from '../clusters/survey.ts';
+import { clustersOfConnection } from '../clusters/of-connection.ts';
 import type { Connections } from '../connections/connections.ts';
 import { ConnectionIndex } from './connection-index.ts';
 import type { IndexedResource } from './indexed-resource.ts';
 import { Listing } from './listing.ts';
-import { Remembered } from './remembered.ts';
+import { AnswerCache } from './answer-cache.ts';
 import { SharedCalls } from './shared-calls.ts';
-import { Sharing } from './sharing.ts';
-import { moment, type Refreshed, type ParentIndex } from './parent-index.ts';
+import { Interner } from './interner.ts';
+import { logicalNow, type Refreshed, type ParentIndex } from './parent-index.ts';
 
 /** For this long after start-up a list waits for the first fill, so that it is not needlessly empty. */
-const FIRST_FILL_PATIENCE_MS = 3000;
+const FIRST_FILL_MAX_WAIT_MS = 3000;
 /** So many resources are soon taken in, even at one for each turn of the event loop. */
 const SMALL_ESTATE = 1000;
 
@@ -28,25 +28,25 @@ export class Estate {
   readonly listing = new Listing();
   readonly shared = new SharedCalls();
   /** A few for each set of scopes. */
-  readonly remembered = new Remembered(200);
+  readonly answers = new AnswerCache(200);
   /** Lists in an order that the listing does not keep. Each may be as long as the estate. */
-  readonly arranged = new Remembered(16);
+  readonly sortedLists = new AnswerCache(16);
   readonly clusters: Clusters;
   /** By address: what Git has shown of who owns a resource, beyond what its provider says. */
   readonly owners = new Map<string, Owner>();
   readonly #connections: Connections;
   readonly #log: Logger;
-  readonly #sharing = new Sharing();
+  readonly #interner = new Interner();
   readonly #intake = oneAtATime();
   readonly #indexes = new Map<string, ConnectionIndex>();
   readonly #listeners: ((refreshed: Refreshed) => void)[] = [];
-  readonly #patience = this.#waitForProviders();
+  readonly #startUpWait = this.#waitForProviders();
 
   constructor(connections: Connections, log: Logger) {
     this.#connections = connections;
     this.#log = log;
     this.clusters = new Clusters(connections, () =>
-      connections.all.map((connection) => surveyOf(connection, this.#indexes.get(connection.id))),
+      connections.all.map((connection) => clustersOfConnection(connection, this.#indexes.get(connection.id))),
     );
     for (const { id } of connections.all) this.#indexOf(id);
   }
@@ -61,7 +61,7 @@ export class Estate {
     const indexes = ids.map((id) => this.#indexOf(id));
     for (const index of indexes) index.look();
     const filling = indexes.filter(({ checkedAt }) => !checkedAt).map(({ firstFill }) => firstFill);
-    if (filling.length > 0) await Promise.race([Promise.all(filling), this.#patience]);
+    if (filling.length > 0) await Promise.race([Promise.all(filling), this.#startUpWait]);
     return indexes;
   }
 
@@ -98,7 +98,7 @@ export class Estate {
   read(address: Address): Promise<Stored> {
     return this.shared.ask(addressPath(address), 'read', async () => {
       const kind = await this.#connections.kind(address);
-      const askedAt = moment();
+      const askedAt = logicalNow();
       try {
         const stored = await kind.read(address.parent, address.id);
         this.#knownIndexAt(address)?.read(stored.id, stored, askedAt);
@@ -148,9 +148,9 @@ export class Estate {
     for (const index of this.#indexes.values()) index.close();
   }
 
-  /** Patience is for providers: on a busy machine, a small estate that has arrived may still be being taken in. */
+  /** The limit is for slow providers. On a busy machine, a small estate that has arrived may still be being taken in. */
   async #waitForProviders(): Promise<void> {
-    await sleep(FIRST_FILL_PATIENCE_MS, undefined, { ref: false });
+    await sleep(FIRST_FILL_MAX_WAIT_MS, undefined, { ref: false });
     const isFilling = (): boolean => this.indexes.some(({ checkedAt }) => !checkedAt);
     for (let turn = 0; turn < SMALL_ESTATE && this.listing.revision < SMALL_ESTATE && isFilling(); turn++)
       await nextTurn();
@@ -183,7 +183,7 @@ export class Estate {
       this.#connections.get(id),
       {
         listing: this.listing,
-        sharing: this.#sharing,
+        interner: this.#interner,
         intake: this.#intake,
         onRefreshed,
         onClustersChanged: () => this.clusters.forget(),

@@ -6,7 +6,7 @@ import type { Schema } from '#core/schema/types.ts';
 import type { IdentifiedParent, Kind, Stored } from '#providers/provider.ts';
 import { inSlices } from '#server/base/in-slices.ts';
 import { Absences, type Missing } from './absences.ts';
-import { moment, ParentIndex, type List, type ParentContext } from './parent-index.ts';
+import { logicalNow, ParentIndex, type List, type ParentContext } from './parent-index.ts';
 
 export interface KindContext extends ParentContext {
   /** Bounds the calls in flight across the whole connection. */
@@ -75,7 +75,7 @@ export class KindIndex {
         missing.push({ parentIndex, indexed });
     };
     try {
-      const askedAt = moment();
+      const askedAt = logicalNow();
       const [parents, { schema }] = await this.#call(() => Promise.all([kind.parents(), kind.describe()]));
       const before = this.parents;
       this.parents = new Map(parents.map((parent) => [parent.id, parent]));
@@ -120,7 +120,7 @@ export class KindIndex {
     isFirst: boolean,
     take: StoreList,
   ): Promise<Set<string>> {
-    const askedAt = moment();
+    const askedAt = logicalNow();
     const listed = new Map<string, Stored[]>([...(this.parents?.keys() ?? [])].map((parent) => [parent, []]));
     for (const item of await this.#call(listAll)) {
       const siblings = listed.get(item.parent) ?? [];
@@ -147,7 +147,7 @@ export class KindIndex {
       try {
         // Within the call's turn, so that lists cannot pile up faster than they are taken in.
         await this.#call(async () => {
-          const askedAt = moment();
+          const askedAt = logicalNow();
           const listed = kind.listLazily ? await kind.listLazily(parent) : listOf(await kind.list(parent));
           this.#context.signal.throwIfAborted();
           await take(this.parentIndex(parent, schema), listed, askedAt, unfilled.has(parent));

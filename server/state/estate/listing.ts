@@ -33,12 +33,12 @@ const orderOf = (sort: IndexedSortKey, compareValues = comparerOf(sort)): Order 
 });
 
 /** A test of resources. `place` spares asking about each: it answers for all at a place, or is undefined if they differ. */
-export interface Sieve {
+export interface AddressFilter {
   (address: Address): boolean;
   place?: (place: Place) => boolean | undefined;
 }
 
-type Filters = Pick<ResourceQuery, (typeof FILTERS)[number] | 'q'> & { within?: Sieve };
+type Filters = Pick<ResourceQuery, (typeof FILTERS)[number] | 'q'> & { within?: AddressFilter };
 
 const FILTERS = ['connection', 'kind', 'parent', 'state'] as const;
 
@@ -113,7 +113,7 @@ export class Listing {
   }
 
   /** Without `visible`, everything is. The list may be shared with other callers, and must not be changed. */
-  select(filters: Filters, visible?: Sieve, { sort = 'name', descending }: Sorting = {}): Ordered {
+  select(filters: Filters, visible?: AddressFilter, { sort = 'name', descending }: Sorting = {}): Ordered {
     const kept = this.#ordered(sort);
     const slots = this.#passing(kept.slots, filters, visible);
     const all = (): IndexedResource[] => Array.from(slots, (slot) => this.#at(slot));
@@ -124,7 +124,7 @@ export class Listing {
   /** One page of what `select` would give. It touches no resource outside the page. */
   page(
     query: Filters & { limit: number; cursor?: string },
-    visible?: Sieve,
+    visible?: AddressFilter,
     { sort = 'name', descending }: Sorting = {},
   ): IndexedPage {
     const slots = this.#passing(this.#ordered(sort).slots, query, visible);
@@ -149,12 +149,12 @@ export class Listing {
     return indexed;
   }
 
-  #passing(slots: number[], filters: Filters, visible: Sieve | undefined): number[] | Int32Array {
+  #passing(slots: number[], filters: Filters, visible: AddressFilter | undefined): number[] | Int32Array {
     const { q = '', within } = filters;
     const tags = tagsOf(filters);
     if (!q && tags.length === 0 && !visible && !within) return slots;
     const passes = this.#search.matching({ text: q, tags });
-    for (const sieve of [visible, within]) if (sieve) this.#sift(passes, sieve);
+    for (const test of [visible, within]) if (test) this.#narrow(passes, test);
     const found = marked(slots, passes);
     if (!visible || !q) return found;
     // With a scope, a search must not confirm a name from outside it.
@@ -165,17 +165,17 @@ export class Listing {
     });
   }
 
-  #sift(passes: Uint8Array, sieve: Sieve): void {
+  #narrow(passes: Uint8Array, test: AddressFilter): void {
     const places = this.#places;
     // The resources of one place mostly have slots in a row.
     for (let start = passes.indexOf(1), end = 0; start >= 0; start = passes.indexOf(1, end)) {
       const place = places[start];
       for (end = start + 1; end < places.length && places[end] === place;) end++;
-      const verdict = place ? sieve.place?.(place) : false;
+      const verdict = place ? test.place?.(place) : false;
       if (verdict === false) passes.fill(0, start, end);
       if (verdict !== undefined) continue;
       for (let slot = start; slot < end; slot++)
-        if (passes[slot] && !sieve(this.#at(slot).address)) passes[slot] = 0;
+        if (passes[slot] && !test(this.#at(slot).address)) passes[slot] = 0;
     }
   }
 

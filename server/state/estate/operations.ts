@@ -9,7 +9,7 @@ import { secretsIn } from '#server/base/redaction/resource.ts';
 import { redactStrings } from '#server/base/redaction/values.ts';
 import type { IndexedResource } from './indexed-resource.ts';
 import type { KindIndex } from './kind-index.ts';
-import type { Sieve } from './listing.ts';
+import type { AddressFilter } from './listing.ts';
 import { bisect } from './order.ts';
 import { LONG_AGO, pollOnDemand } from './pace.ts';
 import type { ParentIndex } from './parent-index.ts';
@@ -45,7 +45,7 @@ export class OperationTracker {
   }
 
   /** Some resource that may have an operation has not yet answered. */
-  hasUnasked(visible?: Sieve): boolean {
+  hasUnasked(visible?: AddressFilter): boolean {
     for (const { shared, resources } of this.#parentIndexes()) {
       if (visible?.place?.(shared.place) === false) continue;
       for (const { key, address } of resources.values())

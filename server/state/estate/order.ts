@@ -25,7 +25,7 @@ export interface Criterion {
 }
 
 /** The resources that have one value of a criterion. */
-export type Run = [value: string | undefined, resources: IndexedResource[]];
+export type ValueGroup = [value: string | undefined, resources: IndexedResource[]];
 
 /** As much of an array as paging needs. */
 type Sequence<Item> = Pick<Item[], 'length' | 'at'>;
@@ -46,7 +46,7 @@ export const reverseOf = (order: Order): Order => ({
 export async function orderedBy(
   { resources, order }: Ordered,
   criterion: Criterion,
-): Promise<Ordered & { runs: Run[] }> {
+): Promise<Ordered & { runs: ValueGroup[] }> {
   // In a position, a value has a prefix, which tells an empty one from none.
   const stepOf = (value: string | undefined): string => (value === undefined ? '' : `=${value}`);
   const compareSteps = (a: string, b: string): number =>

@@ -8,7 +8,7 @@ import type { OpenConnection } from '../connections/connections.ts';
 import { toIndexed, type IndexedResource, type SharedFacts } from './indexed-resource.ts';
 import type { Listing } from './listing.ts';
 import { termsIn } from './searchable.ts';
-import type { Sharing } from './sharing.ts';
+import type { Interner } from './interner.ts';
 
 /** A difference that reading the provider brought to light. An absent side did not exist. */
 export interface Refreshed {
@@ -20,7 +20,7 @@ export interface Refreshed {
 
 export interface ParentContext {
   listing: Listing;
-  sharing: Sharing;
+  interner: Interner;
   /** Lists are taken in one at a time, so none ends while another has put only a part of its resources in place. */
   intake: Queue;
   connection: OpenConnection;
@@ -50,7 +50,7 @@ const CLOCK_SLACK_MS = 60_000;
 let clock = 0;
 
 /** A logical clock. Read it before calling a provider, to order answers by when they were requested. */
-export const moment = (): number => ++clock;
+export const logicalNow = (): number => ++clock;
 
 /** The resources of one kind under one parent. The answer to the latest request wins, in whatever order they arrive. */
 export class ParentIndex {
@@ -76,7 +76,7 @@ export class ParentIndex {
     this.#context = context;
   }
 
-  /** The moment at which the last list was asked for. */
+  /** When the last list was asked for, by `logicalNow`. */
   get listedAt(): number {
     return this.#listedAt;
   }
@@ -117,7 +117,7 @@ export class ParentIndex {
       stored: this.resources.get(id)?.stored,
       until: performance.now() + LIST_LAG_MS,
     });
-    this.#knownAt.set(id, moment());
+    this.#knownAt.set(id, logicalNow());
     this.#set(id, stored, false);
   }
 
@@ -174,12 +174,12 @@ export class ParentIndex {
   }
 
   #set(id: string, stored: Stored | undefined, announce: boolean): void {
-    const { listing, sharing, connection } = this.#context;
+    const { listing, interner, connection } = this.#context;
     const old = this.resources.get(id);
     const unchanged = isDeepStrictEqual(old?.stored, stored);
     if (unchanged && (!old || old.shared === this.shared)) return;
 
-    const made = stored && toIndexed(this.shared, sharing.of(stored), connection);
+    const made = stored && toIndexed(this.shared, interner.intern(stored), connection);
     this.#mirrored = this.#terms = undefined;
     if (old) {
       listing.delete(old);

@@ -9,7 +9,7 @@ import { unapplied } from '#core/unapplied.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
 import { versionOf } from '#server/base/redaction/resource.ts';
 import type { StoredEntry } from './entry.ts';
-import { changesBetween, hiddenChanges, unlessDeleting, type Reading } from './outside-changes.ts';
+import { changesBetween, hiddenChanges, unlessDeleting, type FreshRead } from './outside-changes.ts';
 import { overlapsAny, type LateLanding } from './overwritten.ts';
 
 /** Clocks differ between the gateway and a provider. */
@@ -51,7 +51,7 @@ export async function findOutcome(
   { connections, history }: HistorySources,
   kind: Kind,
   entry: StoredEntry,
-  reading: Reading,
+  reading: FreshRead,
 ): Promise<Finding> {
   const { address, schema, current } = reading;
   const later = (await history.after(address, entry.id)).filter(({ outcome }) => outcome === 'succeeded');
@@ -87,7 +87,7 @@ function findDeleted(schema: Schema, current: Stored | undefined, later: Redacte
 
 function findUpdated(
   entry: StoredEntry,
-  reading: Reading,
+  reading: FreshRead,
   found: Redacted<PastVersion>,
   later: Redacted<StoredEntry>[],
 ): Finding {

@@ -16,7 +16,7 @@ import { stamp, type StoredEntry } from './entry.ts';
 /** Longer than any replica's index takes to see a write. */
 const INDEX_LAG_MS = 10 * 60_000;
 
-export interface Reading {
+export interface FreshRead {
   address: Address;
   schema: Schema;
   /** What the index held: null when it knew of no such resource, undefined when it has nothing to say. */
@@ -51,7 +51,7 @@ async function deletedParent(
 }
 
 /** Records whatever history does not explain of a resource's state, as a change made elsewhere. */
-export async function recordOutsideChange(sources: HistorySources, reading: Reading): Promise<void> {
+export async function recordOutsideChange(sources: HistorySources, reading: FreshRead): Promise<void> {
   const { history, connections } = sources;
   const { address, schema, indexed } = reading;
   const version = (stored: Stored | undefined): Redacted<PastVersion> | undefined =>
@@ -93,7 +93,7 @@ export async function recordOutsideChange(sources: HistorySources, reading: Read
 
 /** History holds no hidden values, so only the index can tell that one changed, and not who changed it. */
 export function hiddenChanges(
-  { schema, indexed, current }: Reading,
+  { schema, indexed, current }: FreshRead,
   last: StoredEntry | undefined,
 ): Change[] {
   if (!indexed || !current) return [];

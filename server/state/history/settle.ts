@@ -6,7 +6,7 @@ import type { HistorySources } from './sources.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
 import type { StoredEntry } from './entry.ts';
 import { findCreated, findOutcome, type Finding } from './findings.ts';
-import { recordOutsideChange, type Reading } from './outside-changes.ts';
+import { recordOutsideChange, type FreshRead } from './outside-changes.ts';
 import { recordLateLanding } from './overwritten.ts';
 
 /** A provider may still apply a write after the gateway has stopped waiting, so until then "not there" proves nothing. */
@@ -28,7 +28,7 @@ export async function markAbandoned({ history }: HistorySources, address: Addres
 }
 
 /** Finds out by reading what became of a resource's unanswered writes. The caller holds its lock. */
-export async function settle(sources: HistorySources, address: Address, reading?: Reading): Promise<void> {
+export async function settle(sources: HistorySources, address: Address, reading?: FreshRead): Promise<void> {
   const { connections, estate, history } = sources;
   await markAbandoned(sources, address);
   // Newest first: of two tries at the same thing, the later gets the credit.
@@ -56,7 +56,7 @@ export async function tryToSettle(sources: HistorySources, address: Address, log
 }
 
 /** Explains one reading in history: first by our own unanswered writes, then as a change made elsewhere. */
-export async function reconcile(sources: HistorySources, reading: Reading): Promise<void> {
+export async function reconcile(sources: HistorySources, reading: FreshRead): Promise<void> {
   await settle(sources, reading.address, reading);
   await recordOutsideChange(sources, reading);
 }

@@ -26,15 +26,15 @@ const CALLS_AT_ONCE = 2;
 /** In every `BUSY_MS`. */
 const MOST_CALLS = 40;
 
-export interface Reading extends LocatedNodes {
+export interface NodeReading extends LocatedNodes {
   /** Absent when the connection could not say what kinds it has. */
   kind?: Kind;
 }
 
-interface Subject {
+interface PolledResource {
   indexed: IndexedResource;
   /** Absent until the first read ends. A later read leaves the last one in place meanwhile. */
-  reading?: Reading;
+  reading?: NodeReading;
   /** `LONG_AGO` when the resource has changed since. */
   readAt: number;
   askedAt: number;
@@ -42,7 +42,7 @@ interface Subject {
 
 const sourceOf = (kind: Kind | undefined): NodeSource => kind?.nodeSource?.() ?? 'own-list';
 
-function staleAt({ reading, readAt }: Subject): number {
+function staleAt({ reading, readAt }: PolledResource): number {
   if (!reading) return LONG_AGO;
   return readAt + (reading.unavailable === undefined ? FRESH_MS[sourceOf(reading.kind)] : RETRY_MS);
 }
@@ -50,13 +50,13 @@ function staleAt({ reading, readAt }: Subject): number {
 /** The nodes of one connection's resources, read at a pace that its provider can bear, for as long as anyone asks. */
 export class NodePoller {
   readonly connection: OpenConnection;
-  readonly #subjects = new Map<string, Subject>();
+  readonly #subjects = new Map<string, PolledResource>();
   /** Each list of resources that was asked about, so that asking again need not go through it. */
-  readonly #interests = new WeakMap<IndexedResource[], { subjects: Subject[]; askedAt: number }>();
+  readonly #interests = new WeakMap<IndexedResource[], { subjects: PolledResource[]; askedAt: number }>();
   /** When such lists were asked about again. The next round passes that on to their subjects. */
-  readonly #renewals = new Map<Subject[], number>();
+  readonly #renewals = new Map<PolledResource[], number>();
   /** Resources without nodes have few distinct readings, and each is priced once. */
-  readonly #emptyReadings = new Map<string, Reading>();
+  readonly #emptyReadings = new Map<string, NodeReading>();
   readonly #onChange: () => void;
   readonly #stop = new AbortController();
   readonly #scheduler = new Scheduler(
@@ -84,7 +84,7 @@ export class NodePoller {
       return false;
     }
     let hasNewcomers = false;
-    const subjects: Subject[] = [];
+    const subjects: PolledResource[] = [];
     await inSlices(resources, (indexed) => {
       const kept = this.#current(indexed, now);
       const subject = kept ?? { indexed, reading: undefined, readAt: LONG_AGO, askedAt: -Infinity };
@@ -113,7 +113,7 @@ export class NodePoller {
     return this.#interests.get(resources)?.subjects.some(({ reading }) => !reading) ?? false;
   }
 
-  reading(indexed: IndexedResource): Reading | undefined {
+  reading(indexed: IndexedResource): NodeReading | undefined {
     return this.#current(indexed)?.reading;
   }
 
@@ -121,7 +121,7 @@ export class NodePoller {
     this.#stop.abort();
   }
 
-  #current({ key }: IndexedResource, now = performance.now()): Subject | undefined {
+  #current({ key }: IndexedResource, now = performance.now()): PolledResource | undefined {
     const subject = this.#subjects.get(key);
     return subject && now - subject.askedAt < FORGET_MS ? subject : undefined;
   }
@@ -139,7 +139,7 @@ export class NodePoller {
     this.#renewals.clear();
     if (now - this.#allowance.since >= BUSY_MS) this.#allowance = { calls: MOST_CALLS, since: now };
     if (now < this.#pausedUntil) return;
-    const due: Subject[] = [];
+    const due: PolledResource[] = [];
     await inSlices(this.#subjects.values(), (subject) => {
       if (now - subject.askedAt >= FORGET_MS) this.#subjects.delete(subject.indexed.key);
       else if (now - subject.askedAt < INTEREST_MS && staleAt(subject) <= now) due.push(subject);
@@ -148,7 +148,7 @@ export class NodePoller {
 
     const all = await this.connection.adapter.kinds().catch(() => []);
     const kinds = new Map(all.map((kind) => [kind.summary.id, kind]));
-    const kindOf = ({ indexed }: Subject): Kind | undefined => kinds.get(indexed.address.kind);
+    const kindOf = ({ indexed }: PolledResource): Kind | undefined => kinds.get(indexed.address.kind);
     const clusterKinds = new Set(Object.values(this.connection.provider.parentKinds ?? {}));
     // Resources that one call serves are read together, so that they do share it.
     const calls = await groupInSlices(due, (subject) => {
@@ -172,7 +172,7 @@ export class NodePoller {
     });
   }
 
-  #sharedEmpty(reading: Reading): Reading {
+  #sharedEmpty(reading: NodeReading): NodeReading {
     const { kind, region, vcpuLimit, nodeLimit } = reading;
     const key = JSON.stringify([kind?.summary.id, region, vcpuLimit, nodeLimit]);
     const known = this.#emptyReadings.get(key);
@@ -182,7 +182,7 @@ export class NodePoller {
     return reading;
   }
 
-  async #read(subject: Subject, kind: Kind | undefined): Promise<void> {
+  async #read(subject: PolledResource, kind: Kind | undefined): Promise<void> {
     if (this.#stop.signal.aborted) return;
     const { stored, shared } = subject.indexed;
     const failed = { items: [], unavailable: kind ? 'The read failed.' : 'The connection cannot be read.' };

@@ -19,7 +19,7 @@ const CHECK_EVERY_MS = 15 * 60_000;
 /** A sample with gaps is taken again after this long. */
 const RETAKE_MS = 4 * 60 * 60_000;
 /** Once nothing further has been read for this long, the rest counts as unread. */
-const PATIENCE_MS = 10 * 60_000;
+const MAX_WAIT_MS = 10 * 60_000;
 const ASK_EVERY_MS = 1000;
 /** Each question goes through the estate, so a large one is asked less often. */
 const PAUSE_PER_RESOURCE_MS = 0.1;
@@ -33,7 +33,7 @@ interface Sources {
   locks: Locks;
 }
 
-const gapsIn = (samples: Sample[]): number => samples.flatMap(({ unread }) => unread).length;
+const countGaps = (samples: Sample[]): number => samples.flatMap(({ unread }) => unread).length;
 
 /** Takes each day's sample, on whichever replica comes to it first, and drops the old ones. */
 export class Sampler {
@@ -85,23 +85,24 @@ export class Sampler {
     const [day, resets] = [dayOf(Date.now()), this.#resets];
     const stored = await samples.between(day, day);
     const exists = this.isComplete(stored);
-    if (exists && (gapsIn(stored) === 0 || performance.now() - this.#takenAt < RETAKE_MS)) return;
+    if (exists && (countGaps(stored) === 0 || performance.now() - this.#takenAt < RETAKE_MS)) return;
     const taken = await this.#take(day);
     this.#takenAt = performance.now();
     // A sample that began before a reset of the sandbox would bring its old nodes back.
-    if (resets === this.#resets && (!exists || gapsIn(taken) < gapsIn(stored))) await samples.save(taken);
+    if (resets === this.#resets && (!exists || countGaps(taken) < countGaps(stored)))
+      await samples.save(taken);
     await samples.forgetBefore(daysBefore(day, KEPT_DAYS - 1));
   }
 
   async #take(day: string): Promise<Sample[]> {
     const { connections, estate, usages } = this.#sources;
-    let [deadline, mostRead] = [performance.now() + PATIENCE_MS, 0];
+    let [deadline, mostRead] = [performance.now() + MAX_WAIT_MS, 0];
     for (;;) {
       const open = connections.all;
       const indexes = await estate.look(open.map(({ id }) => id));
       const read = await usages.of(estate.listing.select({}).resources);
       const done = read.filter(({ usage }) => usage).length;
-      if (done > mostRead) [deadline, mostRead] = [performance.now() + PATIENCE_MS, done];
+      if (done > mostRead) [deadline, mostRead] = [performance.now() + MAX_WAIT_MS, done];
       const isRead = indexes.every(({ checkedAt }) => checkedAt) && done === read.length;
       if (isRead || performance.now() >= deadline) {
         const parts = groupBy(await partsOf(read), ({ listedBy }) => listedBy[0]?.connection);

@@ -6,10 +6,10 @@ import { groupInSlices, inSlices } from '#server/base/in-slices.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import type { Connections } from '../connections/connections.ts';
 import type { IndexedResource } from '../estate/indexed-resource.ts';
-import { NodePoller, type Reading } from './node-poller.ts';
+import { NodePoller, type NodeReading } from './node-poller.ts';
 
-const PATIENCE_MS = 2000;
-const GLANCE_MS = 250;
+const MAX_WAIT_MS = 2000;
+const SHORT_WAIT_MS = 250;
 
 export interface ResourceUsage {
   indexed: IndexedResource;
@@ -39,15 +39,15 @@ export class Usages {
   /** The same list of resources gives the same parts, which the pollers then know. */
   readonly #byConnection = new WeakMap<IndexedResource[], Map<string, IndexedResource[]>>();
   #revision = 0;
-  #prices: { findOffer: OfferFinder; of: WeakMap<Reading, Priced> } | undefined;
+  #prices: { findOffer: OfferFinder; of: WeakMap<NodeReading, Priced> } | undefined;
 
   constructor(sources: Sources) {
     this.#sources = sources;
   }
 
   /** For totals. It waits a little for nodes that are still being read. */
-  async of(resources: IndexedResource[], patienceMs = PATIENCE_MS): Promise<ResourceUsage[]> {
-    await this.#refresh(resources, patienceMs, true);
+  async of(resources: IndexedResource[], maxWaitMs = MAX_WAIT_MS): Promise<ResourceUsage[]> {
+    await this.#refresh(resources, maxWaitMs, true);
     const { connections } = this.#sources;
     const usages: ResourceUsage[] = [];
     await inSlices(resources, (indexed) => {
@@ -78,7 +78,7 @@ export class Usages {
    * nobody was looking at. Asking again with the same array costs nothing.
    */
   look(resources: IndexedResource[]): Promise<void> {
-    return this.#refresh(resources, GLANCE_MS, false);
+    return this.#refresh(resources, SHORT_WAIT_MS, false);
   }
 
   /** The last reading. It asks no provider. */
@@ -96,7 +96,7 @@ export class Usages {
     for (const connection of this.#pollers.keys()) this.forget(connection);
   }
 
-  async #refresh(resources: IndexedResource[], patienceMs: number, waitsForAll: boolean): Promise<void> {
+  async #refresh(resources: IndexedResource[], maxWaitMs: number, waitsForAll: boolean): Promise<void> {
     const { connections, catalog } = this.#sources;
     for (const [id, { connection }] of this.#pollers) {
       if (!connections.has(id) || connections.get(id).adapter !== connection.adapter) this.forget(id);
@@ -114,7 +114,7 @@ export class Usages {
       const polled = poller.poll();
       if (hasNewcomers || (waitsForAll && poller.lacksSomeOf(own))) awaited.push(polled);
     });
-    if (awaited.length > 0) await waitAtMost(patienceMs, Promise.all(awaited));
+    if (awaited.length > 0) await waitAtMost(maxWaitMs, Promise.all(awaited));
     const findOffer = await catalog.offerFinder();
     if (this.#prices?.findOffer !== findOffer) this.#prices = { findOffer, of: new WeakMap() };
   }
@@ -131,7 +131,7 @@ export class Usages {
 }
 
 function price(
-  { items, region, vcpuLimit, nodeLimit, unavailable, kind }: Reading,
+  { items, region, vcpuLimit, nodeLimit, unavailable, kind }: NodeReading,
   findOffer: OfferFinder,
 ): Priced {
   const nodes = priceNodes(items, findOffer, region);

@@ -21,22 +21,22 @@ import { checkDelivery } from './delivery.ts';
 import { eventOf, type Announce, type ChangeEvent } from './events.ts';
 import { ifVisible, listChanges, type ListQuery } from './list.ts';
 import { withSettledItems } from './outcomes.ts';
-import { Pacer, type Watch } from './pacing.ts';
+import { Pacer, type ProgressOptions } from './pacing.ts';
 import { refresh } from './planning.ts';
 import { changeFor } from './present.ts';
 import { Follower } from './pull-requests/follower.ts';
 import { mergeInSandbox } from './pull-requests/sandbox.ts';
-import { digestOf, isAtRest, type ChangeRecord, type Head } from './record.ts';
+import { digestOf, isAtRest, type ChangeRecord, type ChangeHead } from './record.ts';
 import { refusalsOf } from './rights.ts';
 import { Runner } from './runner.ts';
 import type { ChangeSources } from './sources.ts';
 import { ChangeStore, noSuchChange } from './store.ts';
 import { undoing } from './undo.ts';
-import { valuesHash, wishesOf, type Wish } from './wishes.ts';
+import { valuesHash, proposedItemsOf, type ProposedItem } from './proposed-items.ts';
 
 const MOST_READERS_REMEMBERED = 50;
 
-export interface ProposeOptions extends Watch {
+export interface ProposeOptions extends ProgressOptions {
   /** Plans it and stores nothing. */
   dryRun?: boolean;
   idempotencyKey?: string;
@@ -77,7 +77,7 @@ export class Changes {
   }
 
   async propose(caller: Caller, change: NewChange, options: ProposeOptions = {}): Answer {
-    return this.#proposeOnce(caller, change, wishesOf(this.#sources, change), options);
+    return this.#proposeOnce(caller, change, proposedItemsOf(this.#sources, change), options);
   }
 
   async revert(caller: Caller, id: string, body: RevertBody, options: ProposeOptions = {}): Answer {
@@ -98,18 +98,18 @@ export class Changes {
   }
 
   /** The change without its plans. It waits for no provider and no Git host, so it is fit to poll. */
-  async glance(caller: Caller, id: string): Answer {
+  async readWithoutPlans(caller: Caller, id: string): Answer {
     const record = await this.#find(caller, id);
     this.#follower.followSoon(record.head);
     return changeFor(this.#sources, caller, record);
   }
 
   /** The change, planned afresh unless it is being applied or has ended. */
-  async read(caller: Caller, id: string, watch: Watch = {}): Answer {
+  async read(caller: Caller, id: string, progress: ProgressOptions = {}): Answer {
     await this.#follower.followBriefly((await this.#find(caller, id)).head);
     const stored = await this.#findSettled(caller, id);
     if (!isAtRest(stored.head)) return this.#withPlans(caller, stored);
-    const { record, plans: fresh } = await refresh(this.#sources, stored, watch);
+    const { record, plans: fresh } = await refresh(this.#sources, stored, progress);
     await this.#noteShown(caller, record);
     const plans = await this.#sources.store.plans(record);
     for (const { position, address, latest } of record.items) {
@@ -173,7 +173,7 @@ export class Changes {
   async #proposeOnce(
     caller: Caller,
     heading: Heading & { digest?: string },
-    wishes: Wish[],
+    proposedItems: ProposedItem[],
     options: ProposeOptions,
   ): Answer {
     const { locks, store } = this.#sources;
@@ -181,16 +181,16 @@ export class Changes {
     const asked = [
       heading.reverts ?? null,
       ...(heading.delivery === 'pull-request' ? [heading.delivery] : []),
-      wishes.map(({ address, action }) => [addressPath(address), action]),
+      proposedItems.map(({ address, action }) => [addressPath(address), action]),
     ];
     const idempotency = options.dryRun ? undefined : idempotencyOf(caller, options.idempotencyKey, asked);
-    if (!idempotency) return this.#propose(caller, heading, wishes, options);
+    if (!idempotency) return this.#propose(caller, heading, proposedItems, options);
     return locks.hold(`change key ${idempotency.key}`, async () => {
       const [earlier] = await store.heads({ key: idempotency.key, limit: 1 });
-      if (!earlier) return this.#propose(caller, heading, wishes, options, idempotency);
+      if (!earlier) return this.#propose(caller, heading, proposedItems, options, idempotency);
       if (earlier.idempotency?.request !== idempotency.request) throw keyReused();
       const record = await this.#find(caller, earlier.id);
-      const [before, now] = [earlier.idempotency.values, await valuesHash(this.#sources, wishes)];
+      const [before, now] = [earlier.idempotency.values, await valuesHash(this.#sources, proposedItems)];
       if (before && now && before !== now) throw keyReused();
       return this.#withPlans(caller, record);
     });
@@ -199,15 +199,15 @@ export class Changes {
   async #propose(
     caller: Caller,
     heading: Heading & { digest?: string },
-    wishes: Wish[],
+    proposedItems: ProposedItem[],
     options: ProposeOptions,
-    keyed?: Head['idempotency'],
+    keyed?: ChangeHead['idempotency'],
   ): Answer {
     const { record, contents, plans, digest, refusal } = await compose(
       this.#sources,
       caller,
       heading,
-      wishes,
+      proposedItems,
       options,
     );
     const change = changeFor(this.#sources, caller, record, plans);
@@ -219,7 +219,7 @@ export class Changes {
         'The changes or their impact are no longer those that were reviewed. Nothing was stored.';
       throw new GatewayError('plan-changed', detail);
     }
-    const idempotency = keyed && { ...keyed, values: await valuesHash(this.#sources, wishes) };
+    const idempotency = keyed && { ...keyed, values: await valuesHash(this.#sources, proposedItems) };
     await this.#sources.store.insert({ ...record, head: { ...record.head, idempotency } }, contents);
     await this.#announce('proposed', record);
     return change;

@@ -10,18 +10,18 @@ import { redactError, redactStrings } from '#server/base/redaction/values.ts';
 import { stamp } from '#server/state/history/entry.ts';
 import { hashOf } from '../writes/context.ts';
 import type { ChangeRequest } from '../writes/request.ts';
-import { otherWrites } from './alongside.ts';
+import { otherWrites } from './other-writes.ts';
 import { readNodesOf } from './cost.ts';
-import type { Watch } from './pacing.ts';
-import { refusalOf, review, verdictOf, type Together } from './planning.ts';
-import { forRecord, restingStateOf, type ChangeRecord, type Head, type Item } from './record.ts';
+import type { ProgressOptions } from './pacing.ts';
+import { refusalOf, review, verdictOf, type ItemContext } from './planning.ts';
+import { forRecord, restingStateOf, type ChangeRecord, type ChangeHead, type Item } from './record.ts';
 import { targetOf } from './rights.ts';
 import { cannotEncrypt, forKeeping, holdsHiddenValue, encrypt } from './encryption.ts';
 import type { ChangeSources } from './sources.ts';
 import type { Contents } from './store.ts';
-import type { Wish } from './wishes.ts';
+import type { ProposedItem } from './proposed-items.ts';
 
-export type Heading = Pick<NewChange, 'title' | 'note' | 'waves' | 'delivery'> & Pick<Head, 'reverts'>;
+export type Heading = Pick<NewChange, 'title' | 'note' | 'waves' | 'delivery'> & Pick<ChangeHead, 'reverts'>;
 
 interface Part {
   item: Item;
@@ -60,11 +60,11 @@ async function checkAsTyped(
 async function partOf(
   sources: ChangeSources,
   author: Caller,
-  wish: Wish,
+  proposed: ProposedItem,
   position: number,
-  together: Together,
+  context: ItemContext,
 ): Promise<Part> {
-  const { address, action } = wish;
+  const { address, action } = proposed;
   const name = sources.estate.indexed(address)?.stored.name ?? address.id;
   const item: Item = { position, address, action, name, status: 'open', latest: {} };
   const part: Part = { item, contents: {} };
@@ -78,12 +78,12 @@ async function partOf(
     refusal,
   });
   try {
-    const wanted = await wish.resolve();
+    const wanted = await proposed.resolve();
     if (!wanted.request) return skipped(wanted.skip);
-    if (wish.isTyped) await checkAsTyped(sources, author, wanted.request);
+    if (proposed.isTyped) await checkAsTyped(sources, author, wanted.request);
     const schema = await sources.connections.schema(address);
     const request = forKeeping(schema, wanted.request);
-    const found = await review(sources, author, request, together);
+    const found = await review(sources, author, request, context);
     const latest = verdictOf(found);
     Object.assign(item, {
       address: { ...address, id: found.id },
@@ -107,7 +107,7 @@ async function partOf(
   } catch (error) {
     if (isUnexpected(error)) throw error;
     const refusal = redactError(error, sources.git.credentials());
-    return wish.skipsOn?.includes(refusal.code) ? skipped(refusal.message) : failed(refusal);
+    return proposed.skipsOn?.includes(refusal.code) ? skipped(refusal.message) : failed(refusal);
   }
 }
 
@@ -135,23 +135,23 @@ function refusalAmong(parts: Part[]): GatewayError | undefined {
   );
 }
 
-/** Checks the author's rights over every wish, and only then plans each. */
+/** Checks the author's rights over every item, and only then plans each. */
 export async function compose(
   sources: ChangeSources,
   author: Caller,
   { title, note, delivery = 'provider', ...heading }: Heading,
-  wishes: Wish[],
-  watch: Watch,
+  proposedItems: ProposedItem[],
+  progress: ProgressOptions,
 ): Promise<Composed> {
   const { connections, pacer } = sources;
-  for (const wish of wishes) authorise(connections, author, 'propose', targetOf(wish));
+  for (const proposed of proposedItems) authorise(connections, author, 'propose', targetOf(proposed));
   const { id, at } = stamp();
-  await readNodesOf(sources, wishes);
-  const alongside = otherWrites(wishes, async (wish) => (await wish.resolve()).request);
+  await readNodesOf(sources, proposedItems);
+  const alongside = otherWrites(proposedItems, async (proposed) => (await proposed.resolve()).request);
   const parts = await pacer.map(
-    wishes,
-    (wish, position) => partOf(sources, author, wish, position, { delivery, alongside }),
-    watch,
+    proposedItems,
+    (proposed, position) => partOf(sources, author, proposed, position, { delivery, alongside }),
+    progress,
   );
   const items = parts.map(({ item }) => item);
   refuseRepeats(items);
@@ -162,7 +162,7 @@ export async function compose(
       sources.git.credentials(),
     );
   const connectionIds = [...new Set(items.map(({ address }) => address.connection))];
-  const head: Head = {
+  const head: ChangeHead = {
     id,
     title: redact(title),
     note: note === undefined ? undefined : redact(note),

@@ -1,7 +1,7 @@
-import { countsOf, now, type ChangeRecord, type Head } from './record.ts';
+import { countsOf, now, type ChangeRecord, type ChangeHead } from './record.ts';
 
 /** The gateway's own stop, of a change that is under way. */
-export function stop(head: Head, reason: string): void {
+export function stop(head: ChangeHead, reason: string): void {
   if (head.state === 'applying' || head.state === 'in-git')
     Object.assign(head, { state: 'stopped', stopped: { by: null, at: now(), reason } });
 }

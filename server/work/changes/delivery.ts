@@ -4,7 +4,7 @@ import type { Caller } from '#server/base/access/caller.ts';
 import { badRequest } from '#server/base/gateway-error.ts';
 import type { WithinChange } from '../writes/context.ts';
 import type { ChangeRequest } from '../writes/request.ts';
-import type { Outcome } from './outcomes.ts';
+import type { ItemOutcome } from './outcomes.ts';
 import type { ChangeSources } from './sources.ts';
 
 /**
@@ -16,7 +16,7 @@ type Deliver = (
   actor: Caller,
   request: ChangeRequest,
   change: WithinChange,
-) => Promise<Outcome>;
+) => Promise<ItemOutcome>;
 
 export const toProvider: Deliver = async ({ writer, log }, actor, request, change) => {
   const result = await writer.apply(actor, request, log, change);

@@ -6,7 +6,7 @@ import type { ChangeSources } from './sources.ts';
 const ILL_HEALTH: Record<State, number> = { ready: 0, pending: 1, unknown: 1, failing: 2, deleting: 2 };
 const MOST_NAMED = 5;
 
-export interface Decline {
+export interface HealthDecline {
   /** "web is failing, and was ready". */
   sentence: string;
   /** Waiting will not help. A resource that is reconciling or cannot be read may yet be fine. */
@@ -17,22 +17,25 @@ export interface Decline {
 export async function declineAmong(
   { estate, pacer }: ChangeSources,
   items: Item[],
-): Promise<Decline | undefined> {
+): Promise<HealthDecline | undefined> {
   const remaining = items.filter(({ action }) => action !== 'delete');
-  const found = await pacer.map(remaining, async ({ address, name, stateBefore }): Promise<Decline[]> => {
-    const where = `${name} (${address.connection})`;
-    try {
-      const { state } = (await estate.read(address)).status;
-      if (ILL_HEALTH[state] <= ILL_HEALTH[stateBefore ?? 'ready']) return [];
-      const before = stateBefore ? `, and was ${stateBefore}` : '';
-      return [
-        { sentence: `${where} is ${state}${before}`, isFinal: ILL_HEALTH[state] === ILL_HEALTH.failing },
-      ];
-    } catch (error) {
-      const isGone = asGatewayError(error).code === 'not-found';
-      return [{ sentence: `${where} ${isGone ? 'is gone' : 'cannot be read'}`, isFinal: isGone }];
-    }
-  });
+  const found = await pacer.map(
+    remaining,
+    async ({ address, name, stateBefore }): Promise<HealthDecline[]> => {
+      const where = `${name} (${address.connection})`;
+      try {
+        const { state } = (await estate.read(address)).status;
+        if (ILL_HEALTH[state] <= ILL_HEALTH[stateBefore ?? 'ready']) return [];
+        const before = stateBefore ? `, and was ${stateBefore}` : '';
+        return [
+          { sentence: `${where} is ${state}${before}`, isFinal: ILL_HEALTH[state] === ILL_HEALTH.failing },
+        ];
+      } catch (error) {
+        const isGone = asGatewayError(error).code === 'not-found';
+        return [{ sentence: `${where} ${isGone ? 'is gone' : 'cannot be read'}`, isFinal: isGone }];
+      }
+    },
+  );
   const declines = found.flat().toSorted((a, b) => Number(b.isFinal) - Number(a.isFinal));
   if (!declines[0]) return undefined;
   const named = declines

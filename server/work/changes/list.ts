@@ -5,7 +5,7 @@ import { covers, type Scope } from '#server/base/access/scopes.ts';
 import { decodeCursor, encodeCursor } from '#server/base/cursor.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import { changeFor, summaryFor } from './present.ts';
-import { awaitsApproval, type ChangeRecord, type Head } from './record.ts';
+import { awaitsApproval, type ChangeRecord, type ChangeHead } from './record.ts';
 import { isAuthor, maySee, refusalsOf } from './rights.ts';
 import type { ChangeSources } from './sources.ts';
 
@@ -31,7 +31,7 @@ export interface ListQuery {
 export async function ifVisible(
   { store }: ChangeSources,
   caller: Caller,
-  head: Head,
+  head: ChangeHead,
 ): Promise<ChangeRecord | undefined> {
   if (!store.isInForce(head) || !head.connections.every((connection) => canBrowse(caller, { connection })))
     return undefined;
@@ -51,7 +51,7 @@ export async function listChanges(
   const states = (view ? STATES_IN[view] : ChangeState.options).filter((each) => each === (state ?? each));
   const items: ChangePage['items'] = [];
   let [olderThan] = cursor === undefined ? [] : decodeCursor(cursor, 'changes');
-  let heads: Head[];
+  let heads: ChangeHead[];
   do {
     heads = states.length === 0 ? [] : await sources.store.heads({ states, olderThan, limit: HEADS_AT_ONCE });
     for (const head of heads.filter((each) => view !== 'mine' || isAuthor(caller, each))) {

@@ -1,10 +1,10 @@
 import type { StoredEntry } from '#server/state/history/entry.ts';
 import { tryToSettle } from '#server/state/history/settle.ts';
-import { now, type ChangeRecord, type Head, type Item } from './record.ts';
+import { now, type ChangeRecord, type ChangeHead, type Item } from './record.ts';
 import type { ChangeSources } from './sources.ts';
 
 /** What became of an attempt at an item. */
-export type Outcome = Pick<Item, 'reason' | 'transient'> & {
+export type ItemOutcome = Pick<Item, 'reason' | 'transient'> & {
   status: 'applied' | 'failed' | 'unknown';
   /** The id that a create was given. */
   id?: string;
@@ -20,9 +20,9 @@ export async function entryOf(
 }
 
 export function recordOutcome(
-  head: Head,
+  head: ChangeHead,
   item: Item,
-  { id = item.address.id, status, reason, transient }: Outcome,
+  { id = item.address.id, status, reason, transient }: ItemOutcome,
 ): void {
   if (status === 'applied' && item.status !== 'applied' && head.wave && item.wave === head.wave.number)
     head.wave = { ...head.wave, applied: head.wave.applied + 1, lastAppliedAt: now() };
@@ -30,7 +30,7 @@ export function recordOutcome(
 }
 
 /** What history says of an item that was sent. A gateway that died left it `sent`, and then only a read can tell. */
-export async function outcomeInHistory(sources: ChangeSources, item: Item): Promise<Outcome> {
+export async function outcomeInHistory(sources: ChangeSources, item: Item): Promise<ItemOutcome> {
   if (item.status === 'sent') await tryToSettle(sources, item.address, sources.log);
   const entry = await entryOf(sources, item);
   if (entry?.outcome === 'succeeded') return { status: 'applied', id: entry.resource.id };
@@ -40,7 +40,7 @@ export async function outcomeInHistory(sources: ChangeSources, item: Item): Prom
 
 /** Brings in what history has learnt of the writes that got no answer. For a change that is not being applied. */
 export async function withSettledItems(sources: ChangeSources, record: ChangeRecord): Promise<ChangeRecord> {
-  const outcomes = new Map<string | undefined, Outcome>();
+  const outcomes = new Map<string | undefined, ItemOutcome>();
   for (const item of record.items.filter(({ status }) => status === 'sent' || status === 'unknown')) {
     const outcome = await outcomeInHistory(sources, item);
     if (outcome.status !== item.status) outcomes.set(item.entry, outcome);

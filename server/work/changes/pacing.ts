@@ -7,7 +7,7 @@ const AT_ONCE_PER_CONNECTION = 4;
 const AT_ONCE_PER_CALL = 16;
 
 /** How the caller follows long work, and gives it up. */
-export interface Watch {
+export interface ProgressOptions {
   onProgress?: (progress: { done: number; total: number }) => void;
   signal?: AbortSignal;
 }
@@ -16,13 +16,13 @@ export interface Watch {
 export class Pacer {
   readonly #queueOf = queuesOf(AT_ONCE_PER_CONNECTION);
   /** One item starts in each turn of the event loop. */
-  readonly #turnstile = pLimit(1);
+  readonly #oneEachTurn = pLimit(1);
 
   /** Each call puts only a few items in a connection's queue, so a small change never waits for a large one. */
   async map<Each extends { address: { connection: string } }, Result>(
     all: Each[],
     work: (each: Each, index: number) => Promise<Result>,
-    { onProgress, signal }: Watch = {},
+    { onProgress, signal }: ProgressOptions = {},
   ): Promise<Result[]> {
     const ownQueueOf = queuesOf(AT_ONCE_PER_CONNECTION);
     const overall = pLimit(AT_ONCE_PER_CALL);
@@ -31,7 +31,7 @@ export class Pacer {
     const run = async (each: Each, index: number): Promise<Result> => {
       signal?.throwIfAborted();
       failure.signal.throwIfAborted();
-      await this.#turnstile(() => nextTurn());
+      await this.#oneEachTurn(() => nextTurn());
       const result = await work(each, index);
       done++;
       onProgress?.({ done, total: all.length });

@@ -10,18 +10,18 @@ import { redactError } from '#server/base/redaction/values.ts';
 import type { WithinChange } from '../writes/context.ts';
 import type { ChangeRequest } from '../writes/request.ts';
 import type { Review } from '../writes/review.ts';
-import { openWrites, type OtherWrites } from './alongside.ts';
+import { openWrites, type OtherWrites } from './other-writes.ts';
 import { costOf, readNodesOf } from './cost.ts';
-import type { Watch } from './pacing.ts';
+import type { ProgressOptions } from './pacing.ts';
 import {
   isAtRest,
   isOpen,
   now,
   restingStateOf,
   type ChangeRecord,
-  type Head,
+  type ChangeHead,
   type Item,
-  type Verdict,
+  type ItemVerdict,
 } from './record.ts';
 import { unpack } from './encryption.ts';
 import { withFiles, type GitReview } from './pull-requests/review.ts';
@@ -39,7 +39,7 @@ export function withinChange(author: Caller, target: Partial<Address>, alongside
 }
 
 /** What the items of one change are planned with. */
-export interface Together {
+export interface ItemContext {
   delivery: Delivery;
   alongside: OtherWrites;
 }
@@ -49,7 +49,7 @@ export async function review(
   sources: ChangeSources,
   author: Caller,
   request: ChangeRequest,
-  { delivery, alongside }: Together,
+  { delivery, alongside }: ItemContext,
 ): Promise<GitReview> {
   const asEditor: Caller = {
     ...author,
@@ -77,7 +77,7 @@ export function refusalOf({ issues, policies, git }: Plan): GatewayError | undef
   return new GatewayError('policy-denied', reasons.join(' '), { policies });
 }
 
-export function verdictOf({ plan, viewerPlan }: Review): Verdict {
+export function verdictOf({ plan, viewerPlan }: Review): ItemVerdict {
   const obstacle = refusalOf(viewerPlan)?.message;
   const asked = plan.policies.filter(({ outcome }) => outcome === 'approval').map(({ message }) => message);
   return {
@@ -88,7 +88,7 @@ export function verdictOf({ plan, viewerPlan }: Review): Verdict {
   };
 }
 
-export type Replanned = { verdict: Verdict } & (
+export type Replanned = { verdict: ItemVerdict } & (
   | { request: ChangeRequest; review: GitReview; failure?: undefined }
   /** Without a `failure`, the item is overtaken: there is nothing left to plan it against. */
   | { request?: undefined; review?: undefined; failure?: GatewayError }
@@ -97,7 +97,7 @@ export type Replanned = { verdict: Verdict } & (
 /** Plans one stored item against what its provider holds now. */
 export async function replan(
   sources: ChangeSources,
-  head: Head,
+  head: ChangeHead,
   item: Item,
   alongside: OtherWrites,
 ): Promise<Replanned> {
@@ -117,7 +117,7 @@ export async function replan(
   }
 }
 
-export interface Refreshed {
+export interface ReplannedChange {
   record: ChangeRecord;
   /** As an editor sees them, by position. */
   plans: Map<number, Redacted<Plan>>;
@@ -127,11 +127,11 @@ export interface Refreshed {
 export async function refresh(
   sources: ChangeSources,
   { head, items }: ChangeRecord,
-  watch: Watch,
-): Promise<Refreshed> {
+  progress: ProgressOptions,
+): Promise<ReplannedChange> {
   const plans = new Map<number, Redacted<Plan>>();
   const viewerPlans = new Map<number, Redacted<Plan>>();
-  const verdicts = new Map<number, Verdict>();
+  const verdicts = new Map<number, ItemVerdict>();
   const plannedAt = now();
   const alongside = openWrites(sources, { head, items });
   const planOne = async (item: Item): Promise<void> => {
@@ -143,7 +143,7 @@ export async function refresh(
   };
   const open = items.filter(isOpen);
   await readNodesOf(sources, open);
-  await sources.pacer.map(open, planOne, watch);
+  await sources.pacer.map(open, planOne, progress);
 
   const edit = (record: ChangeRecord): void => {
     // It was started meanwhile, or someone who began later has stored what they found.

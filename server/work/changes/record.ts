@@ -7,7 +7,7 @@ import type { Redacted } from '#server/base/redaction/redacted.ts';
 import { hashOf } from '../writes/context.ts';
 
 /** A change as it is stored, apart from its items. It holds no hidden value. */
-export interface Head extends Pick<
+export interface ChangeHead extends Pick<
   ChangeSummary,
   'id' | 'createdAt' | 'plannedAt' | 'stopped' | 'earlierRuns' | 'rejected' | 'reverts' | 'revertedBy'
 > {
@@ -54,7 +54,7 @@ export interface Wave {
 }
 
 /** What an item's latest plan came to. */
-export interface Verdict {
+export interface ItemVerdict {
   /** Absent when the item cannot be done as it was written, as when its resource is gone. */
   digest?: string;
   /** There is nothing to send. */
@@ -74,7 +74,7 @@ export interface Item {
   status: 'open' | 'sent' | 'in-git' | 'applied' | 'skipped' | 'failed' | 'unknown';
   reason?: string;
   caveat?: string;
-  latest: Verdict;
+  latest: ItemVerdict;
   /** The digest that was proposed, or approved since. Nothing else is ever sent. */
   accepted?: string;
   /** The place in `approvals` of the approval of `accepted`. */
@@ -94,14 +94,14 @@ export interface Item {
 }
 
 export interface ChangeRecord {
-  head: Head;
+  head: ChangeHead;
   items: Item[];
 }
 
-export const hasEnded = ({ state }: Head): boolean => state === 'applied' || state === 'rejected';
+export const hasEnded = ({ state }: ChangeHead): boolean => state === 'applied' || state === 'rejected';
 
 /** Neither ended, nor being applied, nor waiting in Git. */
-export const isAtRest = (head: Head): boolean =>
+export const isAtRest = (head: ChangeHead): boolean =>
   !hasEnded(head) && head.state !== 'applying' && head.state !== 'in-git';
 
 export function stateOf({ status, latest, accepted }: Item): ItemState {

@@ -11,7 +11,7 @@ import {
   hasEnded,
   lacksApproval,
   type ChangeRecord,
-  type Head,
+  type ChangeHead,
   type Item,
 } from './record.ts';
 import type { ChangeSources } from './sources.ts';
@@ -26,7 +26,7 @@ export const maySee = (caller: Caller, { items }: ChangeRecord): boolean =>
 
 const plain = (subject: string): string => subject.normalize('NFKC').trim().toLowerCase();
 
-export const isAuthor = (caller: Caller, { author }: Head): boolean =>
+export const isAuthor = (caller: Caller, { author }: ChangeHead): boolean =>
   plain(caller.subject) === plain(author.subject);
 
 /** What is left of a stored caller's grants under today's configuration. */
@@ -51,7 +51,7 @@ function firstDenial(
 }
 
 /** Whoever holds a key can sign any subject, so two of its subjects are not known to be two people. */
-function ownApproval({ keys }: AuthConfig, caller: Caller, head: Head): GatewayError | undefined {
+function ownApproval({ keys }: AuthConfig, caller: Caller, head: ChangeHead): GatewayError | undefined {
   if (isAuthor(caller, head)) return forbidden('Nobody approves their own change. Ask another editor.');
   const shared = keys.find(({ id }) => id === caller.key && id === head.author.key);
   if (!shared || shared.trustSubjects) return undefined;

@@ -4,17 +4,17 @@ import { NOBODY, type Caller } from '#server/base/access/caller.ts';
 import { asGatewayError, GatewayError, TRANSIENT_CODES, type ErrorCode } from '#server/base/gateway-error.ts';
 import { BUSY_MS } from '#server/state/estate/pace.ts';
 import type { ChangeRequest } from '../writes/request.ts';
-import { ALONE, openWrites, type OtherWrites } from './alongside.ts';
+import { ALONE, openWrites, type OtherWrites } from './other-writes.ts';
 import { conclude, stop } from './conclude.ts';
 import { readNodesOf } from './cost.ts';
 import { toProvider } from './delivery.ts';
 import type { Announce } from './events.ts';
 import { declineAmong } from './health.ts';
-import { outcomeInHistory, recordOutcome, type Outcome } from './outcomes.ts';
+import { outcomeInHistory, recordOutcome, type ItemOutcome } from './outcomes.ts';
 import { refusalOf, replan, withinChange, type Replanned } from './planning.ts';
-import { adoptRequests, failureOf, groupsOf, openRequest, type Cleared } from './pull-requests/open.ts';
+import { adoptRequests, failureOf, groupsOf, openRequest, type ClearedItem } from './pull-requests/open.ts';
 import type { GitReview } from './pull-requests/review.ts';
-import { isCleared, isOpen, needsApproval, type Head, type Item } from './record.ts';
+import { isCleared, isOpen, needsApproval, type ChangeHead, type Item } from './record.ts';
 import { asOfNow, targetOf } from './rights.ts';
 import { rolloutsAmong } from './rollouts.ts';
 import type { ChangeSources } from './sources.ts';
@@ -23,12 +23,12 @@ import { FIRST_WAVE, isFull, pauseEndOf } from './waves.ts';
 /** How soon a stop is noticed during a pause. */
 const LOOK_MS = 1000;
 /** How long after the pause a resource may still be reconciling, or unreadable. */
-export const HEALTH_PATIENCE_MS = 2 * 60_000;
+export const HEALTH_MAX_WAIT_MS = 2 * 60_000;
 
 /** The write's own plan differed from the one made a moment before. */
 const RACED: ErrorCode[] = ['plan-changed', 'approval-required'];
 
-const unsent = ({ code, message }: GatewayError): Outcome => ({
+const unsent = ({ code, message }: GatewayError): ItemOutcome => ({
   status: 'failed',
   reason: message,
   transient: TRANSIENT_CODES.includes(code),
@@ -42,11 +42,11 @@ export class Run {
   readonly #sources: ChangeSources;
   readonly #announce: Announce;
   readonly #signal: AbortSignal;
-  #head: Head;
+  #head: ChangeHead;
   #approvalNeeded = true;
   #alongside: OtherWrites = ALONE;
 
-  constructor(sources: ChangeSources, head: Head, announce: Announce, signal: AbortSignal) {
+  constructor(sources: ChangeSources, head: ChangeHead, announce: Announce, signal: AbortSignal) {
     this.#sources = sources;
     this.#head = head;
     this.#announce = announce;
@@ -79,7 +79,7 @@ export class Run {
   /** Every item is planned against the files as they are now, and then each repository gets one request. */
   async #openRequests(open: Item[]): Promise<void> {
     const update = this.#update.bind(this);
-    const cleared: Cleared[] = [];
+    const cleared: ClearedItem[] = [];
     const unopened = await adoptRequests(this.#sources, open, update).catch(async (error: unknown) => {
       await this.#stop(`An earlier try could not be looked for. ${failureOf(this.#sources, error).message}`);
       return [];
@@ -139,7 +139,7 @@ export class Run {
     const written = items.filter((item) => item.wave === wave.number && item.status === 'applied');
     const decline = wave.ignoreHealth ? undefined : await declineAmong(this.#sources, written);
     const waitedMs = Date.now() - Math.max(pauseEndOf(this.#head), Date.parse(applied?.at ?? ''));
-    const isLate = waitedMs >= HEALTH_PATIENCE_MS;
+    const isLate = waitedMs >= HEALTH_MAX_WAIT_MS;
     const waitsForNodes = this.#head.waves?.waitForRollout && !wave.ignoreHealth && !decline;
     const rollout = waitsForNodes ? await rolloutsAmong(this.#sources, written, !isLate) : undefined;
     await this.#update([], (head) => {
@@ -241,7 +241,7 @@ export class Run {
   }
 
   /** The outcome and the stop that it causes are stored together, so no restart can go past a failure. */
-  async #conclude({ position, name, entry }: Item, outcome: Outcome): Promise<void> {
+  async #conclude({ position, name, entry }: Item, outcome: ItemOutcome): Promise<void> {
     await this.#update([position], (head, [item]) => {
       // Another replica may have sent it, if this one lost its lock.
       if (!item || item.status === 'applied' || item.entry !== entry) return;
@@ -263,7 +263,10 @@ export class Run {
   }
 
   /** Announces the change's end, if this edit is what ends it. */
-  async #update(positions: number[] | undefined, edit: (head: Head, items: Item[]) => void): Promise<void> {
+  async #update(
+    positions: number[] | undefined,
+    edit: (head: ChangeHead, items: Item[]) => void,
+  ): Promise<void> {
     const { store } = this.#sources;
     let stateBefore = this.#head.state;
     const { head } = await store.update(

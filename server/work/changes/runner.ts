@@ -1,7 +1,7 @@
 import { Scheduler } from '#server/base/scheduler.ts';
 import { daysAgo, PRUNE_EVERY_MS } from '#server/base/store/retention.ts';
 import type { Announce } from './events.ts';
-import type { Head } from './record.ts';
+import type { ChangeHead } from './record.ts';
 import { Run } from './run.ts';
 import type { ChangeSources } from './sources.ts';
 
@@ -9,7 +9,7 @@ import type { ChangeSources } from './sources.ts';
 const LOOK_EVERY_MS = 2000;
 const MOST_AT_ONCE = 1000;
 
-const lockOf = ({ id }: Head): string => `change ${id}`;
+const lockOf = ({ id }: ChangeHead): string => `change ${id}`;
 
 /** Carries on every change that is being applied, each on one replica at a time, and drops old ones. */
 export class Runner {
@@ -31,14 +31,14 @@ export class Runner {
     this.#repeat(PRUNE_EVERY_MS, () => store.forgetBefore(daysAgo(config.history.retentionDays)));
   }
 
-  carryOn(head: Head): void {
+  carryOn(head: ChangeHead): void {
     const { locks, store } = this.#sources;
     if (this.#stop.signal.aborted || !store.isInForce(head)) return;
     const run = new Run(this.#sources, head, this.#announce, this.#stop.signal);
     void this.#track(locks.holdIfFree(lockOf(head), () => run.pass()));
   }
 
-  whenIdle(head: Head): Promise<void> {
+  whenIdle(head: ChangeHead): Promise<void> {
     return this.#sources.locks.hold(lockOf(head), async () => {});
   }
 

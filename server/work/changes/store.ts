@@ -9,7 +9,7 @@ import type { Database, Tables } from '#server/base/store/tables.ts';
 import { storeUnavailable } from '#server/base/store/unavailable.ts';
 import type { Connections } from '#server/state/connections/connections.ts';
 import { storable } from '#server/state/history/entry.ts';
-import { hasEnded, now, type ChangeRecord, type Head, type Item } from './record.ts';
+import { hasEnded, now, type ChangeRecord, type ChangeHead, type Item } from './record.ts';
 
 /** SQLite works on the gateway's one thread, so a large change is written in parts. */
 const ROWS_AT_ONCE = 50;
@@ -63,7 +63,7 @@ export class ChangeStore {
     });
   }
 
-  async head(id: string): Promise<Head | undefined> {
+  async head(id: string): Promise<ChangeHead | undefined> {
     const [head] = await this.heads({ id, limit: 1 });
     return head;
   }
@@ -75,7 +75,7 @@ export class ChangeStore {
     states?: ChangeState[];
     olderThan?: string;
     limit: number;
-  }): Promise<Head[]> {
+  }): Promise<ChangeHead[]> {
     const { id, key, states, olderThan, limit } = filter;
     const found = await Promise.all(
       this.#databases().map((database) => {
@@ -89,23 +89,23 @@ export class ChangeStore {
     );
     return found
       .flat()
-      .map(({ data }) => parse<Head>(data))
+      .map(({ data }) => parse<ChangeHead>(data))
       .toSorted((a, b) => (a.id < b.id ? 1 : -1))
       .slice(0, limit);
   }
 
   /** What was approved for a sandbox must not reach the real thing that has since taken its id. */
-  isInForce({ sandbox, connections }: Head): boolean {
+  isInForce({ sandbox, connections }: ChangeHead): boolean {
     return (
       !sandbox || connections.every((id) => this.#connections.has(id) && this.#connections.get(id).sandbox)
     );
   }
 
-  async withItems(head: Head): Promise<ChangeRecord> {
+  async withItems(head: ChangeHead): Promise<ChangeRecord> {
     return { head, items: await this.#available(itemsIn(this.#databaseOf(head), head)) };
   }
 
-  async request(head: Head, { position }: Item): Promise<string | undefined> {
+  async request(head: ChangeHead, { position }: Item): Promise<string | undefined> {
     const query = this.#databaseOf(head)
       .selectFrom('change_items')
       .select('request')
@@ -141,7 +141,7 @@ export class ChangeStore {
    * A request is erased as soon as it can no longer be sent.
    */
   update(
-    known: Head,
+    known: ChangeHead,
     edit: (record: ChangeRecord) => void,
     { positions, plans }: Update = {},
   ): Promise<ChangeRecord> {
@@ -151,7 +151,7 @@ export class ChangeStore {
       const locking = database.updateTable('changes').set({ updated_at: now() }).where('id', '=', id);
       const row = await locking.returning('data').executeTakeFirst();
       if (!row) throw noSuchChange();
-      const head = parse<Head>(row.data);
+      const head = parse<ChangeHead>(row.data);
       const items = await itemsIn(database, head, positions);
       const before = new Map(items.map((item) => [item.position, JSON.stringify(item)]));
       const wereAccepted = new Set(items.filter(({ latest, accepted }) => latest.digest === accepted));
@@ -209,15 +209,15 @@ export class ChangeStore {
   }
 
   /** Another estate may share the data folder, and keeps its changes. Gives those that are gone. */
-  async forgetSandbox(): Promise<Head[]> {
+  async forgetSandbox(): Promise<ChangeHead[]> {
     const { sandbox } = this.#store;
     const rows = await sandbox.selectFrom('changes').select('data').execute();
-    const heads = rows.map(({ data }) => parse<Head>(data)).filter((head) => this.isInForce(head));
+    const heads = rows.map(({ data }) => parse<ChangeHead>(data)).filter((head) => this.isInForce(head));
     for (const { id } of heads) await sandbox.deleteFrom('changes').where('id', '=', id).execute();
     return heads;
   }
 
-  #transaction<Result>(head: Head, work: (database: Database) => Promise<Result>): Promise<Result> {
+  #transaction<Result>(head: ChangeHead, work: (database: Database) => Promise<Result>): Promise<Result> {
     return this.#available(this.#databaseOf(head).transaction().execute(work));
   }
 
@@ -227,7 +227,7 @@ export class ChangeStore {
     });
   }
 
-  #databaseOf({ sandbox }: Head): Database {
+  #databaseOf({ sandbox }: ChangeHead): Database {
     return sandbox ? this.#store.sandbox : this.#store.database;
   }
 
@@ -236,7 +236,7 @@ export class ChangeStore {
   }
 }
 
-function headRow(head: Head): Tables['changes'] {
+function headRow(head: ChangeHead): Tables['changes'] {
   return {
     id: head.id,
     state: head.state,
@@ -246,11 +246,11 @@ function headRow(head: Head): Tables['changes'] {
   };
 }
 
-function itemRow({ id }: Head, item: Item): { change_id: string; position: number; data: string } {
+function itemRow({ id }: ChangeHead, item: Item): { change_id: string; position: number; data: string } {
   return { change_id: id, position: item.position, data: JSON.stringify(item) };
 }
 
-async function itemsIn(database: Database, { id }: Head, positions?: number[]): Promise<Item[]> {
+async function itemsIn(database: Database, { id }: ChangeHead, positions?: number[]): Promise<Item[]> {
   if (positions?.length === 0) return [];
   const all = database
     .selectFrom('change_items')

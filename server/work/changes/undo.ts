@@ -3,7 +3,7 @@ import { joinPaths } from '#core/validation/wording.ts';
 import type { ChangeRecord, Item } from './record.ts';
 import { entryOf } from './outcomes.ts';
 import type { ChangeSources } from './sources.ts';
-import type { Wanted, Wish } from './wishes.ts';
+import type { Resolved, ProposedItem } from './proposed-items.ts';
 
 const OPPOSITES = new Map([
   ['create', 'delete'],
@@ -15,7 +15,7 @@ function lostValues(paths: string[]): string | undefined {
   return `History keeps no hidden values, so these are not put back: ${joinPaths(paths.map((path) => ({ path })))}.`;
 }
 
-function undo({ address, action }: Item, entry: StoredEntry | undefined): Wanted {
+function undo({ address, action }: Item, entry: StoredEntry | undefined): Resolved {
   if (action === 'create') return { request: { type: 'delete', target: address } };
   if (action !== 'update' && action !== 'delete')
     return { skip: `An action such as "${action}" cannot be undone.` };
@@ -46,7 +46,7 @@ function undo({ address, action }: Item, entry: StoredEntry | undefined): Wanted
 }
 
 /** What undoes a change's applied items, last first. What others have changed since is left alone. */
-export function undoing(sources: ChangeSources, { items }: ChangeRecord): Wish[] {
+export function undoing(sources: ChangeSources, { items }: ChangeRecord): ProposedItem[] {
   return items
     .filter(({ status }) => status === 'applied' || status === 'unknown')
     .toReversed()

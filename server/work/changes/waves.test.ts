@@ -2,7 +2,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { ProviderError } from '#providers/kit/errors.ts';
 import { folderForTest } from '#server/testing/gateway.ts';
 import { hold } from '#server/testing/toy-provider.ts';
-import { HEALTH_PATIENCE_MS } from './run.ts';
+import { HEALTH_MAX_WAIT_MS } from './run.ts';
 import { addressOf, desk, resize, statesOf, toyWithPools } from './testing/desk.ts';
 
 const THREE = ['p1', 'p2', 'p3'].map((id) => resize(id));
@@ -104,7 +104,7 @@ describe('the next wave', () => {
     );
     expect(toy.sizes()).toEqual([6, 5, 5]);
     toy.find('p1').status = { state, label: state };
-    skipAhead(HEALTH_PATIENCE_MS);
+    skipAhead(HEALTH_MAX_WAIT_MS);
     expect((await editor.atRest(id)).state).toBe(end);
   });
 });

@@ -1,5 +1,5 @@
 import type { Waves } from '#core/api/changes.ts';
-import { isOpen, stateOf, type ChangeRecord, type Head, type Wave } from './record.ts';
+import { isOpen, stateOf, type ChangeRecord, type ChangeHead, type Wave } from './record.ts';
 
 export const FIRST_WAVE: Wave = { number: 1, applied: 0 };
 
@@ -7,11 +7,11 @@ const sizeOf = (waves: Waves | undefined, number: number): number =>
   waves?.sizes[number - 1] ?? waves?.sizes.at(-1) ?? Infinity;
 
 /** Only applied items count, so a first wave that was skipped or refused is made up for. */
-export const isFull = ({ waves, wave = FIRST_WAVE }: Head): boolean =>
+export const isFull = ({ waves, wave = FIRST_WAVE }: ChangeHead): boolean =>
   wave.applied >= sizeOf(waves, wave.number);
 
 /** As `Date.now()` counts. */
-export const pauseEndOf = ({ waves, wave }: Head): number =>
+export const pauseEndOf = ({ waves, wave }: ChangeHead): number =>
   Date.parse(wave?.lastAppliedAt ?? '') + (waves?.pauseSeconds ?? 0) * 1000;
 
 /** Each item's wave: the one that it went in, or will go in if all before it are applied. */

@@ -16,7 +16,7 @@ import { indexedFor } from '../reads/present.ts';
 import { selectUsage, type CostFilter } from './filter.ts';
 import { priceSavings, withEdits, type CostSources } from './forecast.ts';
 
-const PATIENCE_MS = 2000;
+const MAX_WAIT_MS = 2000;
 /** What a definition inherits from its cluster can change while it and its nodes do not. */
 const FRESH_MS = 10 * 60_000;
 const RETRY_MS = 60_000;
@@ -54,7 +54,7 @@ export class Savings {
     const whole = await this.#sources.usages.of(pools.map(({ indexed }) => indexed));
     const searched = await mapInSlices(whole, (pool) => ({ pool, search: this.#search(pool) }));
     const ended = Promise.all(searched.map(({ search }) => search.ended));
-    await waitAtMost(PATIENCE_MS, ended);
+    await waitAtMost(MAX_WAIT_MS, ended);
 
     const found = searched.flatMap(({ pool, search: { result } }) =>
       Array.isArray(result) ? result.map((saving) => ({ pool, saving })) : [],

@@ -20,7 +20,7 @@ import { lookAtEstate } from '../reads/visible.ts';
 import { isSelected, type CostFilter } from './filter.ts';
 import { sandboxPast } from './sandbox-past.ts';
 
-const PATIENCE_MS = 3000;
+const MAX_WAIT_MS = 3000;
 
 const NOTHING = {
   nodes: 0,
@@ -47,7 +47,7 @@ export async function costTrend(
   const from = daysBefore(to, days - 1);
   const isSampled = async (): Promise<boolean> => sampler.isComplete(await samples.summaries(to, to));
   await lookAtEstate(sources, caller);
-  if (!(await isSampled())) await waitAtMost(PATIENCE_MS, sampler.run());
+  if (!(await isSampled())) await waitAtMost(MAX_WAIT_MS, sampler.run());
   const sampling = !(await isSampled());
 
   // One database may have served other sandboxes. A real connection that was removed did cost what it did.

@@ -4,7 +4,7 @@ import { connectToSandbox } from '#providers/kit/imitation.ts';
 import type { Connection } from '#providers/provider.ts';
 import { secretsOf, type Config, type ConnectionConfig } from '#server/base/config/schema.ts';
 import { blamingConfig } from '#server/base/errors.ts';
-import { entryOf } from '#server/state/connections/open.ts';
+import { placeInConfig } from '#server/state/connections/open.ts';
 import { failureOf } from './causes.ts';
 import { checkConnection } from './connection.ts';
 import { Deadline } from './deadline.ts';
@@ -21,7 +21,7 @@ export interface DoctorOptions {
 /** As the gateway connects, but a sandbox keeps its state in memory. */
 function connect(config: Config, configured: ConnectionConfig): Connection {
   const { provider, settings, sandbox } = configured;
-  return blamingConfig(entryOf(config, configured), () =>
+  return blamingConfig(placeInConfig(config, configured), () =>
     sandbox
       ? connectToSandbox(provider)
       : provider.connect(settings, { directory: config.directory, leavesFilesAlone: true }),

@@ -1,4 +1,4 @@
-// The report is pasted in public. Nothing is struck out of it: it is made of our own words, counts and the paths of
+// The report is pasted in public. Nothing is redacted from it: it is made of our own words, counts and the paths of
 // fields, and whatever came from a configuration or an answer goes under `details`, which is dropped unless asked for.
 
 export type Status = 'ok' | 'warning' | 'failed' | 'not-checked';

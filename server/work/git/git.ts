@@ -14,12 +14,12 @@ import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
 import { driftOf } from './edit/steps.ts';
 import type { Hosts } from './hosts/hosts.ts';
 import { locate, type Home, type LocateSources, type Location } from './locate.ts';
-import { planAt, type Planned, type Wish } from './plan.ts';
+import { planAt, type Planned, type ResourceEdit } from './plan.ts';
 import { subjectOf, type Subject } from './subject.ts';
 
-const SURVEY_EVERY_MS = 5 * 60_000;
+const SCAN_EVERY_MS = 5 * 60_000;
 /** A resource is shown without its file rather than wait longer for a host. */
-const OWNER_PATIENCE_MS = 1500;
+const OWNER_MAX_WAIT_MS = 1500;
 const MOST_DRIFTS = 100;
 
 /** The way from a live resource to its files. What it learns of owners goes into the index, for lists to show. */
@@ -45,11 +45,11 @@ export class Git {
   }
 
   start(): void {
-    const survey = (): Promise<void> =>
-      this.#survey().catch((error: unknown) =>
+    const scan = (): Promise<void> =>
+      this.#scan().catch((error: unknown) =>
         this.#log.withError(error).warn('Owners could not be looked for in Git'),
       );
-    void new Scheduler(survey, (endedAt) => endedAt + SURVEY_EVERY_MS, this.#stop.signal).run();
+    void new Scheduler(scan, (endedAt) => endedAt + SCAN_EVERY_MS, this.#stop.signal).run();
   }
 
   close(): void {
@@ -59,7 +59,7 @@ export class Git {
   /** Brings the index's owner up to date, if that is quick. */
   async noteOwner(subject: Subject): Promise<void> {
     if (!subject.stored.owner && this.hosts.all.length === 0) return;
-    await waitAtMost(OWNER_PATIENCE_MS, this.#locateOrSay(subject));
+    await waitAtMost(OWNER_MAX_WAIT_MS, this.#locateOrSay(subject));
   }
 
   async sourceOf(subject: Subject): Promise<Redacted<GitSource>> {
@@ -71,9 +71,9 @@ export class Git {
   }
 
   /** `twins` counts the resources in other clusters that the very same folder yields. */
-  async plan(wish: Wish): Promise<Planned & { twins: number }> {
-    const planned = await planAt(await this.#locate(wish.subject), wish, this.credentials());
-    const own = this.#yieldedBy.get(addressPath(wish.subject.address));
+  async plan(resourceEdit: ResourceEdit): Promise<Planned & { twins: number }> {
+    const planned = await planAt(await this.#locate(resourceEdit.subject), resourceEdit, this.credentials());
+    const own = this.#yieldedBy.get(addressPath(resourceEdit.subject.address));
     const twins = planned.home
       ? [...this.#yieldedBy.values()].filter((other) => other === own).length - 1
       : 0;
@@ -128,23 +128,23 @@ export class Git {
     });
   }
 
-  async #survey(): Promise<void> {
+  async #scan(): Promise<void> {
     const { connections, estate } = this.#sources;
     if (this.hosts.all.length === 0) return estate.owners.clear();
-    const surveyOne = async (index: ConnectionIndex): Promise<void> => {
+    const scanOne = async (index: ConnectionIndex): Promise<void> => {
       await index.firstFill;
       for (const { address, shared, stored } of index.resources()) {
         await nextTurn();
         if (this.#stop.signal.aborted) return;
-        // A failure ends it until the next survey. Going on would ask a host that is down once for every resource.
+        // A failure ends it until the next scan. Going on would ask a host that is down once for every resource.
         await this.#locate(subjectOf(connections, address, shared.schema, stored));
       }
     };
-    const surveys = await Promise.allSettled(estate.indexes.map(surveyOne));
+    const scans = await Promise.allSettled(estate.indexes.map(scanOne));
     const present = new Set(estate.indexes.flatMap((index) => index.resources()).map(({ key }) => key));
     for (const known of [estate.owners, this.#yieldedBy])
       for (const key of known.keys()) if (!present.has(key)) known.delete(key);
-    const failure = surveys.find(({ status }) => status === 'rejected');
+    const failure = scans.find(({ status }) => status === 'rejected');
     if (failure?.status === 'rejected') throw failure.reason;
   }
 }

@@ -149,9 +149,9 @@ export async function locate(sources: LocateSources, subject: Subject): Promise<
   const tool = origin && stored.owner?.tool;
   const said = origin && { ...(await byOrigin(sources, subject, origin)), tool };
   // A cluster may know its repository by an address of its own, and the configuration then says which it is.
-  const isSettled = ({ url, obstacle }: OriginFolder): boolean =>
+  const isConclusive = ({ url, obstacle }: OriginFolder): boolean =>
     Boolean(origin?.obstacle ?? obstacle ?? sources.hosts.at(url));
-  if (said && origin.folders.some(isSettled)) return said;
+  if (said && origin.folders.some(isConclusive)) return said;
 
   const found = await byConfiguration(sources, subject);
   const homes = found.filter(({ home }) => home);

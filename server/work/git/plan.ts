@@ -17,7 +17,7 @@ import type { Subject } from './subject.ts';
 import { argumentsFor } from './terraform/arguments.ts';
 
 /** One resource's change, ready to be made in its files. Both documents have placeholders for their secrets. */
-export interface Wish {
+export interface ResourceEdit {
   subject: Subject;
   live: JsonObject;
   intended: JsonObject;
@@ -32,7 +32,7 @@ export interface Planned {
 
 /** A secret is never committed, and sensitive text only where the file holds some already. */
 async function refuseHidden(
-  { subject: { schema }, live, intended }: Wish,
+  { subject: { schema }, live, intended }: ResourceEdit,
   holder: Holder,
   secrets: string[],
 ): Promise<void> {
@@ -73,8 +73,12 @@ function disagreement({ schema, stored }: Subject, holder: Holder, { path, inFil
  * Makes the change in the files. `isRepeat` is for a change that has passed on its own, and now follows others in one
  * pull request: they may have made it already, in a base that they share.
  */
-export async function editFor(wish: Wish, holder: Holder, isRepeat = false): Promise<Edited | undefined> {
-  const { subject, live, intended } = wish;
+export async function editFor(
+  resourceEdit: ResourceEdit,
+  holder: Holder,
+  isRepeat = false,
+): Promise<Edited | undefined> {
+  const { subject, live, intended } = resourceEdit;
   const refuse = async (path: Pointer, reason: string): Promise<never> => {
     throw new Obstacle(`${labelOf(subject.schema, path)} ${reason}`, await holder.spotOf(path));
   };
@@ -104,11 +108,11 @@ const spelling =
   (document: JsonObject): Json => [address.parent, codeKind ? argumentsFor(codeKind, document) : null];
 
 async function diffsOf(
-  wish: Wish,
+  resourceEdit: ResourceEdit,
   holder: Holder,
   files: Files,
 ): Promise<(level: Secrecy) => GitPlan['files']> {
-  const { subject, intended } = wish;
+  const { subject, intended } = resourceEdit;
   const texts = await Promise.all(
     [...files.edits.keys()].map(async (path) => ({ path, ...(await files.exactly(path)) })),
   );
@@ -119,10 +123,10 @@ async function diffsOf(
       [holder.document, subject.stored.document, intended],
       spelling(subject),
     );
-    const hides = (document: JsonObject): JsonObject => visibleDocument(subject.schema, document, level);
+    const visible = (document: JsonObject): JsonObject => visibleDocument(subject.schema, document, level);
     const isAllVisible =
-      diff(subject.schema, wish.live, intended).length ===
-      diff(subject.schema, hides(wish.live), hides(intended)).length;
+      diff(subject.schema, resourceEdit.live, intended).length ===
+      diff(subject.schema, visible(resourceEdit.live), visible(intended)).length;
     return texts.map(({ path, before, after }) => ({
       path,
       diff: isAllVisible ? hunksOf(path, before, after, mayShow) : undefined,
@@ -131,13 +135,17 @@ async function diffsOf(
 }
 
 /** What a change does to the files at a location, or why it cannot be made there. `credentials` are the gateway's. */
-export async function planAt(location: Location, wish: Wish, credentials: string[]): Promise<Planned> {
-  const { subject, intended } = wish;
+export async function planAt(
+  location: Location,
+  resourceEdit: ResourceEdit,
+  credentials: string[],
+): Promise<Planned> {
+  const { subject, intended } = resourceEdit;
   const refused = (plan: Partial<GitPlan>): Planned => ({
     planAt: () => ({
       files: [],
       alsoChanges: [],
-      patch: patchOfDocument(subject, wish.live, intended),
+      patch: patchOfDocument(subject, resourceEdit.live, intended),
       ...plan,
     }),
   });
@@ -145,20 +153,20 @@ export async function planAt(location: Location, wish: Wish, credentials: string
   if (!home) return refused({ place, obstacle });
   const { repository, branch, holder } = home;
   try {
-    await refuseHidden(wish, holder, [
+    await refuseHidden(resourceEdit, holder, [
       ...credentials,
       ...hiddenTexts(subject.schema, subject.stored.document, 'secrets'),
     ]);
-    const edited = await editFor(wish, holder);
-    const spot = await holder.spotOf(diff(subject.schema, wish.live, intended)[0]?.path ?? '');
+    const edited = await editFor(resourceEdit, holder);
+    const spot = await holder.spotOf(diff(subject.schema, resourceEdit.live, intended)[0]?.path ?? '');
     if (!edited) throw new Obstacle('The file has this already, and it is not live yet.', spot);
-    const diffsAt = await diffsOf(wish, holder, edited.files);
+    const diffsAt = await diffsOf(resourceEdit, holder, edited.files);
     const [path = spot.path] = edited.files.edits.has(spot.path) ? [] : edited.files.edits.keys();
     return {
       home,
       planAt(level) {
         const files = diffsAt(level);
-        const patch = patchOfFiles(subject, files) ?? patchOfDocument(subject, wish.live, intended);
+        const patch = patchOfFiles(subject, files) ?? patchOfDocument(subject, resourceEdit.live, intended);
         return {
           place: repository.placeOf(branch, path === spot.path ? spot : { path }),
           files,

@@ -11,7 +11,7 @@ import { gauge, textOf } from './gauge.ts';
 /** A sample lists every resource that has nodes, so it is read rarely. Only one with gaps is taken again that day. */
 const KEPT_MS = { whole: 60 * 60_000, partial: 5 * 60_000, absent: 0 };
 /** A slow database must not cost the scrape its other metrics. */
-const PATIENCE_MS = 2000;
+const MAX_WAIT_MS = 2000;
 
 export interface SampleSources {
   connections: Connections;
@@ -47,7 +47,7 @@ export class SampleGauges {
       this.#reading ??= this.#readAgain(today, basis)
         .catch((error: unknown) => this.#log.withError(error).warn('The cost sample could not be read'))
         .finally(() => (this.#reading = undefined));
-      await waitAtMost(PATIENCE_MS, this.#reading);
+      await waitAtMost(MAX_WAIT_MS, this.#reading);
     }
     return this.#last?.text ?? gaugesOf(this.#sources, []);
   }

@@ -11,7 +11,7 @@ import { resolve } from '#core/schema/resolve.ts';
 import { toCel } from '#core/validation/cel/values.ts';
 import { roleAt, type Caller } from '#server/base/access/caller.ts';
 import type { Policy } from '#server/base/config/policies.ts';
-import { matchesLabels, type Placement } from './match.ts';
+import { matchesLabels, type PolicyPlacement } from './match.ts';
 
 /** Whose write it is. */
 export interface Author {
@@ -28,7 +28,7 @@ export const authorAt = (caller: Caller, address: Address): Author => ({
 export interface Facts {
   action: string;
   address: Address;
-  placement: Placement;
+  placement: PolicyPlacement;
   schema: Schema;
   draft?: JsonObject;
   old?: JsonObject;

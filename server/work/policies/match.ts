@@ -1,8 +1,9 @@
 import type { Address, Place } from '#core/address.ts';
-import { hasLabels, type Labels } from '#core/labels.ts';
+import { hasLabels } from '#core/labels.ts';
 import { covers, touches, type Scope } from '#server/base/access/scopes.ts';
 import type { Policy } from '#server/base/config/policies.ts';
 import type { Config } from '#server/base/config/schema.ts';
+import type { Placement } from '#server/state/clusters/clusters.ts';
 import { placesUnder } from '#server/state/connections/parents.ts';
 import type { ReadSources } from '../reads/sources.ts';
 
@@ -12,13 +13,14 @@ export interface PolicySources extends ReadSources {
 }
 
 /** Where a resource is. With `unknown`, which says why, its cluster and labels may be others. */
-export interface Placement {
-  cluster: string;
-  labels: Labels;
+export interface PolicyPlacement extends Placement {
   unknown?: string;
 }
 
-export async function placementOf({ estate }: ReadSources, target: Place | Address): Promise<Placement> {
+export async function placementOf(
+  { estate }: ReadSources,
+  target: Place | Address,
+): Promise<PolicyPlacement> {
   await estate.look([target.connection]);
   return { ...estate.clusters.of(target), unknown: estate.clusters.doubtAbout(target) };
 }
@@ -39,8 +41,10 @@ export function policiesAt(
 }
 
 /** Labels that cannot be known match every policy: an outage must not open a way round one. */
-export const matchesLabels = ({ match }: Policy, { labels, unknown }: Omit<Placement, 'cluster'>): boolean =>
-  unknown !== undefined || hasLabels(labels, match.labels);
+export const matchesLabels = (
+  { match }: Policy,
+  { labels, unknown }: Omit<PolicyPlacement, 'cluster'>,
+): boolean => unknown !== undefined || hasLabels(labels, match.labels);
 
 /** Whether a write at this place can meet a policy. Its resources may each be in another cluster. */
 export function hasPolicies(sources: PolicySources, place: Place): boolean {

@@ -18,7 +18,7 @@ import { operationsUnderWay } from './operations.ts';
 import { indexedFor } from './present.ts';
 import { briefOf } from './relations.ts';
 import type { UsageReadSources } from './sources.ts';
-import { lookAtEstate, placedSo, readableBy, visibleErrors } from './visible.ts';
+import { lookAtEstate, byPlacement, readableBy, visibleErrors } from './visible.ts';
 
 /** For each table of a cluster's page. The list of resources has the rest. */
 const MOST_SHOWN = 100;
@@ -83,7 +83,7 @@ function usagesIn(
   caller: Caller,
   name: string,
 ): Promise<ResourceUsage[]> {
-  const within = placedSo(estate.clusters, ({ cluster }) => cluster === name);
+  const within = byPlacement(estate.clusters, ({ cluster }) => cluster === name);
   return usages.of(estate.listing.select({ within }, readableBy(caller)).resources);
 }
 

@@ -2,7 +2,7 @@ import type { Caller } from '#server/base/access/caller.ts';
 import { listersOf, withoutRepeats } from '#server/state/usage/totals.ts';
 import type { ResourceUsage } from '#server/state/usage/usages.ts';
 import type { UsageReadSources } from './sources.ts';
-import { lookAtEstate, readableBy, scopesOf, visibleErrors } from './visible.ts';
+import { lookAtEstate, readableBy, scopeKeyOf, visibleErrors } from './visible.ts';
 
 /** After any change this goes through the whole estate, so callers with the same scopes share one answer for this long. */
 const SHARED_MS = 1000;
@@ -18,7 +18,7 @@ export interface EstateUsage {
 
 /** What runs under everything that the caller may read. */
 export function estateUsage(sources: UsageReadSources, caller: Caller): Promise<EstateUsage> {
-  return sources.estate.shared.ask(SUBJECT, scopesOf(caller), () => gather(sources, caller), SHARED_MS);
+  return sources.estate.shared.ask(SUBJECT, scopeKeyOf(caller), () => gather(sources, caller), SHARED_MS);
 }
 
 /** After a reset of the sandbox, nothing that was read of it holds. */
@@ -31,8 +31,8 @@ async function gather(sources: UsageReadSources, caller: Caller): Promise<Estate
   const indexes = await lookAtEstate(sources, caller);
   const incomplete = indexes.filter((index) => !index.checkedAt || visibleErrors(index, caller).length > 0);
   const listed = await listedUsage(sources, caller);
-  const usages = await sources.estate.remembered.ask(
-    `distinct usage ${scopesOf(caller)}`,
+  const usages = await sources.estate.answers.ask(
+    `distinct usage ${scopeKeyOf(caller)}`,
     [listed],
     async () => withoutRepeats(listed, await listersOf(listed)),
   );
@@ -45,7 +45,7 @@ export async function listedUsage(
   caller: Caller,
 ): Promise<ResourceUsage[]> {
   const basis = [...(await usages.basis()), estate.listing.revision, estate.clusters.revision];
-  const { resources, listed } = await estate.remembered.ask(`usage ${scopesOf(caller)}`, basis, async () => {
+  const { resources, listed } = await estate.answers.ask(`usage ${scopeKeyOf(caller)}`, basis, async () => {
     const visible = estate.listing.select({}, readableBy(caller)).resources;
     return { resources: visible, listed: await usages.of(visible) };
   });

@@ -6,7 +6,7 @@ import { compareTexts } from '#server/base/compare.ts';
 import { filterInSlices, mapInSlices } from '#server/base/in-slices.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
 import { INDEXED_SORT_KEYS, type IndexedSortKey } from '#server/state/estate/listing.ts';
-import type { Criterion, Run } from '#server/state/estate/order.ts';
+import type { Criterion, ValueGroup } from '#server/state/estate/order.ts';
 import type { UsageReadSources } from './sources.ts';
 
 /** Each is written so that natural order is the order of the figures. */
@@ -53,7 +53,7 @@ export function groupCriterion({ estate }: UsageReadSources, grouping: Grouping)
   return { name: `group ${grouping}`, valueOf, compare: compareTexts };
 }
 
-export const groupsOf = (runs: Run[]): Promise<ListGroup[]> =>
+export const groupsOf = (runs: ValueGroup[]): Promise<ListGroup[]> =>
   mapInSlices(runs, async ([name = null, members]) => {
     const failing = await filterInSlices(members, ({ stored }) => stored.status.state === 'failing');
     return { name, total: members.length, failing: failing.length };

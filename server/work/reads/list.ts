@@ -6,13 +6,13 @@ import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts
 import { filterInSlices, inSlices } from '#server/base/in-slices.ts';
 import type { Clusters } from '#server/state/clusters/clusters.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
-import type { Sieve } from '#server/state/estate/listing.ts';
+import type { AddressFilter } from '#server/state/estate/listing.ts';
 import { orderedBy, pageOf, type IndexedPage, type Ordered } from '#server/state/estate/order.ts';
 import { DefinitionSearch } from './contains/definition-search.ts';
 import { groupCriterion, groupsOf, isFigure, isIndexed, sortCriterion } from './list-order.ts';
 import { indexedFor } from './present.ts';
 import type { UsageReadSources } from './sources.ts';
-import { lookAtEstate, placedSo, readableBy, scopesOf, visibleErrors } from './visible.ts';
+import { lookAtEstate, byPlacement, readableBy, scopeKeyOf, visibleErrors } from './visible.ts';
 
 export const MAX_PAGE_SIZE = 1000;
 const MOST_MATCHES = 50;
@@ -83,7 +83,7 @@ async function findPage(
   search: DefinitionSearch | undefined,
   signal: AbortSignal | undefined,
 ): Promise<IndexedPage & Summary> {
-  const { listing, clusters, arranged } = sources.estate;
+  const { listing, clusters, sortedLists } = sources.estate;
   const { limit, cursor, ...asked } = query;
   const [sort, descending] = sortOf(query);
   // The nearest order that the index keeps.
@@ -102,10 +102,10 @@ async function findPage(
   }
   // Later pages and other readers need not arrange it again. What Git shows of owners has no revision.
   const basis = [listing.revision, clusters.revision, ...readings];
-  const question = `${scopesOf(caller)} ${JSON.stringify(asked)}`;
+  const question = `${scopeKeyOf(caller)} ${JSON.stringify(asked)}`;
   const { found, ranked, ...summary } = await (search || sort === 'owner'
     ? work()
-    : arranged.ask(question, basis, work));
+    : sortedLists.ask(question, basis, work));
   if (ranked) await sources.usages.look(ranked);
   return { ...pageOf(found, limit, cursor), ...summary };
 }
@@ -172,10 +172,13 @@ async function searchIn(
 }
 
 /** The test for a query's `cluster` and `label`, if it has any. */
-function placementFilter(clusters: Clusters, { cluster, label = [] }: ResourceQuery): Sieve | undefined {
+function placementFilter(
+  clusters: Clusters,
+  { cluster, label = [] }: ResourceQuery,
+): AddressFilter | undefined {
   if (cluster === undefined && label.length === 0) return undefined;
   const name = cluster === undefined ? undefined : (clusters.find(cluster)?.name ?? cluster);
-  return placedSo(
+  return byPlacement(
     clusters,
     (placement) =>
       placement.cluster === (name ?? placement.cluster) && hasLabelTexts(placement.labels, label),

@@ -20,7 +20,7 @@ import { healthOf } from './health.ts';
 import { operationsUnderWay } from './operations.ts';
 import { indexedFor } from './present.ts';
 import type { UsageReadSources } from './sources.ts';
-import { lookAtEstate, readableBy, scopesOf } from './visible.ts';
+import { lookAtEstate, readableBy, scopeKeyOf } from './visible.ts';
 import { countWaitingPods } from './waiting-pods.ts';
 
 type Fullness = Omit<Overview['nearLimit']['items'][number], keyof OverviewRow>;
@@ -102,12 +102,12 @@ export async function overview(
     sources,
     underWay.map(({ indexed }) => indexed),
   );
-  const scopes = scopesOf(caller);
-  const figures = await estate.remembered.ask(`figures ${scopes}`, [usages], () => figuresOf(usages));
+  const scopes = scopeKeyOf(caller);
+  const figures = await estate.answers.ask(`figures ${scopes}`, [usages], () => figuresOf(usages));
   // Before the counts, during which a connection may fill: this is what they did not see.
   const health = new Map(looked.map((index) => [index, healthOf(index, caller)]));
   const counted = await countResources(sources, caller);
-  const states = await estate.remembered.ask(`not ready ${scopes}`, [estate.listing.revision], async () =>
+  const states = await estate.answers.ask(`not ready ${scopes}`, [estate.listing.revision], async () =>
     notReady(sources, caller),
   );
   // A reload may have taken a connection away meanwhile.

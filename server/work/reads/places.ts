@@ -13,7 +13,7 @@ import type { ReadSources } from './sources.ts';
 import { lookAtEstate } from './visible.ts';
 
 /** One slow provider must not hold up the places of the others. */
-const PATIENCE_MS = 2000;
+const MAX_WAIT_MS = 2000;
 /** A search asks again at each keystroke. */
 const KEEP_MS = 10_000;
 
@@ -72,7 +72,7 @@ export async function listPlaces(
   const indexes = await lookAtEstate(sources, caller, connection);
   async function placesOrError(index: ConnectionIndex): Promise<Found> {
     try {
-      const places = await waitAtMost(PATIENCE_MS, placesIn(sources, caller, index, kind));
+      const places = await waitAtMost(MAX_WAIT_MS, placesIn(sources, caller, index, kind));
       return places ?? missing(index.id, 'provider-slow', 'It has not answered yet.');
     } catch (error) {
       const { code, message } = redactError(error, sources.connections.credentials());

@@ -5,7 +5,7 @@ import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
 import type { KindIndex } from '#server/state/estate/kind-index.ts';
 import type { ParentIndex } from '#server/state/estate/parent-index.ts';
 import type { ReadSources } from './sources.ts';
-import { readableBy, scopesOf } from './visible.ts';
+import { readableBy, scopeKeyOf } from './visible.ts';
 
 export type StateCounts = Partial<Record<State, number>>;
 
@@ -18,8 +18,8 @@ export interface ResourceCounts {
 }
 
 export function countResources(sources: ReadSources, caller: Caller): Promise<ResourceCounts> {
-  const { listing, clusters, remembered } = sources.estate;
-  return remembered.ask(`counts ${scopesOf(caller)}`, [listing.revision, clusters.revision], () =>
+  const { listing, clusters, answers } = sources.estate;
+  return answers.ask(`counts ${scopeKeyOf(caller)}`, [listing.revision, clusters.revision], () =>
     count(sources, caller),
   );
 }

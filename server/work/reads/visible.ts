@@ -3,7 +3,7 @@ import type { ConnectionError } from '#core/api/resources.ts';
 import { canBrowse, canRead, type Caller } from '#server/base/access/caller.ts';
 import type { Clusters, Placement } from '#server/state/clusters/clusters.ts';
 import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
-import type { Sieve } from '#server/state/estate/listing.ts';
+import type { AddressFilter } from '#server/state/estate/listing.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import type { ReadSources } from './sources.ts';
 
@@ -18,7 +18,7 @@ export function lookAtEstate(
 }
 
 /** What the caller may read. Undefined when that is everything. */
-export function readableBy(caller: Caller): Sieve | undefined {
+export function readableBy(caller: Caller): AddressFilter | undefined {
   if (canRead(caller, {})) return undefined;
   return Object.assign((address: Address) => canRead(caller, address), {
     place: (place: Place) => (canBrowse(caller, place) ? canRead(caller, place) || undefined : false),
@@ -26,10 +26,10 @@ export function readableBy(caller: Caller): Sieve | undefined {
 }
 
 /** The same for callers who may read the same. */
-export const scopesOf = (caller: Caller): string => JSON.stringify(caller.grants.map(({ scope }) => scope));
+export const scopeKeyOf = (caller: Caller): string => JSON.stringify(caller.grants.map(({ scope }) => scope));
 
 /** The resources whose cluster and labels pass a test. */
-export function placedSo(clusters: Clusters, test: (placement: Placement) => boolean): Sieve {
+export function byPlacement(clusters: Clusters, test: (placement: Placement) => boolean): AddressFilter {
   return Object.assign((address: Address) => test(clusters.ofOne(address)), {
     place(place: Place) {
       const placement = clusters.ofAllAt(place);

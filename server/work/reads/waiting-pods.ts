@@ -5,7 +5,7 @@ import { canRead, type Caller } from '#server/base/access/caller.ts';
 import type { ReadSources } from './sources.ts';
 
 /** After this long the overview goes without a slow cluster's count. */
-const PATIENCE_MS = 2000;
+const MAX_WAIT_MS = 2000;
 
 /** How many pods wait for a node, in each cluster whose pods the caller may see. */
 export async function countWaitingPods(
@@ -18,7 +18,7 @@ export async function countWaitingPods(
   const counts = await Promise.all(
     asked.map(async ({ id, pods }) => ({
       cluster: estate.clusters.of({ connection: id, kind: '', parent: NO_PARENT }).cluster,
-      found: await waitAtMost(PATIENCE_MS, pods.countWaiting()).catch(() => undefined),
+      found: await waitAtMost(MAX_WAIT_MS, pods.countWaiting()).catch(() => undefined),
     })),
   );
   const clusters = counts

@@ -7,7 +7,7 @@ import { isBoundToNode } from '#core/scheduling/pods.ts';
 import { droppedDaemonSets, fatesOf, type PoolChange } from '#core/scheduling/stranding.ts';
 import type { Kind, Stored } from '#providers/provider.ts';
 import { holdsAfter, holdsUnder } from './holds.ts';
-import { poolsIn, UNREAD_POOLS, type Alongside, type PoolSources } from './other-pools.ts';
+import { poolsIn, UNREAD_POOLS, type OtherWrite, type PoolSources } from './other-pools.ts';
 import type { PodCluster } from './pools.ts';
 import { presentFates } from './present.ts';
 import { answerOrReason, readRunning, STILL_READING, type Running } from './running.ts';
@@ -24,7 +24,7 @@ export interface CheckedWrite {
   /** It has some effect on nodes, running or new. */
   touchesNodes: boolean;
   /** The other writes of its change, among the resources that `isWanted` picks. */
-  alongside?: (isWanted: (target: Alongside['target']) => boolean) => Promise<Alongside[]>;
+  alongside?: (isWanted: (target: OtherWrite['target']) => boolean) => Promise<OtherWrite[]>;
 }
 
 const UNTOUCHED: Workloads = {

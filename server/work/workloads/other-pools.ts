@@ -7,10 +7,10 @@ import type { OtherPool } from '#core/scheduling/stranding.ts';
 import { ProviderError } from '#providers/kit/errors.ts';
 import type { Kind, Stored } from '#providers/provider.ts';
 import type { Connections } from '#server/state/connections/connections.ts';
-import { closedReason, type OpenPool, type PodCluster, type Pools, type Surroundings } from './pools.ts';
+import { closedReason, type OpenPool, type PodCluster, type Pools, type ClusterFacts } from './pools.ts';
 
 /** What another item of the same change leaves. A delete leaves no `draft`, and a create has no id yet. */
-export interface Alongside {
+export interface OtherWrite {
   target: Place | Address;
   draft?: JsonObject;
 }
@@ -30,8 +30,8 @@ export const UNREAD_POOLS = "Some of the cluster's pools, which could not be rea
 export async function poolsIn(
   { connections, pools }: PoolSources,
   cluster: PodCluster,
-  around: Surroundings,
-  { except, alongside = [] }: { except?: { address: Address; fit: PoolFit }; alongside?: Alongside[] } = {},
+  around: ClusterFacts,
+  { except, alongside = [] }: { except?: { address: Address; fit: PoolFit }; alongside?: OtherWrite[] } = {},
 ): Promise<{ items: JudgedPool[]; isComplete: boolean }> {
   const indexed = await pools.indexedIn(cluster);
   const wanted = new Map<string, { kind: Kind; address: Address; stored?: Stored; document: JsonObject }>();

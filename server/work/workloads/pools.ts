@@ -26,7 +26,7 @@ export interface PodCluster {
 }
 
 /** What all the pools of a cluster are judged with. */
-export interface Surroundings {
+export interface ClusterFacts {
   daemonSets: DaemonSet[];
   factsOf: (node: string) => NodeFacts | undefined;
 }
@@ -115,7 +115,7 @@ export class Pools {
     kind: Kind,
     address: Address,
     stored: Stored | undefined,
-    around: Surroundings,
+    around: ClusterFacts,
     closed?: string,
   ): Promise<OpenPool> {
     const offerOf = (document: JsonObject): Promise<NodeOffer> =>

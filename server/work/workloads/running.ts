@@ -2,16 +2,16 @@ import type { Node } from '#core/api/resources.ts';
 import type { RunningNode } from '#core/scheduling/holds.ts';
 import { ProviderError } from '#providers/kit/errors.ts';
 import { waitAtMost } from '#providers/kit/wait.ts';
-import type { PodCluster, Surroundings } from './pools.ts';
+import type { PodCluster, ClusterFacts } from './pools.ts';
 
 /** An answer goes without the pods after this long. Their read carries on, for the next. */
-const PATIENCE_MS = 10_000;
+const MAX_WAIT_MS = 10_000;
 
 export const STILL_READING = "The cluster's pods are still being read.";
 
 /** The answer, or why there is none: the provider failed, or is slow. */
 export async function answerOrReason<Answer extends object>(read: Promise<Answer>): Promise<Answer | string> {
-  return (await waitAtMost(PATIENCE_MS, read).catch(reasonOf)) ?? STILL_READING;
+  return (await waitAtMost(MAX_WAIT_MS, read).catch(reasonOf)) ?? STILL_READING;
 }
 
 export function reasonOf(error: unknown): string {
@@ -20,7 +20,7 @@ export function reasonOf(error: unknown): string {
 }
 
 /** The pods that run in one cluster. */
-export interface Running extends Surroundings {
+export interface Running extends ClusterFacts {
   cluster: PodCluster;
   gaps: string[];
   readAt: number;

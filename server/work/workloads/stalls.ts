@@ -5,7 +5,7 @@ import type { PoolSources } from './other-pools.ts';
 import { readRollout } from './rollout.ts';
 
 /** After this long a page goes without a slow cluster's verdict, which its next refresh will have. */
-const PATIENCE_MS = 1000;
+const MAX_WAIT_MS = 1000;
 
 /** The keys of the resources whose rollout is known to have stalled. */
 export async function stalledAmong(sources: PoolSources, rolling: IndexedResource[]): Promise<Set<string>> {
@@ -14,6 +14,6 @@ export async function stalledAmong(sources: PoolSources, rolling: IndexedResourc
     const { items } = await readRollout(sources, address, await sources.connections.kind(address), stored);
     if (hasStalled(items)) stalled.add(key);
   });
-  await waitAtMost(PATIENCE_MS, Promise.allSettled(reads));
+  await waitAtMost(MAX_WAIT_MS, Promise.allSettled(reads));
   return stalled;
 }

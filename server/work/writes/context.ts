@@ -37,7 +37,7 @@ export interface WithinChange {
 }
 
 /** Who is writing, and through what. */
-interface Opening {
+interface WriteOrigin {
   sources: WriteSources;
   actor: Caller;
   change?: WithinChange;
@@ -54,7 +54,7 @@ export interface WriteOutcome {
 }
 
 /** What every step of one write has at hand. */
-export interface Context extends Opening {
+export interface Context extends WriteOrigin {
   place: Place;
   kind: Kind;
   /** The schema that reads are redacted by. The parent's own, in `description`, may be stricter. */
@@ -67,10 +67,10 @@ export interface Context extends Opening {
 }
 
 export async function contextOf(
-  opening: Opening,
+  origin: WriteOrigin,
   { connection, kind: kindId, parent }: Place,
 ): Promise<Context> {
-  const { connections } = opening.sources;
+  const { connections } = origin.sources;
   const place = { connection, kind: kindId, parent };
   const kind = await connections.kind(place);
   const general = await kind.describe();
@@ -79,7 +79,7 @@ export async function contextOf(
     (failure: unknown) => ({ description: general, failure }),
   );
   const { typedSecrets } = connections.get(connection);
-  return { ...opening, place, kind, schema: general.schema, ...described, typedSecrets };
+  return { ...origin, place, kind, schema: general.schema, ...described, typedSecrets };
 }
 
 export function authorOf({ actor, change }: Context, address: Address): Author {

@@ -15,7 +15,7 @@ import type { Planned } from './plan.ts';
 /** The write could not be tried. With any other code, someone said no to it. */
 const FAILURES: ErrorCode[] = ['internal', ...TRANSIENT_CODES];
 
-export type Opening = { action: string; address: Address } & Pick<StoredEntry, 'note' | 'idempotency'>;
+export type JournalHeading = { action: string; address: Address } & Pick<StoredEntry, 'note' | 'idempotency'>;
 
 /** One write's entry in history, from its intent to its outcome. */
 export class Journal {
@@ -23,7 +23,7 @@ export class Journal {
   #entry: Omit<StoredEntry, 'id' | 'at'>;
   #stamp: Pick<StoredEntry, 'id' | 'at'> | undefined;
 
-  constructor(context: Context, { action, address, note, idempotency }: Opening) {
+  constructor(context: Context, { action, address, note, idempotency }: JournalHeading) {
     this.#context = context;
     const name = context.sources.estate.indexed(address)?.stored.name ?? address.id;
     const actor = context.actor.subject;

@@ -15,7 +15,7 @@ import type { Prepared, Stored } from '#providers/provider.ts';
 import { unsettledWrites } from '#server/state/history/unsettled.ts';
 import { hiddenFrom } from '#server/base/access/caller.ts';
 import { asGatewayError, isUnexpected } from '#server/base/gateway-error.ts';
-import { breather } from '#server/base/in-slices.ts';
+import { createYielder } from '#server/base/in-slices.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import { redactCopies } from '#server/base/redaction/values.ts';
 import { replacedBy } from '#server/work/policies/judge.ts';
@@ -27,7 +27,7 @@ import { causeIfSpared, changeIfSpared } from './spared.ts';
 import { reviewedStranding, withHeldNodes, workloadsFor } from './workload-step.ts';
 
 /** A review goes on without the nodes after this long. */
-const NODES_PATIENCE_MS = 5000;
+const NODES_MAX_WAIT_MS = 5000;
 
 /** A write worked out against one fresh read. */
 export interface Proposal<Sent> {
@@ -69,7 +69,7 @@ export async function planOf<Sent>(
   proposal: Proposal<Sent>,
 ): Promise<Planned<Sent>> {
   const { sources, actor, place, kind, schema, redactor } = context;
-  const breathe = breather();
+  const yieldIfDue = createYielder();
   const ownIssues = [...proposal.settings.issues, ...proposal.issues];
   const { prepared, issues: theirIssues } = ownIssues.some(isError)
     ? { issues: [] }
@@ -88,11 +88,11 @@ export async function planOf<Sent>(
     (known[level] ??= proposal
       .changes(level, impact)
       .map((change) => withEffect(changeIfSpared(change, prepared), prepared?.effect)));
-  await breathe();
+  await yieldIfDue();
   // An editor must be able to review a script. A proposer sees no more than a viewer.
   const level = hiddenFrom(actor, address);
   const changes = redactCopies(changesAt(level), redactor.typed);
-  await breathe();
+  await yieldIfDue();
   const allCauses = withAdapterFacts(context, address, causes, prepared);
   const { leaving, replacedNodes, ...forNodes } = await consequencesFor(context, action, proposal, allCauses);
   const workloads =
@@ -113,7 +113,7 @@ export async function planOf<Sent>(
         workloads,
       });
 
-  await breathe();
+  await yieldIfDue();
   // Only what the review shows goes in: no secret, no version, no count of nodes that come and go.
   const reviewed = changes.map((change) => [
     change.path,
@@ -221,9 +221,9 @@ async function consequencesFor(
   const paced = intended && kind.pace?.(current, intended).catch((error: unknown) => void reasonOf(error));
   const [nodes = without('The provider is slow to answer.'), pace] = await Promise.all([
     listed
-      ? waitAtMost(NODES_PATIENCE_MS, listed)
+      ? waitAtMost(NODES_MAX_WAIT_MS, listed)
       : without('The provider does not report them for this kind.'),
-    paced && waitAtMost(NODES_PATIENCE_MS, paced),
+    paced && waitAtMost(NODES_MAX_WAIT_MS, paced),
   ]);
   const consequences = consequencesOf(causes, { deleting, nodes, pace });
   const replacing = causes.filter(({ impact }) => impact === 'replaces-nodes');

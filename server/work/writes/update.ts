@@ -13,7 +13,7 @@ import { joinPaths } from '#core/validation/wording.ts';
 import { secretWrites } from '#server/state/history/secret-writes.ts';
 import { hiddenFrom } from '#server/base/access/caller.ts';
 import { GatewayError } from '#server/base/gateway-error.ts';
-import { breather, mapInSlices } from '#server/base/in-slices.ts';
+import { createYielder, mapInSlices } from '#server/base/in-slices.ts';
 import { storeUnavailable } from '#server/base/store/unavailable.ts';
 import { checkOptions, readAfresh, refuseIfDenied, validatorOf, type Context } from './context.ts';
 import { withoutNewNulls } from './leaves.ts';
@@ -35,7 +35,7 @@ export function updateWrite(context: Context, request: UpdateRequest): Write<voi
     async propose() {
       const current = await readAfresh(context, address.id);
       refuseIfDenied(current.denied?.update ?? description.denied.update);
-      const breathe = breather();
+      const yieldIfDue = createYielder();
       const placeholders = new SecretPlaceholders(schema, current, context.typedSecrets, level);
       const theirs = placeholders.document;
       // A proposer has seen no sensitive text, so whatever is there now counts as having been there all along.
@@ -49,7 +49,7 @@ export function updateWrite(context: Context, request: UpdateRequest): Write<voi
         ...(await secretConflicts(context, request)),
       ];
       if (conflicts.length > 0) throw clash(schema, conflicts, level);
-      await breathe();
+      await yieldIfDue();
 
       const { document: intended, issues: unsent } = withoutSwitchedOffSecrets(
         schema,
@@ -60,9 +60,9 @@ export function updateWrite(context: Context, request: UpdateRequest): Write<voi
       const documents = { before: theirs, after: intended };
       const base = placeholders.forValidation(theirs);
       const opened = placeholders.open(intended);
-      await breathe();
+      await yieldIfDue();
       const faults = validatorOf(description.schema)(placeholders.forValidation(intended), { base });
-      await breathe();
+      await yieldIfDue();
       const verdicts = await mapInSlices(differences, (difference) =>
         verdictsOn(schema, difference, documents),
       );

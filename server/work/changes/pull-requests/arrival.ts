@@ -8,8 +8,8 @@ import { firstIdAt } from '#server/state/history/entry.ts';
 import { recordOutsideChange } from '#server/state/history/outside-changes.ts';
 import { readIfThere } from '#server/state/history/settle.ts';
 import { unpack } from '../encryption.ts';
-import type { Outcome } from '../outcomes.ts';
-import type { Head, Item } from '../record.ts';
+import type { ItemOutcome } from '../outcomes.ts';
+import type { ChangeHead, Item } from '../record.ts';
 import type { ChangeSources } from '../sources.ts';
 
 /**
@@ -18,9 +18,9 @@ import type { ChangeSources } from '../sources.ts';
  */
 export async function arrivalOf(
   sources: ChangeSources,
-  head: Head,
+  head: ChangeHead,
   item: Item,
-): Promise<(Outcome & { entry?: string }) | undefined> {
+): Promise<(ItemOutcome & { entry?: string }) | undefined> {
   const { config, connections, estate, history, locks, store } = sources;
   const { address, pullRequest, openedAt = head.createdAt } = item;
   const request = await unpack(config.auth.secret, await store.request(head, item));

@@ -5,7 +5,7 @@ import type { Json } from '#core/json.ts';
 import { fieldName } from '../../code/names.ts';
 import { effectFacts, policyFacts, type Fact } from '../../plan-facts.ts';
 import { withoutOthersPools } from '../../workloads/present.ts';
-import type { Head } from '../record.ts';
+import type { ChangeHead } from '../record.ts';
 
 /** GitHub takes 65,536 characters. */
 const LONGEST_BODY = 60_000;
@@ -68,7 +68,7 @@ function sectionOf({ name, plan, machines }: Described): string {
 
 /** The plan, as a pull request's description. `page` is the change's own, if the gateway knows its address. */
 export function descriptionOf(
-  { id, author, approvals, note }: Head,
+  { id, author, approvals, note }: ChangeHead,
   items: Described[],
   page: string | undefined,
 ): string {

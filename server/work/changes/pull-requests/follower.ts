@@ -3,7 +3,7 @@ import { waitAtMost } from '#providers/kit/wait.ts';
 import { Scheduler } from '#server/base/scheduler.ts';
 import { conclude } from '../conclude.ts';
 import type { Announce } from '../events.ts';
-import type { Head, Item } from '../record.ts';
+import type { ChangeHead, Item } from '../record.ts';
 import type { ChangeSources } from '../sources.ts';
 import { arrivalOf } from './arrival.ts';
 import { failureOf, keyOf, markInGit } from './open.ts';
@@ -12,11 +12,11 @@ import { failureOf, keyOf, markInGit } from './open.ts';
 const UNWATCHED_MS = 60_000;
 /** While somebody has the change's page open. */
 const WATCHED_MS = 4000;
-const PATIENCE_MS = 5000;
+const MAX_WAIT_MS = 5000;
 const MOST_AT_ONCE = 1000;
 
 /** Some items may be in Git while others wait for a person. */
-const FOLLOWED: Head['state'][] = ['in-git', 'stopped', 'proposed', 'ready'];
+const FOLLOWED: ChangeHead['state'][] = ['in-git', 'stopped', 'proposed', 'ready'];
 
 const isInGit = ({ status }: Item): boolean => status === 'in-git';
 
@@ -51,7 +51,7 @@ export class Follower {
   }
 
   /** Asks the host now. It never rejects: what goes wrong becomes the items' reason. */
-  follow(head: Head): Promise<void> {
+  follow(head: ChangeHead): Promise<void> {
     if (!head.branches || !FOLLOWED.includes(head.state)) return Promise.resolve();
     return this.#tracked(head.id, () =>
       this.#sources.locks.holdIfFree(`follow ${head.id}`, () => this.#look(head)),
@@ -59,12 +59,12 @@ export class Follower {
   }
 
   /** The same, for a reader who would rather see the last known state than wait long. */
-  followBriefly(head: Head): Promise<void> {
-    return waitAtMost(PATIENCE_MS, this.follow(head));
+  followBriefly(head: ChangeHead): Promise<void> {
+    return waitAtMost(MAX_WAIT_MS, this.follow(head));
   }
 
   /** The same in the background, and not more often than a page needs. */
-  followSoon(head: Head): void {
+  followSoon(head: ChangeHead): void {
     if (!head.branches || this.#lately.has(head.id)) return;
     this.#lately.add(head.id);
     setTimeout(() => this.#lately.delete(head.id), WATCHED_MS).unref();
@@ -93,7 +93,7 @@ export class Follower {
     }
   }
 
-  async #look(known: Head): Promise<void> {
+  async #look(known: ChangeHead): Promise<void> {
     const { store } = this.#sources;
     const { items } = await store.withItems(known);
     const found = new Map<number, Item>();
@@ -119,7 +119,7 @@ export class Follower {
   }
 
   /** Brings the items of one request up to date. */
-  async #lookAt(head: Head, items: [Item, ...Item[]]): Promise<void> {
+  async #lookAt(head: ChangeHead, items: [Item, ...Item[]]): Promise<void> {
     const [{ branch, pullRequest }] = items;
     if (!branch || !pullRequest) return;
     const repository = this.#sources.git.hosts.repository(branch.host, branch.repository);

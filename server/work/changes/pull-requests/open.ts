@@ -9,23 +9,23 @@ import { redactError } from '#server/base/redaction/values.ts';
 import type { Files } from '../../git/files.ts';
 import type { RequestState } from '../../git/hosts/host.ts';
 import { Obstacle } from '../../git/obstacle.ts';
-import { editFor, type Wish } from '../../git/plan.ts';
+import { editFor, type ResourceEdit } from '../../git/plan.ts';
 import type { Repository } from '../../git/repository.ts';
 import { submit } from '../../git/submit.ts';
 import { matchMachines } from '../../reads/machines.ts';
-import { now, type Branch, type ChangeRecord, type Head, type Item } from '../record.ts';
+import { now, type Branch, type ChangeRecord, type ChangeHead, type Item } from '../record.ts';
 import type { ChangeSources } from '../sources.ts';
 import { descriptionOf, type Described } from './description.ts';
 import type { GitReview } from './review.ts';
 
 /** An item that has just been planned again, and is cleared to go. */
-export interface Cleared extends Required<Pick<GitReview, 'inGit'>> {
+export interface ClearedItem extends Required<Pick<GitReview, 'inGit'>> {
   item: Item;
   plan: GitReview['viewerPlan'];
 }
 
-type Group = [Cleared, ...Cleared[]];
-export type Update = (positions: number[], edit: (head: Head, items: Item[]) => void) => Promise<void>;
+type Group = [ClearedItem, ...ClearedItem[]];
+export type Update = (positions: number[], edit: (head: ChangeHead, items: Item[]) => void) => Promise<void>;
 
 export const keyOf = ({
   host,
@@ -35,7 +35,7 @@ export const keyOf = ({
 }: Omit<Branch, 'name' | 'commit'> & { name?: string }): string =>
   JSON.stringify([host, repository, base, name]);
 
-const targetOf = ({ inGit: { home } }: Cleared): Omit<Branch, 'name'> => ({
+const targetOf = ({ inGit: { home } }: ClearedItem): Omit<Branch, 'name'> => ({
   host: home.repository.host,
   repository: home.repository.name,
   base: home.branch,
@@ -43,7 +43,7 @@ const targetOf = ({ inGit: { home } }: Cleared): Omit<Branch, 'name'> => ({
 });
 
 /** One for each repository and branch. Items that were given a branch in an earlier try keep it. */
-export const groupsOf = (cleared: Cleared[]): Group[] => [
+export const groupsOf = (cleared: ClearedItem[]): Group[] => [
   ...groupBy(cleared, (each) => keyOf(each.item.branch ?? targetOf(each))).values(),
 ];
 
@@ -91,7 +91,7 @@ export async function adoptRequests({ git }: ChangeSources, open: Item[], update
 
 async function machinesOf(
   sources: ChangeSources,
-  { subject, live, intended }: Wish,
+  { subject, live, intended }: ResourceEdit,
 ): Promise<Described['machines']> {
   const { address, schema } = subject;
   if (!(await sources.connections.kind(address)).machines) return undefined;
@@ -111,7 +111,7 @@ async function editAll(group: Group, start: Files): Promise<Files> {
     try {
       const holder = await inGit.home.holderIn(files);
       if (!holder) throw new Obstacle('It is not in the files.');
-      files = (await editFor(inGit.wish, holder, true))?.files ?? files;
+      files = (await editFor(inGit.resourceEdit, holder, true))?.files ?? files;
     } catch (error) {
       if (!(error instanceof Obstacle)) throw error;
       throw new Obstacle(
@@ -147,7 +147,7 @@ async function branchFor(group: Group, { head, items }: ChangeRecord): Promise<B
 /** Opens one group's pull request, and stores it with the items. It can be cut off at any line, and called again. */
 export async function openRequest(
   sources: ChangeSources,
-  head: Head,
+  head: ChangeHead,
   actor: Caller,
   group: Group,
   update: Update,
@@ -163,7 +163,7 @@ export async function openRequest(
     async ({ item, plan, inGit }) => ({
       name: item.name,
       plan,
-      machines: await machinesOf(sources, inGit.wish),
+      machines: await machinesOf(sources, inGit.resourceEdit),
     }),
   );
 

@@ -6,7 +6,7 @@ import type { Secrecy } from '#core/schema-node.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
 import { redactCopies } from '#server/base/redaction/values.ts';
 import type { Home } from '../../git/locate.ts';
-import type { Wish } from '../../git/plan.ts';
+import type { ResourceEdit } from '../../git/plan.ts';
 import { subjectOf } from '../../git/subject.ts';
 import { hashOf } from '../../writes/context.ts';
 import type { ChangeRequest } from '../../writes/request.ts';
@@ -15,7 +15,7 @@ import type { ChangeSources } from '../sources.ts';
 
 export interface GitReview extends Review {
   /** Only when a pull request can be opened. */
-  inGit?: { home: Home; wish: Wish };
+  inGit?: { home: Home; resourceEdit: ResourceEdit };
 }
 
 function unsuited(request: ChangeRequest): string | undefined {
@@ -64,7 +64,7 @@ export async function withFiles(
   if (obstacle !== undefined || request.type !== 'update' || !current || !live || !intended)
     return reviewed(() => ({ obstacle, files: [], alsoChanges: [] }));
   const subject = subjectOf(connections, request.target, await connections.schema(request.target), current);
-  const wish = { subject, live, intended };
-  const { planAt, home, twins } = await git.plan(wish);
-  return { ...reviewed(planAt, twins), inGit: home && { home, wish } };
+  const resourceEdit = { subject, live, intended };
+  const { planAt, home, twins } = await git.plan(resourceEdit);
+  return { ...reviewed(planAt, twins), inGit: home && { home, resourceEdit } };
 }

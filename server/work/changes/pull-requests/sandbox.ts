@@ -1,6 +1,6 @@
-import { ALONE } from '../alongside.ts';
+import { ALONE } from '../other-writes.ts';
 import { replan } from '../planning.ts';
-import type { Head } from '../record.ts';
+import type { ChangeHead } from '../record.ts';
 import type { ChangeSources } from '../sources.ts';
 
 const MOST_CHANGES = 1000;
@@ -13,9 +13,9 @@ export async function mergeInSandbox(
   sources: ChangeSources,
   number: number,
   decide: () => void,
-): Promise<Head[]> {
+): Promise<ChangeHead[]> {
   const { connections, git, store } = sources;
-  const concerned: Head[] = [];
+  const concerned: ChangeHead[] = [];
   decide();
   git.hosts.forgetHeads();
   for (const head of await store.heads({ states: ['in-git', 'stopped'], limit: MOST_CHANGES })) {

@@ -16,13 +16,13 @@ import { readProgram, vocabularyOf, type ProgramContext } from './programs.ts';
 export type { ImportedFile };
 
 /** Where a file lies, for one that may refer to others. */
-export interface Surroundings {
+export interface ClusterFacts {
   file?: string;
   tree: FileTree;
   varFiles: string[];
 }
 
-export interface Context extends ProgramContext, Surroundings {
+export interface Context extends ProgramContext, ClusterFacts {
   given: CodeKind | undefined;
 }
 
@@ -131,7 +131,7 @@ export async function importFile(
   bytes: Uint8Array,
   kinds: CodeKind[],
   given?: CodeKind,
-  surroundings: Surroundings = { tree: treeOf([]), varFiles: [] },
+  surroundings: ClusterFacts = { tree: treeOf([]), varFiles: [] },
 ): Promise<ImportedFile> {
   const found = await readFile(bytes, { kinds, given, tally: createTally(), ...surroundings });
   return requireDefinitions(found, 'The file holds no definition.');

@@ -8,7 +8,7 @@ import { rangeOf } from './hcl-edit.ts';
 
 type Template = Extract<Expression, { kind: 'template' }>;
 
-const MASK = /fleetformHole(\d+)x/g;
+const PLACEHOLDER = /fleetformHole(\d+)x/g;
 
 export const isHeredoc = ({ source }: Expression): boolean => source.startsWith('<<');
 
@@ -38,32 +38,32 @@ export function editHeredocYaml(
   if (/(?<!%)%\{/.test(heredoc.source)) return undefined;
   const range = linesOf(text, heredoc);
   const holes: { written: string; expression?: Expression }[] = [];
-  const mask = (written: string, expression?: Expression): string =>
+  const placeholderFor = (written: string, expression?: Expression): string =>
     `fleetformHole${holes.push({ written, expression }) - 1}x`;
-  let masked = text.slice(range.start, range.end);
+  let yaml = text.slice(range.start, range.end);
   for (const part of heredoc.parts.filter((each) => typeof each !== 'string').toReversed()) {
     const inner = rangeOf(part);
     const [start, end] = [text.lastIndexOf('${', inner.start), text.indexOf('}', inner.end) + 1];
-    masked = splice(
-      masked,
+    yaml = splice(
+      yaml,
       { start: start - range.start, end: end - range.start },
-      mask(text.slice(start, end), part),
+      placeholderFor(text.slice(start, end), part),
     );
   }
-  masked = masked.replaceAll(/\$\$\{|%%\{/g, (escape) => mask(escape));
+  yaml = yaml.replaceAll(/\$\$\{|%%\{/g, (escape) => placeholderFor(escape));
 
-  const [document, second] = readDocuments(masked);
+  const [document, second] = readDocuments(yaml);
   if (second !== undefined) return undefined;
   const old = step.inserts || step.value === undefined ? undefined : getAt(document, step.path);
   const used = textsIn(old)
-    .flatMap((each) => [...each.matchAll(MASK)])
+    .flatMap((each) => [...each.matchAll(PLACEHOLDER)])
     .filter(([, index]) => holes[Number(index)]?.expression);
   const [first] = used;
   if (first) return first[0] === old ? holes[Number(first[1])]?.expression : undefined;
-  const edited = escaped(editIndented(masked, 0, step));
+  const edited = escaped(editIndented(yaml, 0, step));
   return splice(
     text,
     range,
-    edited.replaceAll(MASK, (_, index: string) => holes[Number(index)]?.written ?? ''),
+    edited.replaceAll(PLACEHOLDER, (_, index: string) => holes[Number(index)]?.written ?? ''),
   );
 }

@@ -17,19 +17,19 @@ function marked(
   value: Node | undefined,
   marks: Node | undefined,
   line: number,
-  hide: (value: Node | undefined, line: number) => Node | undefined,
+  toUnknown: (value: Node | undefined, line: number) => Node | undefined,
 ): Node | undefined {
   const here = value?.line ?? line;
-  if (marks?.kind === 'scalar' && marks.value === true) return hide(value, here);
+  if (marks?.kind === 'scalar' && marks.value === true) return toUnknown(value, here);
   if (marks?.kind === 'list' && value?.kind === 'list')
     return listNode(
-      value.items.map((item, index) => marked(item, marks.items[index], here, hide) ?? item),
+      value.items.map((item, index) => marked(item, marks.items[index], here, toUnknown) ?? item),
       here,
     );
   if (marks?.kind !== 'object' || value?.kind !== 'object') return value;
   const entries = new Map(value.entries);
   for (const [key, mark] of marks.entries) {
-    const child = marked(entries.get(key), mark, here, hide);
+    const child = marked(entries.get(key), mark, here, toUnknown);
     if (child) entries.set(key, child);
   }
   return objectNode(entries, here);
@@ -41,7 +41,7 @@ const afterApply = (_: Node | undefined, line: number): Node =>
 const isEmpty = (value: Node): boolean =>
   value.count === 1 && value.kind !== 'unknown' && (value.kind !== 'scalar' || !value.value);
 
-const withheld = (value: Node | undefined, line: number): Node | undefined =>
+const sensitive = (value: Node | undefined, line: number): Node | undefined =>
   !value || isEmpty(value) ? value : unknownNode('what Terraform marks as sensitive', line);
 
 function declarationOf(
@@ -65,7 +65,7 @@ function declarationOf(
     const known = marked(values, unknowns, line, afterApply);
     // The provider marks every yaml_body as sensitive, whatever it holds.
     const shown =
-      manifestArgumentOf(type ?? '') === 'yaml_body' ? known : marked(known, sensitives, line, withheld);
+      manifestArgumentOf(type ?? '') === 'yaml_body' ? known : marked(known, sensitives, line, sensitive);
     const entries = shown?.kind === 'object' ? [...shown.entries] : [];
     return objectNode(new Map(entries.filter(([name]) => name !== 'id')), line);
   }

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { Workload } from './workload.ts';
+import { InFlightLimit } from './in-flight.ts';
 
 test("a caller's fourth large request waits for one of three to end, and holds up nobody else", async () => {
-  const workload = new Workload();
+  const inFlight = new InFlightLimit();
   const ends = [];
   const begin = (caller, share) =>
-    workload.run(caller, async (weigh) => {
+    inFlight.run(caller, async (weigh) => {
       weigh(share / 2);
       weigh(share);
       await new Promise((end) => ends.push(end));

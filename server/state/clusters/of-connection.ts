@@ -2,14 +2,14 @@ import { NO_PARENT } from '#core/address.ts';
 import { own } from '#core/json.ts';
 import type { OpenConnection } from '../connections/connections.ts';
 import type { ConnectionIndex } from '../estate/connection-index.ts';
-import type { Survey } from './clusters.ts';
+import type { ConnectionClusters } from './clusters.ts';
 import type { Part } from './join.ts';
 
 /** The clusters of one connection, as its index last read them. */
-export function surveyOf(
+export function clustersOfConnection(
   { id: connection, provider, sandbox }: OpenConnection,
   index: ConnectionIndex | undefined,
-): Survey {
+): ConnectionClusters {
   const common = { connection, provider: provider.id, sandbox };
   const kinds = [...(index?.kinds.values() ?? [])];
   if (provider.connectionIsCluster) {

@@ -7,7 +7,7 @@ const MOST_AT_ONCE = 3;
 export type Weigh = (share: number) => void;
 
 /** What each caller has in progress. A request holds its memory while it waits for a provider, so many must not add up. */
-export class Workload {
+export class InFlightLimit {
   readonly #shares = new Map<string, { total: number; requests: number }>();
 
   async run<Result>(caller: string, work: (weigh: Weigh) => Promise<Result>): Promise<Result> {

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Sharing } from './sharing.ts';
+import { Interner } from './interner.ts';
 
 test('a copy is equal, with its keys in the same order, whatever was shared before', () => {
-  const sharing = new Sharing();
+  const interner = new Interner();
   const { data } = fc.letrec((tie) => ({
     data: fc.oneof(
       { maxDepth: 3 },
@@ -13,16 +13,16 @@ test('a copy is equal, with its keys in the same order, whatever was shared befo
     ),
   }));
   fc.assert(
-    fc.property(data, (value) => JSON.stringify(sharing.of(value)) === JSON.stringify(value)),
+    fc.property(data, (value) => JSON.stringify(interner.intern(value)) === JSON.stringify(value)),
     { seed: 1, numRuns: 1000 },
   );
-  expect([sharing.of({}), sharing.of({ a: undefined })]).toStrictEqual([{}, { a: undefined }]);
+  expect([interner.intern({}), interner.intern({ a: undefined })]).toStrictEqual([{}, { a: undefined }]);
 });
 
 test('parts that keep coming are held once', () => {
-  const sharing = new Sharing();
+  const interner = new Interner();
   const copies = Array.from({ length: 100 }, (_, name) =>
-    sharing.of({ name, limits: { zones: ['1', '2'] } }),
+    interner.intern({ name, limits: { zones: ['1', '2'] } }),
   );
   // Each level has to be seen once before the one above it is shared.
   expect(new Set(copies.map(({ limits }) => limits)).size).toBe(3);

@@ -7,7 +7,7 @@ interface Known {
 }
 
 /** Holds equal parts of plain data once. Definitions are mostly variations of a few, so this takes most of their size away. */
-export class Sharing {
+export class Interner {
   readonly #scalars = new Map<unknown, Known>();
   /** By the ids of their keys and values, in order. */
   readonly #containers = new Map<string, Known>();
@@ -16,7 +16,7 @@ export class Sharing {
   #lastOldId = 0;
 
   /** An equal copy, whose parts may belong to other copies too. It must never be changed. */
-  of<Data>(data: Data): Data {
+  intern<Data>(data: Data): Data {
     if (this.#scalars.size + this.#containers.size > MOST_KNOWN) {
       this.#scalars.clear();
       this.#containers.clear();

@@ -20,13 +20,13 @@ import type { ChangeSources } from './sources.ts';
 /** Each resource gets its own copy of the edits. */
 const MOST_EDIT_CHARACTERS = 16 * 2 ** 20;
 
-export type Wanted = { request: ChangeRequest; caveat?: string } | { request?: undefined; skip: string };
+export type Resolved = { request: ChangeRequest; caveat?: string } | { request?: undefined; skip: string };
 
 /** What is asked of one resource, before anything has been read. A create's id is not known yet. */
-export interface Wish {
+export interface ProposedItem {
   address: Address;
   action: string;
-  resolve(): Promise<Wanted>;
+  resolve(): Promise<Resolved>;
   /** What was posted for it, without hidden values: it tells a repeat from another request. */
   visible?(schema: Schema): Json;
   /** The caller wrote this request against what they saw, so it may clash with later changes. */
@@ -78,7 +78,7 @@ function visibleEdit(schema: Schema, edit: Edit): Json {
   ];
 }
 
-function typedWish(item: NewItem): Wish {
+function typedItem(item: NewItem): ProposedItem {
   const request = requestOf(item);
   return {
     address: { id: '', ...request.target },
@@ -114,7 +114,7 @@ async function edited(
   edits: Edit[],
   options: JsonObject | undefined,
   sources: Source[],
-): Promise<Wanted> {
+): Promise<Resolved> {
   const { parent } = target;
   const kind = await connections.kind(target);
   const [schema, description, stored] = await Promise.all([
@@ -134,26 +134,29 @@ async function edited(
   return { request: { type: 'update', target, base, draft, options, baseIsRedacted: true }, caveat };
 }
 
-/** A hash of the values that the wishes ask for. A kind whose schema cannot be read leaves it unknown. */
+/** A hash of the values that the items ask for. A kind whose schema cannot be read leaves it unknown. */
 export async function valuesHash(
   { connections }: ChangeSources,
-  wishes: Wish[],
+  proposedItems: ProposedItem[],
 ): Promise<string | undefined> {
   const values: Json[] = [];
-  for (const wish of wishes) {
-    const schema = await connections.schema(wish.address).catch(() => undefined);
+  for (const proposed of proposedItems) {
+    const schema = await connections.schema(proposed.address).catch(() => undefined);
     if (!schema) return undefined;
-    values.push(hashOf(wish.visible?.(schema) ?? null));
+    values.push(hashOf(proposed.visible?.(schema) ?? null));
   }
   return hashOf(values);
 }
 
 /** What a posted change asks for. It reads nothing. */
-export function wishesOf(sources: ChangeSources, { items, resources, edits, options }: NewChange): Wish[] {
+export function proposedItemsOf(
+  sources: ChangeSources,
+  { items, resources, edits, options }: NewChange,
+): ProposedItem[] {
   const count = (items ?? resources ?? []).length;
   if (count > MOST_ITEMS)
     throw tooLarge(`A change may have at most ${MOST_ITEMS} items, and this one has ${count}. Split it.`);
-  if (items && !resources && !edits && !options) return items.map(typedWish);
+  if (items && !resources && !edits && !options) return items.map(typedItem);
   if (items || !resources || !edits) throw badRequest('Give either `items`, or `resources` with `edits`.');
   if (JSON.stringify([edits, options]).length * count > MOST_EDIT_CHARACTERS)
     throw tooLarge(`The edits are too large for ${count} resources: they may come to 16 MiB in all.`);

@@ -1,14 +1,14 @@
 import { INTEREST_MS } from './pace.ts';
 
-interface Entry {
+interface CachedAnswer {
   basis: unknown[];
   answer: Promise<unknown>;
   expiry: NodeJS.Timeout;
 }
 
 /** Answers that go through the whole estate, each kept while it is asked for and nothing that it went by has changed. */
-export class Remembered {
-  readonly #entries = new Map<string, Entry>();
+export class AnswerCache {
+  readonly #entries = new Map<string, CachedAnswer>();
   readonly #most: number;
 
   /** It keeps the `most` that were last asked for. */
