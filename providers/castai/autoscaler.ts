@@ -14,7 +14,7 @@ import { clusterNodes } from './nodes.ts';
 import { autoscalerSchema, EVICTOR } from './schema/autoscaler.ts';
 import { policiesDocument, POLICY_STATUSES, withoutPaths } from './wire.ts';
 
-export const POLICIES = 'policies';
+const POLICIES = 'policies';
 
 const ALWAYS_THERE = 'Every cluster has one set of policies. Edit that one.';
 const UNDELETABLE = 'CAST AI does not let the policies be deleted. Turn autoscaling off instead.';

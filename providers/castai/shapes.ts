@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { jsonObject, objectWith } from '../kit/replies.ts';
 
 /** CAST AI may send an empty list as null, or leave it out. */
-export const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
+const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
   z
     .array(item)
     .nullish()

@@ -4,7 +4,7 @@ export const MAX_DEPTH = 64;
 export const MAX_LIST_LENGTH = 10_000;
 
 /** Limits on a whole body. Each bounds work that the others would allow in combination. */
-export const MAX_TOTALS = {
+const MAX_TOTALS = {
   values: 100_000,
   /** Each change, issue and note repeats its value's path. */
   pathCharacters: 8_000_000,

@@ -12,7 +12,7 @@ export const asPosix = (path: string): string =>
 export const isFolder = (path: string): boolean =>
   path !== '-' && existsSync(path) && statSync(path).isDirectory();
 
-export function orCannotRead<Result>(path: string, read: () => Result): Result {
+function orCannotRead<Result>(path: string, read: () => Result): Result {
   try {
     return read();
   } catch (error) {

@@ -1,7 +1,7 @@
 import { GatewayError } from '#server/base/gateway-error.ts';
 
 /** A caller who has been quiet may send this many seconds' worth at once. */
-export const BURST_SECONDS = 10;
+const BURST_SECONDS = 10;
 
 /** Limits each caller's requests, storing for each only the time at which its allowance is full again. */
 export class RateLimit {

@@ -4,7 +4,7 @@ import { report } from '#core/machines/report.ts';
 import { setAt } from '#core/pointer.ts';
 import { buildCatalog } from './catalog.ts';
 
-export const BUILT_IN = CLOUDS.flatMap((cloud) => buildCatalog(cloud));
+const BUILT_IN = CLOUDS.flatMap((cloud) => buildCatalog(cloud));
 
 export const reportOn = (query) => report(evaluate(BUILT_IN, query), { offset: 0, limit: Infinity });
 

@@ -6,7 +6,7 @@ import type { PodBudget } from '#core/scheduling/evictions.ts';
 import { stringsAt, textAt } from '../read.ts';
 import type { Lists } from './lists.ts';
 
-export function podBudgetOf(budget: Json): PodBudget & { namespace: string } {
+function podBudgetOf(budget: Json): PodBudget & { namespace: string } {
   const count = (pointer: Pointer): number => Number(getAt(budget, pointer) ?? 0);
   const selector = getAt(budget, '/spec/selector');
   const labels = Object.entries(stringsAt(selector, '/matchLabels'));

@@ -12,7 +12,7 @@ import type { Vault } from './vault.ts';
 import { writerFor } from './writes.ts';
 
 /** A cluster in the cloud that Ocean does not run yet, so that there is something to import. */
-export const UNMANAGED = 'reporting';
+const UNMANAGED = 'reporting';
 
 /** What ties a cluster to its cloud follows from its name, since seeds and older state files leave it out. */
 function identified(cluster: Cluster): Cluster {

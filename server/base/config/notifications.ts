@@ -2,7 +2,7 @@ import { Webhook } from 'standardwebhooks';
 import { z } from 'zod';
 import { httpUrl } from '#providers/kit/settings.ts';
 
-export const EVENT_TYPES = [
+const EVENT_TYPES = [
   'change.proposed',
   'change.approved',
   'change.rejected',

@@ -45,7 +45,7 @@ export interface Composed {
 
 /** Plans it as the direct write would be, so that it meets the same conflicts and is held to its review. */
 async function checkAsTyped(
-  { writer }: ChangeSources,
+  { writer }: Pick<ChangeSources, 'writer'>,
   author: Caller,
   request: ChangeRequest,
 ): Promise<void> {

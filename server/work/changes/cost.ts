@@ -8,7 +8,7 @@ import type { ChangeSources } from './sources.ts';
 
 /** Asked for together, a cluster's resources share one call. One by one, they would use up the provider's allowance. */
 export async function readNodesOf(
-  { connections, estate, usages }: ChangeSources,
+  { connections, estate, usages }: Pick<ChangeSources, 'connections' | 'estate' | 'usages'>,
   items: { address: Address }[],
 ): Promise<void> {
   const addresses = items
@@ -20,7 +20,7 @@ export async function readNodesOf(
 
 /** Only for a stored resource that chooses machines. A class lists its pools' nodes, and would count them twice. */
 export async function costOf(
-  sources: ChangeSources,
+  sources: Pick<ChangeSources, 'catalog' | 'connections' | 'estate' | 'usages'>,
   request: ChangeRequest,
   { plan, current, intended }: Review,
 ): Promise<CostForecast | undefined> {

@@ -31,7 +31,7 @@ export const toProvider: Deliver = async ({ writer, log }, actor, request, chang
 
 /** Refuses what no pull request could carry out, before anything is planned. A dry run needs no host: it gives a patch. */
 export function checkDelivery(
-  { git }: ChangeSources,
+  { git }: Pick<ChangeSources, 'git'>,
   { delivery, waves }: Pick<NewChange, 'delivery' | 'waves'>,
   dryRun = false,
 ): void {

@@ -5,7 +5,7 @@ import { getAt } from '#core/pointer.ts';
 import { hiddenPlaces, replaceHidden, visibleDocument } from '#core/redaction/documents.ts';
 import { rootNode } from '#core/schema-node.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { GatewayError, invalid } from '#server/base/gateway-error.ts';
+import { invalid, type GatewayError } from '#server/base/gateway-error.ts';
 import type { ChangeRequest } from '../writes/request.ts';
 
 const ALGORITHMS = { alg: 'dir', enc: 'A256GCM' };

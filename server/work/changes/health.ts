@@ -15,7 +15,7 @@ export interface HealthDecline {
 
 /** Reads applied items afresh, and says which are less healthy than before. A new resource has to be ready. */
 export async function declineAmong(
-  { estate, pacer }: ChangeSources,
+  { estate, pacer }: Pick<ChangeSources, 'estate' | 'pacer'>,
   items: Item[],
 ): Promise<HealthDecline | undefined> {
   const remaining = items.filter(({ action }) => action !== 'delete');

@@ -29,7 +29,7 @@ export interface ListQuery {
 
 /** The change with its items, if the caller may see all of them. */
 export async function ifVisible(
-  { store }: ChangeSources,
+  { store }: Pick<ChangeSources, 'store'>,
   caller: Caller,
   head: ChangeHead,
 ): Promise<ChangeRecord | undefined> {
@@ -39,12 +39,16 @@ export async function ifVisible(
   return maySee(caller, record) ? record : undefined;
 }
 
-function waitsFor(sources: ChangeSources, caller: Caller, record: ChangeRecord): boolean {
+function waitsFor(
+  sources: Pick<ChangeSources, 'config' | 'connections'>,
+  caller: Caller,
+  record: ChangeRecord,
+): boolean {
   return !refusalsOf(sources, caller, record)[awaitsApproval(record) ? 'approve' : 'apply'];
 }
 
 export async function listChanges(
-  sources: ChangeSources,
+  sources: Pick<ChangeSources, 'config' | 'connections' | 'estate' | 'store'>,
   caller: Caller,
   { state, view, within, summary, limit, cursor }: ListQuery,
 ): Promise<Redacted<ChangePage>> {

@@ -33,7 +33,10 @@ export function otherWrites<Each extends { address: Address }>(
 }
 
 /** What has been applied already is in the index. */
-export const openWrites = ({ store, config }: ChangeSources, { head, items }: ChangeRecord): OtherWrites =>
+export const openWrites = (
+  { store, config }: Pick<ChangeSources, 'config' | 'store'>,
+  { head, items }: ChangeRecord,
+): OtherWrites =>
   otherWrites(items.filter(isOpen), async (item) =>
     unpack(config.auth.secret, await store.request(head, item)),
   );

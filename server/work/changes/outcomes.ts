@@ -12,7 +12,7 @@ export type ItemOutcome = Pick<Item, 'reason' | 'transient'> & {
 
 /** Found by its place, since a create's entry takes the id that the provider gives. */
 export async function entryOf(
-  { history }: ChangeSources,
+  { history }: Pick<ChangeSources, 'history'>,
   { address, entry }: Item,
 ): Promise<StoredEntry | undefined> {
   const { connection, kind, parent } = address;

@@ -33,7 +33,7 @@ function progressOf(record: ChangeRecord): ChangeSummary['progress'] {
 }
 
 export function summaryFor(
-  sources: ChangeSources,
+  sources: Pick<ChangeSources, 'config' | 'connections'>,
   caller: Caller,
   record: ChangeRecord,
 ): Redacted<ChangeSummary> {
@@ -92,7 +92,7 @@ function reasonOf(item: Item): string | undefined {
 
 /** `plans` must be fit for this caller. */
 export function changeFor(
-  sources: ChangeSources,
+  sources: Pick<ChangeSources, 'config' | 'connections' | 'estate'>,
   caller: Caller,
   record: ChangeRecord,
   plans?: Map<number, StoredPlans>,

@@ -91,7 +91,7 @@ function typedItem(item: NewItem): ProposedItem {
 
 /** What a resource takes values from, among the selected. Its author may not be allowed to read any other. */
 function sourcesOf(
-  { connections, estate }: ChangeSources,
+  { connections, estate }: Pick<ChangeSources, 'connections' | 'estate'>,
   target: Address,
   selected: ReadonlyMap<string, Address>,
 ): Source[] {
@@ -109,7 +109,7 @@ function sourcesOf(
 
 /** The edits in one resource's own fields. No hidden value is matched against, for any role. */
 async function edited(
-  { connections, estate, catalog }: ChangeSources,
+  { connections, estate, catalog }: Pick<ChangeSources, 'catalog' | 'connections' | 'estate'>,
   target: Address,
   edits: Edit[],
   options: JsonObject | undefined,
@@ -136,7 +136,7 @@ async function edited(
 
 /** A hash of the values that the items ask for. A kind whose schema cannot be read leaves it unknown. */
 export async function valuesHash(
-  { connections }: ChangeSources,
+  { connections }: Pick<ChangeSources, 'connections'>,
   proposedItems: ProposedItem[],
 ): Promise<string | undefined> {
   const values: Json[] = [];
@@ -150,7 +150,7 @@ export async function valuesHash(
 
 /** What a posted change asks for. It reads nothing. */
 export function proposedItemsOf(
-  sources: ChangeSources,
+  sources: Pick<ChangeSources, 'catalog' | 'connections' | 'estate'>,
   { items, resources, edits, options }: NewChange,
 ): ProposedItem[] {
   const count = (items ?? resources ?? []).length;

@@ -64,7 +64,7 @@ const wrongState = (message: string): GatewayError => new GatewayError('wrong-st
 
 /** Why the caller cannot do each thing with a change now. The routes and the answers' `denied` both come from here. */
 export function refusalsOf(
-  { connections, config }: ChangeSources,
+  { connections, config }: Pick<ChangeSources, 'config' | 'connections'>,
   caller: Caller,
   record: ChangeRecord,
 ): Partial<Record<ChangeAction, GatewayError>> {

@@ -17,7 +17,7 @@ export interface Unfinished {
 
 /** Says whose nodes are still being replaced. `mayNotHaveBegun` allows for the time that a controller takes to notice. */
 export async function rolloutsAmong(
-  sources: ChangeSources,
+  sources: Pick<ChangeSources, 'connections' | 'estate' | 'pacer' | 'pools'>,
   items: Item[],
   mayNotHaveBegun: boolean,
 ): Promise<Unfinished | undefined> {

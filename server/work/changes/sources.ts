@@ -9,7 +9,7 @@ import type { Writer } from '../writes/writer.ts';
 import type { Pacer } from './pacing.ts';
 import type { ChangeStore } from './store.ts';
 
-/** What the steps of a change work with. */
+/** What planning and applying a change work with. A step that needs only a few of them picks those. */
 export interface ChangeSources extends HistorySources {
   /** A reload changes it in place. */
   config: Pick<Config, 'auth' | 'history' | 'publicUrl'>;

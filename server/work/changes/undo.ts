@@ -46,7 +46,7 @@ function undo({ address, action }: Item, entry: StoredEntry | undefined): Resolv
 }
 
 /** What undoes a change's applied items, last first. What others have changed since is left alone. */
-export function undoing(sources: ChangeSources, { items }: ChangeRecord): ProposedItem[] {
+export function undoing(sources: Pick<ChangeSources, 'history'>, { items }: ChangeRecord): ProposedItem[] {
   return items
     .filter(({ status }) => status === 'applied' || status === 'unknown')
     .toReversed()

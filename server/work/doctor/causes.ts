@@ -49,7 +49,7 @@ function innermost(error: unknown): SystemError | undefined {
   return innermost(error instanceof AggregateError ? error.errors[0] : error.cause) ?? error;
 }
 
-export function networkCauseOf(error: unknown): string | undefined {
+function networkCauseOf(error: unknown): string | undefined {
   const code = String(innermost(error)?.code);
   return NETWORK_CAUSES.find(([pattern]) => pattern.test(code))?.[1];
 }

@@ -4,7 +4,7 @@ import type { GitPlace } from '#core/api/git.ts';
 import { cached } from '#providers/kit/cached.ts';
 import { unlessMissing } from '#providers/kit/errors.ts';
 import { Files } from './files.ts';
-import { type Remote } from './hosts/host.ts';
+import type { Remote } from './hosts/host.ts';
 import { Obstacle, type Spot } from './obstacle.ts';
 
 /** A review of many items asks for the same branch at once. */

@@ -8,7 +8,7 @@ import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
 import type { Estate } from '#server/state/estate/estate.ts';
 import type { Notifier, NotifierSources } from './notifier.ts';
 
-export const COMPARE_EVERY_MS = 15_000;
+const COMPARE_EVERY_MS = 15_000;
 
 /** The row that says that a connection has been compared before. */
 const BASELINE = '';

@@ -47,7 +47,7 @@ export function holds(node: JsonObject, pool: JsonObject, pods: Demands[]): bool
   );
 }
 
-export function machineOf(node: JsonObject): Omit<Machine, 'pool'> {
+function machineOf(node: JsonObject): Omit<Machine, 'pool'> {
   const labels = stringsAt(node, '/metadata/labels');
   return {
     type: labels['node.kubernetes.io/instance-type'] ?? '',

@@ -5,7 +5,7 @@ import { inline, NO_IMPACT, percent, seconds, timeWindow } from '../common.ts';
 import { mayReplace } from '../effects.ts';
 import { is, neededWhen } from '../rules.ts';
 
-export const ROLL_METHODS = { REPLACE_SERVER: 'Replace instances', RESTART_SERVER: 'Restart instances' };
+const ROLL_METHODS = { REPLACE_SERVER: 'Replace instances', RESTART_SERVER: 'Restart instances' };
 
 const deploymentPreferences = inline(
   'Deployments',

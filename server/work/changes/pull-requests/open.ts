@@ -59,7 +59,7 @@ export function markInGit(item: Item, repository: Repository, request: RequestSt
 }
 
 /** An obstacle or a host's failure, as a change tells it. */
-export function failureOf({ git, log }: ChangeSources, error: unknown): GatewayError {
+export function failureOf({ git, log }: Pick<ChangeSources, 'git' | 'log'>, error: unknown): GatewayError {
   if (error instanceof Obstacle) return new GatewayError('invalid', error.message);
   if (isUnexpected(error)) log.withError(error).error('Work on a pull request failed');
   const failure = redactError(error, git.credentials());
@@ -72,7 +72,11 @@ export function failureOf({ git, log }: ChangeSources, error: unknown): GatewayE
 }
 
 /** Takes up the requests that an earlier try opened without hearing so. Gives the items that are still to be sent. */
-export async function adoptRequests({ git }: ChangeSources, open: Item[], update: Update): Promise<Item[]> {
+export async function adoptRequests(
+  { git }: Pick<ChangeSources, 'git'>,
+  open: Item[],
+  update: Update,
+): Promise<Item[]> {
   const adopted = new Set<Item>();
   for (const items of groupBy(open, ({ branch }) => branch && keyOf(branch)).values()) {
     const { branch } = items[0];
@@ -90,7 +94,7 @@ export async function adoptRequests({ git }: ChangeSources, open: Item[], update
 }
 
 async function machinesOf(
-  sources: ChangeSources,
+  sources: Pick<ChangeSources, 'catalog' | 'connections' | 'git' | 'log'>,
   { subject, live, intended }: ResourceEdit,
 ): Promise<Described['machines']> {
   const { address, schema } = subject;

@@ -27,7 +27,7 @@ function unsuited(request: ChangeRequest): string | undefined {
 
 /** Adds what a request does to its resource's files. Where it goes and whom else it reaches become part of its digest. */
 export async function withFiles(
-  { connections, git }: ChangeSources,
+  { connections, git }: Pick<ChangeSources, 'connections' | 'git'>,
   request: ChangeRequest,
   found: Review,
 ): Promise<GitReview> {

@@ -12,7 +12,7 @@ export interface Printable {
 
 const LINE_WIDTH = 70;
 
-export const indented = (text: string): string => text.replaceAll(/(^|\n)(?=[^\n])/g, '$1  ');
+const indented = (text: string): string => text.replaceAll(/(^|\n)(?=[^\n])/g, '$1  ');
 
 export const enclosing = (open: string, lines: string[], close: string): string =>
   lines.length === 0 ? open + close : `${open}\n${indented(lines.join('\n'))}\n${close}`;

@@ -30,7 +30,7 @@ export interface Build {
   unread: Obstacle[];
 }
 
-export const kustomizationIn = (files: Files, folder: string): string | undefined =>
+const kustomizationIn = (files: Files, folder: string): string | undefined =>
   files.under(folder, 'direct').find((path) => KUSTOMIZATION.test(path));
 
 function parse(text: string, path: string): Json[] {
@@ -43,7 +43,7 @@ function parse(text: string, path: string): Json[] {
   }
 }
 
-export function documentsIn(files: Files, path: string): Promise<Json[]> {
+function documentsIn(files: Files, path: string): Promise<Json[]> {
   return files.derive(`documents ${path}`, async () => {
     if (!files.paths.has(path)) throw new Obstacle(`${path} is not in the repository.`);
     return parse(await files.read(path), path);
@@ -285,7 +285,7 @@ export async function namedBy(files: Files, file: string): Promise<string[]> {
 }
 
 /** Those of the kustomizations that none of the others includes. */
-export async function outermost(files: Files, kustomizations: string[]): Promise<string[]> {
+async function outermost(files: Files, kustomizations: string[]): Promise<string[]> {
   const included = new Set((await Promise.all(kustomizations.map((file) => namedBy(files, file)))).flat());
   return kustomizations.filter((file) => !included.has(file));
 }

@@ -7,7 +7,7 @@ import { bodyText, keyText, valueText } from '../../code/export/terraform.ts';
 export const isBlock = (field: FieldMapping | undefined): field is FieldMapping & { body: Fields } =>
   field?.sort === 'block' || (field?.sort === 'blocks' && !field.asAttribute);
 
-export const isJsonText = (field: FieldMapping | undefined): boolean =>
+const isJsonText = (field: FieldMapping | undefined): boolean =>
   field?.sort === 'attribute' && field.codec === jsonText;
 
 function argumentsFrom(object: JsonObject, fields: Fields): Argument[] {
