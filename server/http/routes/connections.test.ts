@@ -94,7 +94,7 @@ test('a refresh that is asked for reads what the caller may see as soon as the p
   seen.items.push(pool('east', 'new'));
 
   const asked = vi.spyOn(services.estate.indexes[0].scheduler, 'check');
-  const answers = Promise.all([1, 2, 3].map(() => request('POST', '/api/v1/refresh', viewer)));
+  const answers = Promise.all([1, 2, 3].map(() => request('POST', '/api/v1/refresh?wait=true', viewer)));
   while (asked.mock.calls.length < 3) await new Promise(setImmediate);
   await vi.advanceTimersByTimeAsync(BUSY_MS - 1);
   expect(lists()).toEqual([1, 1]);

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { listOf } from '#core/api/common.ts';
 import { ConnectionSummary } from '#core/api/connections.ts';
 import { waitAtMost } from '#providers/kit/wait.ts';
@@ -53,10 +54,17 @@ export const connectionRoutes = (sources: ReadSources, resetSandboxes: () => Pro
     path: '/api/v1/refresh',
     summary: 'Have the connections that you may see read again, as soon as their providers allow',
     access: 'signed-in',
-    responses: { 204: `They have been read, or ${SLOW_MS / 1000} seconds have passed` },
-    async handle({ caller }) {
+    query: z.strictObject({
+      wait: z
+        .stringbool()
+        .optional()
+        .describe(`Answers once they have been read, or after ${SLOW_MS / 1000} seconds`),
+    }),
+    responses: { 204: 'The refresh is on its way or, with `wait`, has been waited for' },
+    async handle({ caller, query }) {
       const visible = sources.estate.indexes.filter(({ id }) => canBrowse(caller, { connection: id }));
-      await waitAtMost(SLOW_MS, Promise.all(visible.map((index) => index.refreshSoon())));
+      const refreshed = Promise.all(visible.map((index) => index.refreshSoon()));
+      if (query.wait) await waitAtMost(SLOW_MS, refreshed);
       return new Response(null, { status: 204 });
     },
   }),
