@@ -21,6 +21,16 @@ function nextRead() {
   onTestFinished(() => void Reflect.deleteProperty(performance, 'now'));
 }
 
+/** The sandbox's controllers and a wave's looks go by the date, and wait seconds between steps. */
+function hurryTheDate() {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  const ticking = setInterval(() => vi.advanceTimersByTime(40), 10);
+  onTestFinished(() => {
+    clearInterval(ticking);
+    vi.useRealTimers();
+  });
+}
+
 function clientOf(gateway) {
   const get = async (path: string, token?: string) =>
     (await gateway.request('GET', `/api/v1/${path}`, { token })).body;
@@ -416,6 +426,7 @@ test("a rollout that stalls is on its cluster's page, and the wave behind it say
       body: { title: 'Renew', items, waves: { sizes: [1], waitForRollout: true } },
     })
   ).body;
+  hurryTheDate();
   await request('POST', `/api/v1/changes/${id}/apply`, { body: {} });
   await vi.waitFor(
     async () => {
@@ -466,6 +477,7 @@ test('a wave waits while the sandbox replaces the nodes of the one before', asyn
     headers: { 'Fleetform-View-As': 'approver' },
   });
   const [{ name: old }] = (await get(`resources/${first}/rollout`)).items;
+  hurryTheDate();
   const started = await request('POST', `/api/v1/changes/${id}/apply`, { body: {} });
   expect(started.status, started.text).toBe(200);
 

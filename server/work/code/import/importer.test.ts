@@ -1,9 +1,14 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { Importer } from './importer.ts';
 
 const fleet = 'id: a\nscalingProfile: aggressive\n';
 
-function start(limits?) {
+// Each reader's process takes seconds to start from source.
+const shared = new Importer();
+afterAll(() => shared.close());
+const read = (text) => shared.read(Buffer.from(text));
+
+function start(limits) {
   const importer = new Importer(limits);
   onTestFinished(() => importer.close());
   return (text) => importer.read(Buffer.from(text));
@@ -23,7 +28,6 @@ test('a file that is not read in time is refused', async () => {
 });
 
 test('offers 5,000 definitions, and refuses one more at its line', async () => {
-  const read = start();
   const manifests = (count) => 'apiVersion: a/v1\n---\n'.repeat(count);
   expect((await read(manifests(5000))).drafts).toHaveLength(5000);
   expect(await read(manifests(5001))).toMatchObject({
@@ -32,7 +36,7 @@ test('offers 5,000 definitions, and refuses one more at its line', async () => {
 });
 
 test('a key named __proto__ stays a key on its way back', async () => {
-  const { drafts } = await start()('{"apiVersion": "a/v1", "spec": {"__proto__": {"a": 1}}}');
+  const { drafts } = await read('{"apiVersion": "a/v1", "spec": {"__proto__": {"a": 1}}}');
   expect(JSON.stringify(drafts[0].document.spec)).toBe('{"__proto__":{"a":1}}');
 });
 
