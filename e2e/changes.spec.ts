@@ -128,9 +128,8 @@ test('the waiting proposal goes in waves, and is stopped, resumed and reverted',
   await button(page, 'Revert').click();
   await button(page, 'Propose the revert').click();
   await expect(page.getByRole('heading', { level: 1 })).toContainText('Revert');
-  await expect(state(page)).toHaveText('Needs approval');
-  await button(page, 'Be the second person').click();
-  await approve(page);
+  // No spot node has started, so the revert replaces none, and needs no approval.
+  await expect(state(page)).toHaveText('Ready');
   if (await understand(page).isVisible()) await understand(page).check();
   await button(page, 'Apply').click();
   await expect(state(page)).toHaveText('Applied', { timeout: 20_000 });
