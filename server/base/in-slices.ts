@@ -5,7 +5,7 @@ import { badRequest } from './gateway-error.ts';
 /** How long other requests may have to wait. */
 const SLICE_MS = 8;
 
-/** For work in a few large steps. Await the result between two: it lets the event loop run once a slice is used up. */
+/** For work in a few large steps. Await the returned function between steps: it yields to the event loop once a slice is used up. */
 export function createYielder(): () => Promise<void> {
   let until = performance.now() + SLICE_MS;
   return async () => {
@@ -17,7 +17,7 @@ export function createYielder(): () => Promise<void> {
 
 export type Queue = <Result>(work: () => Promise<Result>) => Promise<Result>;
 
-/** For work that waits on nothing but the processor. Side by side, many pieces would each take a slice of every turn. */
+/** Runs CPU-bound jobs one after another. Run together, each would take a slice in every turn of the event loop, and delay requests. */
 export function oneAtATime(): Queue {
   const limit = pLimit(1);
   let yieldIfDue = createYielder();

@@ -61,7 +61,7 @@ function layOut(found: ConnectionClusters[], configured: ClusterConfig[]): Layou
         .flatMap((other) => (other === entry ? [] : other.members))
         .filter((member) => parts.some(({ connection, parent }) => touches(member, { connection, parent })));
       const own = definitionsIn(parts);
-      // They have no parent, so the scopes of another cluster can cover them.
+      // A resource that defines a cluster has no parent, so the scope for "no cluster" would cover it too.
       const others = parts.some(isClusterless) ? definitionsIn(found.flatMap((each) => each.parts)) : [];
       return {
         name,

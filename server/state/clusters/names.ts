@@ -31,7 +31,7 @@ export function nameGroups(groups: Group[]): Map<string, Group> {
       !named.has(name) &&
       !wanted.get(name)?.some((other) => other !== claim && other.rank <= claim.rank);
     let name = claim.names.find(isFree) ?? claim.names.at(-1) ?? '';
-    // Only a name that imitates another's longest form gets here.
+    // Needed only if a cluster is literally named like another's longest name, such as "shop (prod)".
     while (named.has(name)) name += '+';
     named.set(name, claim.group);
   }

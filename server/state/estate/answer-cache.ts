@@ -6,7 +6,7 @@ interface CachedAnswer {
   expiry: NodeJS.Timeout;
 }
 
-/** Answers that go through the whole estate, each kept while it is asked for and nothing that it went by has changed. */
+/** Caches answers that are computed from the whole estate. One is kept while its inputs stay the same and someone keeps asking. */
 export class AnswerCache {
   readonly #entries = new Map<string, CachedAnswer>();
   readonly #most: number;

@@ -12,7 +12,7 @@ export class Interner {
   /** By the ids of their keys and values, in order. */
   readonly #containers = new Map<string, Known>();
   #lastId = 0;
-  /** What has a higher id has only been seen in the data at hand. */
+  /** An id above this was first seen in the current call. */
   #lastOldId = 0;
 
   /** An equal copy, whose parts may belong to other copies too. It must never be changed. */
@@ -34,7 +34,7 @@ export class Interner {
       keys
         ? Object.fromEntries(keys.map((key, at) => [key, parts[at]?.value]))
         : parts.map(({ value }) => value);
-    // What holds something new is likely to stay unique. If not, it enters the table the next time.
+    // A container with a part never seen before is probably unique, so it is interned only if it comes again.
     if (parts.some(({ id }) => id > this.#lastOldId)) return { id: Infinity, value: copy() };
     const signature = `${keys?.map((key) => this.#know(key).id).join() ?? 'list'}:${parts.map(({ id }) => id).join()}`;
     return this.#containers.get(signature) ?? this.#enter(this.#containers, signature, copy());

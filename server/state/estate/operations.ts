@@ -87,7 +87,7 @@ export class OperationTracker {
     const next: { indexed: IndexedResource; askedAt: number }[] = [];
     let before = performance.now() - QUIET_MS;
     for (const { resources, counts } of this.#parentIndexes()) {
-      // Nothing that is ready can come before these.
+      // The batch is full of resources never asked about, so no ready one can get into it.
       if (before <= LONG_AGO + 1 && counts.get('ready') === resources.size) continue;
       for (const indexed of resources.values()) {
         const askedAt =

@@ -35,7 +35,7 @@ export interface List {
   items(): Stored[];
 }
 
-/** What resources were made from. */
+/** The list, and the facts of its parent, that the indexed resources were built from. */
 interface Origin {
   fingerprint: string | undefined;
   shared: SharedFacts;
@@ -63,7 +63,7 @@ export class ParentIndex {
   /** A list has been taken in whole. */
   #isFilled = false;
   #isCleared = false;
-  /** The last list, for as long as the resources are exactly that. */
+  /** Set while the resources equal the last list, so that the same list need not be compared again. */
   #mirrored: Origin | undefined;
   #terms: string | undefined;
   /** Resources that were read or saved on their own since the last list. */

@@ -150,7 +150,7 @@ export class NodePoller {
     const kinds = new Map(all.map((kind) => [kind.summary.id, kind]));
     const kindOf = ({ indexed }: PolledResource): Kind | undefined => kinds.get(indexed.address.kind);
     const clusterKinds = new Set(Object.values(this.connection.provider.parentKinds ?? {}));
-    // Resources that one call serves are read together, so that they do share it.
+    // Resources whose nodes come from one provider call are read together, so that the call is made once.
     const calls = await groupInSlices(due, (subject) => {
       const kind = kindOf(subject);
       if (!kind?.nodes) return undefined;

@@ -36,7 +36,7 @@ interface Sources {
 export class Usages {
   readonly #sources: Sources;
   readonly #pollers = new Map<string, NodePoller>();
-  /** The same list of resources gives the same parts, which the pollers then know. */
+  /** The same array gives the same arrays for each connection, which the pollers recognise by identity. */
   readonly #byConnection = new WeakMap<IndexedResource[], Map<string, IndexedResource[]>>();
   #revision = 0;
   #prices: { findOffer: OfferFinder; of: WeakMap<NodeReading, Priced> } | undefined;
@@ -67,7 +67,7 @@ export class Usages {
     return usages;
   }
 
-  /** While these stay the same, so do all readings and their prices. */
+  /** A cache key: it changes whenever a reading or a price does. */
   async basis(): Promise<unknown[]> {
     const findOffer = await this.#sources.catalog.offerFinder();
     return [findOffer, this.#revision];

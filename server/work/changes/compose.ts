@@ -185,7 +185,7 @@ export async function compose(
     record: { head, items },
     contents: parts.map(({ contents }) => contents),
     plans: new Map(parts.map(({ item, shown }) => [item.position, { plan: shown }])),
-    // Items that are left out once they are seen to be skipped make no difference.
+    // Skipped items do not count, so a client may drop them between the review and the proposal.
     digest: hashOf(
       parts.flatMap(({ item, shown }) => (item.status === 'open' ? [shown?.changeDigest ?? ''] : [])),
     ),

@@ -27,7 +27,7 @@ import { unpack } from './encryption.ts';
 import { withFiles, type GitReview } from './pull-requests/review.ts';
 import type { ChangeSources } from './sources.ts';
 
-/** What the item was written against is no longer there. */
+/** The resource is gone, or someone else has changed the same fields. */
 const OVERTAKEN: ErrorCode[] = ['not-found', 'conflict'];
 
 export function withinChange(author: Caller, target: Partial<Address>, alongside: OtherWrites): WithinChange {

@@ -33,7 +33,7 @@ function forecaster(
   const { connections, catalog } = sources;
   async function match(document: JsonObject): Promise<Outcome | undefined> {
     const query = await (await connections.kind(address)).machines?.(address.parent, document);
-    // The catalogue's guess set against the provider's own answer would show differences that are none.
+    // Comparing the catalogue's match on one side with the provider's on the other would show false differences.
     if (query?.answer && 'failure' in query.answer)
       throw new ProviderError('bad-reply', query.answer.failure);
     return query && catalog.evaluate(query);

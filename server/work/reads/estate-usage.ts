@@ -4,7 +4,7 @@ import type { ResourceUsage } from '#server/state/usage/usages.ts';
 import type { UsageReadSources } from './sources.ts';
 import { lookAtEstate, readableBy, scopeKeyOf, visibleErrors } from './visible.ts';
 
-/** After any change this goes through the whole estate, so callers with the same scopes share one answer for this long. */
+/** After any change the answer is computed from the whole estate, so callers with the same scopes share one answer for this long. */
 const SHARED_MS = 1000;
 
 const SUBJECT = 'usage';

@@ -94,7 +94,7 @@ async function ofClass(
   };
 }
 
-/** A plan compares two definitions, and takes the nodes to be of the first. */
+/** A plan assumes that the nodes match the current definition. This says so where some have drifted already. */
 async function earlierDrift({ kind, current, intended, leaving }: CheckedWrite): Promise<string[]> {
   const nodes = intended && leaving.length > 0 ? await kind.rollout?.(current).catch(() => []) : [];
   const drifted = nodes?.filter(({ state }) => state === 'drifted').length ?? 0;

@@ -64,7 +64,7 @@ export async function poolsIn(
       Number(b.address.connection === cluster.connection),
   );
   for (const { kind, address, stored, document } of inOrder) {
-    // With their matches at hand, hundreds of pools would be opened in one turn.
+    // With cached matches nothing below waits, so hundreds of pools would block the event loop.
     await nextTurn();
     try {
       const open = await pools.open(kind, address, stored, around, stored && closedReason(stored));

@@ -36,7 +36,7 @@ export interface WithinChange {
   beforeSend?(entry: string): Promise<void>;
 }
 
-/** Who is writing, and through what. */
+/** What a write has before its kind is looked up. */
 interface WriteOrigin {
   sources: WriteSources;
   actor: Caller;
