@@ -11,14 +11,12 @@ import type { ChangeSources } from './sources.ts';
  * Takes one reviewed request to its provider. It holds the request to its `digest`, awaits
  * `change.beforeSend` just before anything leaves the gateway, and rejects with a `GatewayError`.
  */
-type Deliver = (
-  sources: ChangeSources,
+export async function toProvider(
+  { writer, log }: Pick<ChangeSources, 'log' | 'writer'>,
   actor: Caller,
   request: ChangeRequest,
   change: WithinChange,
-) => Promise<ItemOutcome>;
-
-export const toProvider: Deliver = async ({ writer, log }, actor, request, change) => {
+): Promise<ItemOutcome> {
   const result = await writer.apply(actor, request, log, change);
   if (!('write' in result)) return { status: 'applied' };
   const { notApplied } = result.write;
@@ -27,7 +25,7 @@ export const toProvider: Deliver = async ({ writer, log }, actor, request, chang
       ? `The provider accepted it, but does not show ${joinPaths(notApplied)}.`
       : undefined;
   return { status: 'applied', id: result.id, reason };
-};
+}
 
 /** Refuses what no pull request could carry out, before anything is planned. A dry run needs no host: it gives a patch. */
 export function checkDelivery(

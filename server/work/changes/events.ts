@@ -1,6 +1,5 @@
-import type { Address } from '#core/address.ts';
-import type { ChangeState, ItemState } from '#core/api/changes.ts';
-import { stateOf, type ChangeRecord } from './record.ts';
+import type { ChangeSummary } from '#core/api/changes.ts';
+import { countsOf, type ChangeRecord } from './record.ts';
 
 /** A step in a change's life. It holds no hidden value. */
 export interface ChangeEvent {
@@ -8,13 +7,8 @@ export interface ChangeEvent {
   /** Null when the gateway stopped it by itself. */
   actor: string | null;
   reason?: string;
-  change: {
-    id: string;
-    title: string;
-    author: string;
-    state: ChangeState;
-    items: { address: Address; name: string; action: string; state: ItemState }[];
-  };
+  /** `items` says how many are in each state. */
+  change: Pick<ChangeSummary, 'id' | 'title' | 'author' | 'state'> & { items: ChangeSummary['counts'] };
 }
 
 export type Announce = (type: ChangeEvent['type'], record: ChangeRecord) => Promise<void>;
@@ -33,17 +27,6 @@ export function eventOf(type: ChangeEvent['type'], { head, items }: ChangeRecord
     type,
     actor: step?.by ?? null,
     reason: step?.reason,
-    change: {
-      id,
-      title,
-      author: author.subject,
-      state,
-      items: items.map((item) => ({
-        address: item.address,
-        name: item.name,
-        action: item.action,
-        state: stateOf(item),
-      })),
-    },
+    change: { id, title, author: author.subject, state, items: countsOf(items) },
   };
 }

@@ -38,46 +38,32 @@ export function summaryFor(
   record: ChangeRecord,
 ): Redacted<ChangeSummary> {
   const { head, items } = record;
-  const {
-    id,
-    title,
-    note,
-    createdAt,
-    plannedAt,
-    state,
-    delivery,
-    waves,
-    stopped,
-    rejected,
-    reverts,
-    revertedBy,
-  } = head;
   const refusals = Object.entries(refusalsOf(sources, caller, record));
   return holdsNoSecret({
-    id,
-    title,
-    note,
+    id: head.id,
+    title: head.title,
+    note: head.note,
     author: head.author.subject,
-    createdAt,
-    state,
-    delivery,
-    waves,
+    createdAt: head.createdAt,
+    state: head.state,
+    delivery: head.delivery,
+    waves: head.waves,
     counts: countsOf(items),
     approvals: head.approvals.map((approval) => ({ ...approval, by: approval.by.subject })),
     approvalReasons: approvalReasonsOf(record),
     approvers: approversOf(sources.config.auth, head.author.subject, items.map(targetOf)),
     applied: head.applied && { ...head.applied, by: head.applied.by.subject },
-    stopped,
+    stopped: head.stopped,
     earlierRuns: head.earlierRuns,
-    rejected,
+    rejected: head.rejected,
     progress: progressOf(record),
-    reverts,
-    revertedBy,
+    reverts: head.reverts,
+    revertedBy: head.revertedBy,
     denied: Object.fromEntries(
       refusals.flatMap(([action, refusal]) => (refusal ? [[action, refusal.message]] : [])),
     ),
     digest: digestOf(record),
-    plannedAt,
+    plannedAt: head.plannedAt,
   });
 }
 

@@ -1,5 +1,4 @@
 import { addressPath, type Address } from '#core/address.ts';
-import { groupBy } from '#core/machines/collections.ts';
 import type { EventType } from '#server/base/config/notifications.ts';
 import type { StoredEntry } from '#server/state/history/entry.ts';
 import type { ChangeEvent } from '../changes/events.ts';
@@ -9,18 +8,9 @@ export interface NamedResource extends Address {
   cluster: string;
 }
 
-export interface ChangeFacts {
-  id: string;
-  title: string;
-  author: string;
-  state: string;
-  /** How many of its items are in each state. */
-  items: Record<string, number>;
-}
-
 /** What a receiver is told. It names things and fields, and never holds a field's value. */
 export type EventData =
-  | { change: ChangeFacts; actor: string | null; reason?: string }
+  | { change: ChangeEvent['change']; actor: string | null; reason?: string }
   | {
       resource: NamedResource;
       actor: string | null;
@@ -61,14 +51,11 @@ export function historyEvent(entry: StoredEntry, cluster: string): NotificationE
 }
 
 export function changeEvent({ type, actor, reason, change }: ChangeEvent): NotificationEvent {
-  const { id, title, author, state } = change;
-  const byState = [...groupBy(change.items, (item) => item.state)];
-  const items = Object.fromEntries(byState.map(([itemState, group]) => [itemState, group.length]));
   return {
     type: `change.${type}`,
     timestamp: new Date().toISOString(),
     // The gateway's own reason can quote a provider, and so a secret that the gateway has never seen.
-    data: { change: { id, title, author, state, items }, actor, reason: actor ? reason : undefined },
+    data: { change, actor, reason: actor ? reason : undefined },
   };
 }
 
