@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { messageOf } from '#src/api/error.ts';
@@ -68,7 +68,7 @@ function OneChange({ id }: { id: string }): ReactNode {
       />
       <div className={classes.columns}>
         <Story change={isStoppedByClosing(change) ? { ...change, stopped: undefined } : change} />
-        <div className={classes.main}>
+        <Stack>
           {trouble && (
             <Notice tone="warning" role="alert" title="This page may be behind">
               {trouble}
@@ -81,7 +81,7 @@ function OneChange({ id }: { id: string }): ReactNode {
           )}
           <PullRequests change={change} />
           <ChangeReview change={change} />
-        </div>
+        </Stack>
       </div>
       <ChangeActions change={change} unready={unready} onDecided={replan} />
     </>

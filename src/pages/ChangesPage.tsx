@@ -105,8 +105,10 @@ function Row({ change }: { change: ChangeSummary }): ReactNode {
   return (
     <li>
       <div>
-        <Link to={links.change(id)}>{title}</Link>
-        <p>
+        <Link className="ff-cover" to={links.change(id)}>
+          {title}
+        </Link>
+        <p className="ff-dim">
           {author}, <RelativeTime at={createdAt} /> · {facts.filter(Boolean).join(' · ')}
         </p>
       </div>

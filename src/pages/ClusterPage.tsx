@@ -10,7 +10,6 @@ import { useHistory } from '#src/api/history.ts';
 import { links } from '#src/app/links.ts';
 import { useWhereabouts } from '#src/app/whereabouts.ts';
 import { ClusterFigures } from '#src/components/clusters/ClusterFigures.tsx';
-import classes from '#src/components/clusters/Clusters.module.css';
 import { Health } from '#src/components/clusters/ClusterTable.tsx';
 import { unreadNote } from '#src/components/clusters/gaps.ts';
 import { Labels } from '#src/components/clusters/Labels.tsx';
@@ -75,7 +74,9 @@ export function ClusterPage(): ReactNode {
         <ClusterFigures cluster={cluster} />
         {notReady.total > 0 && (
           <Section title="Failing or changing" aside={rest(notReady)}>
-            <ResourceLinks label="Failing or changing" resources={notReady.items} withReasons />
+            <div className="ff-frame">
+              <ResourceLinks label="Failing or changing" resources={notReady.items} withReasons />
+            </div>
           </Section>
         )}
         <PendingPods cluster={name} />
@@ -86,7 +87,7 @@ export function ClusterPage(): ReactNode {
             <p className="ff-dim">{unreadNote(cluster) ?? 'It has no pool that you may see.'}</p>
           )}
         </Section>
-        <div className={classes.columns}>
+        <div className="ff-columns">
           <Stack gap={28}>
             <RecentChanges cluster={name} />
             {cluster.members.length > 0 && (

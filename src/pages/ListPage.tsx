@@ -98,7 +98,7 @@ export function ListPage(): ReactNode {
         badge={
           page && (
             <>
-              <p role="status" className={`ff-dim ${classes.count}`}>
+              <p role="status" className="ff-dim">
                 {describeCount(page)}
               </p>
               <Freshness at={page.refreshedAt} failed={list.isError} />

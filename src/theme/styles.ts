@@ -42,3 +42,4 @@ import '@mantine/core/styles/Timeline.layer.css';
 import './tokens.css';
 import './base.css';
 import './mantine.css';
+import './patterns.css';

@@ -1,4 +1,4 @@
-import { Box, Group, Paper, Progress } from '@mantine/core';
+import { Group, Progress } from '@mantine/core';
 import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Operation } from '#core/api/kinds.ts';
@@ -25,18 +25,18 @@ export function OperationCard({ operation, subject, children }: Props): ReactNod
   const { title, state, detail, percent, startedAt, steps = [] } = operation;
   const running = state === 'running';
   return (
-    <Paper withBorder radius="md" role="group" aria-label={title} className={classes.card}>
-      <Group gap="4px 10px">
-        <Box component="p" fw={500}>
+    <div role="group" aria-label={title} className="ff-card">
+      <div className="ff-line">
+        <b>
           {subject}
           {subject && ' · '}
           {title}
-        </Box>
+        </b>
         <Badge tone={TONES[state]}>
           {running && <LoaderCircle size={11} className="ff-spin" />}
           {state}
         </Badge>
-        <Box component="p" flex="1 1 180px" c="dimmed">
+        <p className="ff-dim">
           {detail}
           {detail && startedAt && ' · '}
           {startedAt && (
@@ -44,14 +44,14 @@ export function OperationCard({ operation, subject, children }: Props): ReactNod
               started <RelativeTime at={startedAt} />
             </>
           )}
-        </Box>
+        </p>
         {children}
-      </Group>
+      </div>
       {running && percent !== undefined && (
         <Progress size={6} value={percent} aria-label={`Progress of ${title}`} />
       )}
       {steps.length > 0 && state !== 'succeeded' && <Steps steps={steps} />}
-    </Paper>
+    </div>
   );
 }
 
@@ -59,18 +59,15 @@ export function OperationCard({ operation, subject, children }: Props): ReactNod
 function Steps({ steps }: { steps: NonNullable<Operation['steps']> }): ReactNode {
   const states = [...new Set(steps.map(({ state }) => state))];
   return (
-    <Group gap="4px 24px" align="start" fz={13} c="var(--ff-text-secondary)">
+    <Group gap="4px 24px" align="start" className="ff-secondary">
       {states.map((state) => {
         const names = steps.filter((step) => step.state === state).map(({ name }) => name);
         return (
           <details key={state}>
             <summary>
-              {state}{' '}
-              <Box component="strong" ml={3} c="bright" fw={500}>
-                {names.length}
-              </Box>
+              {state} <strong>{names.length}</strong>
             </summary>
-            <ul className="ff-mono">
+            <ul className={classes.steps}>
               {names.map((name, index) => (
                 <li key={index}>{name}</li>
               ))}

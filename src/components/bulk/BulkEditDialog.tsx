@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { addressPath } from '#core/address.ts';
@@ -6,7 +6,6 @@ import type { Edit } from '#core/api/changes.ts';
 import type { ListItem } from '#core/api/resources.ts';
 import { counted } from '#core/form/words.ts';
 import { unique } from '#core/machines/collections.ts';
-import review from '#src/components/review/Review.module.css';
 import { Dialog } from '#src/components/ui/Dialog.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { BulkReview } from './BulkReview.tsx';
@@ -81,7 +80,7 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
           void toReview();
         }}
       >
-        <div className={review.stack}>
+        <Stack>
           {unread && (
             <Notice tone="warning">{unread} Their resources may be missing from this selection.</Notice>
           )}
@@ -93,7 +92,7 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
               <FieldFields op={op} resources={[first, ...rest]} ref={fields} />
             )}
           </div>
-          <div className={review.buttons}>
+          <div className="ff-actions">
             <Button variant="default" onClick={onClose}>
               Cancel
             </Button>
@@ -101,10 +100,10 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
               Review changes
             </Button>
           </div>
-        </div>
+        </Stack>
       </form>
       {statement && (
-        <div ref={reviewStep} tabIndex={-1} style={{ outline: 'none' }}>
+        <div ref={reviewStep} tabIndex={-1}>
           <BulkReview
             words={statement.words}
             targets={targets}

@@ -1,4 +1,4 @@
-import { Button, NativeSelect, TextInput } from '@mantine/core';
+import { Button, NativeSelect, Stack, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { Delivery, NewChange, StoredChange } from '#core/api/changes.ts';
@@ -11,7 +11,6 @@ import { Planning } from '#src/components/changes/Planning.tsx';
 import { useAcknowledgement } from '#src/components/changes/useAcknowledgement.tsx';
 import { WaveList } from '#src/components/changes/WaveList.tsx';
 import { withOwnerAdvice } from '#src/components/git/ownerAdvice.ts';
-import review from '#src/components/review/Review.module.css';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
@@ -75,14 +74,14 @@ export function BulkReview({ words, targets, contentFor, choices, back }: Props)
   );
   if (!data || query.error) {
     return (
-      <div className={review.stack}>
+      <Stack>
         {query.error ? (
           <ErrorState error={query.error} onRetry={query.refetch} />
         ) : (
           <Planning progress={progress} />
         )}
-        <div className={review.buttons}>{backButton}</div>
-      </div>
+        <div className="ff-actions">{backButton}</div>
+      </Stack>
     );
   }
 
@@ -96,7 +95,7 @@ export function BulkReview({ words, targets, contentFor, choices, back }: Props)
     );
   const change = { ...data, items };
   return (
-    <div className={review.stack}>
+    <Stack>
       <LabelledSegments
         label="Send it"
         value={delivery}
@@ -136,7 +135,7 @@ export function BulkReview({ words, targets, contentFor, choices, back }: Props)
         }
         backButton={backButton}
       />
-    </div>
+    </Stack>
   );
 }
 
@@ -196,7 +195,7 @@ function Sending({
     <>
       {count > 0 && (
         <Section title="How it goes out">
-          <div className={review.stack}>
+          <Stack>
             <TextInput
               label="Title"
               maxLength={LONGEST_TITLE}
@@ -219,18 +218,20 @@ function Sending({
                 {change.approvalReasons.join(' ')} {change.approvers}
               </Notice>
             )}
-          </div>
+          </Stack>
         </Section>
       )}
-      <div className={review.buttons}>
+      <div className="ff-actions">
         {(store.error ?? (count > 0 && !isPlanning && change.denied.propose)) && (
-          <div className={review.title}>
-            <Notice tone="danger" role="alert">
-              {store.error ? messageOf(store.error) : change.denied.propose}
-            </Notice>
-          </div>
+          <Notice tone="danger" role="alert">
+            {store.error ? messageOf(store.error) : change.denied.propose}
+          </Notice>
         )}
-        {mayApply && <div className={review.acknowledgement}>{acknowledgement.checkbox}</div>}
+        {mayApply && (
+          <Stack gap={8} mr="auto">
+            {acknowledgement.checkbox}
+          </Stack>
+        )}
         {backButton}
         <GuardedButton
           variant={mayApply ? 'default' : undefined}

@@ -5,7 +5,6 @@ import { formatCount } from '#core/form/words.ts';
 import { groupBy } from '#core/machines/collections.ts';
 import type { QueryParameters } from '#src/api/client.ts';
 import { useRead } from '#src/api/queries.ts';
-import review from '#src/components/review/Review.module.css';
 import { Dialog } from '#src/components/ui/Dialog.tsx';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
@@ -44,43 +43,41 @@ export function SavingsDialog({
 
   return (
     <Dialog size={860} title="Review: one saving everywhere" closeOnClickOutside={false} onClose={onClose}>
-      <div className={review.stack}>
-        {error ? <ErrorState error={error} onRetry={refetch} /> : !data && <Loading rows={3} />}
-        {missed > 0 && (
-          <Notice tone="warning">
-            Leaves out {formatCount(missed)} that you cannot edit, or that have not been read.
-          </Notice>
-        )}
-        {id && savings && (
-          <>
-            <Segments
-              label="Saving"
-              value={id}
-              options={[...groups].map(([value, { length }]) => ({
-                value,
-                label: `${WORDS[value]} (${length})`,
-              }))}
-              onChange={(next) => {
-                choose(next);
-                choices.choose({ dropped: [], title: undefined });
-              }}
-            />
-            <p className="ff-dim">{savings[0].catch}</p>
-            <BulkReview
-              key={id}
-              words={WORDS[id]}
-              targets={savings.map((saving) => ({ ...saving, address: saving.resource }))}
-              contentFor={(kept) => ({
-                items: kept
-                  .flatMap((address) => savings.find(({ resource }) => resource === address) ?? [])
-                  .map(({ resource, base, draft }) => ({ resource, base, draft })),
-              })}
-              choices={choices}
-              back={{ label: 'Cancel', go: onClose }}
-            />
-          </>
-        )}
-      </div>
+      {error ? <ErrorState error={error} onRetry={refetch} /> : !data && <Loading rows={3} />}
+      {missed > 0 && (
+        <Notice tone="warning">
+          Leaves out {formatCount(missed)} that you cannot edit, or that have not been read.
+        </Notice>
+      )}
+      {id && savings && (
+        <>
+          <Segments
+            label="Saving"
+            value={id}
+            options={[...groups].map(([value, { length }]) => ({
+              value,
+              label: `${WORDS[value]} (${length})`,
+            }))}
+            onChange={(next) => {
+              choose(next);
+              choices.choose({ dropped: [], title: undefined });
+            }}
+          />
+          <p className="ff-dim">{savings[0].catch}</p>
+          <BulkReview
+            key={id}
+            words={WORDS[id]}
+            targets={savings.map((saving) => ({ ...saving, address: saving.resource }))}
+            contentFor={(kept) => ({
+              items: kept
+                .flatMap((address) => savings.find(({ resource }) => resource === address) ?? [])
+                .map(({ resource, base, draft }) => ({ resource, base, draft })),
+            })}
+            choices={choices}
+            back={{ label: 'Cancel', go: onClose }}
+          />
+        </>
+      )}
     </Dialog>
   );
 }

@@ -1,7 +1,8 @@
-import { Button, Group, Paper } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { counted, formatCount } from '#core/form/words.ts';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
+import classes from '#src/components/list/List.module.css';
 import type { Selection } from './useSelection.ts';
 
 const BulkEditDialog = onDemand(async () => (await import('./BulkEditDialog.tsx')).BulkEditDialog);
@@ -20,16 +21,7 @@ export function SelectionBar({ selection, total, searched, unread }: Props): Rea
   const { resources } = selection;
   if (resources.length === 0) return null;
   return (
-    <Paper
-      withBorder
-      radius="md"
-      px={14}
-      py={8}
-      role="group"
-      aria-label="Selection"
-      bg="var(--ff-surface)"
-      style={{ order: 1 }}
-    >
+    <div role="group" aria-label="Selection" className={classes.selection}>
       <Group gap="8px 12px">
         <b aria-live="polite">{formatCount(resources.length)} selected</b>
         {resources.length < total && (
@@ -57,6 +49,6 @@ export function SelectionBar({ selection, total, searched, unread }: Props): Rea
           onClose={() => setEditing(false)}
         />
       )}
-    </Paper>
+    </div>
   );
 }

@@ -1,16 +1,16 @@
-import { Button, Checkbox } from '@mantine/core';
+import { Button, Checkbox, Group } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { segments } from '#core/address.ts';
 import type { ApplyBody, ApproveBody, ChangeAction, ReasonBody, StoredChange } from '#core/api/changes.ts';
 import { counted } from '#core/form/words.ts';
 import { useGateway } from '#src/api/context.ts';
-import { hasCode, messageOf } from '#src/api/error.ts';
+import { hasCode } from '#src/api/error.ts';
 import { useRefreshAll, useSession } from '#src/api/queries.ts';
 import { useHostEvents } from '#src/app/host.ts';
 import { useViewAs } from '#src/app/viewAs.ts';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
-import { Notice } from '#src/components/ui/Notice.tsx';
+import { ErrorNotice } from '#src/components/ui/Notice.tsx';
 import classes from './ChangePage.module.css';
 import { DecisionDialog } from './DecisionDialog.tsx';
 import { isStoppedByClosing } from './items.ts';
@@ -79,14 +79,8 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
   );
 
   return (
-    <div className={classes.bar} role="group" aria-label="Actions">
-      {decision.error && !asking && (
-        <div className={classes.failure}>
-          <Notice tone="danger" role="alert">
-            {messageOf(decision.error)}
-          </Notice>
-        </div>
-      )}
+    <div className="ff-actions" role="group" aria-label="Actions">
+      <ErrorNotice error={!asking && decision.error} />
       <div className={classes.conditions}>
         {denied[nextStep] !== undefined && !isInGit && (
           <p>
@@ -107,7 +101,7 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
           )}
         {mayApply && acknowledgement.checkbox}
       </div>
-      <div className={classes.buttons}>
+      <Group gap={8}>
         {(!isAtRest || change.applied) && isOffered('revert') && (
           <GuardedButton variant="default" denied={denied.revert} onClick={() => ask('revert')}>
             Revert
@@ -157,7 +151,7 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
             </GuardedButton>
           </>
         )}
-      </div>
+      </Group>
       {asking?.action === 'approve' && (
         <DecisionDialog
           {...dialog}

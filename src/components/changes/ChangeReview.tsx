@@ -1,3 +1,4 @@
+import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { ChangeItem, StoredChange } from '#core/api/changes.ts';
 import { counted } from '#core/form/words.ts';
@@ -38,11 +39,11 @@ export function ChangeReview({ change, onDrop }: Props): ReactNode {
   );
   const showWaves = items.some(({ wave = 1 }) => wave > 1);
   return (
-    <div className={classes.review}>
-      <div className={classes.stack}>
+    <Stack gap={28}>
+      <Stack>
         <Totals items={items} />
         <Remarks items={planned} />
-      </div>
+      </Stack>
       {change.delivery === 'provider' ? <Waves change={change} /> : <Repositories items={items} />}
       {troubled.length > 0 && (
         <Section title="Needs a look">
@@ -65,7 +66,7 @@ export function ChangeReview({ change, onDrop }: Props): ReactNode {
           <ByReason items={skipped} onDrop={onDrop} />
         </Section>
       )}
-    </div>
+    </Stack>
   );
 }
 
@@ -78,8 +79,8 @@ function ByReason({ items, onDrop }: { items: ChangeItem[]; onDrop?: Drop }): Re
         shown.map(([key, same]) => {
           const [first] = same;
           return (
-            <div key={key} className={classes.group}>
-              <div className={classes.groupHead}>
+            <div key={key} className="ff-card">
+              <div className="ff-line">
                 <p>
                   {first.reason} <span className="ff-dim">{counted(same.length, 'item')}</span>
                 </p>
@@ -102,7 +103,7 @@ function OneItem({ item }: { item: ChangeItem }): ReactNode {
   const { state, reason, caveat, acceptedPlan } = item;
   const heading = useHeading(item);
   return (
-    <div className={classes.stack}>
+    <Stack>
       <h2 className={classes.heading}>
         {heading} <ItemName item={item} />
       </h2>
@@ -126,6 +127,6 @@ function OneItem({ item }: { item: ChangeItem }): ReactNode {
           </ItemPlan>
         </>
       )}
-    </div>
+    </Stack>
   );
 }

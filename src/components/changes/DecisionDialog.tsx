@@ -1,8 +1,7 @@
-import { Button, Group, Stack, Textarea } from '@mantine/core';
+import { Button, Textarea } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { messageOf } from '#src/api/error.ts';
 import { Dialog } from '#src/components/ui/Dialog.tsx';
-import { Notice } from '#src/components/ui/Notice.tsx';
+import { ErrorNotice } from '#src/components/ui/Notice.tsx';
 
 const LONGEST_REMARK = 2000;
 
@@ -26,37 +25,31 @@ export function DecisionDialog(props: Props): ReactNode {
   const remark = text.trim() || undefined;
   return (
     <Dialog size={480} title={title} closeOnClickOutside={false} onClose={onClose}>
-      <Stack>
-        <p>{effect}</p>
-        <Textarea
-          label={label}
-          placeholder={required ? undefined : 'Optional'}
-          aria-required={required}
-          rows={3}
-          maxLength={LONGEST_REMARK}
-          data-autofocus
-          value={text}
-          onChange={({ target }) => setText(target.value)}
-        />
-        {Boolean(error) && (
-          <Notice tone="danger" role="alert">
-            {messageOf(error)}
-          </Notice>
-        )}
-        <Group justify="flex-end" gap={8}>
-          <Button variant="default" onClick={onClose}>
-            Cancel
-          </Button>
-          <Button
-            color={danger ? 'red' : undefined}
-            loading={pending}
-            disabled={required && remark === undefined}
-            onClick={() => onConfirm(remark)}
-          >
-            {title}
-          </Button>
-        </Group>
-      </Stack>
+      <p>{effect}</p>
+      <Textarea
+        label={label}
+        placeholder={required ? undefined : 'Optional'}
+        aria-required={required}
+        rows={3}
+        maxLength={LONGEST_REMARK}
+        data-autofocus
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+      />
+      <ErrorNotice error={error} />
+      <div className="ff-actions">
+        <Button variant="default" onClick={onClose}>
+          Cancel
+        </Button>
+        <Button
+          color={danger ? 'red' : undefined}
+          loading={pending}
+          disabled={required && remark === undefined}
+          onClick={() => onConfirm(remark)}
+        >
+          {title}
+        </Button>
+      </div>
     </Dialog>
   );
 }

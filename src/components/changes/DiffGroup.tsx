@@ -38,16 +38,16 @@ export function DiffGroup({ items, showWaves, onDrop }: Props): ReactNode {
   const changes = first.plan.changes.map(withoutKeptRows);
   const heading = useHeading(first, items.length);
   return (
-    <div role="group" aria-label={heading} className={classes.group}>
-      <div className={classes.groupHead}>
-        <h3>{heading}</h3>
+    <div role="group" aria-label={heading} className="ff-card">
+      <div className="ff-line">
+        <h3 className={classes.title}>{heading}</h3>
         {/* An update's fields carry their own badges. */}
         {first.action !== 'update' && <ImpactBadge impact={first.plan.impact} />}
         <DropAll items={items} onDrop={onDrop} />
       </div>
       <Diff item={{ ...first, plan: { ...first.plan, changes } }} />
       {changes.some((change, index) => change !== first.plan.changes[index]) && (
-        <p className={classes.aside}>Unchanged rows are left out. Each item's plan has them.</p>
+        <p className="ff-note">Unchanged rows are left out. Each item's plan has them.</p>
       )}
       <ItemList items={items} showWaves={showWaves} onDrop={onDrop} />
     </div>

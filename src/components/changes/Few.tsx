@@ -1,7 +1,6 @@
 import { Button } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { formatCount } from '#core/form/words.ts';
-import classes from './Changes.module.css';
 
 const MORE_AT_ONCE = 100;
 
@@ -26,7 +25,7 @@ export function Few<Item>({ items, first, children }: Props<Item>): ReactNode {
         <Button
           variant="subtle"
           size="xs"
-          className={classes.more}
+          w="fit-content"
           onClick={() => setCount(left > 0 ? count + MORE_AT_ONCE : first)}
         >
           {left > 0 ? more : 'Show fewer'}

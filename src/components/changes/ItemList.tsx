@@ -68,7 +68,7 @@ function Row({ item, showWaves, showKinds, onDrop }: Omit<Props, 'items'> & { it
           <ActionIcon
             variant="subtle"
             size={24}
-            className={classes.fold}
+
             aria-label={`Plan for ${fullName}`}
             aria-expanded={open}
             onClick={() => setOpen(!open)}

@@ -1,3 +1,4 @@
+import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { ChangeItem } from '#core/api/changes.ts';
 import type { Plan } from '#core/api/writes.ts';
@@ -40,7 +41,7 @@ export function ItemPlan({ item, children }: { item: PlannedItem; children?: Rea
   const { plan } = item;
   const schema = useSchema(item);
   return (
-    <div className={classes.stack}>
+    <Stack>
       {plan.git && <FileChanges git={plan.git} />}
       <ConsequencesNotice plan={plan} />
       {schema && (
@@ -53,7 +54,7 @@ export function ItemPlan({ item, children }: { item: PlannedItem; children?: Rea
       <Diff item={item} />
       {children}
       {!plan.git && <RequestDetails plan={plan} />}
-    </div>
+    </Stack>
   );
 }
 
@@ -72,12 +73,12 @@ export function WhatDiffers({ item, accepted }: { item: PlannedItem; accepted: P
         const { sentence } = plan.consequences;
         const isSameEffect = sentence === other.consequences.sentence;
         return (
-          <div key={title} role="group" aria-label={title}>
+          <Stack key={title} role="group" aria-label={title} gap={6}>
             <p className="ff-caps">{title}</p>
             {!isSameEffect && <p>{sentence}</p>}
             {changes.length > 0 && <ChangeList schema={schema} changes={changes} />}
             {isSameEffect && changes.length === 0 && <p className="ff-dim">Nothing that the other lacks</p>}
-          </div>
+          </Stack>
         );
       })}
     </div>

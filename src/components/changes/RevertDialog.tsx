@@ -5,12 +5,11 @@ import { segments } from '#core/address.ts';
 import type { StoredChange } from '#core/api/changes.ts';
 import { requestChange, usePlannedChange } from '#src/api/changes.ts';
 import { useGateway } from '#src/api/context.ts';
-import { hasCode, messageOf } from '#src/api/error.ts';
+import { hasCode } from '#src/api/error.ts';
 import { randomKey } from '#src/api/randomKey.ts';
-import review from '#src/components/review/Review.module.css';
 import { Dialog } from '#src/components/ui/Dialog.tsx';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
-import { Notice } from '#src/components/ui/Notice.tsx';
+import { ErrorNotice } from '#src/components/ui/Notice.tsx';
 import { ChangeReview } from './ChangeReview.tsx';
 import { Planning } from './Planning.tsx';
 import { useOpenProposal } from './useOpenProposal.ts';
@@ -34,30 +33,24 @@ export function RevertDialog({ change, onClose }: { change: StoredChange; onClos
 
   return (
     <Dialog size={860} title={`Revert “${change.title}”`} onClose={onClose}>
-      <div className={review.stack}>
-        <p>
-          This makes a new change that undoes the applied items. Nothing is written until that one is applied.
-        </p>
-        {error && (
-          <Notice tone="danger" role="alert">
-            {messageOf(error)}
-          </Notice>
+      <p>
+        This makes a new change that undoes the applied items. Nothing is written until that one is applied.
+      </p>
+      <ErrorNotice error={error} />
+      {revert ? <ChangeReview change={revert} /> : !dryRun.error && <Planning progress={progress} />}
+      <div className="ff-actions">
+        <Button variant="default" onClick={onClose}>
+          Cancel
+        </Button>
+        {revert && (
+          <GuardedButton
+            denied={revert.denied.propose}
+            loading={propose.isPending || propose.isSuccess}
+            onClick={() => propose.mutate(revert.digest)}
+          >
+            Propose the revert
+          </GuardedButton>
         )}
-        {revert ? <ChangeReview change={revert} /> : !dryRun.error && <Planning progress={progress} />}
-        <div className={review.buttons}>
-          <Button variant="default" onClick={onClose}>
-            Cancel
-          </Button>
-          {revert && (
-            <GuardedButton
-              denied={revert.denied.propose}
-              loading={propose.isPending || propose.isSuccess}
-              onClick={() => propose.mutate(revert.digest)}
-            >
-              Propose the revert
-            </GuardedButton>
-          )}
-        </div>
       </div>
     </Dialog>
   );

@@ -39,7 +39,7 @@ export function Story({ change }: { change: ChangeSummary }): ReactNode {
   return (
     <ol className={classes.story} aria-label="Decisions">
       {stepsOf(change).map(({ icon: Icon, verb, by, at, reason }) => (
-        <li key={`${verb} ${at}`}>
+        <li className="ff-with-icon" key={`${verb} ${at}`}>
           <Icon size={14} />
           <div>
             <p>
@@ -53,7 +53,7 @@ export function Story({ change }: { change: ChangeSummary }): ReactNode {
         </li>
       ))}
       {state === 'proposed' && (
-        <li>
+        <li className="ff-with-icon">
           <Clock size={14} />
           <div>
             <b>Waits for an approval</b>
@@ -67,7 +67,7 @@ export function Story({ change }: { change: ChangeSummary }): ReactNode {
       {related.map(
         ({ id, words }) =>
           id !== undefined && (
-            <li key={id}>
+            <li className="ff-with-icon" key={id}>
               <Undo2 size={14} />
               <Link className="ff-link" to={links.change(id)}>
                 {words}

@@ -4,7 +4,6 @@ import type { Money } from '#core/api/machines.ts';
 import { counted, formatCount } from '#core/form/words.ts';
 import { difference, formatMonthly, formatSums } from '#core/machines/money.ts';
 import { Tile, Tiles } from '#src/components/ui/Tiles.tsx';
-import classes from './Changes.module.css';
 import { isPlanned, type PlannedItem } from './items.ts';
 import { nodesReached, totalCost } from './sums.ts';
 
@@ -36,7 +35,7 @@ function CostTile({ items, unplanned = 0 }: { items: PlannedItem[]; unplanned?: 
         <span className="ff-dim">No forecast</span>
       )}
       {isKnown && (
-        <p className={classes.aside}>
+        <p className="ff-note">
           {basis}, at {cost.estimate ? 'partly estimated' : 'list'} prices
         </p>
       )}
@@ -58,7 +57,7 @@ export function Totals({ items }: { items: ChangeItem[] }): ReactNode {
     <Tiles>
       <Tile label="Items" large>
         {formatCount(written.length)}
-        <p className={classes.aside}>
+        <p className="ff-note">
           {written.length === 0 ? 'All are skipped' : `In ${counted(clusters, 'cluster')}`}
           {written.length > 0 && skipped > 0 && `. ${formatCount(skipped)} more skipped`}
         </p>
@@ -73,7 +72,7 @@ export function Totals({ items }: { items: ChangeItem[] }): ReactNode {
         {!nodes.exact && <span className="ff-dim">up to </span>}
         {formatCount(nodes.count)}
         {touched.count > 0 && (
-          <p className={classes.aside}>
+          <p className="ff-note">
             {touched.exact ? '' : 'Up to '}
             {counted(touched.count, 'node')} can be changed in place or have pods evicted
           </p>

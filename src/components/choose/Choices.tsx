@@ -19,8 +19,14 @@ export function Choice({ title, text, to, denied }: Props): ReactNode {
   return (
     <li className={classes.choice} data-unavailable={denied ? true : undefined}>
       <div>
-        {denied ? <span>{title}</span> : <Link to={to}>{title}</Link>}
-        {(denied ?? text) && <p>{denied ?? text}</p>}
+        {denied ? (
+          <span>{title}</span>
+        ) : (
+          <Link className="ff-cover" to={to}>
+            {title}
+          </Link>
+        )}
+        {(denied ?? text) && <p className="ff-dim">{denied ?? text}</p>}
       </div>
       {!denied && <ChevronRight size={16} />}
     </li>

@@ -5,7 +5,6 @@ import { counted, formatCount } from '#core/form/words.ts';
 import { links } from '#src/app/links.ts';
 import { Monthly } from '#src/components/machines/Monthly.tsx';
 import { Tile, Tiles } from '#src/components/ui/Tiles.tsx';
-import classes from './Clusters.module.css';
 import { ClusterCpu, NONE, SpotShare } from './figures.tsx';
 import { costNote, isUncounted, limitsNote, nodesNote } from './gaps.ts';
 
@@ -14,8 +13,7 @@ export function ClusterFigures({ cluster }: { cluster: ClusterSummary }): ReactN
   const isKnown = !isUncounted(cluster);
   const gap = nodesNote(cluster);
   const isLimited = limits.pools > 0;
-  const caption = (text: string | false | undefined): ReactNode =>
-    text && <p className={classes.caption}>{text}</p>;
+  const caption = (text: string | false | undefined): ReactNode => text && <p className="ff-note">{text}</p>;
   return (
     <Tiles>
       <Tile label="Nodes" large note={gap}>

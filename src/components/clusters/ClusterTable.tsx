@@ -54,7 +54,7 @@ function Figures({ cluster }: { cluster: ClusterSummary }): ReactNode {
       <td>
         {isKnown ? formatCount(usage.nodes) : NONE}
         {gap && (
-          <small data-gap title={gap}>
+          <small data-tone="warning" title={gap}>
             {isKnown ? 'at least' : 'not read'}
           </small>
         )}
@@ -75,7 +75,7 @@ function Figures({ cluster }: { cluster: ClusterSummary }): ReactNode {
       <td>
         <Monthly cost={usage} />
         {usage.monthly.length > 0 && costNote(cluster) && (
-          <small data-gap title={costNote(cluster)}>
+          <small data-tone="warning" title={costNote(cluster)}>
             at least
           </small>
         )}

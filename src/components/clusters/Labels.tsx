@@ -20,9 +20,7 @@ export function Labels({ labels, linkTo = toResources }: Props): ReactNode {
   return (
     <ul className={classes.labels} aria-label="Labels">
       {texts.map((text) => (
-        <li key={text}>
-          {linkTo && !embedded ? <Link to={linkTo(text)}>{text}</Link> : <span>{text}</span>}
-        </li>
+        <li key={text}>{linkTo && !embedded ? <Link to={linkTo(text)}>{text}</Link> : text}</li>
       ))}
     </ul>
   );

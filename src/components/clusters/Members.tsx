@@ -3,7 +3,6 @@ import { Link } from 'react-router';
 import { NO_PARENT } from '#core/address.ts';
 import type { ClusterMember, ClusterSummary } from '#core/api/clusters.ts';
 import { links } from '#src/app/links.ts';
-import classes from './Rows.module.css';
 
 const JOINS = {
   configuration: 'Listed in the configuration.',
@@ -21,19 +20,14 @@ function describe({ parent, name, detail, joinedBy }: ClusterMember): string {
 /** The connections that serve a cluster, and why each is taken to. */
 export function Members({ cluster }: { cluster: ClusterSummary }): ReactNode {
   return (
-    <ul className={classes.rows}>
+    <ul className="ff-frame ff-rows">
       {cluster.members.map((member) => (
         <li key={`${member.connection}/${member.parent}`}>
-          <div>
-            <Link
-              className="ff-link"
-              to={links.list({ cluster: cluster.name, connection: member.connection })}
-            >
-              {member.connection}
-            </Link>{' '}
-            <small>{member.providerTitle}</small>
-            <p>{describe(member)}</p>
-          </div>
+          <Link className="ff-link" to={links.list({ cluster: cluster.name, connection: member.connection })}>
+            {member.connection}
+          </Link>{' '}
+          <span className="ff-note">{member.providerTitle}</span>
+          <p className="ff-note">{describe(member)}</p>
         </li>
       ))}
     </ul>

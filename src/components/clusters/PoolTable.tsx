@@ -58,7 +58,7 @@ function Figures({ usage }: Pick<ClusterResource, 'usage'>): ReactNode {
       <td>
         {read ? <Monthly cost={read} /> : NONE}
         {read && read.monthly.length > 0 && read.unpricedNodes > 0 && (
-          <small data-gap>{formatCount(read.unpricedNodes)} not priced</small>
+          <small data-tone="warning">{formatCount(read.unpricedNodes)} not priced</small>
         )}
       </td>
     </>

@@ -19,10 +19,16 @@ export function Relations({ address }: { address: Address }): ReactNode {
   return (
     <>
       {groups.map(([title, resources]) => (
-        <div key={title} className={classes.card}>
-          <h2 className="ff-caps">{title}</h2>
+        <div key={title} className={classes.related}>
+          <div className="ff-head">
+            <h2 className="ff-caps">{title}</h2>
+            {!data.complete && (
+              <small data-tone="warning">
+                Part of {address.connection} could not be read, so there may be more.
+              </small>
+            )}
+          </div>
           <ResourceLinks label={title} resources={resources} />
-          {!data.complete && <p>Part of {address.connection} could not be read, so there may be more.</p>}
         </div>
       ))}
       {data.missing.map(({ kindTitle, id }) => (

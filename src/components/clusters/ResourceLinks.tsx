@@ -15,15 +15,15 @@ interface Props {
 /** A few resources, each with its kind and status. */
 export function ResourceLinks({ label, resources, withReasons }: Props): ReactNode {
   return (
-    <ul className={classes.rows} aria-label={label}>
+    <ul className={classes.resources} aria-label={label}>
       {resources.map((resource) => (
         <li key={addressPath(resource)}>
           <div>
             <Link className="ff-link" to={links.detail(resource)}>
               {resource.name}
             </Link>{' '}
-            <small>{resource.kindTitle}</small>
-            {withReasons && resource.status.message && <p>{resource.status.message}</p>}
+            <span className="ff-note">{resource.kindTitle}</span>
+            {withReasons && resource.status.message && <p className="ff-note">{resource.status.message}</p>}
           </div>
           <StatusBadge status={resource.status} />
         </li>

@@ -1,4 +1,4 @@
-import { Select } from '@mantine/core';
+import { Select, Stack } from '@mantine/core';
 import { ChevronDown } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { NO_PARENT, type Address, type Place } from '#core/address.ts';
@@ -9,7 +9,6 @@ import { links } from '#src/app/links.ts';
 import { useOpenImported } from '#src/components/editor/start.ts';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
-import classes from './Import.module.css';
 import { opening } from './opening.ts';
 
 interface Props {
@@ -29,7 +28,7 @@ export function Destination({ definition, over }: Props): ReactNode {
   const [target, setTarget] = useState(suggested ?? (targets.length === 1 ? targets[0] : undefined));
   return (
     <Section title="Where it goes">
-      <div className={classes.destination}>
+      <Stack gap={14}>
         {targets.length > 1 && (
           <Select
             {...picker}
@@ -49,7 +48,7 @@ export function Destination({ definition, over }: Props): ReactNode {
             over={target === suggested ? over : undefined}
           />
         )}
-      </div>
+      </Stack>
     </Section>
   );
 }
@@ -91,7 +90,9 @@ function ParentStep({ connection, kind, definition, over }: Props & Omit<Place, 
         />
       )}
       {parent === undefined ? (
-        <GuardedButton denied="Choose where it goes first.">Open as a draft</GuardedButton>
+        <GuardedButton w="fit-content" denied="Choose where it goes first.">
+          Open as a draft
+        </GuardedButton>
       ) : (
         <ResourceStep
           key={parent}
@@ -146,7 +147,7 @@ function ResourceStep({
         value={id}
         onChange={setPicked}
       />
-      <GuardedButton denied={denied} loading={listed.isPending} onClick={open}>
+      <GuardedButton w="fit-content" denied={denied} loading={listed.isPending} onClick={open}>
         Open as a draft
       </GuardedButton>
     </>

@@ -1,4 +1,4 @@
-import { Radio, Stack } from '@mantine/core';
+import { Radio } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { Address } from '#core/address.ts';
 import type { ImportedDefinition, ImportResult } from '#core/api/code.ts';
@@ -40,11 +40,11 @@ export function Findings({ result: { items, notes }, over, onShowLine }: Props):
           value={String(index)}
           onChange={(value) => setIndex(Number(value))}
         >
-          <Stack gap={12} className={classes.definitions}>
+          <div className={classes.definitions}>
             {items.map((item, place) => (
               <Radio key={place} value={String(place)} label={item.name} description={describe(item)} />
             ))}
-          </Stack>
+          </div>
         </Radio.Group>
       </Section>
       {chosen.targets.length === 0 ? (

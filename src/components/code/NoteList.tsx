@@ -1,4 +1,3 @@
-import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Note } from '#core/api/code.ts';
 import classes from './Code.module.css';
@@ -13,13 +12,13 @@ interface Props {
 
 export function NoteList({ notes, place }: Props): ReactNode {
   return (
-    <Stack component="ul" gap={6} fz={13} c="var(--ff-text-secondary)" className={classes.notes}>
+    <ul className={classes.notes}>
       {notes.slice(0, MOST_SHOWN).map((note, index) => (
         <li key={index} data-tone={note.severity === 'error' ? 'danger' : 'warning'}>
           <strong>{place(note)}</strong> {note.message}
         </li>
       ))}
       {notes.length > MOST_SHOWN && <li>And {notes.length - MOST_SHOWN} more.</li>}
-    </Stack>
+    </ul>
   );
 }

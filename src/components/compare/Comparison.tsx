@@ -107,9 +107,7 @@ function Row({ schema, row, marked }: { schema: Schema; row: ComparedRow; marked
                 against={{ value: differing[1 - side], marker: 'mark' }}
               />
               {Boolean(hidden[side]) && (
-                <small className="ff-dim">
-                  And {counted(hidden[side] ?? 0, 'hidden value')}, not compared
-                </small>
+                <small>And {counted(hidden[side] ?? 0, 'hidden value')}, not compared</small>
               )}
             </>
           ) : entry ? (

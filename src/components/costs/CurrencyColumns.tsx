@@ -1,4 +1,3 @@
-import { Paper } from '@mantine/core';
 import type { ReactNode } from 'react';
 import classes from './Charts.module.css';
 import { currencyName } from './words.ts';
@@ -15,10 +14,10 @@ export function CurrencyColumns({ subject, currencies, children }: Props): React
   return (
     <div className={classes.columns}>
       {currencies.map((currency) => (
-        <Paper key={currency} withBorder radius="md" role="group" aria-label={`${subject} in ${currency}`}>
+        <div key={currency} className="ff-card" role="group" aria-label={`${subject} in ${currency}`}>
           <h3 className="ff-caps">Billed in {currencyName(currency)}s</h3>
           {children(currency)}
-        </Paper>
+        </div>
       ))}
     </div>
   );

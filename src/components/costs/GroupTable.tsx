@@ -1,4 +1,3 @@
-import { Box } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { CostBreakdown, CostGroup } from '#core/api/costs.ts';
@@ -36,16 +35,8 @@ export function GroupTable({ costs: { items, total }, heading, linkTo }: Props):
           ) : (
             title
           )}
-          {omissions.length > 0 && (
-            <Box component="p" fz={12} fw={400} c="var(--ff-warning)">
-              Leaves out {omissions.join(', ')}
-            </Box>
-          )}
-          {nodes === 0 && unreported > 0 && (
-            <Box component="p" fz={12} fw={400} className="ff-dim">
-              Its kinds report no nodes
-            </Box>
-          )}
+          {omissions.length > 0 && <small data-tone="warning">Leaves out {omissions.join(', ')}</small>}
+          {nodes === 0 && unreported > 0 && <small>Its kinds report no nodes</small>}
         </th>
         {currencies.map((currency) => {
           const amount = amountIn(monthly, currency);

@@ -3,7 +3,7 @@ import classes from './Charts.module.css';
 
 export function Legend({ withGaps }: { withGaps?: boolean }): ReactNode {
   return (
-    <p className={classes.legend} aria-hidden>
+    <p className="ff-legend" aria-hidden>
       <span>
         <i className={classes.onDemand} /> On-demand
       </span>

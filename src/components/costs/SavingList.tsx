@@ -1,4 +1,4 @@
-import { Box, Button, Paper, Stack } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { EstateSaving, EstateSavings } from '#core/api/costs.ts';
@@ -9,7 +9,6 @@ import { parseAddress } from '#src/app/address.ts';
 import { links } from '#src/app/links.ts';
 import { ClusterLink } from '#src/components/clusters/ClusterLink.tsx';
 import { percentOff } from '#src/components/machines/format.ts';
-import shared from '#src/components/machines/shared.module.css';
 import { EmptyState } from '#src/components/ui/EmptyState.tsx';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import classes from './SavingList.module.css';
@@ -46,33 +45,30 @@ export function SavingList({ savings, showsAll, onShowAll }: Props): ReactNode {
   return (
     <Stack gap={12}>
       {total > 0 && (
-        <Box component="p" c="var(--ff-text-secondary)">
-          Up to <b className={classes.sum}>{formatSums(saved.toSorted((a, b) => b.amount - a.amount))}</b> a
+        <p className="ff-secondary">
+          Up to{' '}
+          <strong data-tone="success">{formatSums(saved.toSorted((a, b) => b.amount - a.amount))}</strong> a
           month, with the best one for each resource, once its workloads have moved.
-        </Box>
+        </p>
       )}
-      {omissions.length > 0 && (
-        <Box component="p" fz={12} c="var(--ff-warning)">
-          Leaves out {omissions.join(', ')}.
-        </Box>
-      )}
+      {omissions.length > 0 && <small data-tone="warning">Leaves out {omissions.join(', ')}.</small>}
       {total === 0 && pending === 0 && (
         <EmptyState title="No saving found">
           Allowing Arm, spot or a newer family would not make any of the nodes that were read cheaper.
         </EmptyState>
       )}
       {lists.map(({ currency, shown }) => (
-        <Paper key={currency} withBorder radius="md" className={classes.list}>
-          {lists.length > 1 && <h3 className="ff-caps">In {currencyName(currency)}s</h3>}
-          <ol aria-label={`Savings in ${currency}`}>
+        <div key={currency} className={classes.list}>
+          {lists.length > 1 && <h3 className="ff-head ff-caps">In {currencyName(currency)}s</h3>}
+          <ol className="ff-rows" aria-label={`Savings in ${currency}`}>
             {shown.map((saving) => (
               <Row key={`${saving.resource} ${saving.id}`} saving={saving} />
             ))}
           </ol>
-        </Paper>
+        </div>
       ))}
       {showsAll && shownCount < total && (
-        <p className={shared.note}>
+        <p className="ff-note">
           These are the greatest {shownCount} of {total}. Filter to see the rest.
         </p>
       )}
@@ -93,7 +89,7 @@ function Row({ saving }: { saving: EstateSaving }): ReactNode {
   return (
     <li>
       <div className={classes.amount}>
-        <b>{formatSums(saved)}</b>
+        <strong data-tone="success">{formatSums(saved)}</strong>
         <small>{percentOff(saving)}</small>
       </div>
       <div className={classes.what}>

@@ -5,11 +5,9 @@ import type { CostBreakdown, CostTrend } from '#core/api/costs.ts';
 import { counted, formatCount } from '#core/form/words.ts';
 import { amountIn, formatMonthly } from '#core/machines/money.ts';
 import { messageOf } from '#src/api/error.ts';
-import shared from '#src/components/machines/shared.module.css';
 import { Sources } from '#src/components/machines/Sources.tsx';
 import { Badge } from '#src/components/ui/Badge.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
-import classes from './Charts.module.css';
 import { CurrencyColumns } from './CurrencyColumns.tsx';
 import { Legend } from './Legend.tsx';
 import { TrendChart } from './TrendChart.tsx';
@@ -72,7 +70,7 @@ export function Totals({
                     <Badge>Estimated</Badge>
                   )}
                 </Group>
-                <p className={classes.summary}>
+                <p className="ff-secondary">
                   {[spot, trend.data && movement(trend.data, currency)].filter(Boolean).join(' · ')}
                 </p>
               </div>
@@ -83,7 +81,7 @@ export function Totals({
       </CurrencyColumns>
       <Group justify="space-between" align="start" gap="4px 24px">
         <div>
-          <p className={shared.note}>
+          <p className="ff-note">
             {counted(total.nodes, 'node')} with {formatCount(total.vcpus)} vCPU
             {total.estimatedNodes > 0 && `, ${formatCount(total.estimatedNodes)} at an estimated price`}.{' '}
             {total.unreported > 0 &&

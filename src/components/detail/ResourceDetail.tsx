@@ -53,7 +53,7 @@ export function ResourceDetail({ resource, kind, freshness }: Props): ReactNode 
           <>
             <StatusBadge status={status} />
             {status.since && (
-              <small className="ff-dim">
+              <small>
                 <RelativeTime at={status.since} />
               </small>
             )}

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { formatCount } from '#core/form/words.ts';
+import { Badge } from '#src/components/ui/Badge.tsx';
 import classes from './Tabs.module.css';
 
 export interface Tab {
@@ -23,7 +24,7 @@ export function Tabs({ label: name = 'Views of this resource', tabs, aside }: Pr
       <nav aria-label={name}>
         {tabs.map(({ label, to, current, count }) => (
           <Link key={label} to={to} preventScrollReset aria-current={current ? 'page' : undefined}>
-            {label} {count !== undefined && <span>{formatCount(count)}</span>}
+            {label} {count !== undefined && <Badge>{formatCount(count)}</Badge>}
           </Link>
         ))}
       </nav>

@@ -87,7 +87,7 @@ function Tally({ children }: { children: ReactNode }): ReactNode {
         {changes === 0 ? 'Nothing edited yet' : counted(changes, 'unsaved change')}
       </span>
       {errors > 0 && (
-        <button type="button" data-tone="danger" onClick={showNextError}>
+        <button type="button" className="ff-text-button" data-tone="danger" onClick={showNextError}>
           <CircleAlert size={14} />
           {counted(errors, 'problem')}
         </button>

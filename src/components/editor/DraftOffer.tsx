@@ -11,7 +11,6 @@ import { useDocumentForm, useFormPart } from '#src/components/form/state/context
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
 import type { SavedDraft } from './useSavedDraft.ts';
-import classes from './Editor.module.css';
 
 const MOST_OFFERS = 2;
 const MOST_NAMES = 3;
@@ -38,7 +37,7 @@ export function DraftOffers({ drafts, onYaml }: Props): ReactNode {
         />
       ))}
       {older > 0 && (
-        <Button size="xs" variant="subtle" className={classes.older} onClick={() => setAll(true)}>
+        <Button size="xs" variant="subtle" w="fit-content" onClick={() => setAll(true)}>
           Show {counted(older, 'older draft')}
         </Button>
       )}

@@ -194,7 +194,12 @@ export function Editor({
         alert={
           <>
             {hasOffers && (
-              <button type="button" data-tone="info" onClick={() => showNotice(offers)}>
+              <button
+                type="button"
+                className="ff-text-button"
+                data-tone="info"
+                onClick={() => showNotice(offers)}
+              >
                 <History size={14} />
                 Draft waiting
               </button>

@@ -6,7 +6,6 @@ import type { FormSection } from '#core/form/layout.ts';
 import { findFields, listFields, type FoundField } from '#core/form/search.ts';
 import { TextInput } from '#src/components/form/parts/TextInput.tsx';
 import { useDocumentForm } from '#src/components/form/state/context.ts';
-import classes from './Outline.module.css';
 
 const MOST_RESULTS = 10;
 
@@ -51,7 +50,7 @@ export function FindField({ sections }: { sections: FormSection[] }): ReactNode 
         ) : (
           <Combobox.Options aria-label="Fields">
             {results?.map(({ field, section }) => (
-              <Combobox.Option key={field.path} value={field.path} className={classes.result}>
+              <Combobox.Option key={field.path} value={field.path}>
                 {field.label}
                 <small>
                   {[...new Set([section.title, ...labelsAlong(field.root, field.path).slice(0, -1)])].join(

@@ -1,7 +1,6 @@
 import { Server } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '#core/form/words.ts';
-import classes from './Editor.module.css';
 
 interface Props {
   count: number;
@@ -15,7 +14,8 @@ export function MachinesLink({ count, covered, onClick }: Props): ReactNode {
   return (
     <button
       type="button"
-      className={covered ? undefined : classes.whenNarrow}
+      className="ff-text-button"
+      data-when-narrow={!covered}
       data-tone={count === 0 ? 'warning' : 'accent'}
       onClick={onClick}
     >

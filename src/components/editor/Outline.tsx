@@ -57,7 +57,7 @@ export const Outline = memo(function Outline({ sections, main }: Props): ReactNo
               aria-current={index === current}
               onClick={() => open(index)}
             >
-              <span className={classes.title}>{title}</span>
+              <span>{title}</span>
               {mark && (
                 <span className={classes.mark} data-tone={mark === 'changed' ? 'accent' : 'danger'}>
                   <span className="ff-visually-hidden">, {mark}</span>

@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Box, Button } from '@mantine/core';
 import { TriangleAlert } from 'lucide-react';
 import { useMemo, type ReactNode, type RefObject } from 'react';
 import type { Resource } from '#core/api/resources.ts';
@@ -10,7 +10,6 @@ import { useSetting } from '#src/components/form/state/context.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
 import { showNotice } from './showNotice.ts';
-import classes from './Editor.module.css';
 
 const ChangeList = onDemand(async () => (await import('../review/ChangeList.tsx')).ChangeList);
 
@@ -51,7 +50,7 @@ export function OutsideChangesNotice({
   const changes = useTheirChanges(latest);
   if (!gone && changes.length === 0) return null;
   return (
-    <div ref={notice} tabIndex={-1} className={classes.outside}>
+    <div ref={notice} tabIndex={-1}>
       {gone ? (
         <Notice
           tone="danger"
@@ -69,9 +68,10 @@ export function OutsideChangesNotice({
           actions={action('Bring in their changes', onCatchUp)}
         >
           <p>Your edits are untouched. Changes to different fields merge by themselves when you save.</p>
-          <div className={classes.moved}>
+
+          <Box mt={8}>
             <ChangeList schema={schema} changes={changes} />
-          </div>
+          </Box>
         </Notice>
       )}
     </div>
@@ -83,7 +83,12 @@ export function OutsideChangesLink({ latest, gone, notice }: Props): ReactNode {
   const moved = useTheirChanges(latest).length > 0;
   if (!gone && !moved) return null;
   return (
-    <button type="button" data-tone={gone ? 'danger' : 'warning'} onClick={() => showNotice(notice)}>
+    <button
+      type="button"
+      className="ff-text-button"
+      data-tone={gone ? 'danger' : 'warning'}
+      onClick={() => showNotice(notice)}
+    >
       <TriangleAlert size={14} />
       {gone ? 'No longer exists' : 'Newer version'}
     </button>

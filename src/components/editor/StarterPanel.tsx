@@ -1,4 +1,4 @@
-import { Box, Paper } from '@mantine/core';
+import { Box, Stack } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { segments, type Place } from '#core/address.ts';
@@ -30,9 +30,7 @@ export function StarterPanel({ place, starter, onDraft, onClose }: Props): React
   });
   const content = (
     <>
-      <Box component="p" mb={18} c="var(--ff-text-secondary)">
-        {starter.description}
-      </Box>
+      <p className="ff-secondary">{starter.description}</p>
       <ParametersForm
         schema={starter.parameters}
         submitLabel="Load draft"
@@ -51,11 +49,11 @@ export function StarterPanel({ place, starter, onDraft, onClose }: Props): React
     );
   }
   return (
-    <Paper component="section" withBorder radius="md" maw={640} p={20}>
-      <Box component="h2" mb={4} fz={17}>
+    <Stack component="section" className="ff-frame" maw={640} p={20}>
+      <Box component="h2" mb={-12} fz={17}>
         {starter.title}
       </Box>
       {content}
-    </Paper>
+    </Stack>
   );
 }

@@ -1,3 +1,4 @@
+import { Stack } from '@mantine/core';
 import { createContext, use, type ReactNode } from 'react';
 import { choiceOf, type Field } from '#core/form/field.ts';
 import { childFields, sidesOfChoice } from '#core/form/layout.ts';
@@ -24,7 +25,7 @@ export function FieldList({ fields }: { fields: Field[] }): ReactNode {
   const drawn = fields.filter((field) => !choiceOf(field) || isFirstSide(field, fields));
   if (totalWeight(drawn) <= RUN) return <div className={classes.grid}>{drawn.map(draw)}</div>;
   return (
-    <div className={classes.runs}>
+    <Stack gap={20}>
       {inRuns(drawn, RUN).map((run, index) => (
         <LazyMount
           key={run[0]?.path}
@@ -36,7 +37,7 @@ export function FieldList({ fields }: { fields: Field[] }): ReactNode {
           {run.map(draw)}
         </LazyMount>
       ))}
-    </div>
+    </Stack>
   );
 }
 

@@ -23,13 +23,13 @@ export function IssueList({ title, schema, issues, onReveal, ref }: Props): Reac
   return (
     <div ref={ref} tabIndex={-1} className={classes.summary}>
       <Notice tone={blocking ? 'danger' : 'warning'} role={blocking ? 'alert' : 'status'} title={title}>
-        <ul>
+        <ul className="ff-bullets">
           {issues.slice(0, MOST_LISTED).map(({ path, message }) => {
             const name = labelsAlong(schema, path).join(' › ');
             return (
               <li key={`${path} ${message}`}>
                 {name && onReveal ? (
-                  <button type="button" onClick={() => onReveal(path)}>
+                  <button type="button" className="ff-link" onClick={() => onReveal(path)}>
                     {name}
                   </button>
                 ) : (

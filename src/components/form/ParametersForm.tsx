@@ -1,4 +1,4 @@
-import { Button, Group } from '@mantine/core';
+import { Button, Group, Stack } from '@mantine/core';
 import { useEffect, useState, type ReactNode } from 'react';
 import { childFields } from '#core/form/layout.ts';
 import { rootField, type Field } from '#core/form/field.ts';
@@ -6,8 +6,8 @@ import type { Issue } from '#core/issue.ts';
 import type { JsonObject } from '#core/json.ts';
 import { isWithin } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { ApiError, messageOf } from '#src/api/error.ts';
-import { Notice } from '#src/components/ui/Notice.tsx';
+import { ApiError } from '#src/api/error.ts';
+import { ErrorNotice } from '#src/components/ui/Notice.tsx';
 import { FieldList } from './FieldList.tsx';
 import { FormScope } from './FormScope.tsx';
 import { IssueList } from './IssueList.tsx';
@@ -27,7 +27,7 @@ export function SmallFields({ form }: { form: DocumentForm }): ReactNode {
   const fields = childFields(rootField(form.state.schema), {});
   if (fields.length === 0) return null;
   return (
-    <FormScope form={form} className={classes.stack}>
+    <FormScope form={form} className={classes.small}>
       <FieldList fields={fields} />
       <OtherIssues schema={form.state.schema} fields={fields} />
     </FormScope>
@@ -80,14 +80,10 @@ export function ParametersForm({
   const showFirstError = ([first]: Issue[]): void => form.reveal(first?.path ?? '');
 
   return (
-    <div className={classes.stack}>
+    <Stack>
       <SmallFields form={form} />
       {children}
-      {Boolean(error) && (
-        <Notice tone="danger" role="alert">
-          {messageOf(error)}
-        </Notice>
-      )}
+      <ErrorNotice error={error} />
       <Group justify="end" gap={8}>
         {onCancel && (
           <Button variant="default" onClick={onCancel}>
@@ -103,6 +99,6 @@ export function ParametersForm({
           {submitLabel}
         </Button>
       </Group>
-    </div>
+    </Stack>
   );
 }

@@ -1,11 +1,11 @@
-import { Button, Group, Stack } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useGateway } from '#src/api/context.ts';
 import { useRefreshAll } from '#src/api/queries.ts';
 import { useToast } from '#src/app/toasts.tsx';
 import { Dialog } from '#src/components/ui/Dialog.tsx';
-import { Notice } from '#src/components/ui/Notice.tsx';
+import { ErrorNotice } from '#src/components/ui/Notice.tsx';
 
 export function ResetDialog({ onClose }: { onClose: () => void }): ReactNode {
   const gateway = useGateway();
@@ -22,25 +22,19 @@ export function ResetDialog({ onClose }: { onClose: () => void }): ReactNode {
 
   return (
     <Dialog title="Reset the sandbox" onClose={onClose}>
-      <Stack>
-        <p>
-          Every sandbox resource goes back to how it began, and those you created are removed. Real
-          connections are not touched.
-        </p>
-        {reset.error && (
-          <Notice tone="danger" role="alert">
-            {reset.error.message}
-          </Notice>
-        )}
-        <Group justify="flex-end" gap={8}>
-          <Button variant="default" onClick={onClose}>
-            Cancel
-          </Button>
-          <Button color="red" loading={reset.isPending} onClick={() => reset.mutate()}>
-            Reset sandbox
-          </Button>
-        </Group>
-      </Stack>
+      <p>
+        Every sandbox resource goes back to how it began, and those you created are removed. Real connections
+        are not touched.
+      </p>
+      <ErrorNotice error={reset.error} />
+      <div className="ff-actions">
+        <Button variant="default" onClick={onClose}>
+          Cancel
+        </Button>
+        <Button color="red" loading={reset.isPending} onClick={() => reset.mutate()}>
+          Reset sandbox
+        </Button>
+      </div>
     </Dialog>
   );
 }

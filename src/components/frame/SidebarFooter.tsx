@@ -1,4 +1,4 @@
-import { useMantineColorScheme } from '@mantine/core';
+import { Button, useMantineColorScheme } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { LogOut, Monitor, Moon, RotateCcw, Sun } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
@@ -68,15 +68,15 @@ function SandboxControls({ session }: { session: Session }): ReactNode {
       {session.canResetSandbox && (
         <div className={classes.row}>
           Sandbox
-          <button
-            type="button"
-            className={classes.button}
+          <Button
+            variant="default"
+            size="xs"
             aria-label="Reset sandbox"
+            leftSection={<RotateCcw size={13} />}
             onClick={() => setResetting(true)}
           >
-            <RotateCcw size={13} />
             Reset
-          </button>
+          </Button>
         </div>
       )}
       <div className={options.length > 2 ? classes.parts : classes.row}>
@@ -116,9 +116,8 @@ export function SignOutButton(): ReactNode {
     onError: (error) => toast(`You are still signed in. ${messageOf(error)}`, 'danger'),
   });
   return (
-    <button type="button" className={classes.button} onClick={() => leave.mutate()}>
-      <LogOut size={13} />
+    <Button variant="default" size="xs" leftSection={<LogOut size={13} />} onClick={() => leave.mutate()}>
       Sign out
-    </button>
+    </Button>
   );
 }

@@ -1,4 +1,4 @@
-import { Box, Button, Center, Paper, Stack, TextInput } from '@mantine/core';
+import { Box, Button, Center, Stack, TextInput } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useHref, useLocation } from 'react-router';
@@ -62,21 +62,19 @@ export function SignIn({ refusal, before }: Props): ReactNode {
 
   return (
     <Center component="main" mih="100dvh" p="16px 16px 12vh" bg="var(--ff-surface)">
-      <Paper withBorder radius={8} w={380} maw="100%" p={32}>
-        <Stack gap={14}>
-          <Logo />
-          <Box component="h1" mt={18} fz={23} lts="-0.025em">
-            {noAccess ? 'You have no access' : 'Sign in'}
-          </Box>
-          {hasEnded && !noAccess && (
-            <p role="alert" className="ff-dim">
-              Your sign-in has ended. Keep this tab open: any unsaved edits come back when the same person
-              signs in.
-            </p>
-          )}
-          {way()}
-        </Stack>
-      </Paper>
+      <Stack className="ff-frame" gap={14} w={380} maw="100%" p={32} bg="var(--ff-bg)">
+        <Logo />
+        <Box component="h1" mt={18} fz={23} lts="-0.025em">
+          {noAccess ? 'You have no access' : 'Sign in'}
+        </Box>
+        {hasEnded && !noAccess && (
+          <p role="alert" className="ff-dim">
+            Your sign-in has ended. Keep this tab open: any unsaved edits come back when the same person signs
+            in.
+          </p>
+        )}
+        {way()}
+      </Stack>
     </Center>
   );
 }

@@ -1,3 +1,4 @@
+import { ActionIcon, Button } from '@mantine/core';
 import { Menu, Search, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useNavigation } from 'react-router';
@@ -20,15 +21,16 @@ export function TopBar({ sheetOpen, onToggleSheet, onSearch }: Props): ReactNode
   const isViewer = useSession().data?.role === 'viewer';
   return (
     <header className={classes.bar} data-busy={useNavigation().state === 'loading' || undefined}>
-      <button
-        type="button"
+      <ActionIcon
+        variant="default"
+        size={34}
         className={classes.sheet}
         aria-label="Navigation"
         aria-expanded={sheetOpen}
         onClick={onToggleSheet}
       >
         {sheetOpen ? <X size={18} /> : <Menu size={18} />}
-      </button>
+      </ActionIcon>
       <nav aria-label="Breadcrumbs" className={classes.crumbs}>
         <ol>
           {crumbs.map(({ label, to, isCluster }, index) => (
@@ -44,17 +46,17 @@ export function TopBar({ sheetOpen, onToggleSheet, onSearch }: Props): ReactNode
       </nav>
       {isViewer && <Badge>Read-only</Badge>}
       <SandboxBadge connection={subject.connection} />
-      <button
-        type="button"
+      <Button
+        variant="default"
+        leftSection={<Search size={14} />}
         className={classes.search}
         aria-label="Jump to"
         aria-keyshortcuts="Control+K Meta+K"
         onClick={onSearch}
       >
-        <Search size={14} />
-        <span>Jump to…</span>
+        Jump to…
         <kbd aria-hidden>{navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl'} K</kbd>
-      </button>
+      </Button>
     </header>
   );
 }

@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import { Download, GitPullRequest } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { GitPlan } from '#core/api/git.ts';
@@ -7,7 +7,6 @@ import { joinWords } from '#core/validation/wording.ts';
 import { download } from '#src/components/ui/download.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { FileDiff } from './FileDiff.tsx';
-import classes from './Git.module.css';
 import { PlaceLink } from './PlaceLink.tsx';
 
 const MOST_NAMED = 12;
@@ -31,7 +30,7 @@ export function PatchButton({ onClick, loading }: { onClick: () => void; loading
 
 export function Others({ names }: { names: string[] }): ReactNode {
   return (
-    <ul className={classes.list}>
+    <ul className="ff-bullets">
       {names.slice(0, MOST_NAMED).map((name) => (
         <li key={name}>{name}</li>
       ))}
@@ -71,9 +70,9 @@ export function FileChanges({
     );
   }
   return (
-    <section className={classes.stack} aria-label="Changes in Git">
-      <div className={classes.line}>
-        <GitPullRequest size={15} />
+    <Stack component="section" gap={10} aria-label="Changes in Git">
+      <div className="ff-line">
+        <GitPullRequest size={15} className="ff-dim" />
         <p>
           {counted(files.length, 'file')} in <b>{place?.repository}</b>{' '}
           <span className="ff-dim">on {place?.branch}</span>
@@ -84,6 +83,6 @@ export function FileChanges({
         <FileDiff key={file.path} {...file} />
       ))}
       <AlsoChanges names={alsoChanges} files={sharedFiles} />
-    </section>
+    </Stack>
   );
 }

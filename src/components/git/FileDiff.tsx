@@ -31,8 +31,8 @@ function hunksIn(diff: string): Line[][] {
 
 export function FileDiff({ path, diff }: GitPlan['files'][number]): ReactNode {
   return (
-    <figure className={classes.file}>
-      <figcaption className={classes.path}>{path}</figcaption>
+    <figure className="ff-frame ff-rows">
+      <figcaption className={`ff-head ${classes.path}`}>{path}</figcaption>
       {diff === undefined && (
         <p className="ff-dim">The changed lines may hold a hidden value, so they are not shown.</p>
       )}

@@ -5,7 +5,6 @@ import { counted } from '#core/form/words.ts';
 import { useRead } from '#src/api/queries.ts';
 import { links } from '#src/app/links.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
-import classes from './Git.module.css';
 import { RequestLink } from './PlaceLink.tsx';
 
 const REFRESH_INTERVAL = 60_000;
@@ -36,7 +35,7 @@ export function OpenRequests({ resource, inReview }: Props): ReactNode {
       tone={inReview ? 'warning' : 'info'}
       title={`${counted(open.length, 'pull request')} ${open.length === 1 ? 'is' : 'are'} ${inReview ? 'already ' : ''}open for this resource`}
     >
-      <ul className={classes.list}>
+      <ul className="ff-bullets">
         {open.map(({ change: { id, title, author }, request }) => (
           <li key={id}>
             <RequestLink request={request} />:{' '}

@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Button, Group, Stack } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { GitMerge, GitPullRequest, GitPullRequestClosed } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -8,11 +8,9 @@ import type { PullRequest } from '#core/api/git.ts';
 import { counted, formatCount } from '#core/form/words.ts';
 import { groupBy } from '#core/machines/collections.ts';
 import { useGateway } from '#src/api/context.ts';
-import { messageOf } from '#src/api/error.ts';
 import { useRefreshAll, useSession } from '#src/api/queries.ts';
 import { Badge, type Tone } from '#src/components/ui/Badge.tsx';
-import { Notice } from '#src/components/ui/Notice.tsx';
-import classes from './Git.module.css';
+import { ErrorNotice } from '#src/components/ui/Notice.tsx';
 import { RequestLink } from './PlaceLink.tsx';
 
 const ICONS = { open: GitPullRequest, merged: GitMerge, closed: GitPullRequestClosed };
@@ -44,12 +42,12 @@ export function PullRequests({ change }: { change: StoredChange }): ReactNode {
   requests.delete(undefined);
   if (requests.size === 0) return null;
   return (
-    <section className={classes.stack} aria-label="Pull requests">
+    <Stack component="section" gap={10} aria-label="Pull requests">
       {[...requests].map(
         ([url, items]) =>
           items[0].pullRequest && <Request key={url} request={items[0].pullRequest} items={items} />,
       )}
-    </section>
+    </Stack>
   );
 }
 
@@ -58,14 +56,15 @@ function Request({ request, items }: { request: PullRequest; items: ChangeItem[]
   const { label, tone, words } = progressOf(request, items);
   const Icon = ICONS[state];
   return (
-    <div className={`${classes.request} ${classes.stack}`}>
-      <div className={classes.line} role="status">
-        <Icon size={16} />
+    <div className="ff-card">
+      <div className="ff-line" role="status">
+        <Icon size={16} className="ff-dim" />
         <p>
           <b>
             <RequestLink request={request} />
           </b>
-          <span className={`ff-dim ${classes.progress}`}>{words}</span>
+          <br />
+          <span className="ff-dim">{words}</span>
         </p>
         {label && <Badge tone={tone}>{label}</Badge>}
       </div>
@@ -86,9 +85,9 @@ function SandboxReviewer({ number }: { number: number }): ReactNode {
   if (!isEditor) return null;
   return (
     <>
-      <div className={classes.line}>
+      <div className="ff-line">
         <p className="ff-dim">The sandbox's repository has no pages. Play its reviewer here.</p>
-        <div className={classes.buttons}>
+        <Group gap={8}>
           {(['close', 'merge'] as const).map((what) => (
             <Button
               key={what}
@@ -101,13 +100,9 @@ function SandboxReviewer({ number }: { number: number }): ReactNode {
               {what === 'merge' ? 'Merge it' : 'Close it'}
             </Button>
           ))}
-        </div>
+        </Group>
       </div>
-      {decision.error && (
-        <Notice tone="danger" role="alert">
-          {messageOf(decision.error)}
-        </Notice>
-      )}
+      <ErrorNotice error={decision.error} />
     </>
   );
 }

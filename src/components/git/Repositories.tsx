@@ -1,3 +1,4 @@
+import { Stack } from '@mantine/core';
 import { GitPullRequest } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ChangeItem } from '#core/api/changes.ts';
@@ -7,7 +8,6 @@ import { Few } from '#src/components/changes/Few.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
 import { AlsoChanges } from './FileChanges.tsx';
 import { FileDiff } from './FileDiff.tsx';
-import classes from './Git.module.css';
 
 const FIRST_FILES = 4;
 
@@ -25,9 +25,9 @@ export function Repositories({ items }: { items: ChangeItem[] }): ReactNode {
           ...new Map(same.flatMap((plan) => plan.files).map((file) => [`${file.path} ${file.diff}`, file])),
         ];
         return (
-          <div key={key} className={classes.stack}>
-            <div className={classes.line}>
-              <GitPullRequest size={15} />
+          <Stack key={key} gap={10}>
+            <div className="ff-line">
+              <GitPullRequest size={15} className="ff-dim" />
               <p>
                 {counted(unique(files.map(([, { path }]) => path)).length, 'file')} in{' '}
                 <b>{same[0].place?.repository}</b> <span className="ff-dim">on {same[0].place?.branch}</span>
@@ -40,7 +40,7 @@ export function Repositories({ items }: { items: ChangeItem[] }): ReactNode {
               names={unique(same.flatMap(({ alsoChanges }) => alsoChanges))}
               files={unique(same.flatMap(({ sharedFiles = [] }) => sharedFiles))}
             />
-          </div>
+          </Stack>
         );
       })}
     </Section>

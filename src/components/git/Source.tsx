@@ -1,3 +1,4 @@
+import { Stack } from '@mantine/core';
 import { FileCode } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { addressPath } from '#core/address.ts';
@@ -10,7 +11,6 @@ import type { Schema } from '#core/schema/types.ts';
 import { joinWords } from '#core/validation/wording.ts';
 import { useRead } from '#src/api/queries.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
-import classes from './Git.module.css';
 import { OpenRequests } from './OpenRequests.tsx';
 import { FileLink, PlaceLink } from './PlaceLink.tsx';
 
@@ -32,9 +32,9 @@ export function Source({ resource, schema }: { resource: Resource; schema: Schem
     notCompared.length > 0 && `Not compared: ${joinWords(notCompared.map(labelOf), 'and', 4)}.`;
 
   return (
-    <section className={classes.stack} aria-label="Source in Git">
-      <div className={classes.line}>
-        <FileCode size={15} />
+    <Stack component="section" gap={10} aria-label="Source in Git">
+      <div className="ff-line">
+        <FileCode size={15} className="ff-dim" />
         <p>
           {place && (
             <>
@@ -52,7 +52,7 @@ export function Source({ resource, schema }: { resource: Resource; schema: Schem
           tone="warning"
           title={`${counted(drift.length, 'live value')} ${drift.length === 1 ? 'differs' : 'differ'} from Git`}
         >
-          <ul className={classes.list}>
+          <ul className="ff-bullets">
             {drift.slice(0, MOST_SHOWN).map(({ path, inGit, live, place: at }) => (
               <li key={path}>
                 {labelOf(path)} is <b>{describeValue(schemaAt(schema, path), live)}</b>, and{' '}
@@ -63,6 +63,6 @@ export function Source({ resource, schema }: { resource: Resource; schema: Schem
           </ul>
         </Notice>
       )}
-    </section>
+    </Stack>
   );
 }

@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Box, Button } from '@mantine/core';
 import { useLocalStorage } from '@mantine/hooks';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'react-router';
@@ -7,7 +7,6 @@ import { REFRESH_INTERVAL, useRead } from '#src/api/queries.ts';
 import { links } from '#src/app/links.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
-import classes from './OverwrittenSaves.module.css';
 
 /** Tells the user, wherever they are by then, that a save which was acknowledged has been undone. */
 export function OverwrittenSaves(): ReactNode {
@@ -39,7 +38,7 @@ export function OverwrittenSaves(): ReactNode {
       </>
     );
     return (
-      <div key={id} className={classes.save}>
+      <Box key={id} mb={20}>
         <Notice
           tone="warning"
           role="alert"
@@ -49,7 +48,7 @@ export function OverwrittenSaves(): ReactNode {
           An earlier write by {overwritten.actor} landed late, <RelativeTime at={overwritten.at} />, and undid{' '}
           {counted(overwritten.paths.length, 'change')} of yours in {cluster ?? resource.connection}.
         </Notice>
-      </div>
+      </Box>
     );
   });
 }

@@ -93,7 +93,7 @@ function Item({
             </Group>
           )}
         </Group>
-        {note && <blockquote>{note}</blockquote>}
+        {note && <blockquote className="ff-secondary">{note}</blockquote>}
         {detail && <p className="ff-dim">{detail}</p>}
         {parameters && Object.keys(parameters).length > 0 && (
           <p className="ff-dim">{describeParameters(parameters)}</p>

@@ -33,7 +33,7 @@ export function Gaps({ page, connections }: Props): ReactNode {
   return (
     <details className={classes.gaps} open={page.total === 0}>
       <summary>{headline}</summary>
-      <ul>
+      <ul className="ff-bullets">
         {[...new Set(lines)].map((line) => (
           <li key={line}>{line}</li>
         ))}

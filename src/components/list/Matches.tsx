@@ -46,7 +46,7 @@ export function Matches({ resource, matches, text }: Props): ReactNode {
       ))}
       {folded > 0 && (
         <li>
-          <button type="button" onClick={() => setAll(true)}>
+          <button type="button" className="ff-text-button" onClick={() => setAll(true)}>
             {formatCount(folded + unlisted)} more
           </button>
         </li>

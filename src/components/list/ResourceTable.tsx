@@ -1,8 +1,8 @@
 import { useDidUpdate } from '@mantine/hooks';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { ArrowDown, ArrowUp } from 'lucide-react';
 import { useCallback, useEffect, useRef, type ReactNode } from 'react';
 import { useLocation } from 'react-router';
+import { ColumnHead } from '#src/components/ui/ColumnHead.tsx';
 import table from '#src/components/ui/table.module.css';
 import type { Column } from './columns.tsx';
 import classes from './ResourceTable.module.css';
@@ -104,21 +104,14 @@ function Head({ column, sort, onSort }: { column: Column } & Pick<Props, 'sort' 
   const ascending = by !== undefined && sort === by;
   const descending = by !== undefined && sort === `-${by}`;
   const next = ascending || (figure && !descending) ? `-${by}` : by;
+  const sorted = ascending ? 'ascending' : descending ? 'descending' : undefined;
   return (
-    <th
-      style={{ width }}
-      data-figure={figure}
-      title={typeof title === 'string' ? title : undefined}
-      aria-sort={ascending ? 'ascending' : descending ? 'descending' : undefined}
-    >
-      {by && next ? (
-        <button type="button" className={classes.sort} onClick={() => onSort(next)}>
-          {title}
-          {descending ? <ArrowDown size={12} /> : <ArrowUp size={12} />}
-        </button>
-      ) : (
-        title
-      )}
-    </th>
+    <ColumnHead
+      title={title}
+      width={width}
+      figure={figure}
+      sorted={sorted}
+      onSort={by && next ? () => onSort(next) : undefined}
+    />
   );
 }

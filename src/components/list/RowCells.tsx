@@ -2,7 +2,6 @@ import type { ReactNode } from 'react';
 import { counted, formatCount } from '#core/form/words.ts';
 import type { Column } from './columns.tsx';
 import { Matches } from './Matches.tsx';
-import classes from './ResourceTable.module.css';
 import type { Row } from './rows.ts';
 
 interface Props {
@@ -17,8 +16,13 @@ export function RowCells({ row, columns, searched }: Props): ReactNode {
     const { total, failing } = row.group;
     return (
       <th scope="rowgroup" colSpan={columns.length}>
-        {row.title} <span className={classes.aside}>{counted(total, 'resource')}</span>
-        {failing > 0 && <span className={classes.failing}> {formatCount(failing)} failing</span>}
+        {row.title} <span className="ff-note">{counted(total, 'resource')}</span>
+        {failing > 0 && (
+          <strong className="ff-note" data-tone="danger">
+            {' '}
+            {formatCount(failing)} failing
+          </strong>
+        )}
       </th>
     );
   }

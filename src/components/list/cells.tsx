@@ -27,12 +27,16 @@ export function NameCell(props: Props & { beside?: string; beneath?: string }): 
   return (
     <>
       <p className="ff-truncate">
-        <Link to={links.detail(resource)} title={[resource.name, beside].filter(Boolean).join(' in ')}>
+        <Link
+          className="ff-cover"
+          to={links.detail(resource)}
+          title={[resource.name, beside].filter(Boolean).join(' in ')}
+        >
           {resource.name}
         </Link>
-        {beside && <span className={classes.aside}> {beside}</span>}
+        {beside && <span className="ff-note"> {beside}</span>}
       </p>
-      {beneath && <p className={`ff-truncate ${classes.beneath}`}>{beneath}</p>}
+      {beneath && <p className={`ff-note ff-truncate ${classes.beneath}`}>{beneath}</p>}
     </>
   );
 }
@@ -44,7 +48,11 @@ const MARGINS = 24;
 export function Reason({ resource: { status }, room }: Props & { room: number }): ReactNode {
   if (status.state === 'ready' || !status.message) return null;
   return (
-    <p className={`ff-truncate ${classes.reason}`} style={{ width: room - MARGINS }} title={status.message}>
+    <p
+      className={`ff-note ff-truncate ${classes.reason}`}
+      style={{ width: room - MARGINS }}
+      title={status.message}
+    >
       {status.message}
     </p>
   );
@@ -55,7 +63,7 @@ export function withUsage({ usage }: ListItem, draw: (usage: Usage) => ReactNode
   if (usage?.unreported) return <Nothing title={usage.unavailable} />;
   if (usage && usage.unavailable === undefined) return draw(usage);
   return (
-    <span className={classes.aside} title={usage?.unavailable}>
+    <span className="ff-note" title={usage?.unavailable}>
       {usage ? 'Unknown' : 'Reading…'}
     </span>
   );
@@ -72,7 +80,7 @@ export function nodesCell({ nodes, spotNodes, nodeLimit }: Usage): ReactNode {
 
 export function cpuCell({ nodes, vcpus, vcpuLimit }: Usage): ReactNode {
   // Nodes that run have some CPU, so a sum of nothing means that their sizes were not reported.
-  if (nodes > 0 && vcpus === 0) return <span className={classes.aside}>Unknown</span>;
+  if (nodes > 0 && vcpus === 0) return <span className="ff-note">Unknown</span>;
   return (
     <div className={classes.cpu}>
       <span>
@@ -86,7 +94,7 @@ export function cpuCell({ nodes, vcpus, vcpuLimit }: Usage): ReactNode {
 
 export function costCell({ nodes, monthly, unpricedNodes, estimatedNodes }: Usage): ReactNode {
   if (nodes === 0) return <Nothing title="No nodes are running" />;
-  if (monthly.length === 0) return <span className={classes.aside}>No price</span>;
+  if (monthly.length === 0) return <span className="ff-note">No price</span>;
   const sum = monthly.map(formatMonthly).join(' + ');
   if (unpricedNodes > 0)
     return <span title={`At least ${sum}: ${counted(unpricedNodes, 'node')} without a price`}>≥ {sum}</span>;

@@ -9,7 +9,6 @@ import { formatSums } from '#core/machines/money.ts';
 import classes from './Advice.module.css';
 import { percentOff } from './format.ts';
 import { Hourly } from './Hourly.tsx';
-import shared from './shared.module.css';
 import { useIsStale } from './Stale.tsx';
 
 const MOST_WARNINGS = 4;
@@ -21,12 +20,7 @@ interface Applying {
 /** A change that can be made to the draft: a button in the editor, and plain words elsewhere. */
 function Proposal({ label, edits, onApply }: Applying & { label: string; edits: Edit[] }): ReactNode {
   const isStale = useIsStale();
-  if (!onApply)
-    return (
-      <Box component="p" fw={500}>
-        {label}
-      </Box>
-    );
+  if (!onApply) return <b>{label}</b>;
   return (
     <Button
       size="xs"
@@ -61,7 +55,7 @@ export const Clashes = memo(function Clashes({
           ))}
         </Stack>
       )}
-      <p className={shared.note}>
+      <p className="ff-note">
         {applying.onApply ? 'You can still save, since' : 'Pods may stay pending, though'} the catalogue may
         be out of date.
       </p>
@@ -73,12 +67,12 @@ export const Warnings = memo(function Warnings({ warnings }: { warnings: Issue[]
   if (warnings.length === 0) return null;
   const hidden = warnings.length - MOST_WARNINGS;
   return (
-    <Stack component="ul" aria-label="Warnings" gap={6} fz="xs" c="var(--ff-text-secondary)">
+    <Stack component="ul" aria-label="Warnings" gap={6} fz="xs" className="ff-secondary">
       {warnings.slice(0, MOST_WARNINGS).map(({ message }, index) => (
-        <Group component="li" key={index} gap={8} align="start" wrap="nowrap">
-          <TriangleAlert size={14} className={classes.icon} />
+        <li key={index} className="ff-with-icon">
+          <TriangleAlert size={14} color="var(--ff-warning)" />
           {message}
-        </Group>
+        </li>
       ))}
       {hidden > 0 && <li className="ff-dim">and {hidden} more</li>}
     </Stack>
@@ -98,13 +92,9 @@ export const Savings = memo(function Savings({
           <li key={saving.id}>
             <Group justify="space-between" gap="4px 12px">
               <Proposal label={saving.label} edits={saving.edits} {...applying} />
-              {saving.saved && (
-                <Box component="strong" c="var(--ff-success)" fw={500}>
-                  {formatSums(saving.saved)} less a month
-                </Box>
-              )}
+              {saving.saved && <strong data-tone="success">{formatSums(saving.saved)} less a month</strong>}
             </Group>
-            <Box component="p" mt={5} fz={12} c="var(--ff-text-secondary)">
+            <Box component="p" mt={5} fz={12} className="ff-secondary">
               {saving.cost ? (
                 `Its nodes would cost ${formatSums(saving.cost.after)}: ${percentOff(saving)}`
               ) : (

@@ -5,13 +5,12 @@ import type { MachineReport } from '#core/api/machines.ts';
 import { formatCount } from '#core/form/words.ts';
 import classes from './Panel.module.css';
 import { usePickedRegion } from './queries.ts';
-import shared from './shared.module.css';
 import { Sources } from './Sources.tsx';
 
 export function NotApplied({ filters }: { filters: MachineReport['notApplied'] }): ReactNode {
   if (filters.length === 0) return null;
   const titles = filters.map(({ title }) => title).join(', ');
-  return <p className={shared.note}>Not applied, so fewer types may match: {titles}.</p>;
+  return <p className="ff-note">Not applied, so fewer types may match: {titles}.</p>;
 }
 
 /** What an answer rests on, and what it leaves out. */
@@ -27,15 +26,15 @@ export const Basis = memo(function Basis({
     <div className={classes.basis}>
       {location && !location.source && <RegionSelect place={place} choices={location.choices} />}
       {location?.source && (
-        <p className={shared.note}>
+        <p className="ff-note">
           In {location.region}, the region of {location.source}.
         </p>
       )}
-      {answeredBy && <p className={shared.note}>Matched by {answeredBy} itself.</p>}
-      {answerFailure && <p className={shared.note}>Matched from the catalogue instead. {answerFailure}</p>}
+      {answeredBy && <p className="ff-note">Matched by {answeredBy} itself.</p>}
+      {answerFailure && <p className="ff-note">Matched from the catalogue instead. {answerFailure}</p>}
       <NotApplied filters={report.notApplied} />
       {unconfirmed > 0 && (
-        <p className={shared.note}>
+        <p className="ff-note">
           Availability is unknown for {unconfirmed === total ? 'all' : formatCount(unconfirmed)} of them.
         </p>
       )}

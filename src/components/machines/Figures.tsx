@@ -3,7 +3,6 @@ import type { MachineSummary, TypePrice } from '#core/api/machines.ts';
 import { formatLimit, formatRange } from './format.ts';
 import { Hourly } from './Hourly.tsx';
 import classes from './Panel.module.css';
-import shared from './shared.module.css';
 
 /** The cheapest rates and the cost at the limit, with a line for each currency. */
 export const Figures = memo(function Figures({
@@ -12,7 +11,7 @@ export const Figures = memo(function Figures({
   report: MachineSummary;
 }): ReactNode {
   if (total === 0) return null;
-  if (prices.length === 0) return <p className={shared.note}>No price is known for these types.</p>;
+  if (prices.length === 0) return <p className="ff-note">No price is known for these types.</p>;
   const ranges = prices.flatMap(({ monthly, currency }) => (monthly ? formatRange(monthly, currency) : []));
   return (
     <dl className={classes.figures}>
@@ -20,12 +19,12 @@ export const Figures = memo(function Figures({
       <Cheapest label="Cheapest GiB" prices={prices.map(({ perGiB }) => perGiB)} />
       {limit && ranges.length > 0 && (
         <div className={classes.wide}>
-          <dt>A month at the limit of {formatLimit(limit)}</dt>
+          <dt className="ff-note">A month at the limit of {formatLimit(limit)}</dt>
           <dd>
             {ranges.map((range, index) => (
               <span key={range}>
                 {index > 0 && <span className="ff-dim"> or </span>}
-                <span className={shared.figure}>{range}</span>
+                <span className="ff-number">{range}</span>
               </span>
             ))}
           </dd>
@@ -38,11 +37,11 @@ export const Figures = memo(function Figures({
 function Cheapest({ label, prices }: { label: string; prices: TypePrice[] }): ReactNode {
   return (
     <div>
-      <dt>{label}</dt>
+      <dt className="ff-note">{label}</dt>
       {prices.map((price) => (
         <dd key={price.currency}>
           <Hourly price={price} />
-          <span className={classes.unit}>/h</span>
+          <span className="ff-note">/h</span>
           <small>
             <span className="ff-mono">{price.type}</span>
             {price.capacity === 'spot' && ' spot'}

@@ -1,9 +1,8 @@
-import { Box, Group, Paper, Stack } from '@mantine/core';
+import { Group, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { CostForecast, Move } from '#core/api/machines.ts';
 import { counted } from '#core/form/words.ts';
 import { difference, formatMonthly, formatSums } from '#core/machines/money.ts';
-import shared from './shared.module.css';
 
 const MOST_MOVES = 4;
 
@@ -20,7 +19,7 @@ function Side({ side, other }: { side: Move['from']; other: Move['from'] }): Rea
 export function Forecast({ cost }: { cost: CostForecast }): ReactNode {
   const { before, after, nodes, unpricedNodes, unplacedNodes, moves, estimate, unavailable } = cost;
   if (unavailable !== undefined)
-    return <p className={shared.note}>The running nodes were not priced. {unavailable}</p>;
+    return <p className="ff-note">The running nodes were not priced. {unavailable}</p>;
   if (before.length === 0) return null;
   const notes = [
     moves.length > 0 && 'Once the nodes have been replaced, if their workloads can move.',
@@ -30,41 +29,34 @@ export function Forecast({ cost }: { cost: CostForecast }): ReactNode {
       `Nothing with a price could replace ${counted(unplacedNodes, 'node')}, so they count as they are.`,
   ];
   return (
-    <Paper withBorder radius="md" px={14} py={12} role="group" aria-label="Running cost">
-      <Stack gap={6}>
-        <Group justify="space-between" gap="2px 16px">
-          <p>
-            <span className="ff-dim">A month of {counted(nodes - unpricedNodes, 'running node')}:</span>{' '}
-            {moves.length > 0
-              ? `from ${formatSums(before)} to ${formatSums(after)}`
-              : `${cost.resizes ? 'now' : 'stays at'} ${formatSums(before)}`}
-          </p>
-          <Group gap={12}>
-            {difference(before, after).map(({ amount, currency }) => (
-              <Box
-                key={currency}
-                component="strong"
-                fw={500}
-                c={amount < 0 ? 'var(--ff-success)' : 'var(--ff-warning)'}
-              >
-                {formatMonthly({ amount: Math.abs(amount), currency })} {amount < 0 ? 'less' : 'more'}
-              </Box>
-            ))}
-          </Group>
+    <div className="ff-card" role="group" aria-label="Running cost">
+      <Group justify="space-between" gap="2px 16px">
+        <p>
+          <span className="ff-dim">A month of {counted(nodes - unpricedNodes, 'running node')}:</span>{' '}
+          {moves.length > 0
+            ? `from ${formatSums(before)} to ${formatSums(after)}`
+            : `${cost.resizes ? 'now' : 'stays at'} ${formatSums(before)}`}
+        </p>
+        <Group gap={12}>
+          {difference(before, after).map(({ amount, currency }) => (
+            <strong key={currency} data-tone={amount < 0 ? 'success' : 'warning'}>
+              {formatMonthly({ amount: Math.abs(amount), currency })} {amount < 0 ? 'less' : 'more'}
+            </strong>
+          ))}
         </Group>
-        {moves.length > 0 && (
-          <Stack component="ul" gap={2} fz={12.5} c="var(--ff-text-secondary)">
-            {moves.slice(0, MOST_MOVES).map(({ from, to }, rank) => (
-              <li key={rank}>
-                <Side side={from} other={to} /> <span className="ff-dim">to</span>{' '}
-                <Side side={to} other={from} />
-              </li>
-            ))}
-            {moves.length > MOST_MOVES && <li className="ff-dim">and {moves.length - MOST_MOVES} more</li>}
-          </Stack>
-        )}
-        {notes.some(Boolean) && <p className={shared.note}>{notes.filter(Boolean).join(' ')}</p>}
-      </Stack>
-    </Paper>
+      </Group>
+      {moves.length > 0 && (
+        <Stack component="ul" gap={2} fz="xs" className="ff-secondary">
+          {moves.slice(0, MOST_MOVES).map(({ from, to }, rank) => (
+            <li key={rank}>
+              <Side side={from} other={to} /> <span className="ff-dim">to</span>{' '}
+              <Side side={to} other={from} />
+            </li>
+          ))}
+          {moves.length > MOST_MOVES && <li className="ff-dim">and {moves.length - MOST_MOVES} more</li>}
+        </Stack>
+      )}
+      {notes.some(Boolean) && <p className="ff-note">{notes.filter(Boolean).join(' ')}</p>}
+    </div>
   );
 }

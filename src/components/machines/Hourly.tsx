@@ -1,7 +1,6 @@
 import { memo, type ReactNode } from 'react';
 import type { Price } from '#core/api/machines.ts';
 import { describeSource, formatHourly } from './format.ts';
-import classes from './shared.module.css';
 
 /** A price, marked when it is an estimate. */
 export const Hourly = memo(function Hourly({
@@ -12,7 +11,7 @@ export const Hourly = memo(function Hourly({
   aligned?: boolean;
 }): ReactNode {
   return (
-    <span className={classes.figure} title={`In ${price.region}. ${describeSource(price)}.`}>
+    <span className="ff-number" title={`In ${price.region}. ${describeSource(price)}.`}>
       {price.estimate && <span className="ff-dim">≈</span>}
       {formatHourly(price.hourly, price.currency, aligned)}
     </span>

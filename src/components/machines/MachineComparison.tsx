@@ -1,4 +1,4 @@
-import { Box, Stack } from '@mantine/core';
+import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Place } from '#core/address.ts';
 import type { MachineChange, MachineSummary } from '#core/api/machines.ts';
@@ -9,12 +9,10 @@ import { messageOf } from '#src/api/error.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { Table } from '#src/components/ui/Table.tsx';
 import { NotApplied } from './Basis.tsx';
-import classes from './Comparison.module.css';
 import { Forecast } from './Forecast.tsx';
 import { formatLimit, formatRange } from './format.ts';
 import { Hourly } from './Hourly.tsx';
 import { useChange } from './queries.ts';
-import shared from './shared.module.css';
 import { Sources } from './Sources.tsx';
 
 const NAMED_IN_BRIEF = 4;
@@ -37,7 +35,7 @@ function monthAtLimit({ total, prices, limit }: MachineSummary): ReactNode {
   if (ranges.length === 0) return dim(total > 0 && prices.length === 0 ? 'Price unknown' : 'No nodes');
   return (
     <>
-      {ranges.join(' or ')} <span className={shared.figure}>{dim(`at ${formatLimit(limit)}`)}</span>
+      {ranges.join(' or ')} <span className="ff-number">{dim(`at ${formatLimit(limit)}`)}</span>
     </>
   );
 }
@@ -62,7 +60,7 @@ export function MachineComparison({ place, before, after }: Props): ReactNode {
   return (
     <Stack component="section" aria-label="Machines and cost" gap={10}>
       <h3 className="ff-caps">Machines and cost</h3>
-      {change ? <Change {...change} /> : <p className={shared.note}>Not compared. {messageOf(error)}</p>}
+      {change ? <Change {...change} /> : <p className="ff-note">Not compared. {messageOf(error)}</p>}
     </Stack>
   );
 }
@@ -87,7 +85,7 @@ function Change(change: MachineChange): ReactNode {
     return (
       <>
         {clashes || (
-          <p className={classes.types}>
+          <p className="ff-secondary">
             No change: the same {counted(after.total, 'type')} at the same prices.
           </p>
         )}
@@ -122,8 +120,8 @@ function Change(change: MachineChange): ReactNode {
       {before && <Types verb="gained" tone="success" types={gained} />}
       <Types verb="lost" tone="danger" types={lost} />
       <div>
-        {after.location?.region && <p className={shared.note}>In {after.location.region}.</p>}
-        {after.answeredBy && <p className={shared.note}>Matched by {after.answeredBy} itself.</p>}
+        {after.location?.region && <p className="ff-note">In {after.location.region}.</p>}
+        {after.answeredBy && <p className="ff-note">Matched by {after.answeredBy} itself.</p>}
         <NotApplied filters={after.notApplied} />
         <Sources sources={sides.flatMap(({ sources }) => sources)} />
       </div>
@@ -133,29 +131,21 @@ function Change(change: MachineChange): ReactNode {
 
 function Types({ verb, tone, types }: { verb: string; tone: string; types: string[] }): ReactNode {
   if (types.length === 0) return null;
-  const count = (
-    <Box
-      component="strong"
-      data-tone={tone}
-      c="var(--tone)"
-      fw={500}
-      mr={6}
-    >{`${counted(types.length, 'type')} ${verb}`}</Box>
-  );
-  const names = <span className="ff-mono">{types.join(', ')}</span>;
+  const count = <strong data-tone={tone}>{`${counted(types.length, 'type')} ${verb}`}</strong>;
+
   if (types.length <= NAMED_IN_BRIEF) {
     return (
-      <p className={classes.types}>
-        {count} {names}
+      <p className="ff-secondary">
+        {count} <span className="ff-mono">{types.join(', ')}</span>
       </p>
     );
   }
   return (
-    <details className={classes.types}>
+    <details className="ff-secondary">
       <summary>
         {count} <span className="ff-mono">{types.slice(0, NAMED_IN_BRIEF).join(', ')}, …</span>
       </summary>
-      {names}
+      <span className="ff-mono">{types.slice(NAMED_IN_BRIEF).join(', ')}</span>
     </details>
   );
 }

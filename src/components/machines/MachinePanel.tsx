@@ -1,4 +1,4 @@
-import { Button, Group, Stack } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import {
   memo,
   useCallback,
@@ -24,7 +24,6 @@ import { Figures } from './Figures.tsx';
 import { notesOf, type MachineNotes } from './notes.ts';
 import classes from './Panel.module.css';
 import { useReport } from './queries.ts';
-import shared from './shared.module.css';
 import { Stale, useIsStale } from './Stale.tsx';
 
 const MachineDrawer = onDemand(async () => (await import('./MachineDrawer.tsx')).MachineDrawer);
@@ -75,7 +74,7 @@ export const MachinePanel = memo(function MachinePanel({ place, draft, onApply, 
       </Stale>
       {error && (
         <Stack gap={10}>
-          <p className={shared.note}>{messageOf(error)}</p>
+          <p className="ff-note">{messageOf(error)}</p>
           {!hasCode(error, 'no-machines') && (
             <Button size="xs" variant="default" onClick={() => void refetch()}>
               Match again
@@ -99,7 +98,7 @@ interface HeadProps {
 
 const Head = memo(function Head({ titleId, total, onBrowse }: HeadProps): ReactNode {
   return (
-    <Group justify="space-between" gap={12} wrap="nowrap" className={classes.head}>
+    <div className="ff-head">
       <div>
         <h2 id={titleId} className="ff-caps">
           Machines
@@ -111,7 +110,7 @@ const Head = memo(function Head({ titleId, total, onBrowse }: HeadProps): ReactN
           Browse types
         </Button>
       )}
-    </Group>
+    </div>
   );
 });
 
@@ -127,7 +126,8 @@ function Total({ total }: { total: number }): ReactNode {
   if (total === 0) return <strong data-tone="warning">No type matches</strong>;
   return (
     <>
-      <strong>{formatCount(total)}</strong> {total === 1 ? 'type matches' : 'types match'}
+      <strong className="ff-total">{formatCount(total)}</strong>{' '}
+      {total === 1 ? 'type matches' : 'types match'}
     </>
   );
 }

@@ -1,16 +1,13 @@
 import { Button } from '@mantine/core';
-import { ArrowDown, ArrowUp, ChevronsUpDown } from 'lucide-react';
 import { memo, useState, type ReactNode } from 'react';
 import type { MachineItem } from '#core/api/machines.ts';
 import { formatCount } from '#core/form/words.ts';
+import { ColumnHead } from '#src/components/ui/ColumnHead.tsx';
 import tables from '#src/components/ui/table.module.css';
 import { COLUMNS, sorted, type Column } from './columns.tsx';
 import classes from './Drawer.module.css';
-import shared from './shared.module.css';
 
 const ROWS_AT_A_TIME = 100;
-
-const alignment = ({ isNumber }: Column): string | undefined => (isNumber ? shared.number : undefined);
 
 /** Cheapest first, until a column is chosen. */
 export const MachineTable = memo(function MachineTable({ items }: { items: MachineItem[] }): ReactNode {
@@ -19,7 +16,6 @@ export const MachineTable = memo(function MachineTable({ items }: { items: Machi
   const rows = order ? sorted(items, order.column, order.descending) : items;
   if (rows.length === 0) return <p className="ff-dim">None of the matching types has these words.</p>;
 
-  const Arrow = order?.descending ? ArrowDown : ArrowUp;
   return (
     <>
       <div className={tables.frame}>
@@ -28,21 +24,14 @@ export const MachineTable = memo(function MachineTable({ items }: { items: Machi
             <tr>
               {COLUMNS.map((column) => {
                 const isSorted = order?.column === column;
-                const direction = order?.descending ? 'descending' : 'ascending';
                 return (
-                  <th
+                  <ColumnHead
                     key={column.title}
-                    className={alignment(column)}
-                    aria-sort={isSorted ? direction : undefined}
-                  >
-                    <button
-                      type="button"
-                      onClick={() => setOrder({ column, descending: isSorted && !order.descending })}
-                    >
-                      {column.title}
-                      {isSorted ? <Arrow size={12} /> : <ChevronsUpDown size={12} opacity={0.5} />}
-                    </button>
-                  </th>
+                    title={column.title}
+                    figure={column.isNumber}
+                    sorted={isSorted ? (order.descending ? 'descending' : 'ascending') : undefined}
+                    onSort={() => setOrder({ column, descending: isSorted && !order.descending })}
+                  />
                 );
               })}
             </tr>
@@ -51,7 +40,7 @@ export const MachineTable = memo(function MachineTable({ items }: { items: Machi
             {rows.slice(0, shown).map((item) => (
               <tr key={item.type}>
                 {COLUMNS.map((column) => (
-                  <td key={column.title} className={alignment(column)}>
+                  <td key={column.title} data-figure={column.isNumber}>
                     {column.cell(item)}
                   </td>
                 ))}

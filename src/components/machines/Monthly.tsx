@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Cost } from '#core/api/machines.ts';
 import { formatMonthly } from '#core/machines/money.ts';
-import shared from './shared.module.css';
 
 /** A sum in each currency, side by side: they are never added up. */
 export function Monthly({ cost: { monthly, nodes } }: { cost: Pick<Cost, 'monthly' | 'nodes'> }): ReactNode {
@@ -9,7 +8,7 @@ export function Monthly({ cost: { monthly, nodes } }: { cost: Pick<Cost, 'monthl
   return monthly.map((money, index) => (
     <span key={money.currency}>
       {index > 0 && <span className="ff-dim"> and </span>}
-      <span className={shared.figure}>{formatMonthly(money)}</span>
+      <span className="ff-number">{formatMonthly(money)}</span>
     </span>
   ));
 }

@@ -1,4 +1,4 @@
-import { Group, Paper } from '@mantine/core';
+import { Group } from '@mantine/core';
 import { useElementSize } from '@mantine/hooks';
 import { memo, useMemo, useState, type PointerEvent, type ReactNode } from 'react';
 import type { MachineItem, Price } from '#core/api/machines.ts';
@@ -56,7 +56,7 @@ export function Plot({ title, unit, points }: Props): ReactNode {
 
   const active = pointed && points.includes(pointed) ? pointed : undefined;
   return (
-    <Paper component="figure" withBorder radius="md" p="10px 14px 6px" className={classes.plot}>
+    <figure className={classes.plot}>
       <Group component="figcaption" justify="space-between" gap={12} wrap="nowrap" h={24} fz="xs">
         <span className="ff-caps">{title}</span>
         {active && (
@@ -89,7 +89,7 @@ export function Plot({ title, unit, points }: Props): ReactNode {
           )}
         </svg>
       </div>
-    </Paper>
+    </figure>
   );
 }
 

@@ -35,10 +35,20 @@ export function PricePlots({ items, children }: { items: MachineItem[]; children
     <>
       <Group gap="10px 14px">
         {children}
-        <Group component="ul" aria-label="Legend" gap={14} className={classes.legend}>
-          {items.some(({ architecture }) => architecture !== 'arm64') && <li>amd64</li>}
-          {items.some(({ architecture }) => architecture === 'arm64') && <li data-arm>arm64</li>}
-        </Group>
+        <ul aria-label="Legend" className={classes.legend}>
+          {items.some(({ architecture }) => architecture !== 'arm64') && (
+            <li>
+              <i />
+              amd64
+            </li>
+          )}
+          {items.some(({ architecture }) => architecture === 'arm64') && (
+            <li>
+              <i data-arm />
+              arm64
+            </li>
+          )}
+        </ul>
         {priced.length > 1 && (
           <Segments
             label="Price to plot"

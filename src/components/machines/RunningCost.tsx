@@ -8,7 +8,6 @@ import { messageOf } from '#src/api/error.ts';
 import { useRead } from '#src/api/queries.ts';
 import { Monthly } from './Monthly.tsx';
 import panel from './Panel.module.css';
-import shared from './shared.module.css';
 import { Sources } from './Sources.tsx';
 
 const REFRESH_MS = 60_000;
@@ -18,18 +17,18 @@ const MOST_LINES = 6;
 export function RunningCost({ address }: { address: Address }): ReactNode {
   const { data: cost, error } = useRead(`${resourcePath(address)}/cost`, {}, { refetchInterval: REFRESH_MS });
   const titleId = useId();
-  if (!cost) return error && <p className={shared.note}>The running cost is unknown. {messageOf(error)}</p>;
+  if (!cost) return error && <p className="ff-note">The running cost is unknown. {messageOf(error)}</p>;
   if (cost.nodes === 0) return null;
   const rest = cost.lines.slice(MOST_LINES).reduce((total, { nodes }) => total + nodes, 0);
   return (
     <section aria-labelledby={titleId} className={panel.panel}>
-      <div className={panel.head}>
+      <div className="ff-head">
         <div>
           <h2 id={titleId} className="ff-caps">
             Running cost
           </h2>
           <p className={panel.total}>
-            <strong>
+            <strong className="ff-total">
               <Monthly cost={cost} />
             </strong>{' '}
             {cost.monthly.length > 0 && 'a month '}for{' '}
@@ -52,7 +51,7 @@ export function RunningCost({ address }: { address: Address }): ReactNode {
                 {[capacity === 'spot' && 'spot', region].filter(Boolean).join(', ')}
               </span>
             </span>
-            <span className={shared.figure}>
+            <span className="ff-number">
               {monthly ? formatMonthly(monthly) : <span className="ff-dim">Price unknown</span>}
             </span>
           </Group>
@@ -61,7 +60,7 @@ export function RunningCost({ address }: { address: Address }): ReactNode {
       </Stack>
       <div className={panel.basis}>
         {cost.unpriced > 0 && (
-          <p className={shared.note}>Left out: {counted(cost.unpriced, 'node')} without a price.</p>
+          <p className="ff-note">Left out: {counted(cost.unpriced, 'node')} without a price.</p>
         )}
         <Sources sources={cost.sources} />
       </div>

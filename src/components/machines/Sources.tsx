@@ -2,7 +2,6 @@ import { memo, type ReactNode } from 'react';
 import type { PriceSource } from '#core/machines/catalog.ts';
 import { unique } from '#core/machines/collections.ts';
 import { describeSource } from './format.ts';
-import classes from './shared.module.css';
 
 /** Where the prices on screen come from: how exact and how old at a glance, and each source on request. */
 export const Sources = memo(function Sources({ sources }: { sources: PriceSource[] }): ReactNode {
@@ -11,11 +10,11 @@ export const Sources = memo(function Sources({ sources }: { sources: PriceSource
   const estimates = sources.filter(({ estimate }) => estimate).length;
   const exactness = estimates === sources.length ? 'Estimated' : estimates > 0 ? 'Partly estimated' : 'Exact';
   return (
-    <details className={classes.sources}>
-      <summary>
+    <details className="ff-note">
+      <summary className="ff-note">
         {exactness} list prices, as of {oldest}
       </summary>
-      <ul>
+      <ul className="ff-bullets">
         {unique(sources.map(describeSource)).map((source) => (
           <li key={source}>{source}</li>
         ))}

@@ -37,7 +37,7 @@ export function Headroom({ address }: { address: Address }): ReactNode {
         <Link to={links.detail(address, 'nodes')}>{formatCount(data.items.length)}</Link>
         {data.nodeLimit !== undefined && <span className="ff-dim"> of {formatCount(data.nodeLimit)}</span>}
         {shares.length > 0 && (
-          <Box mt={10} fz={13} lh="20px" lts={0}>
+          <Box mt={10}>
             <MixBar shares={shares} legend="inline" />
           </Box>
         )}

@@ -33,7 +33,7 @@ export function Unhealthy({ unhealthy }: Overview): ReactNode {
         const [reason, ...others] = new Set(own.map(({ health }) => health.message));
         return (
           own.length > 0 && (
-            <li key={state}>
+            <li key={state} className="ff-line">
               <Badge tone={HEALTH[state].tone}>{HEALTH[state].label}</Badge>
               <Link to={links.overview('connections')}>
                 {someNames(
@@ -41,7 +41,11 @@ export function Unhealthy({ unhealthy }: Overview): ReactNode {
                   MOST_NAMED,
                 )}
               </Link>
-              {others.length === 0 && <p title={reason}>{reason}</p>}
+              {others.length === 0 && (
+                <p className="ff-dim ff-truncate" title={reason}>
+                  {reason}
+                </p>
+              )}
             </li>
           )
         );

@@ -23,7 +23,7 @@ export function Panel({ title, count, tone, gap, more, children }: Props): React
     <section aria-labelledby={id} className={classes.panel}>
       <div className={classes.head}>
         {count !== undefined && (
-          <strong className={classes.count} data-tone={count > 0 ? tone : undefined}>
+          <strong className="ff-total" data-tone={count > 0 ? tone : undefined}>
             {formatCount(count)}
           </strong>
         )}
@@ -33,7 +33,7 @@ export function Panel({ title, count, tone, gap, more, children }: Props): React
             {more.label} <ArrowRight size={13} />
           </Link>
         )}
-        {gap && <p className={classes.gap}>{gap}</p>}
+        {gap && <small data-tone="warning">{gap}</small>}
       </div>
       {children}
     </section>

@@ -19,7 +19,7 @@ interface Props<Item> {
 function Rows<Item extends OverviewRow>({ items, detail, aside }: Props<Item>): ReactNode {
   if (items.length === 0) return null;
   return (
-    <ul className={classes.rows}>
+    <ul className="ff-rows">
       {items.map((item) => {
         const text = [item.kindTitle, detail(item)].filter(Boolean).join(' · ');
         return (

@@ -23,8 +23,9 @@ export function Spend({ costs, usage }: Pick<Overview, 'costs' | 'usage'>): Reac
       <div className={classes.currencies}>
         {costs.map(({ currency, amount, clusters }) => (
           <div key={currency} role="group" aria-label={currency}>
-            <p className={classes.total}>
-              <strong>{formatMonthly({ amount, currency })}</strong> in {counted(clusters.total, 'cluster')}
+            <p className="ff-note">
+              <strong className="ff-total">{formatMonthly({ amount, currency })}</strong> in{' '}
+              {counted(clusters.total, 'cluster')}
             </p>
             <ul>
               {clusters.items.map((cluster) => (

@@ -3,12 +3,11 @@ import type { BrokenPolicy } from '#core/api/policies.ts';
 import { isDenied } from '#core/policies.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { OUTCOMES } from './outcomes.ts';
-import classes from './Policies.module.css';
 
 export function PolicyMessage({ policy: { name, message, reason } }: { policy: BrokenPolicy }): ReactNode {
   return (
-    <span className={classes.message}>
-      {message} <code>{name}</code>
+    <span>
+      {message} <code className="ff-id">{name}</code>
       {reason && <small>{reason}</small>}
     </span>
   );

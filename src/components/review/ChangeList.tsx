@@ -1,3 +1,4 @@
+import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Change, Difference } from '#core/api/writes.ts';
 import { fieldAt, labelsAlong } from '#core/form/field.ts';
@@ -24,12 +25,12 @@ export function ChangeList({ schema, changes, creating = false }: Props): ReactN
     <ul className={classes.changes} aria-label="Changes" data-creating={creating}>
       {changes.map((change, index) => (
         <li key={index}>
-          <div className={classes.heading}>
+          <Group justify="space-between" gap="4px 12px">
             <FieldName schema={schema} path={change.path} />
             {change.impact && !creating && <ImpactBadge impact={change.impact} likely={change.likely} />}
-          </div>
+          </Group>
           <Values schema={schema} change={change} creating={creating} />
-          {change.note && !creating && <p className={classes.note}>{change.note}</p>}
+          {change.note && !creating && <p className="ff-note">{change.note}</p>}
         </li>
       ))}
     </ul>
@@ -39,9 +40,9 @@ export function ChangeList({ schema, changes, creating = false }: Props): ReactN
 export function FieldName({ schema, path }: { schema: Schema; path: string }): ReactNode {
   const labels = labelsAlong(schema, path);
   return (
-    <span className={classes.name}>
+    <span>
       <span className="ff-dim">{labels.slice(0, -1).map((label) => `${label} › `)}</span>
-      {labels.at(-1)}
+      <b>{labels.at(-1)}</b>
     </span>
   );
 }

@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import { useId, useState, type ReactNode } from 'react';
 import type { Conflict } from '#core/api/writes.ts';
 import type { ClashKind } from '#core/form/editing.ts';
@@ -68,32 +68,30 @@ export function ClashDialog({ kind, schema, conflicts, onClose, onSettled }: Pro
   const wording = WORDING[kind];
   return (
     <Dialog size={760} title={wording.title} onClose={onClose}>
-      <div className={classes.stack}>
-        <p>
-          Choose which value stays for each. All other changes, {wording.kept}, are kept. Nothing is saved
-          until you review and apply.
-        </p>
-        {conflicts.map((conflict) => (
-          <Clash
-            key={conflict.path}
-            wording={wording}
-            schema={schema}
-            conflict={conflict}
-            chosen={chosen.get(conflict)}
-            onChoose={(side) => setChosen(new Map(chosen).set(conflict, side))}
-          />
-        ))}
-        <div className={classes.buttons}>
-          <Button variant="default" onClick={onClose}>
-            Keep editing
-          </Button>
-          <Button
-            disabled={chosen.size < conflicts.length}
-            onClick={() => onSettled(conflicts.filter((conflict) => chosen.get(conflict) === 'theirs'))}
-          >
-            Use these values
-          </Button>
-        </div>
+      <p>
+        Choose which value stays for each. All other changes, {wording.kept}, are kept. Nothing is saved until
+        you review and apply.
+      </p>
+      {conflicts.map((conflict) => (
+        <Clash
+          key={conflict.path}
+          wording={wording}
+          schema={schema}
+          conflict={conflict}
+          chosen={chosen.get(conflict)}
+          onChoose={(side) => setChosen(new Map(chosen).set(conflict, side))}
+        />
+      ))}
+      <div className="ff-actions">
+        <Button variant="default" onClick={onClose}>
+          Keep editing
+        </Button>
+        <Button
+          disabled={chosen.size < conflicts.length}
+          onClick={() => onSettled(conflicts.filter((conflict) => chosen.get(conflict) === 'theirs'))}
+        >
+          Use these values
+        </Button>
       </div>
     </Dialog>
   );
@@ -115,11 +113,7 @@ function Clash({ wording, schema, conflict, chosen, onChoose }: ClashProps): Rea
     const text = longText(field, value);
     return (
       <div>
-        {text === undefined ? (
-          <Value field={field} value={value} />
-        ) : (
-          <pre className={classes.request}>{text}</pre>
-        )}
+        {text === undefined ? <Value field={field} value={value} /> : <pre className="ff-code">{text}</pre>}
       </div>
     );
   };
@@ -133,7 +127,7 @@ function Clash({ wording, schema, conflict, chosen, onChoose }: ClashProps): Rea
     </label>
   );
   return (
-    <div role="radiogroup" aria-labelledby={id} className={classes.clash}>
+    <Stack role="radiogroup" aria-labelledby={id} gap={8} fz="sm">
       <div id={id}>
         <FieldName schema={schema} path={conflict.path} />
       </div>
@@ -156,7 +150,7 @@ function Clash({ wording, schema, conflict, chosen, onChoose }: ClashProps): Rea
           {option('mine', wording.mine)}
         </div>
       )}
-    </div>
+    </Stack>
   );
 }
 

@@ -23,7 +23,6 @@ import {
   useOptions,
   WriteFailure,
 } from './parts.tsx';
-import classes from './Review.module.css';
 import { WriteButtons } from './WriteButtons.tsx';
 import { WriteOptions } from './WriteOptions.tsx';
 
@@ -60,40 +59,38 @@ export function DeleteDialog({ resource, kind, onClose, onDeleted }: Props): Rea
 
   return (
     <Dialog size={760} title={`Delete ${resource.name}`} onClose={sending ? () => {} : onClose}>
-      <div className={classes.stack}>
-        {plan ? <ConsequencesNotice plan={plan} onReplan={write.replan} /> : !error && <Loading rows={2} />}
-        {plan && <IssueList title="Before you delete it" schema={kind.schema} issues={plan.issues} />}
-        <WriteOptions form={optionsForm} />
-        {plan && <RequestDetails plan={plan} />}
-        <TextInput
-          label={
-            <>
-              Type <code>{resource.name}</code> to confirm
-            </>
-          }
-          autoComplete="off"
-          spellCheck={false}
-          data-autofocus
-          value={typed}
-          onChange={({ target }) => setTyped(target.value)}
-        />
-        {consent.noteField}
-        <WriteFailure write={write} />
-        <WriteButtons
-          write={write}
-          consent={consent}
-          ready={ready === true && typed.trim() === resource.name.trim()}
-          label={`Delete ${inSentence(kind.title)}`}
-          danger
-          suggestedTitle={`Delete ${nameInCluster(resource)}`}
-          cancel={
-            <Button variant="default" disabled={sending} onClick={onClose}>
-              Cancel
-            </Button>
-          }
-          onProposed={onClose}
-        />
-      </div>
+      {plan ? <ConsequencesNotice plan={plan} onReplan={write.replan} /> : !error && <Loading rows={2} />}
+      {plan && <IssueList title="Before you delete it" schema={kind.schema} issues={plan.issues} />}
+      <WriteOptions form={optionsForm} />
+      {plan && <RequestDetails plan={plan} />}
+      <TextInput
+        label={
+          <>
+            Type <code>{resource.name}</code> to confirm
+          </>
+        }
+        autoComplete="off"
+        spellCheck={false}
+        data-autofocus
+        value={typed}
+        onChange={({ target }) => setTyped(target.value)}
+      />
+      {consent.noteField}
+      <WriteFailure write={write} />
+      <WriteButtons
+        write={write}
+        consent={consent}
+        ready={ready === true && typed.trim() === resource.name.trim()}
+        label={`Delete ${inSentence(kind.title)}`}
+        danger
+        suggestedTitle={`Delete ${nameInCluster(resource)}`}
+        cancel={
+          <Button variant="default" disabled={sending} onClick={onClose}>
+            Cancel
+          </Button>
+        }
+        onProposed={onClose}
+      />
     </Dialog>
   );
 }

@@ -120,58 +120,56 @@ export function ReviewDialog({
 
   return (
     <Dialog size={760} title={title} onClose={sending ? () => {} : onClose}>
-      <div className={classes.stack}>
-        {(Boolean(error) || write.planChanged) && (
-          <div ref={scrollTo} className={classes.failure}>
-            {error && blocked ? issueList : <WriteFailure write={write} />}
-          </div>
-        )}
-        {!plan && !error && <Loading rows={3} />}
-        {empty && (
-          <NothingToSend
-            schema={schema}
-            plan={plan}
-            isWhole={leftBehind.length === 0}
-            onOutdated={onOutdated}
-          />
-        )}
-        {empty && leftBehindList}
-        {plan && !empty && (
-          <>
-            {purpose}
-            {pullRequest.others}
-            {pullRequest.files}
-            <ConsequencesNotice plan={pullRequest.plan ?? plan} onReplan={write.replan} />
-            {!error && issueList}
-            {leftBehindList}
-            {plan.changes.length > 0 && (
-              <ChangeList schema={schema} changes={plan.changes} creating={creating} />
-            )}
-            {children}
-            <WriteOptions form={optionsForm} changes={plan.changes} />
-            <RequestDetails plan={plan} />
-            {pullRequest.fields}
-            {!blocked && consent.noteField}
-          </>
-        )}
-        <WriteButtons
-          write={write}
-          consent={blocked || empty ? { ...consent, checkbox: null } : consent}
-          ready={!empty && !planning && !blocked && !isUnsettled(write) && !pullRequest.sending}
-          mainButton={pullRequest.button}
-          proposeButton={pullRequest.proposeButton}
-          label={plan && 'Apply'}
-          danger={plan?.impact === 'replaces-nodes'}
-          suggestedTitle={suggestedTitle()}
-          cancel={
-            <Button variant="default" disabled={sending} onClick={onClose}>
-              Keep editing
-            </Button>
-          }
-          leavesForGood={creating}
-          onProposed={onProposed}
+      {(Boolean(error) || write.planChanged) && (
+        <div ref={scrollTo} className={classes.failure}>
+          {error && blocked ? issueList : <WriteFailure write={write} />}
+        </div>
+      )}
+      {!plan && !error && <Loading rows={3} />}
+      {empty && (
+        <NothingToSend
+          schema={schema}
+          plan={plan}
+          isWhole={leftBehind.length === 0}
+          onOutdated={onOutdated}
         />
-      </div>
+      )}
+      {empty && leftBehindList}
+      {plan && !empty && (
+        <>
+          {purpose}
+          {pullRequest.others}
+          {pullRequest.files}
+          <ConsequencesNotice plan={pullRequest.plan ?? plan} onReplan={write.replan} />
+          {!error && issueList}
+          {leftBehindList}
+          {plan.changes.length > 0 && (
+            <ChangeList schema={schema} changes={plan.changes} creating={creating} />
+          )}
+          {children}
+          <WriteOptions form={optionsForm} changes={plan.changes} />
+          <RequestDetails plan={plan} />
+          {pullRequest.fields}
+          {!blocked && consent.noteField}
+        </>
+      )}
+      <WriteButtons
+        write={write}
+        consent={blocked || empty ? { ...consent, checkbox: null } : consent}
+        ready={!empty && !planning && !blocked && !isUnsettled(write) && !pullRequest.sending}
+        mainButton={pullRequest.button}
+        proposeButton={pullRequest.proposeButton}
+        label={plan && 'Apply'}
+        danger={plan?.impact === 'replaces-nodes'}
+        suggestedTitle={suggestedTitle()}
+        cancel={
+          <Button variant="default" disabled={sending} onClick={onClose}>
+            Keep editing
+          </Button>
+        }
+        leavesForGood={creating}
+        onProposed={onProposed}
+      />
     </Dialog>
   );
 }

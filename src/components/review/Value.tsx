@@ -50,12 +50,12 @@ function Scalar({ field, value, against }: Props): ReactNode {
     if (before !== after) return <TextDifference before={before} after={after} only={against.marker} />;
   }
   const text = longText(field, value);
-  if (text !== undefined) return <pre className={classes.text}>{text}</pre>;
+  if (text !== undefined) return <pre className="ff-code">{text}</pre>;
 
   const words = describeValue(field.schema, value);
   const relabelled =
     typeof value === 'string' && !isInSentence(field) && !words.toLowerCase().includes(value.toLowerCase());
-  const spelling = relabelled && <code> {value}</code>;
+  const spelling = relabelled && <code className="ff-id"> {value}</code>;
   if (!against) {
     return (
       <span className={classes.scalar}>

@@ -7,7 +7,6 @@ import { useSession } from '#src/api/queries.ts';
 import type { PlannedWrite } from '#src/api/writes.ts';
 import { useOpenProposal } from '#src/components/changes/useOpenProposal.ts';
 import type { Consent } from './parts.tsx';
-import classes from './Review.module.css';
 
 export const mustPropose = ({ policies, applyDenied }: Plan): boolean =>
   applyDenied !== undefined || needsApproval(policies);
@@ -61,9 +60,8 @@ export function WriteButtons(props: Props): ReactNode {
       });
     };
     return (
-      <div key="naming" className={classes.buttons}>
+      <div key="naming" className="ff-actions">
         <TextInput
-          className={classes.title}
           label="Title"
           description="Names the change in the inbox. Nothing is written until someone applies it."
           // oxlint-disable-next-line jsx-a11y/no-autofocus -- it takes the place of the button that was just pressed
@@ -87,7 +85,7 @@ export function WriteButtons(props: Props): ReactNode {
     );
   }
   return (
-    <div className={classes.buttons}>
+    <div className="ff-actions">
       {!onlyPropose && !isForbidden && consent.checkbox}
       {cancel}
       {proposeButton?.(ready && !sending)}

@@ -1,4 +1,4 @@
-import { Button, Checkbox, TextInput } from '@mantine/core';
+import { Button, Checkbox, Stack, TextInput } from '@mantine/core';
 import { useState, useSyncExternalStore, type ReactNode } from 'react';
 import type { Plan } from '#core/api/writes.ts';
 import { counted } from '#core/form/words.ts';
@@ -10,6 +10,7 @@ import { Labels } from '#src/components/clusters/Labels.tsx';
 import type { DocumentForm } from '#src/components/form/state/DocumentForm.ts';
 import { PolicyNotices } from '#src/components/policies/PolicyNotices.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
+import { NameList } from '#src/components/workloads/NodeNames.tsx';
 import { useStranding } from '#src/components/workloads/useStranding.tsx';
 import { WorkloadEffects } from '#src/components/workloads/WorkloadEffects.tsx';
 import classes from './Review.module.css';
@@ -81,15 +82,11 @@ function EffectOnNodes({ plan }: { plan: Plan }): ReactNode {
         ))}
       {nodes && nodes.names.length > 0 && (
         // Where workloads are known, they matter more than host names.
-        <details className={classes.details} open={nodes.names.length <= 16 && !workloads?.total}>
+        <details open={nodes.names.length <= 16 && !workloads?.total}>
           <summary>
             {counted(nodes.names.length, 'node')} {nodes.exact ? 'affected' : 'that may be affected'}
           </summary>
-          <ul className={classes.nodes}>
-            {nodes.names.map((name) => (
-              <li key={name}>{name}</li>
-            ))}
-          </ul>
+          <NameList names={nodes.names} />
         </details>
       )}
     </Notice>
@@ -99,9 +96,9 @@ function EffectOnNodes({ plan }: { plan: Plan }): ReactNode {
 export function RequestDetails({ plan: { request } }: { plan: Plan }): ReactNode {
   if (!request) return null;
   return (
-    <details className={classes.details}>
+    <details>
       <summary>The exact request</summary>
-      <pre className={classes.request}>
+      <pre className="ff-code">
         {request.method} {request.url}
         {request.body !== undefined && `\n\n${JSON.stringify(request.body, null, 2)}`}
       </pre>
@@ -188,7 +185,7 @@ export function useConsent(plan: Plan | undefined): Consent {
     />
   );
   const checkbox = (needed || stranding.checkbox) && (
-    <div className={classes.acknowledgement}>
+    <Stack gap={8} mr="auto">
       {needed && (
         <Checkbox
           label={acknowledgementOf([plan])}
@@ -197,7 +194,7 @@ export function useConsent(plan: Plan | undefined): Consent {
         />
       )}
       {stranding.checkbox}
-    </div>
+    </Stack>
   );
   return {
     note,

@@ -7,10 +7,10 @@ import type { Resource } from '#core/api/resources.ts';
 import { getAt } from '#core/pointer.ts';
 import { links } from '#src/app/links.ts';
 import { Section } from '#src/components/ui/Section.tsx';
-import { Card } from './Card.tsx';
 import { summarise } from './summarise.ts';
 import { Entries } from './Entries.tsx';
 import { useLinkedField } from './useLinkedField.ts';
+import classes from './Summary.module.css';
 
 export function Definition({ resource, kind }: { resource: Resource; kind: KindDescription }): ReactNode {
   const { path, container } = useLinkedField();
@@ -37,25 +37,25 @@ export function Definition({ resource, kind }: { resource: Resource; kind: KindD
         }
       >
         {sections.map(({ title, entries }, index) => (
-          <Card
-            key={index}
-            title={title}
-            aside={
-              !resource.denied.update && (
-                <ActionIcon
-                  component={Link}
-                  to={links.edit(resource, { field: entries[0]?.field.path })}
-                  variant="subtle"
-                  size={26}
-                  aria-label={`Change ${title}`}
-                >
-                  <Pencil size={13} />
-                </ActionIcon>
-              )
-            }
-          >
+          <div key={index} className="ff-frame">
+            {title && (
+              <div className={classes.head}>
+                <h3>{title}</h3>
+                {!resource.denied.update && (
+                  <ActionIcon
+                    component={Link}
+                    to={links.edit(resource, { field: entries[0]?.field.path })}
+                    variant="subtle"
+                    size={26}
+                    aria-label={`Change ${title}`}
+                  >
+                    <Pencil size={13} />
+                  </ActionIcon>
+                )}
+              </div>
+            )}
             <Entries entries={entries} hints={kind.hints} />
-          </Card>
+          </div>
         ))}
       </Section>
     </div>

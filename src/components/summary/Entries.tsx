@@ -30,7 +30,7 @@ export function Entries({ entries, hints }: Props): ReactNode {
           <dt title={entry.field.schema.description}>
             {labelOf(entry.field)}
             {hints && !entry.field.known && entry.field.parent?.schema.properties && (
-              <span className={classes.unknown}>Not in the schema</span>
+              <small data-tone="warning">Not in the schema</small>
             )}
           </dt>
           <dd>
@@ -56,7 +56,7 @@ export function EntryValue({ entry, hints }: { entry: SummaryItem } & Pick<Props
   if (entry.is === 'hidden') {
     const isSecret = lineage(field).some(({ schema }) => schema.writeOnly);
     return (
-      <span className={classes.hidden}>
+      <span className="ff-with-icon">
         {isSecret ? <KeyRound size={13} /> : <EyeOff size={13} />}
         {isSecret ? 'Set' : 'Set, hidden from viewers'}
       </span>

@@ -1,3 +1,4 @@
+import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { NO_PARENT } from '#core/address.ts';
@@ -15,7 +16,6 @@ import { FactValue } from '#src/components/ui/FactValue.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
 import { Tile, Tiles } from '#src/components/ui/Tiles.tsx';
-import { Card } from './Card.tsx';
 import { Conditions } from './Conditions.tsx';
 import { Definition } from './Definition.tsx';
 import { Entries } from './Entries.tsx';
@@ -32,8 +32,8 @@ export function Summary({ resource, kind }: Props): ReactNode {
   const reported = summariseData(details);
   const headline = resource.facts.filter(({ minor }) => !minor);
   return (
-    <div className={classes.summary}>
-      <div className={classes.main}>
+    <div className="ff-columns">
+      <Stack gap={28}>
         {kind.choosesMachines && <Headroom address={resource} />}
         {headline.length > 0 && (
           <Tiles>
@@ -48,18 +48,18 @@ export function Summary({ resource, kind }: Props): ReactNode {
         <Definition resource={resource} kind={kind} />
         {reported.length > 0 && (
           <Section title="Reported by the provider">
-            <Card>
+            <div className="ff-frame">
               <Entries entries={reported} />
-            </Card>
+            </div>
           </Section>
         )}
-      </div>
-      <div className={classes.side}>
+      </Stack>
+      <Stack gap={12} className="ff-side">
         <About resource={resource} kind={kind} />
         <Relations address={resource} />
         <RunningCost address={resource} />
         {kind.choosesMachines && <MachinePanel place={resource} draft={resource.document} />}
-      </div>
+      </Stack>
     </div>
   );
 }

@@ -6,7 +6,6 @@ import { equal, isObject, type Json } from '#core/json.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
 import { LONGEST_LINE } from '#src/components/review/Value.tsx';
-import classes from './Value.module.css';
 
 const CronWords = onDemand(
   async () => (await import('#src/components/form/widgets/CronWords.tsx')).CronWords,
@@ -29,7 +28,7 @@ export function Value({ field, value }: { field: Field; value: Json }): ReactNod
   if (isObject(value) && Object.keys(value).length > 0) {
     const chips = Object.entries(value).map(([key, item]) => (
       <span key={key} className="ff-mono">
-        <span className={classes.key}>{key}: </span>
+        <span className="ff-dim">{key}: </span>
         {typeof item === 'string' ? item : JSON.stringify(item)}
       </span>
     ));
@@ -79,7 +78,7 @@ function Scalar({ schema, value }: { schema: Schema | undefined; value: Json }):
     <>
       {words}
       {labelled && !words.toLowerCase().includes(value.toLowerCase()) && (
-        <span className={`ff-mono ${classes.key}`}> {value}</span>
+        <span className="ff-mono ff-dim"> {value}</span>
       )}
     </>
   );
@@ -88,13 +87,13 @@ function Scalar({ schema, value }: { schema: Schema | undefined; value: Json }):
 function Chips({ chips }: { chips: ReactNode[] }): ReactNode {
   const [all, setAll] = useState(false);
   return (
-    <ul className={classes.chips}>
+    <ul className="ff-chips">
       {(all ? chips : chips.slice(0, MOST_CHIPS)).map((chip, index) => (
         <li key={index}>{chip}</li>
       ))}
       {chips.length > MOST_CHIPS && (
         <li>
-          <button type="button" onClick={() => setAll(!all)}>
+          <button type="button" className="ff-text-button" onClick={() => setAll(!all)}>
             {all ? 'Show fewer' : `${chips.length - MOST_CHIPS} more`}
           </button>
         </li>
@@ -107,12 +106,12 @@ function Chips({ chips }: { chips: ReactNode[] }): ReactNode {
 function LongText({ text, sensitive }: { text: string; sensitive?: boolean }): ReactNode {
   const [open, setOpen] = useState(false);
   return (
-    <details className={classes.text} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
         {counted(text.trimEnd().split('\n').length, 'line')}
         {sensitive && <span className="ff-dim"> · may hold secrets</span>}
       </summary>
-      {open && <pre>{text}</pre>}
+      {open && <pre className="ff-code">{text}</pre>}
     </details>
   );
 }

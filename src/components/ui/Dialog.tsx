@@ -1,4 +1,4 @@
-import { Modal, type ModalProps } from '@mantine/core';
+import { Modal, Stack, type ModalProps } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { DialogTitle } from './DialogTitle.tsx';
 import { useDialogFocus } from './useDialogFocus.ts';
@@ -8,7 +8,7 @@ export function Dialog({ title, children, ...modal }: Omit<ModalProps, 'opened'>
   const focus = useDialogFocus();
   return (
     <Modal opened title={<DialogTitle>{title}</DialogTitle>} {...modal}>
-      <div ref={focus}>{children}</div>
+      <Stack ref={focus}>{children}</Stack>
     </Modal>
   );
 }

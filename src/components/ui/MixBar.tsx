@@ -1,4 +1,4 @@
-import { Box, Group, Stack } from '@mantine/core';
+import { Box, Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { formatCount } from '#core/form/words.ts';
 import type { Tone } from './Badge.tsx';
@@ -33,24 +33,17 @@ export function MixBar({ shares, legend }: { shares: Share[]; legend: 'rows' | '
           />
         ))}
       </div>
-      <Group component="ul" gap="3px 14px" fz="xs" c="var(--ff-text-secondary)">
+      <ul className="ff-legend">
         {present.map((share, index) => (
-          <Group
-            component="li"
-            key={share.label}
-            gap={6}
-            wrap="nowrap"
-            miw={0}
-            w={legend === 'rows' ? '100%' : undefined}
-          >
-            <Box data-tone={share.tone} flex="none" w={7} h={7} bdrs={2} bg={colourOf(share, index)} />
+          <Box component="li" key={share.label} w={legend === 'rows' ? '100%' : undefined}>
+            <Box component="i" data-tone={share.tone} bg={colourOf(share, index)} />
             <span className="ff-truncate">{share.label}</span>{' '}
-            <Box component="span" ml="auto" c="bright" ff="monospace" fz={12}>
+            <Box component="span" ml="auto" c="bright" ff="monospace">
               {formatCount(share.count)}
             </Box>
-          </Group>
+          </Box>
         ))}
-      </Group>
+      </ul>
     </Stack>
   );
 }

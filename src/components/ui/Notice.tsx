@@ -1,6 +1,7 @@
 import { Alert, Box, Group } from '@mantine/core';
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { messageOf } from '#src/api/error.ts';
 
 const ICONS = { info: Info, success: CircleCheck, warning: TriangleAlert, danger: CircleAlert };
 
@@ -27,14 +28,25 @@ export function Notice({ tone = 'info', title, actions, role, children }: Props)
       <Group gap="8px 16px">
         <Box flex="1 1 240px" miw={0}>
           {title && (
-            <Box component="p" c="bright" fw={500}>
-              {title}
-            </Box>
+            <p>
+              <b>{title}</b>
+            </p>
           )}
           {children}
         </Box>
         {actions && <Group gap={8}>{actions}</Group>}
       </Group>
     </Alert>
+  );
+}
+
+/** Why a request failed. Without an error it draws nothing. */
+export function ErrorNotice({ error }: { error: unknown }): ReactNode {
+  return (
+    Boolean(error) && (
+      <Notice tone="danger" role="alert">
+        {messageOf(error)}
+      </Notice>
+    )
   );
 }

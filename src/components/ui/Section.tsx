@@ -18,7 +18,7 @@ export function Section({ title, aside, ref, children }: Props): ReactNode {
       ref={ref}
       tabIndex={ref ? -1 : undefined}
       aria-labelledby={id}
-      style={{ outline: 'none', scrollMarginTop: 'calc(var(--ff-top) + 16px)' }}
+      style={{ scrollMarginTop: 'calc(var(--ff-top) + 16px)' }}
       gap={12}
       miw={0}
     >

@@ -23,7 +23,7 @@ export function Tile({
       <dt className="ff-caps">{label}</dt>
       <dd data-large={large || undefined}>
         {children}
-        {note && <p className={classes.note}>{note}</p>}
+        {note && <small data-tone="warning">{note}</small>}
       </dd>
     </div>
   );

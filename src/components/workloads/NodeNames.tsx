@@ -4,18 +4,22 @@ import classes from './Workloads.module.css';
 
 const MOST_SHOWN = 2;
 
-/** A few names as they are, and more folded away. */
-export function NodeNames({ names }: { names: string[] }): ReactNode {
-  const list = (
+export function NameList({ names }: { names: string[] }): ReactNode {
+  return (
     <ul className={classes.names}>
       {names.map((name) => (
         <li key={name}>{name}</li>
       ))}
     </ul>
   );
+}
+
+/** A few names as they are, and more folded away. */
+export function NodeNames({ names }: { names: string[] }): ReactNode {
+  const list = <NameList names={names} />;
   if (names.length <= MOST_SHOWN) return list;
   return (
-    <details className={classes.fold}>
+    <details>
       <summary>{counted(names.length, 'node')}</summary>
       {list}
     </details>

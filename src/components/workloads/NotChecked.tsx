@@ -7,7 +7,7 @@ import classes from './Workloads.module.css';
 export function NotChecked({ gaps }: { gaps: string[] }): ReactNode {
   if (gaps.length === 0) return null;
   return (
-    <div className={classes.line}>
+    <div className="ff-with-icon ff-secondary">
       <CircleDashed size={14} />
       <div>
         <p>Not checked{gaps.length === 1 && `: ${inSentence(gaps[0] ?? '')}`}</p>

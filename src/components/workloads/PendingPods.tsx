@@ -59,8 +59,8 @@ function WaitingWorkload({ pod }: { pod: PendingPod }): ReactNode {
   const { namespace, workload, pods, since, message, pools } = pod;
   const name = `${namespace}/${workload.name}`;
   return (
-    <div role="group" aria-label={name} className={classes.card}>
-      <div className={classes.head}>
+    <div role="group" aria-label={name} className="ff-card">
+      <div className="ff-line">
         <h3>{name}</h3>
         <p className="ff-dim">
           {aboutWorkload({ ...workload, pods })}
@@ -76,7 +76,7 @@ function WaitingWorkload({ pod }: { pod: PendingPod }): ReactNode {
       )}
       <Few items={pools} first={FIRST.pools}>
         {(shown) => (
-          <ul className={classes.rows} aria-label="Pools, nearest first">
+          <ul className="ff-rows" aria-label="Pools, nearest first">
             {shown.map((pool) => (
               <PoolRow key={pool.resource} pod={pod} pool={pool} />
             ))}
@@ -84,7 +84,7 @@ function WaitingWorkload({ pod }: { pod: PendingPod }): ReactNode {
         )}
       </Few>
       {message && (
-        <details className={classes.fold}>
+        <details>
           <summary>What the scheduler says of the running nodes</summary>
           <p className="ff-dim">{message}</p>
         </details>

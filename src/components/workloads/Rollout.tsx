@@ -57,8 +57,8 @@ export function Rollout({ resource, when }: Props): ReactNode {
     );
   });
   return (
-    <section aria-label="Rollout" className={classes.card}>
-      <div className={classes.head}>
+    <section aria-label="Rollout" className="ff-card">
+      <div className="ff-line">
         <h3>Rollout</h3>
         <RolloutBadge behind={behind} />
         <p className="ff-dim">
@@ -81,7 +81,7 @@ export function Rollout({ resource, when }: Props): ReactNode {
       )}
       <Few items={rows} first={FIRST_ROWS}>
         {(shown) => (
-          <ul className={classes.rows}>
+          <ul className="ff-rows">
             {shown.map(({ key, label, tone, same }) => (
               <li key={key} className={classes.row}>
                 <span>

@@ -117,7 +117,7 @@ export function WorkloadEffects({ workloads, keepsNodes, onCheckAgain }: Props):
   const [shownAt] = useState(Date.now);
   if (!checked) {
     return (
-      <div className={classes.line}>
+      <div className="ff-with-icon ff-secondary">
         <CircleDashed size={14} />
         <p>
           Workloads were not checked. {notChecked.join(' ')}{' '}
@@ -147,7 +147,7 @@ export function WorkloadEffects({ workloads, keepsNodes, onCheckAgain }: Props):
         <div className={classes.findings}>
           <Few items={rows} first={FIRST}>
             {(shown) => (
-              <ul className={classes.rows} aria-label="Workloads and held nodes">
+              <ul className="ff-rows" aria-label="Workloads and held nodes">
                 {shown.map(({ label, tone, content }, index) => (
                   <li key={index} className={classes.row}>
                     <span>
@@ -162,13 +162,13 @@ export function WorkloadEffects({ workloads, keepsNodes, onCheckAgain }: Props):
         </div>
       )}
       {total !== undefined && stranded.length + moved.length + alreadyUnfit.length === 0 && !overLimit && (
-        <p className={classes.line}>
+        <p className="ff-with-icon ff-secondary">
           <Check size={14} /> {allFit(workloads)}
         </p>
       )}
       <NotChecked gaps={notChecked} />
       {readAt && shownAt - Date.parse(readAt) > OLD_MS && (
-        <p className={classes.line}>
+        <p className="ff-with-icon ff-secondary">
           <span>
             The pods were read <RelativeTime at={readAt} />.
           </span>

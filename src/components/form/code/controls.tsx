@@ -8,7 +8,6 @@ import { useDocumentForm, useSetting } from '../state/context.ts';
 import { useTypedText, type FieldState, type Reading } from '../state/useField.ts';
 import { CodeEditor } from './CodeEditor.tsx';
 import { completionFor } from './completion.ts';
-import classes from '../widgets/widgets.module.css';
 
 function wiring({
   control,
@@ -69,7 +68,7 @@ export function TextCode({ state }: { state: FieldState }): ReactNode {
     <>
       <CodeEditor {...wiring(state)} text={text} language={language} onChange={onText} />
       {opaque && (
-        <p className={classes.aside}>The value does not decode to text, so it is shown and saved as it is.</p>
+        <p className="ff-note">The value does not decode to text, so it is shown and saved as it is.</p>
       )}
     </>
   );

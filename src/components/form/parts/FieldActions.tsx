@@ -28,6 +28,7 @@ export function FieldActions({ shell, canUnset }: { shell: FieldShell; canUnset:
   const action = (name: string, value: () => Json | undefined): ReactNode => (
     <button
       type="button"
+      className="ff-text-button"
       aria-describedby={labelId}
       onClick={() => {
         set(value());

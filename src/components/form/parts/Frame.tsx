@@ -50,7 +50,7 @@ export function Frame({ state, bare = false, wide, grouped, ownActions, children
         </Label>
         {wide && !bare && <ChangeMark field={field} />}
       </div>
-      <div className={classes.control}>{children}</div>
+      <div>{children}</div>
       <div id={control['aria-describedby']} className={classes.notes}>
         <FieldMessages issues={issues} lock={lock} field={field} />
         {/* Half a row has no room for the mark beside the label, and wrapping would move the input. */}

@@ -40,7 +40,7 @@ export function GroupFrame({ shell, bare = false, whole = false, action, childre
         {whole && !bare && <ChangeMark field={field} />}
         {action && <span className={classes.headingAction}>{action}</span>}
       </div>
-      {whole && <div className={classes.control}>{children}</div>}
+      {whole && <div>{children}</div>}
       <div id={control['aria-describedby']} className={classes.notes}>
         <FieldMessages issues={issues} lock={lock} field={field} />
         <UnsetNote field={field} />

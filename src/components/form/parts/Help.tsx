@@ -19,7 +19,7 @@ export function Help({ field }: { field: Field }): ReactNode {
     <p className={classes.help} data-open={open}>
       {open ? text : opening}{' '}
       {opening !== text && (
-        <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <button type="button" className="ff-text-button" aria-expanded={open} onClick={() => setOpen(!open)}>
           {open ? 'Less' : 'More'}
         </button>
       )}{' '}

@@ -110,7 +110,7 @@ export function OptionName({ option }: { option: Option }): ReactNode {
   const letters = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '');
   return (
     <span>
-      {label} {!letters(label).includes(letters(id)) && <span className={classes.id}>{id}</span>}
+      {label} {!letters(label).includes(letters(id)) && <span className="ff-id">{id}</span>}
     </span>
   );
 }

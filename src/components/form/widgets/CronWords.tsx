@@ -1,4 +1,4 @@
-import { Box, Text } from '@mantine/core';
+import { Text } from '@mantine/core';
 import { Cron } from 'croner';
 import cronstrue from 'cronstrue';
 import type { ReactNode } from 'react';
@@ -42,9 +42,7 @@ export function CronWords({ expression, dialect }: { expression: string; dialect
     );
   return (
     <Text size="xs" c="dimmed" mt={6}>
-      <Box component="strong" fw={500} c="var(--ff-text-secondary)">
-        {schedule.words} (UTC).
-      </Box>{' '}
+      <strong className="ff-secondary">{schedule.words} (UTC).</strong>{' '}
       {schedule.next.length > 0
         ? `Next: ${schedule.next.map((run) => MOMENT.format(run)).join(' · ')}`
         : 'It never runs.'}

@@ -34,7 +34,7 @@ export function NumberField({ field, bare }: WidgetProps): ReactNode {
           read={(text) => readNumber(field.schema, text)}
           inputMode={field.schema['x-kubernetes-int-or-string'] ? 'text' : 'decimal'}
           placeholder={field.ui.placeholder}
-          rightSection={unit && <span className={classes.unit}>{unit}</span>}
+          rightSection={unit && <span className="ff-id ff-number">{unit}</span>}
           rightSectionWidth={unit && unit.length * 7.2 + 20}
         />
         {field.ui.widget === 'percent' && <Slider shell={shell} />}

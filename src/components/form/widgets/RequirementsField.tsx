@@ -122,7 +122,7 @@ function AllowedValues({
         <label id={`${id}label`} htmlFor={id} className={frame.label}>
           {title}
         </label>
-        <span className={classes.wireName}>{key}</span>
+        <span className="ff-id">{key}</span>
       </div>
       <MultiPicker
         control={{ ...shell.control, id, 'aria-describedby': `${id}notes`, 'aria-required': false }}

@@ -50,7 +50,7 @@ export function SecretField({ field, bare }: WidgetProps): ReactNode {
       ) : (
         <Group role="group" aria-labelledby={labelId} gap={6} wrap="nowrap" className={classes.secret}>
           <KeyRound size={15} color="var(--ff-success)" />
-          <Box component="strong" ml={2} mr="auto" fz="sm" fw={500}>
+          <Box component="strong" ml={2} mr="auto" fz="sm">
             {value === null ? 'Will be cleared' : 'Set'}
           </Box>
           {value === null ? button('Keep it', undefined) : button('Replace', undefined, true)}

@@ -50,7 +50,7 @@ export function TradeoffField({ field, bare }: WidgetProps): ReactNode {
                 <span className={classes.dot} />
               </div>
               <p id={`${id}about`}>{option.description}</p>
-              <code>{String(option.value)}</code>
+              <code className="ff-id ff-truncate">{String(option.value)}</code>
             </div>
           );
         })}
