@@ -4,7 +4,7 @@ import { createGateway, type Credentials, type Gateway } from './client.ts';
 import { createQueryClient } from './context.ts';
 import { hasCode, type ApiError } from './error.ts';
 
-/** What the pages read through and from. It serves one subject with one set of grants, and is then thrown away. */
+/** The gateway client and the query cache. It serves one subject with one set of grants, and is then thrown away. */
 export interface Services {
   key: number;
   gateway: Gateway;
@@ -16,14 +16,14 @@ export interface AccessState {
   session?: Session;
   /** Why there is no session: a refusal, or a gateway that has yet to answer. */
   failure?: unknown;
-  /** Whoever last had access here, and what of theirs waits for them. See `useKept`. */
+  /** The last person who had access, and the state that is kept for them. See `useKept`. */
   person: { subject?: string; kept: Map<string, { value: unknown; unsaved?: boolean }> };
 }
 
 export const isRefusal = (error: unknown): error is ApiError =>
   hasCode(error, 'unauthenticated') || hasCode(error, 'forbidden');
 
-/** Follows who the gateway takes the user for. All that was read is dropped when that changes or is refused. */
+/** Tracks who is signed in. All that was read is dropped when that changes or is refused. */
 export class Access {
   readonly #url: string;
   readonly #credentials: Credentials;
@@ -82,7 +82,7 @@ export class Access {
     const { services, session, failure: before, person } = this.#state;
     if (isRefusal(failure))
       return { services: isRefusal(before) ? services : this.#open(services.key + 1), failure, person };
-    // Silence says nothing about who is there.
+    // A gateway that does not answer has not signed the user out.
     return session || isRefusal(before) ? this.#state : { services, failure, person };
   }
 

@@ -12,6 +12,7 @@ import { addressPath, type Address, type Place, type Segments } from '#core/addr
 import type { ConnectionSummary, Session } from '#core/api/connections.ts';
 import type { KindDescription, Parent } from '#core/api/kinds.ts';
 import type { Resource } from '#core/api/resources.ts';
+import type { Schema } from '#core/schema/types.ts';
 import { resourcePath, type Gateway, type QueryParameters } from './client.ts';
 import { useAccess, useGateway } from './context.ts';
 
@@ -24,8 +25,6 @@ export type ReadOptions<Answer> = Omit<UseQueryOptions<Answer>, 'queryKey' | 'qu
 
 /** A read is cached under its own path and parameters. */
 export const readKey = (path: string, query: QueryParameters = {}): QueryKey => [path, query];
-
-export const resourceKey = (address: Address): QueryKey => readKey(resourcePath(address));
 
 export const kindPath = ({ connection, kind }: Omit<Place, 'parent'>): `kinds/${Segments}` =>
   `kinds/${addressPath({ connection, kind })}`;
@@ -84,4 +83,12 @@ export function useParents(kind: Omit<Place, 'parent'>): UseQueryResult<{ items:
 export function useRefreshAll(): () => Promise<void> {
   const queryClient = useQueryClient();
   return useCallback(() => queryClient.invalidateQueries(), [queryClient]);
+}
+
+const NO_SCHEMA: Schema = {};
+
+/** Undefined while it loads. A kind that can no longer be read has an empty one, so its fields go by their keys. */
+export function useSchema(place: Place): Schema | undefined {
+  const kind = useKind(place);
+  return kind.isPending ? undefined : (kind.data?.schema ?? NO_SCHEMA);
 }

@@ -3,12 +3,12 @@ import { useEffect, useEffectEvent, useMemo, useRef, useSyncExternalStore, type 
 import type { Access } from '#src/api/access.ts';
 import { AccessContext, GatewayContext } from '#src/api/context.ts';
 import { ToastProvider } from './toasts.tsx';
-import { KeepingContext } from './useKept.ts';
+import { KeptStateContext } from './useKept.ts';
 
 interface Props {
   /** One for each app or panel, so that several can share a page. */
   access: Access;
-  /** Someone else has taken over. The page that the last person had open is no place for them to begin. */
+  /** Called when another person signs in, so that they do not start on the last one's page. */
   onAnotherPerson: () => void;
   children: ReactNode;
 }
@@ -44,9 +44,9 @@ export function AppProviders({ access, onAnotherPerson, children }: Props): Reac
     <AccessContext key={services.key} value={current}>
       <GatewayContext value={services.gateway}>
         <QueryClientProvider client={services.queryClient}>
-          <KeepingContext value={keeping}>
+          <KeptStateContext value={keeping}>
             <ToastProvider>{children}</ToastProvider>
-          </KeepingContext>
+          </KeptStateContext>
         </QueryClientProvider>
       </GatewayContext>
     </AccessContext>

@@ -6,7 +6,7 @@ import { kindPath, readQuery } from '#src/api/queries.ts';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { CrashPage, NotFoundPage } from '#src/pages/FallbackPages.tsx';
 import { parseAddress } from './address.ts';
-import type { View } from './whereabouts.ts';
+import type { View } from './currentPage.ts';
 
 const RESOURCE = 'resources/:connection/:kind/:parent/:id';
 

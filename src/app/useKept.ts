@@ -2,14 +2,14 @@ import { createContext, use, useEffect, useEffectEvent, useState } from 'react';
 import { useLocation } from 'react-router';
 import type { AccessState } from '#src/api/access.ts';
 
-export interface Keeping {
+export interface KeptState {
   /** One person's. It is replaced when another signs in. */
   values: AccessState['person']['kept'];
   /** True once the page is being taken down because its access has ended or changed. */
   hasEnded: () => boolean;
 }
 
-export const KeepingContext = createContext<Keeping>({ values: new Map(), hasEnded: () => false });
+export const KeptStateContext = createContext<KeptState>({ values: new Map(), hasEnded: () => false });
 
 /**
  * State that outlives a loss of access, in memory only. The same person gets it back on the same page, and the
@@ -20,7 +20,7 @@ export function useKept<Value>(
   create: () => Value,
   isUnsaved?: (value: Value) => boolean,
 ): [value: Value, wasKept: boolean] {
-  const { values, hasEnded } = use(KeepingContext);
+  const { values, hasEnded } = use(KeptStateContext);
   const { pathname, search } = useLocation();
   const [{ key, value, wasKept }] = useState(() => {
     const at = `${name} ${pathname}${search}`;

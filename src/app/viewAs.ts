@@ -4,7 +4,7 @@ import { useAccess } from '#src/api/context.ts';
 
 const KEY = 'fleetform:view-as';
 
-/** The sandbox's "View as" holds for one tab. The gateway does the pretending: the app only asks for it. */
+/** The sandbox's "View as" holds for one tab. The app only names the persona, and the gateway applies it. */
 export const viewingAs = (): string | undefined => sessionStorage.getItem(KEY) ?? undefined;
 
 export const stopViewingAs = (): void => sessionStorage.removeItem(KEY);

@@ -3,7 +3,7 @@ import { ArrowLeft } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Outlet, useNavigate, type Path } from 'react-router';
 import { useAccess } from '#src/api/context.ts';
-import { useWhereabouts } from '#src/app/whereabouts.ts';
+import { useCurrentPage } from '#src/app/currentPage.ts';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
 import { SandboxBadge } from '#src/components/ui/SandboxBadge.tsx';
@@ -21,7 +21,7 @@ interface Props {
 export function PanelFrame({ onRetry, pageBefore }: Props): ReactNode {
   const { session, failure, person } = useAccess();
   const navigate = useNavigate();
-  const { subject } = useWhereabouts();
+  const { subject } = useCurrentPage();
   const top = useArrival();
   useReportsToHost();
 

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef, type RefObject } from 'react';
 import { useLocation } from 'react-router';
-import { useWhereabouts } from '#src/app/whereabouts.ts';
+import { useCurrentPage } from '#src/app/currentPage.ts';
 
 export const isFromHost = (state: unknown): boolean =>
   (state as { fromHost?: boolean } | null)?.fromHost === true;
@@ -11,7 +11,7 @@ export const isFromHost = (state: unknown): boolean =>
  */
 export function useArrival(): RefObject<HTMLDivElement | null> {
   const top = useRef<HTMLDivElement>(null);
-  const { view } = useWhereabouts();
+  const { view } = useCurrentPage();
   const { state, hash } = useLocation();
 
   const shown = useRef(view);

@@ -4,7 +4,7 @@ import { addressPath } from '#core/address.ts';
 import { useAccess } from '#src/api/context.ts';
 import { hasCode, messageOf } from '#src/api/error.ts';
 import { useHostEvents } from '#src/app/host.ts';
-import { useWhereabouts } from '#src/app/whereabouts.ts';
+import { useCurrentPage } from '#src/app/currentPage.ts';
 
 /** A browser does not tell a script whether a gateway is down or has refused its origin. */
 export function explain(error: unknown): string {
@@ -15,7 +15,7 @@ export function explain(error: unknown): string {
 /** Tells the host where the user goes, and of each failed read, once. */
 export function useReportsToHost(): void {
   const { emit } = useHostEvents();
-  const { view: route, subject, change } = useWhereabouts();
+  const { view: route, subject, change } = useCurrentPage();
   const view = route === 'choose' ? 'create' : route;
 
   const here = `${view} ${change ?? addressPath(subject)}`;
@@ -41,7 +41,7 @@ export function useReportsToHost(): void {
       if (action.type === 'success') failures.delete(query.queryHash);
       // A resource that goes while it is shown was deleted, which is no error.
       if (action.type !== 'error' || (query.state.data && hasCode(action.error, 'not-found'))) return;
-      // What these come to is reported above.
+      // Their failures are reported above.
       if (hasCode(action.error, 'unauthenticated') || hasCode(action.error, 'caller-changed')) return;
       const message = explain(action.error);
       if (![...failures.values()].includes(message)) reportError(message);

@@ -1,23 +1,20 @@
-import { Button, Stack } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
-import { Download, History, SearchX } from 'lucide-react';
+import { Stack } from '@mantine/core';
+import { History, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { HistoryEntry } from '#core/api/history.ts';
 import { useClusters } from '#src/api/clusters.ts';
-import { useGateway } from '#src/api/context.ts';
 import { findKind } from '#src/api/estate.ts';
 import { useHistory } from '#src/api/history.ts';
 import { itemsOf } from '#src/api/lists.ts';
 import { REFRESH_INTERVAL, useConnections, useRead } from '#src/api/queries.ts';
 import { links } from '#src/app/links.ts';
 import { useSearchState } from '#src/app/searchState.ts';
-import { useToast } from '#src/app/toasts.tsx';
 import { ClusterLink } from '#src/components/clusters/ClusterLink.tsx';
 import { Timeline } from '#src/components/history/Timeline.tsx';
 import { actionTitle, OUTCOMES } from '#src/components/history/words.ts';
 import { KindFilters } from '#src/components/list/ResourceFilters.tsx';
-import { download } from '#src/components/ui/download.ts';
+import { CsvButton } from '#src/components/ui/CsvButton.tsx';
 import { EmptyState } from '#src/components/ui/EmptyState.tsx';
 import { DayFilter, FilterBar, SearchFilter, SelectFilter } from '#src/components/ui/Filters.tsx';
 import { Freshness } from '#src/components/ui/Freshness.tsx';
@@ -43,13 +40,6 @@ export function ActivityPage(): ReactNode {
   const everyone = useRead('history/actors', {}, { refetchInterval: 4 * REFRESH_INTERVAL });
   const connections = useConnections().data?.items ?? [];
   const clusters = useClusters().data?.items.map(({ name }) => ({ value: name, label: name })) ?? [];
-  const gateway = useGateway();
-  const toast = useToast();
-  const exporting = useMutation({
-    mutationFn: async () => (await gateway.send('GET', 'history.csv', { query })).blob(),
-    onSuccess: (csv) => download('fleetform-activity.csv', csv),
-    onError: (error) => toast(`Nothing was exported. ${error.message}`, 'danger'),
-  });
 
   const entries = itemsOf(history.data);
   // Someone's first entry may be on the page before they are in the list of everyone.
@@ -80,14 +70,7 @@ export function ActivityPage(): ReactNode {
         actions={
           <>
             <Freshness at={history.dataUpdatedAt} failed={history.isError} />
-            <Button
-              variant="default"
-              leftSection={<Download size={15} />}
-              loading={exporting.isPending}
-              onClick={() => exporting.mutate()}
-            >
-              Export CSV
-            </Button>
+            <CsvButton path="history.csv" query={query} fileName="fleetform-activity.csv" />
           </>
         }
       />

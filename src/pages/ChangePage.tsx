@@ -9,7 +9,7 @@ import { ChangeReview } from '#src/components/changes/ChangeReview.tsx';
 import { isStoppedByClosing } from '#src/components/changes/items.ts';
 import { Planning } from '#src/components/changes/Planning.tsx';
 import { StateBadge } from '#src/components/changes/StateBadge.tsx';
-import { Story } from '#src/components/changes/Story.tsx';
+import { Decisions } from '#src/components/changes/Decisions.tsx';
 import { useLiveChange } from '#src/components/changes/useLiveChange.ts';
 import { PullRequests } from '#src/components/git/PullRequests.tsx';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
@@ -67,7 +67,7 @@ function OneChange({ id }: { id: string }): ReactNode {
         }
       />
       <div className={classes.columns}>
-        <Story change={isStoppedByClosing(change) ? { ...change, stopped: undefined } : change} />
+        <Decisions change={isStoppedByClosing(change) ? { ...change, stopped: undefined } : change} />
         <Stack>
           {trouble && (
             <Notice tone="warning" role="alert" title="This page may be behind">

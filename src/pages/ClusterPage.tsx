@@ -8,7 +8,7 @@ import { useCluster } from '#src/api/clusters.ts';
 import { hasCode } from '#src/api/error.ts';
 import { useHistory } from '#src/api/history.ts';
 import { links } from '#src/app/links.ts';
-import { useWhereabouts } from '#src/app/whereabouts.ts';
+import { useCurrentPage } from '#src/app/currentPage.ts';
 import { ClusterFigures } from '#src/components/clusters/ClusterFigures.tsx';
 import { Health } from '#src/components/clusters/ClusterTable.tsx';
 import { unreadNote } from '#src/components/clusters/gaps.ts';
@@ -30,7 +30,7 @@ import { PendingPods } from '#src/components/workloads/PendingPods.tsx';
 const RECENT_CHANGES = 6;
 
 export function ClusterPage(): ReactNode {
-  const read = useCluster(useWhereabouts().cluster ?? '');
+  const read = useCluster(useCurrentPage().cluster ?? '');
   const { data: cluster, error } = read;
   if (hasCode(error, 'not-found')) {
     const way = (

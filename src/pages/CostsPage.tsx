@@ -1,17 +1,15 @@
-import { Box, Button, Group, Stack } from '@mantine/core';
-import { keepPreviousData, useMutation } from '@tanstack/react-query';
-import { Coins, Download } from 'lucide-react';
+import { Box, Group, Stack } from '@mantine/core';
+import { keepPreviousData } from '@tanstack/react-query';
+import { Coins } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useGateway } from '#src/api/context.ts';
 import { BUSY_REFRESH_INTERVAL, useRead } from '#src/api/queries.ts';
 import { useSearchState } from '#src/app/searchState.ts';
-import { useToast } from '#src/app/toasts.tsx';
 import { TakeEverywhere } from '#src/components/bulk/TakeEverywhere.tsx';
 import { Breakdown } from '#src/components/costs/Breakdown.tsx';
 import { CostFilters } from '#src/components/costs/CostFilters.tsx';
 import { SavingList } from '#src/components/costs/SavingList.tsx';
 import { Totals } from '#src/components/costs/Totals.tsx';
-import { download } from '#src/components/ui/download.ts';
+import { CsvButton } from '#src/components/ui/CsvButton.tsx';
 import { EmptyState } from '#src/components/ui/EmptyState.tsx';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { Freshness } from '#src/components/ui/Freshness.tsx';
@@ -63,14 +61,6 @@ export function CostsPage(): ReactNode {
     },
   );
 
-  const gateway = useGateway();
-  const toast = useToast();
-  const exporting = useMutation({
-    mutationFn: async () => (await gateway.send('GET', 'costs.csv', { query: { ...filter, by } })).blob(),
-    onSuccess: (csv) => download('fleetform-costs.csv', csv),
-    onError: (error) => toast(`Nothing was exported. ${error.message}`, 'danger'),
-  });
-
   const { data } = costs;
   return (
     <>
@@ -80,14 +70,7 @@ export function CostsPage(): ReactNode {
         actions={
           <>
             <Freshness at={costs.dataUpdatedAt} failed={costs.isError} />
-            <Button
-              variant="default"
-              leftSection={<Download size={15} />}
-              loading={exporting.isPending}
-              onClick={() => exporting.mutate()}
-            >
-              Export CSV
-            </Button>
+            <CsvButton path="costs.csv" query={{ ...filter, by }} fileName="fleetform-costs.csv" />
           </>
         }
       />

@@ -5,7 +5,7 @@ import {
   type MantineColorSchemeManager,
 } from '@mantine/core';
 import { createContext, use, useMemo, type ReactNode } from 'react';
-import { createTheme } from './theme.ts';
+import { createTheme } from './theme.tsx';
 
 const NonceContext = createContext<string | undefined>(undefined);
 

@@ -13,7 +13,7 @@ import { FieldFields } from './FieldFields.tsx';
 import { LabelledSegments } from './LabelledSegments.tsx';
 import { MachineFields } from './MachineFields.tsx';
 import { ReplaceFields } from './ReplaceFields.tsx';
-import type { Statement, Stating } from './statement.ts';
+import type { NamedEdit, EditFields } from './namedEdit.ts';
 import { useChoices } from './useChoices.ts';
 
 const OPERATIONS: { value: Edit['op']; label: string }[] = [
@@ -43,9 +43,9 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
   const [first, ...rest] = resources;
   const found = foundValue(resources, searched);
   const [op, setOp] = useState<Edit['op']>(found === undefined ? 'allow' : 'replace');
-  const [statement, setStatement] = useState<Statement>();
+  const [reviewed, setReviewed] = useState<NamedEdit>();
   const choices = useChoices();
-  const fields = useRef<Stating>(null);
+  const fields = useRef<EditFields>(null);
   const reviewButton = useRef<HTMLButtonElement>(null);
   const reviewStep = useRef<HTMLDivElement>(null);
   const targets = useMemo(
@@ -54,27 +54,27 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
   );
   if (!first) return null;
 
-  // The step that is left had the focus.
-  function show(next: Statement | undefined): void {
-    flushSync(() => setStatement(next));
+  // The focus was in the step that is being hidden, so it moves to the other.
+  function show(next: NamedEdit | undefined): void {
+    flushSync(() => setReviewed(next));
     (next ? reviewStep : reviewButton).current?.focus({ preventScroll: true });
   }
   async function toReview(): Promise<void> {
-    const stated = await fields.current?.read();
-    if (stated) show(stated);
+    const edit = await fields.current?.read();
+    if (edit) show(edit);
   }
   const title = `Edit ${counted(resources.length, 'resource')}`;
   return (
     <Dialog
-      size={statement ? 860 : 640}
-      title={statement ? `Review: ${statement.words}` : title}
+      size={reviewed ? 860 : 640}
+      title={reviewed ? `Review: ${reviewed.words}` : title}
       closeOnClickOutside={false}
       onClose={onClose}
     >
       {/* It stays mounted, so that Back finds what was typed. */}
       <form
         noValidate
-        hidden={statement !== undefined}
+        hidden={reviewed !== undefined}
         onSubmit={(event) => {
           event.preventDefault();
           void toReview();
@@ -102,12 +102,12 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
           </div>
         </Stack>
       </form>
-      {statement && (
+      {reviewed && (
         <div ref={reviewStep} tabIndex={-1}>
           <BulkReview
-            words={statement.words}
+            words={reviewed.words}
             targets={targets}
-            contentFor={(kept) => ({ resources: kept, edits: [statement.edit] })}
+            contentFor={(kept) => ({ resources: kept, edits: [reviewed.edit] })}
             choices={choices}
             back={{ label: 'Back', go: () => show(undefined) }}
           />

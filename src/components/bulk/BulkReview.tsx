@@ -62,7 +62,7 @@ export function BulkReview({ words, targets, contentFor, choices, back }: Props)
   // A change of no items would be refused.
   const content = contentFor(planned.length > 0 ? planned : addresses);
   const { query, progress } = usePlannedChange('changes', { title: 'Review', ...content, delivery });
-  // A plan for the other way out must not stand in for this one.
+  // Never show a plan that was made for the other delivery.
   const data = query.data?.delivery === delivery || choices.delivery ? query.data : undefined;
   // Only the plan tells which of the resources would change.
   const changing = data?.items.filter(({ state }) => state !== 'skipped').map(({ resource }) => resource);

@@ -9,16 +9,17 @@ import { childPointer } from '#core/pointer.ts';
 import type { Option } from '#core/schema/annotations.ts';
 import { findKind } from '#src/api/estate.ts';
 import { useConnections, useKind } from '#src/api/queries.ts';
+import { nameOfField } from '#src/components/form/nameOfField.ts';
 import { SmallFields, useSmallForm } from '#src/components/form/ParametersForm.tsx';
 import { SinglePicker } from '#src/components/form/picker/SinglePicker.tsx';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
-import { formOf, nameOfField, settableFields } from './settable.ts';
-import type { Stating } from './statement.ts';
+import { formOf, settableFields } from './settable.ts';
+import type { EditFields } from './namedEdit.ts';
 
 interface Props {
   op: 'set' | 'unset';
   resources: [ListItem, ...ListItem[]];
-  ref: Ref<Stating>;
+  ref: Ref<EditFields>;
 }
 
 /** Picks one field of one of the selected kinds, and for `set`, its value. */
@@ -43,7 +44,7 @@ export function FieldFields({ op, resources, ref }: Props): ReactNode {
       const given = await value.current?.();
       if (!field || (needsKey && key.trim() === '')) return undefined;
       const at = needsKey ? childPointer(field.path, key.trim()) : field.path;
-      const name = needsKey ? `${field.label} › ${key.trim()}` : nameOfField(field);
+      const name = needsKey ? `${field.label} › ${key.trim()}` : nameOfField(field.root, field.path);
       if (op === 'unset') return { edit: { op, path: at }, words: `Unset ${name}` };
       return given === undefined ? undefined : { edit: { op, path: at, value: given }, words: `Set ${name}` };
     },
@@ -67,7 +68,7 @@ export function FieldFields({ op, resources, ref }: Props): ReactNode {
           label="Field"
           options={fields.map((each) => ({
             value: each.path,
-            label: nameOfField(each),
+            label: nameOfField(each.root, each.path),
             keywords: [each.schema.description ?? ''],
           }))}
           value={field?.path}

@@ -3,7 +3,7 @@ import { useImperativeHandle, useState, type ReactNode, type Ref } from 'react';
 import type { MachineChoice } from '#core/bulk/machines.ts';
 import { capitalise } from '#core/form/words.ts';
 import { LabelledSegments } from './LabelledSegments.tsx';
-import type { Stating } from './statement.ts';
+import type { EditFields } from './namedEdit.ts';
 
 const CHOICES: { value: string; label: string; what: MachineChoice['what'] }[] = [
   { value: 'arm64', label: 'arm64', what: 'architecture' },
@@ -19,7 +19,7 @@ const PROMISES = {
     'Each definition shuts out these machines and no others. One that would be left with none is skipped.',
 };
 
-export function MachineFields({ op, ref }: { op: 'allow' | 'forbid'; ref: Ref<Stating> }): ReactNode {
+export function MachineFields({ op, ref }: { op: 'allow' | 'forbid'; ref: Ref<EditFields> }): ReactNode {
   const [chosen, setChosen] = useState('arm64');
   const [family, setFamily] = useState('');
   const [isMissing, setMissing] = useState(false);

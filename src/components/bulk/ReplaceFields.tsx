@@ -1,9 +1,15 @@
 import { Group, Stack, TextInput } from '@mantine/core';
 import { useImperativeHandle, useState, type ReactNode, type Ref } from 'react';
-import type { Stating } from './statement.ts';
+import type { EditFields } from './namedEdit.ts';
 
 /** `suggested` is the value that the list's search found, if it found just one. */
-export function ReplaceFields({ suggested = '', ref }: { suggested?: string; ref: Ref<Stating> }): ReactNode {
+export function ReplaceFields({
+  suggested = '',
+  ref,
+}: {
+  suggested?: string;
+  ref: Ref<EditFields>;
+}): ReactNode {
   const [typed, setTyped] = useState({ from: suggested, to: '' });
   const [wasRead, setRead] = useState(false);
   const [from, to] = [typed.from.trim(), typed.to.trim()];

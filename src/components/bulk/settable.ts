@@ -1,12 +1,10 @@
 import type { KindDescription } from '#core/api/kinds.ts';
-import { labelsAlong, lockReason, type Field } from '#core/form/field.ts';
+import { lockReason, type Field } from '#core/form/field.ts';
 import { sectionsOf } from '#core/form/layout.ts';
 import { listFields } from '#core/form/search.ts';
 import { isGroup } from '#core/form/shape.ts';
 import type { JsonObject } from '#core/json.ts';
 import type { Schema } from '#core/schema/types.ts';
-
-export const nameOfField = ({ root, path }: Field): string => labelsAlong(root, path).join(' › ');
 
 /** The fields that mean the same in every resource of a kind. `sample` is one of its documents. */
 export function settableFields({ schema, namePath }: KindDescription, sample: JsonObject): Field[] {

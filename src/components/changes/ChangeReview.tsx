@@ -6,9 +6,9 @@ import { groupBy } from '#core/machines/collections.ts';
 import { Repositories } from '#src/components/git/Repositories.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
+import { ShowMore } from '#src/components/ui/ShowMore.tsx';
 import classes from './Changes.module.css';
 import { DiffGroup, DropAll, useHeading } from './DiffGroup.tsx';
-import { Few } from './Few.tsx';
 import { ItemList, ItemName, type Drop } from './ItemList.tsx';
 import { ItemPlan, WhatDiffers } from './ItemPlan.tsx';
 import { groupByDiff, isClosed, isPlanned, itemsToShow, keyOf } from './items.ts';
@@ -52,13 +52,13 @@ export function ChangeReview({ change, onDrop }: Props): ReactNode {
       )}
       {planned.length > 0 && (
         <Section title="What changes">
-          <Few items={groupByDiff(planned)} first={FIRST_GROUPS}>
+          <ShowMore items={groupByDiff(planned)} first={FIRST_GROUPS}>
             {(groups) =>
               groups.map((group) => (
                 <DiffGroup key={group.key} items={group.items} showWaves={showWaves} onDrop={onDrop} />
               ))
             }
-          </Few>
+          </ShowMore>
         </Section>
       )}
       {skipped.length > 0 && (
@@ -74,7 +74,7 @@ export function ChangeReview({ change, onDrop }: Props): ReactNode {
 function ByReason({ items, onDrop }: { items: ChangeItem[]; onDrop?: Drop }): ReactNode {
   const groups = groupBy(items, (item) => (item.acceptedPlan ? keyOf(item) : `${item.state} ${item.reason}`));
   return (
-    <Few items={[...groups]} first={FIRST_GROUPS}>
+    <ShowMore items={[...groups]} first={FIRST_GROUPS}>
       {(shown) =>
         shown.map(([key, same]) => {
           const [first] = same;
@@ -94,7 +94,7 @@ function ByReason({ items, onDrop }: { items: ChangeItem[]; onDrop?: Drop }): Re
           );
         })
       }
-    </Few>
+    </ShowMore>
   );
 }
 

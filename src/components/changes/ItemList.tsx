@@ -8,8 +8,8 @@ import { useConnections } from '#src/api/queries.ts';
 import { parseAddress } from '#src/app/address.ts';
 import { links } from '#src/app/links.ts';
 import { Badge } from '#src/components/ui/Badge.tsx';
+import { ShowMore } from '#src/components/ui/ShowMore.tsx';
 import classes from './Changes.module.css';
-import { Few } from './Few.tsx';
 import { ItemPlan } from './ItemPlan.tsx';
 import { isPlanned, keyOf, placeOf } from './items.ts';
 import { ITEM_STATES } from './words.ts';
@@ -42,7 +42,7 @@ interface Props {
 
 export function ItemList({ items, ...rest }: Props): ReactNode {
   return (
-    <Few items={items} first={FIRST_ROWS}>
+    <ShowMore items={items} first={FIRST_ROWS}>
       {(shown) => (
         <ul className={classes.items} aria-label="Items">
           {shown.map((item) => (
@@ -50,7 +50,7 @@ export function ItemList({ items, ...rest }: Props): ReactNode {
           ))}
         </ul>
       )}
-    </Few>
+    </ShowMore>
   );
 }
 

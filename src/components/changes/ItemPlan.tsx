@@ -1,9 +1,7 @@
 import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { ChangeItem } from '#core/api/changes.ts';
 import type { Plan } from '#core/api/writes.ts';
-import type { Schema } from '#core/schema/types.ts';
-import { useKind } from '#src/api/queries.ts';
+import { useSchema } from '#src/api/queries.ts';
 import { IssueList } from '#src/components/form/IssueList.tsx';
 import { FileChanges } from '#src/components/git/FileChanges.tsx';
 import { describeParameters } from '#src/components/history/words.ts';
@@ -13,18 +11,10 @@ import { Loading } from '#src/components/ui/Loading.tsx';
 import classes from './Changes.module.css';
 import { changesNotIn, placeOf, type PlannedItem } from './items.ts';
 
-/** For a kind that can no longer be read: its changes are shown under their wire names. */
-const NO_SCHEMA = {};
-
-function useSchema(item: ChangeItem): Schema | undefined {
-  const kind = useKind(placeOf(item));
-  return kind.isPending ? undefined : (kind.data?.schema ?? NO_SCHEMA);
-}
-
 /** What is written: the changed fields, and the options or an action's parameters. */
 export function Diff({ item }: { item: PlannedItem }): ReactNode {
   const { action, plan } = item;
-  const schema = useSchema(item);
+  const schema = useSchema(placeOf(item));
   if (!schema) return <Loading rows={1} />;
   return (
     <>
@@ -39,7 +29,7 @@ export function Diff({ item }: { item: PlannedItem }): ReactNode {
 /** One item's whole review. `children` follow its diff. */
 export function ItemPlan({ item, children }: { item: PlannedItem; children?: ReactNode }): ReactNode {
   const { plan } = item;
-  const schema = useSchema(item);
+  const schema = useSchema(placeOf(item));
   return (
     <Stack>
       {plan.git && <FileChanges git={plan.git} />}
@@ -60,7 +50,7 @@ export function ItemPlan({ item, children }: { item: PlannedItem; children?: Rea
 
 /** Where a stale item's plan differs from the one that was accepted. */
 export function WhatDiffers({ item, accepted }: { item: PlannedItem; accepted: Plan }): ReactNode {
-  const schema = useSchema(item);
+  const schema = useSchema(placeOf(item));
   if (!schema) return <Loading rows={1} />;
   const sides = [
     { title: 'Before', plan: accepted, other: item.plan },

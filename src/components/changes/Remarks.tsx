@@ -6,8 +6,8 @@ import { nameOfWorkload } from '#core/scheduling/pods.ts';
 import { describeFate } from '#core/scheduling/words.ts';
 import { OUTCOMES } from '#src/components/policies/outcomes.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
+import { ShowMore } from '#src/components/ui/ShowMore.tsx';
 import { StrandedList } from '#src/components/workloads/WorkloadEffects.tsx';
-import { Few } from './Few.tsx';
 import { describeItem } from './ItemList.tsx';
 import type { PlannedItem } from './items.ts';
 import { CAVEAT_TITLE } from './words.ts';
@@ -87,7 +87,7 @@ export function Remarks({ items }: { items: PlannedItem[] }): ReactNode {
   return (
     <>
       <Stranded items={items} />
-      <Few items={remarks} first={FIRST_REMARKS}>
+      <ShowMore items={remarks} first={FIRST_REMARKS}>
         {(shown) =>
           shown.map(([key, same]) => (
             <Notice key={key} tone={same[0].tone} title={same[0].title}>
@@ -96,7 +96,7 @@ export function Remarks({ items }: { items: PlannedItem[] }): ReactNode {
             </Notice>
           ))
         }
-      </Few>
+      </ShowMore>
     </>
   );
 }

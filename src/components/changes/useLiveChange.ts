@@ -46,7 +46,7 @@ export function useLiveChange(id: string): LiveChange {
   const latest = polled.dataUpdatedAt > planned.dataUpdatedAt ? polled.data : undefined;
   const replan = (): void => void planned.refetch();
 
-  // It has come to rest, or someone has decided on it.
+  // It has stopped running, or someone has approved or rejected it.
   const hasMoved =
     latest !== undefined && latest.state !== planned.data?.state && latest.state !== 'applying';
   const catchUp = useEffectEvent(() => {

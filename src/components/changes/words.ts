@@ -27,5 +27,5 @@ export const ITEM_STATES: Record<ItemState, Look> = {
   skipped: { label: 'Skipped', tone: 'neutral' },
 };
 
-/** Over what an edit or a revert does not achieve. */
+/** The title of a notice about what an edit or a revert leaves undone. */
 export const CAVEAT_TITLE = 'It does not do all that was asked';

@@ -1,5 +1,4 @@
 import { Select, Stack } from '@mantine/core';
-import { ChevronDown } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { NO_PARENT, type Address, type Place } from '#core/address.ts';
 import type { ImportedDefinition } from '#core/api/code.ts';
@@ -16,8 +15,6 @@ interface Props {
   over?: Address;
 }
 
-const picker = { allowDeselect: false, rightSection: <ChevronDown size={14} /> };
-
 /** Where a definition goes: a connection, a cluster or namespace, and a new or an existing resource. */
 export function Destination({ definition, over }: Props): ReactNode {
   const { targets } = definition;
@@ -31,7 +28,6 @@ export function Destination({ definition, over }: Props): ReactNode {
       <Stack gap={14}>
         {targets.length > 1 && (
           <Select
-            {...picker}
             label="Connection"
             placeholder="Choose"
             searchable
@@ -72,7 +68,6 @@ function ParentStep({ connection, kind, definition, over }: Props & Omit<Place, 
     <>
       {title && (
         <Select
-          {...picker}
           label={title}
           description={
             differs &&
@@ -133,7 +128,6 @@ function ResourceStep({
   return (
     <>
       <Select
-        {...picker}
         label="Open as"
         description={
           id !== NEW &&

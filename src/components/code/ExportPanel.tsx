@@ -5,13 +5,13 @@ import { useState, type ReactNode } from 'react';
 import { addressPath, type Place } from '#core/address.ts';
 import type { Format } from '#core/api/code.ts';
 import { FORMAT_TITLES } from '#core/code-files.ts';
-import { labelsAlong } from '#core/form/field.ts';
 import type { Issue } from '#core/issue.ts';
 import type { JsonObject } from '#core/json.ts';
 import { groupBy } from '#core/machines/collections.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { useGateway } from '#src/api/context.ts';
 import { useKind } from '#src/api/queries.ts';
+import { nameOfField } from '#src/components/form/nameOfField.ts';
 import { download } from '#src/components/ui/download.ts';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
@@ -88,13 +88,13 @@ export function ExportPanel({
   );
 }
 
-/** Each thing that there is to say, once, after all the fields that it applies to. */
+/** Each message once, after the names of all the fields that it applies to. */
 function FieldNotes({ notes, schema }: { notes: Issue[]; schema: Schema }): ReactNode {
   const groups = groupBy(notes, ({ message }) => message);
   const fieldsOf = ({ message }: Issue): string | undefined =>
     groups
       .get(message)
-      ?.map(({ path }) => labelsAlong(schema, path).join(' › '))
+      ?.map(({ path }) => nameOfField(schema, path))
       .join(', ');
   return <NoteList notes={[...groups.values()].map(([first]) => first)} place={fieldsOf} />;
 }

@@ -1,5 +1,4 @@
 import { Button, Select } from '@mantine/core';
-import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isAutomaticVarFile, isVarFile } from '#core/code-files.ts';
 import { formatCount } from '#core/form/words.ts';
@@ -13,7 +12,6 @@ interface Props {
   onChange: (source: Source) => void;
 }
 
-const picker = { allowDeselect: false, rightSection: <ChevronDown size={14} /> };
 const NONE = '';
 
 /** Which of a folder's files is in the box, and which values its variables get. */
@@ -23,7 +21,6 @@ export function FolderBar({ folder, shown, onShow, onChange }: Props): ReactNode
   return (
     <div className={classes.folderBar}>
       <Select
-        {...picker}
         label={`File (of ${formatCount(paths.length)})`}
         searchable
         limit={200}
@@ -33,7 +30,6 @@ export function FolderBar({ folder, shown, onShow, onChange }: Props): ReactNode
       />
       {varFiles.length > 0 && (
         <Select
-          {...picker}
           label="Further variables"
           data={[{ value: NONE, label: 'None' }, ...varFiles.map((path) => ({ value: path, label: path }))]}
           value={folder.varFiles[0] ?? NONE}

@@ -3,12 +3,13 @@ import { Equal } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Resource } from '#core/api/resources.ts';
-import { fieldAt, labelsAlong } from '#core/form/field.ts';
+import { fieldAt } from '#core/form/field.ts';
 import { counted } from '#core/form/words.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { describePlace } from '#src/api/estate.ts';
 import { links } from '#src/app/links.ts';
 import { useSearchState } from '#src/app/searchState.ts';
+import { nameOfField } from '#src/components/form/nameOfField.ts';
 import { Value } from '#src/components/review/Value.tsx';
 import { EntryValue } from '#src/components/summary/Entries.tsx';
 import { EmptyState } from '#src/components/ui/EmptyState.tsx';
@@ -92,7 +93,7 @@ function Row({ schema, row, marked }: { schema: Schema; row: ComparedRow; marked
   return (
     <tr data-marked={(marked && verdict === 'different') || undefined}>
       <th scope="row" className="ff-dim">
-        {labelsAlong(schema, path).join(' › ')}
+        {nameOfField(schema, path)}
         <small className={verdict === 'unknown' ? undefined : 'ff-visually-hidden'}>
           {VERDICTS[verdict]}
         </small>

@@ -1,6 +1,5 @@
 import { Select } from '@mantine/core';
 import { keepPreviousData } from '@tanstack/react-query';
-import { ChevronDown } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { addressPath } from '#core/address.ts';
 import type { Resource } from '#core/api/resources.ts';
@@ -34,8 +33,7 @@ export function ResourcePicker({ label, kind, chosen, except, onChoose }: Props)
       placeholder="Choose a resource"
       flex="1 1 260px"
       searchable
-      allowDeselect={false}
-      rightSection={<ChevronDown size={14} />}
+
       data={[...labels]
         .filter(([value]) => value !== except)
         .map(([value, text]) => ({ value, label: text }))}

@@ -1,5 +1,4 @@
 import { Group, NativeSelect, Stack } from '@mantine/core';
-import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CostBreakdown } from '#core/api/costs.ts';
 import { own } from '#core/json.ts';
@@ -33,7 +32,7 @@ export function Breakdown({ costs, by, isBehind, onGroup }: Props): ReactNode {
   const picker = (
     <NativeSelect
       aria-label="Group by"
-      rightSection={<ChevronDown size={14} />}
+
       data={[...groupings].map((value) => ({
         value,
         label: `By ${headingOf(value).replace(/^./, (first) => first.toLowerCase())}`,

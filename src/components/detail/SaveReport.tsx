@@ -3,13 +3,13 @@ import type { ReactNode } from 'react';
 import { useLocation, useNavigate } from 'react-router';
 import type { Activity, Operation } from '#core/api/kinds.ts';
 import type { SavedResource } from '#core/api/resources.ts';
-import { fieldAt, labelsAlong } from '#core/form/field.ts';
+import { fieldAt } from '#core/form/field.ts';
 import { counted, describeValue } from '#core/form/words.ts';
 import { unique } from '#core/machines/collections.ts';
-import type { Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { joinWords } from '#core/validation/wording.ts';
 import type { ActionRequest } from '#src/components/actions/Operations.tsx';
+import { nameOfField } from '#src/components/form/nameOfField.ts';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 
@@ -22,8 +22,6 @@ interface Props {
 }
 
 const MOST_NAMED = 8;
-
-const fieldName = (schema: Schema, path: Pointer): string => labelsAlong(schema, path).join(' › ');
 
 /** What is left to know, or to do, after the save that led here. */
 export function SaveReport({ schema, activity, savedAt, onRequest }: Props): ReactNode {
@@ -39,7 +37,7 @@ export function SaveReport({ schema, activity, savedAt, onRequest }: Props): Rea
       write.suggestedActions.includes(name) &&
       !activity?.operations.some((operation) => operation.action === name && carriesSave(operation)),
   );
-  const waiting = unique((write.awaitingRoll ?? []).map((path) => fieldName(schema, path)));
+  const waiting = unique((write.awaitingRoll ?? []).map((path) => nameOfField(schema, path)));
   return (
     <>
       {write.notApplied.length > 0 && (
@@ -54,7 +52,7 @@ export function SaveReport({ schema, activity, savedAt, onRequest }: Props): Rea
             const hidden = expected === undefined && actual === undefined;
             return (
               <p key={path}>
-                {fieldName(schema, path)}
+                {nameOfField(schema, path)}
                 {!hidden &&
                   `: you saved “${describeValue(field, expected)}”, and it is “${describeValue(field, actual)}”.`}
               </p>

@@ -1,12 +1,12 @@
 import { Button } from '@mantine/core';
 import { useId, useState, type ReactNode } from 'react';
-import { labelsAlong } from '#core/form/field.ts';
 import { canResume, notesOnResuming, preview, resume } from '#core/form/resume.ts';
 import type { StoredDraft } from '#core/form/stored-draft.ts';
 import { counted } from '#core/form/words.ts';
 import { equal } from '#core/json.ts';
 import type { Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
+import { nameOfField } from '#src/components/form/nameOfField.ts';
 import { useDocumentForm, useFormPart } from '#src/components/form/state/context.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
@@ -123,7 +123,7 @@ function DraftOffer({
 }
 
 function namesOf(schema: Schema, paths: Pointer[]): string {
-  const names = [...new Set(paths.map((path) => labelsAlong(schema, path).join(' › ')))];
+  const names = [...new Set(paths.map((path) => nameOfField(schema, path)))];
   const more = names.length - MOST_NAMES;
   return names.slice(0, MOST_NAMES).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

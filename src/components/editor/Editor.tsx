@@ -18,9 +18,9 @@ import { links } from '#src/app/links.ts';
 import { nameInCluster } from '#src/api/estate.ts';
 import { useToast } from '#src/app/toasts.tsx';
 import { useKept } from '#src/app/useKept.ts';
-import { FormScope } from '#src/components/form/FormScope.tsx';
+import { EXTRAS_AFTER_MS, FormScope } from '#src/components/form/FormScope.tsx';
 import type { DocumentForm } from '#src/components/form/state/DocumentForm.ts';
-import { useSettled } from '#src/components/form/useSettled.ts';
+import { useHasElapsed } from '#src/components/ui/useHasElapsed.ts';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
 import { ActionBar } from './ActionBar.tsx';
 import { Columns } from './Columns.tsx';
@@ -99,9 +99,9 @@ export function Editor({
   // With its id, a stored resource's running nodes are priced too.
   const priced = useMemo(() => ({ ...place, id }), [place, id]);
   const { saving, admit } = Object.fromEntries(new URLSearchParams(useLocation().search));
-  const settled = useSettled();
+  const loadExtras = useHasElapsed(EXTRAS_AFTER_MS);
   useFieldInAddress(form);
-  useEffect(() => (settled ? ReviewDialog.preload() : undefined), [settled]);
+  useEffect(() => (loadExtras ? ReviewDialog.preload() : undefined), [loadExtras]);
   // A review is of one draft. The form can still be typed into while the dialog's code is on its way.
   useEffect(() => {
     if (!review) return undefined;
@@ -160,7 +160,9 @@ export function Editor({
           <>
             {yaml !== 'unopened' && <YamlPane open={yaml === 'open'} drafts={savedDraft.enabled} />}
             <div ref={machines} hidden={yaml === 'open'}>
-              {settled && kind.choosesMachines && <LiveMachines place={priced} onCount={setMachineCount} />}
+              {loadExtras && kind.choosesMachines && (
+                <LiveMachines place={priced} onCount={setMachineCount} />
+              )}
             </div>
           </>
         }
@@ -210,7 +212,7 @@ export function Editor({
             )}
           </>
         }
-        policies={settled && kind.hasPolicies && <LivePolicies address={address} />}
+        policies={loadExtras && kind.hasPolicies && <LivePolicies address={address} />}
         yamlOpen={yaml === 'open'}
         onToggleYaml={() => setYaml(yaml === 'open' ? 'closed' : 'open')}
         onExport={() => setExporting(true)}

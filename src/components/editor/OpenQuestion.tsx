@@ -16,7 +16,7 @@ export function OpenQuestion(): ReactNode {
       schema={form.state.schema}
       conflicts={question.conflicts}
       onClose={() => form.withdrawQuestion()}
-      onSettled={question.answer}
+      onResolved={question.answer}
     />
   );
 }

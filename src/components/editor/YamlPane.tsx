@@ -42,10 +42,10 @@ export function YamlPane({ open, drafts }: Props): ReactNode {
     );
   });
   // Writing a long document out must not hold up a keystroke in the form.
-  const settled = useDeferredValue(draft);
+  const deferred = useDeferredValue(draft);
   const written = useMemo(
-    () => writeYaml(redactDocument(schema, settled, 'secrets').document),
-    [schema, settled],
+    () => writeYaml(redactDocument(schema, deferred, 'secrets').document),
+    [schema, deferred],
   );
   const waiting = typed?.applied === false ? typed.text : undefined;
   const fault = useMemo(() => (waiting === undefined ? undefined : faultOf(waiting)), [waiting]);
@@ -147,7 +147,7 @@ export function YamlPane({ open, drafts }: Props): ReactNode {
 
 /** The form's issues, each at its place in the text. */
 function useMarks(schema: Schema, text: string, fault: YamlFault | undefined): Diagnostic[] {
-  const issues = useSetting((state) => state.issues.filter(({ deferred }) => !deferred));
+  const issues = useSetting((state) => state.issues.filter((issue) => !issue.deferred));
   return useMemo(() => {
     if (fault) return [{ ...fault, severity: 'error' }];
     const reading = issues.length > 0 ? readYaml(text, rootField(schema)) : undefined;

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 
 /**
- * The first value that is ready, for good. An editor starts from it and must outlive whatever happens to the
+ * Keeps the first defined value and ignores later ones. An editor starts from it and must outlive whatever happens to the
  * queries behind it: a refresh, a failure, an expired sign-in.
  */
 export function useOpened<Value>(value: Value | undefined): Value | undefined {

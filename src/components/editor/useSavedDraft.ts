@@ -39,7 +39,7 @@ function openingOf(form: DocumentForm): Opening {
   return opening;
 }
 
-/** A start says nothing about a newer version that has been brought in since. */
+/** The copy or import that the editor opened with, unless a newer base has been brought in since. */
 const startOf = (opened: FormState, { base }: FormState): JsonObject | undefined =>
   base === opened.base && !equal(base, opened.draft) ? opened.draft : undefined;
 

@@ -1,14 +1,16 @@
 import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { isBehindDialog } from '#src/components/ui/behindDialog.ts';
+import { useHasElapsed } from '#src/components/ui/useHasElapsed.ts';
 import { findField, focusControl } from './parts/focus.ts';
 import { FormContext } from './state/context.ts';
 import type { DocumentForm } from './state/DocumentForm.ts';
-import { useSettled } from './useSettled.ts';
 import { widgets } from './widgets/registry.ts';
 import { WidgetsContext } from './widgets/widget.tsx';
 
+/** What a form can do without at first, such as CEL, loads this long after it became usable. */
+export const EXTRAS_AFTER_MS = 600;
 /** Fields that mount around a target move it, so it is centred again for this many frames. */
-const SETTLING_FRAMES = 6;
+const CENTRING_FRAMES = 6;
 /** After one of these, the view and the focus are the user's again. */
 const USER_MOVES = ['keydown', 'pointerdown', 'input', 'wheel'];
 
@@ -22,10 +24,10 @@ interface Props {
 export function FormScope({ form, className, children }: Props): ReactNode {
   const root = useRef<HTMLDivElement>(null);
 
-  const settled = useSettled();
+  const loadExtras = useHasElapsed(EXTRAS_AFTER_MS);
   useEffect(() => {
-    if (settled) void form.finishLoading();
-  }, [form, settled]);
+    if (loadExtras) void form.finishLoading();
+  }, [form, loadExtras]);
 
   useEffect(() => (root.current ? followTarget(form, root.current) : undefined), [form]);
 
@@ -62,7 +64,7 @@ function followTarget(form: DocumentForm, root: HTMLElement): () => void {
   let followed: typeof form.state.target;
   let frame = 0;
 
-  function settle(framesLeft: number, focused?: Element): void {
+  function centre(framesLeft: number, focused?: Element): void {
     const wrapper = followed && findField(root, followed.path);
     if (!wrapper) return;
     const { top, height } = wrapper.getBoundingClientRect();
@@ -70,7 +72,7 @@ function followTarget(form: DocumentForm, root: HTMLElement): () => void {
     if (!comfortable)
       wrapper.scrollIntoView({ block: height > innerHeight / 2 ? 'start' : 'center', behavior: 'instant' });
     if (wrapper !== focused) focusControl(wrapper);
-    if (framesLeft > 0) frame = requestAnimationFrame(() => settle(framesLeft - 1, wrapper));
+    if (framesLeft > 0) frame = requestAnimationFrame(() => centre(framesLeft - 1, wrapper));
   }
 
   const stop = (): void => cancelAnimationFrame(frame);
@@ -81,7 +83,7 @@ function followTarget(form: DocumentForm, root: HTMLElement): () => void {
     // As soon as React has mounted it: a frame later, the next keystroke could already have gone astray.
     queueMicrotask(() => {
       stop();
-      settle(SETTLING_FRAMES);
+      centre(CENTRING_FRAMES);
     });
   }
 

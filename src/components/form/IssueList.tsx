@@ -1,9 +1,9 @@
 import type { ReactNode, Ref } from 'react';
-import { labelsAlong } from '#core/form/field.ts';
 import { isError, type Issue } from '#core/issue.ts';
 import type { Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
+import { nameOfField } from './nameOfField.ts';
 import classes from './Form.module.css';
 
 const MOST_LISTED = 30;
@@ -25,7 +25,7 @@ export function IssueList({ title, schema, issues, onReveal, ref }: Props): Reac
       <Notice tone={blocking ? 'danger' : 'warning'} role={blocking ? 'alert' : 'status'} title={title}>
         <ul className="ff-bullets">
           {issues.slice(0, MOST_LISTED).map(({ path, message }) => {
-            const name = labelsAlong(schema, path).join(' › ');
+            const name = nameOfField(schema, path);
             return (
               <li key={`${path} ${message}`}>
                 {name && onReveal ? (

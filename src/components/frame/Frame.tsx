@@ -5,6 +5,7 @@ import { isRefusal } from '#src/api/access.ts';
 import { useAccess } from '#src/api/context.ts';
 import { isBehindDialog } from '#src/components/ui/behindDialog.ts';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
+import { useHasElapsed } from '#src/components/ui/useHasElapsed.ts';
 import classes from './Frame.module.css';
 import { RouteAnnouncer } from './RouteAnnouncer.tsx';
 import { Sidebar } from './Sidebar.tsx';
@@ -23,15 +24,9 @@ export function Frame(): ReactNode {
   const { session, failure, person } = useAccess();
   const [paletteOpen, setPaletteOpen] = useState(false);
   useHotkeys([['mod+K', () => isBehindDialog(document.body) || setPaletteOpen(true)]], [], true);
-  const [settled, setSettled] = useState(false);
+  const loadExtras = useHasElapsed(PRELOAD_AFTER_MS);
   // Ready before it is asked for, or the first letters meant for it would be typed into the page.
-  useEffect(() => {
-    const timer = setTimeout(() => {
-      Palette.preload();
-      setSettled(true);
-    }, PRELOAD_AFTER_MS);
-    return () => clearTimeout(timer);
-  }, []);
+  useEffect(() => (loadExtras ? Palette.preload() : undefined), [loadExtras]);
 
   // On a narrow screen the sidebar is a sheet, which any navigation closes.
   const { key } = useLocation();
@@ -61,7 +56,7 @@ export function Frame(): ReactNode {
         <Sidebar />
       </div>
       <main id="main" ref={main} tabIndex={-1} className={classes.main}>
-        {settled && session?.role === 'editor' && <OverwrittenSaves />}
+        {loadExtras && session?.role === 'editor' && <OverwrittenSaves />}
         <Outlet />
       </main>
       {paletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}

@@ -14,7 +14,7 @@ import { Link, useSearchParams } from 'react-router';
 import { useConnections } from '#src/api/queries.ts';
 import { useWaitingCount } from '#src/api/waiting.ts';
 import { links } from '#src/app/links.ts';
-import { useWhereabouts } from '#src/app/whereabouts.ts';
+import { useCurrentPage } from '#src/app/currentPage.ts';
 import type { Tone } from '#src/components/ui/Badge.tsx';
 import { HEALTH, UNHEALTHY } from '#src/components/ui/health.ts';
 import { Logo } from './Logo.tsx';
@@ -25,7 +25,7 @@ const RESOURCE_VIEWS = ['list', 'detail', 'edit', 'choose', 'create', 'compare']
 
 /** The same few links, whatever the size of the estate. */
 export function Sidebar(): ReactNode {
-  const { view } = useWhereabouts();
+  const { view } = useCurrentPage();
   const waiting = useWaitingCount();
   const [query] = useSearchParams();
   const atConnections = view === 'overview' && query.get('show') === 'connections';

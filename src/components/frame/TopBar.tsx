@@ -5,7 +5,7 @@ import { Link, useNavigation } from 'react-router';
 import { Badge } from '#src/components/ui/Badge.tsx';
 import { SandboxBadge } from '#src/components/ui/SandboxBadge.tsx';
 import { useSession } from '#src/api/queries.ts';
-import { useWhereabouts } from '#src/app/whereabouts.ts';
+import { useCurrentPage } from '#src/app/currentPage.ts';
 import classes from './TopBar.module.css';
 import { useCrumbs } from './useCrumbs.ts';
 
@@ -17,7 +17,7 @@ interface Props {
 
 export function TopBar({ sheetOpen, onToggleSheet, onSearch }: Props): ReactNode {
   const crumbs = useCrumbs();
-  const { subject } = useWhereabouts();
+  const { subject } = useCurrentPage();
   const isViewer = useSession().data?.role === 'viewer';
   return (
     <header className={classes.bar} data-busy={useNavigation().state === 'loading' || undefined}>

@@ -28,7 +28,7 @@ import { describePlace, describeUnread, findKind, kindsIn } from '#src/api/estat
 import { useConnections, useRead } from '#src/api/queries.ts';
 import { labelTexts } from '#core/labels.ts';
 import { links } from '#src/app/links.ts';
-import { useWhereabouts } from '#src/app/whereabouts.ts';
+import { useCurrentPage } from '#src/app/currentPage.ts';
 import { useShownResource } from './useCrumbs.ts';
 
 export interface Command {
@@ -59,7 +59,7 @@ function aroundResource(resource: Resource): Destination[] {
 export function useCommands(query: string): { commands: Command[]; caveat: string | undefined } {
   const navigate = useNavigate();
   const { setColorScheme } = useMantineColorScheme({ keepTransitions: true });
-  const { subject } = useWhereabouts();
+  const { subject } = useCurrentPage();
   const resource = useShownResource();
   const connections = useConnections().data?.items ?? [];
   const clusters = useClusters().data?.items ?? [];

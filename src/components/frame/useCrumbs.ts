@@ -7,7 +7,7 @@ import { findKind } from '#src/api/estate.ts';
 import { kindPath, readQuery, useConnections } from '#src/api/queries.ts';
 import { wholeAddress } from '#src/app/address.ts';
 import { links } from '#src/app/links.ts';
-import { useWhereabouts } from '#src/app/whereabouts.ts';
+import { useCurrentPage } from '#src/app/currentPage.ts';
 
 export interface Crumb {
   label: string;
@@ -28,7 +28,7 @@ const LAST_STEPS = { edit: 'Edit', choose: 'New', create: 'New', compare: 'Compa
 
 /** The resource that the page shows, once the page has read it. This reads nothing itself. */
 export function useShownResource(): Resource | undefined {
-  const address = wholeAddress(useWhereabouts().subject);
+  const address = wholeAddress(useCurrentPage().subject);
   return useQuery({
     ...readQuery(useGateway(), address && resourcePath(address)),
     enabled: false,
@@ -40,7 +40,7 @@ function useShownCluster(): string | undefined {
   const {
     cluster,
     subject: { connection, kind, parent },
-  } = useWhereabouts();
+  } = useCurrentPage();
   const resource = useShownResource();
   const path = connection && kind ? kindPath({ connection, kind }) : undefined;
   const described = useQuery({ ...readQuery(useGateway(), path, { parent }), enabled: false }).data;
@@ -48,7 +48,7 @@ function useShownCluster(): string | undefined {
 }
 
 export function useCrumbs(): Crumb[] {
-  const { view, subject } = useWhereabouts();
+  const { view, subject } = useCurrentPage();
   const cluster = useShownCluster();
   const kind = findKind(useConnections().data?.items, subject);
   const resource = useShownResource();

@@ -4,8 +4,8 @@ import type { ReactNode } from 'react';
 import type { ChangeItem } from '#core/api/changes.ts';
 import { counted } from '#core/form/words.ts';
 import { groupBy, unique } from '#core/machines/collections.ts';
-import { Few } from '#src/components/changes/Few.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
+import { ShowMore } from '#src/components/ui/ShowMore.tsx';
 import { AlsoChanges } from './FileChanges.tsx';
 import { FileDiff } from './FileDiff.tsx';
 
@@ -33,9 +33,9 @@ export function Repositories({ items }: { items: ChangeItem[] }): ReactNode {
                 <b>{same[0].place?.repository}</b> <span className="ff-dim">on {same[0].place?.branch}</span>
               </p>
             </div>
-            <Few items={files} first={FIRST_FILES}>
+            <ShowMore items={files} first={FIRST_FILES}>
               {(shown) => shown.map(([id, file]) => <FileDiff key={id} {...file} />)}
-            </Few>
+            </ShowMore>
             <AlsoChanges
               names={unique(same.flatMap(({ alsoChanges }) => alsoChanges))}
               files={unique(same.flatMap(({ sharedFiles = [] }) => sharedFiles))}

@@ -22,7 +22,7 @@ import { withOwnerAdvice } from './ownerAdvice.ts';
 
 interface Options {
   request: Write;
-  /** The direct write's, once there is something to send. */
+  /** The plan of the direct write, once there is something to send. */
   plan: Plan | undefined;
   suggestedTitle: string;
   consent: Consent;
@@ -45,7 +45,7 @@ export interface PullRequestOffer {
   sending: boolean;
 }
 
-/** The other way out of an edit's review: to the file that owns the resource. */
+/** The parts of a review that send the edit as a pull request to the file that owns the resource. */
 export function usePullRequest({
   request,
   plan,

@@ -7,7 +7,7 @@ import { labelsAlong } from '#core/form/field.ts';
 import { counted } from '#core/form/words.ts';
 import { own } from '#core/json.ts';
 import { itemsOf, type Paged } from '#src/api/lists.ts';
-import { useKind } from '#src/api/queries.ts';
+import { useSchema } from '#src/api/queries.ts';
 import { links } from '#src/app/links.ts';
 import { ChangeList } from '#src/components/review/ChangeList.tsx';
 import { Badge } from '#src/components/ui/Badge.tsx';
@@ -18,8 +18,6 @@ import classes from './Timeline.module.css';
 import { describeParameters, headlineOf, OUTCOMES } from './words.ts';
 
 const ICONS = { create: <Plus size={13} />, update: <Pencil size={13} />, delete: <Trash2 size={13} /> };
-/** For a kind that can no longer be read: its changes are shown under their wire names. */
-const NO_SCHEMA = {};
 
 interface Props {
   history: Paged<HistoryPage>;
@@ -112,17 +110,13 @@ function Item({
 }
 
 function ChangedFields({ entry }: { entry: HistoryEntry }): ReactNode {
-  const kind = useKind(entry.resource);
-  if (kind.isPending) return null;
-  const labels = entry.changes.map(({ path }) => labelsAlong(kind.data?.schema ?? NO_SCHEMA, path).at(-1));
+  const schema = useSchema(entry.resource);
+  if (!schema) return null;
+  const labels = entry.changes.map(({ path }) => labelsAlong(schema, path).at(-1));
   return <span className="ff-dim ff-truncate">{[...new Set(labels)].join(', ')}</span>;
 }
 
 function Changes({ entry }: { entry: HistoryEntry }): ReactNode {
-  const kind = useKind(entry.resource);
-  return kind.isPending ? (
-    <Loading rows={1} />
-  ) : (
-    <ChangeList schema={kind.data?.schema ?? NO_SCHEMA} changes={entry.changes} />
-  );
+  const schema = useSchema(entry.resource);
+  return schema ? <ChangeList schema={schema} changes={entry.changes} /> : <Loading rows={1} />;
 }

@@ -12,7 +12,7 @@ interface Props {
   onChange: (changes: Scope) => void;
 }
 
-/** Connection and kind. Choosing either lets go of what lies beneath it. */
+/** Connection and kind. Choosing either clears the filters that depend on it. */
 export function KindFilters({ connections, scope, onChange }: Props): ReactNode {
   return (
     <>

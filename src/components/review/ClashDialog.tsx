@@ -59,11 +59,11 @@ interface Props {
   conflicts: Conflict[];
   onClose: () => void;
   /** The conflicts in which their value was chosen. */
-  onSettled: (yielded: Conflict[]) => void;
+  onResolved: (theirs: Conflict[]) => void;
 }
 
 /** Fields that two sides changed differently. Nothing is chosen beforehand: each is a decision. */
-export function ClashDialog({ kind, schema, conflicts, onClose, onSettled }: Props): ReactNode {
+export function ClashDialog({ kind, schema, conflicts, onClose, onResolved }: Props): ReactNode {
   const [chosen, setChosen] = useState(new Map<Conflict, Side>());
   const wording = WORDING[kind];
   return (
@@ -88,7 +88,7 @@ export function ClashDialog({ kind, schema, conflicts, onClose, onSettled }: Pro
         </Button>
         <Button
           disabled={chosen.size < conflicts.length}
-          onClick={() => onSettled(conflicts.filter((conflict) => chosen.get(conflict) === 'theirs'))}
+          onClick={() => onResolved(conflicts.filter((conflict) => chosen.get(conflict) === 'theirs'))}
         >
           Use these values
         </Button>

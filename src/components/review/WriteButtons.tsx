@@ -23,11 +23,11 @@ interface Props {
   label: string | undefined;
   danger: boolean;
   suggestedTitle: string;
-  /** A better way on than writing, which then steps back. */
+  /** Becomes the main button, and makes the one that writes secondary. */
   mainButton?: (ready: boolean) => ReactNode;
   /** Takes the place of proposing the write itself. */
   proposeButton?: (ready: boolean) => ReactNode;
-  /** The way out. */
+  /** The button that closes the dialog or goes back. */
   cancel: ReactNode;
   /** Back must not return to the page beneath. */
   leavesForGood?: boolean;

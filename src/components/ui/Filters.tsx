@@ -1,6 +1,6 @@
 import { Button, NativeSelect, TextInput } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
-import { ChevronDown, Search } from 'lucide-react';
+import { Search } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import classes from './Filters.module.css';
 
@@ -71,7 +71,7 @@ export function SelectFilter(props: FilterProps & { any: string; options: Filter
       className={classes.select}
       mod={{ set: value !== '' }}
       aria-label={label}
-      rightSection={<ChevronDown size={14} />}
+
       data={[...labels].map(([each, text]) => ({ value: each, label: text }))}
       value={value}
       onChange={({ currentTarget }) => onChange(currentTarget.value)}

@@ -7,10 +7,10 @@ import { joinWords } from '#core/validation/wording.ts';
 import { REFRESH_INTERVAL, useRead } from '#src/api/queries.ts';
 import { parseAddressPath } from '#src/app/address.ts';
 import { links } from '#src/app/links.ts';
-import { Few } from '#src/components/changes/Few.tsx';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
+import { ShowMore } from '#src/components/ui/ShowMore.tsx';
 import { NotChecked } from './NotChecked.tsx';
 import classes from './Workloads.module.css';
 
@@ -74,7 +74,7 @@ function WaitingWorkload({ pod }: { pod: PendingPod }): ReactNode {
       {pools.length === 0 && (
         <p className="ff-dim">The cluster has no pool that could start a node for it.</p>
       )}
-      <Few items={pools} first={FIRST.pools}>
+      <ShowMore items={pools} first={FIRST.pools}>
         {(shown) => (
           <ul className="ff-rows" aria-label="Pools, nearest first">
             {shown.map((pool) => (
@@ -82,7 +82,7 @@ function WaitingWorkload({ pod }: { pod: PendingPod }): ReactNode {
             ))}
           </ul>
         )}
-      </Few>
+      </ShowMore>
       {message && (
         <details>
           <summary>What the scheduler says of the running nodes</summary>
@@ -119,13 +119,13 @@ export function PendingPods({ cluster }: { cluster: string }): ReactNode {
       title={`${counted(total, 'pod')} ${total === 1 ? 'waits' : 'wait'} for a node`}
       aside={listed < total && <span className="ff-dim">The first {formatCount(listed)} are shown</span>}
     >
-      <Few items={items} first={FIRST.workloads}>
+      <ShowMore items={items} first={FIRST.workloads}>
         {(shown) =>
           shown.map((pod) => (
             <WaitingWorkload key={`${pod.connection}/${pod.namespace}/${pod.name}`} pod={pod} />
           ))
         }
-      </Few>
+      </ShowMore>
       <NotChecked gaps={notChecked} />
     </Section>
   );

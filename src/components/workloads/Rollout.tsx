@@ -7,10 +7,10 @@ import { groupBy } from '#core/machines/collections.ts';
 import { hasStalled, isBehind } from '#core/scheduling/stalls.ts';
 import { resourcePath } from '#src/api/client.ts';
 import { REFRESH_INTERVAL, useRead } from '#src/api/queries.ts';
-import { Few } from '#src/components/changes/Few.tsx';
 import { Badge, type Tone } from '#src/components/ui/Badge.tsx';
 import { MixBar } from '#src/components/ui/MixBar.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
+import { ShowMore } from '#src/components/ui/ShowMore.tsx';
 import { NodeNames } from './NodeNames.tsx';
 import { NotChecked } from './NotChecked.tsx';
 import classes from './Workloads.module.css';
@@ -79,7 +79,7 @@ export function Rollout({ resource, when }: Props): ReactNode {
           }))}
         />
       )}
-      <Few items={rows} first={FIRST_ROWS}>
+      <ShowMore items={rows} first={FIRST_ROWS}>
         {(shown) => (
           <ul className="ff-rows">
             {shown.map(({ key, label, tone, same }) => (
@@ -96,7 +96,7 @@ export function Rollout({ resource, when }: Props): ReactNode {
             ))}
           </ul>
         )}
-      </Few>
+      </ShowMore>
       <NotChecked gaps={notChecked} />
     </section>
   );

@@ -6,10 +6,10 @@ import { counted } from '#core/form/words.ts';
 import { groupBy } from '#core/machines/collections.ts';
 import { nameOfWorkload } from '#core/scheduling/pods.ts';
 import { fateOf } from '#core/scheduling/words.ts';
-import { Few } from '#src/components/changes/Few.tsx';
 import { Badge, type Tone } from '#src/components/ui/Badge.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
+import { ShowMore } from '#src/components/ui/ShowMore.tsx';
 import { NodeNames } from './NodeNames.tsx';
 import { NotChecked } from './NotChecked.tsx';
 import classes from './Workloads.module.css';
@@ -18,7 +18,7 @@ const FIRST = 8;
 /** Only a large cluster's pods are older than this when a plan is made. */
 const OLD_MS = 60_000;
 
-function Fate({ workload }: { workload: DisplacedWorkload }): ReactNode {
+function Outcome({ workload }: { workload: DisplacedWorkload }): ReactNode {
   return (
     <>
       <strong>{nameOfWorkload(workload)}</strong> {fateOf(workload)}
@@ -33,17 +33,17 @@ export function StrandedList({
   items: { workload: DisplacedWorkload; pool?: string }[];
 }): ReactNode {
   return (
-    <Few items={items} first={FIRST}>
+    <ShowMore items={items} first={FIRST}>
       {(shown) => (
         <ul className={classes.list}>
           {shown.map(({ workload, pool }, index) => (
             <li key={index}>
-              <Fate workload={workload} /> {pool && <span className="ff-dim">On {pool}</span>}
+              <Outcome workload={workload} /> {pool && <span className="ff-dim">On {pool}</span>}
             </li>
           ))}
         </ul>
       )}
-    </Few>
+    </ShowMore>
   );
 }
 
@@ -65,7 +65,7 @@ function rowsOf({ moved, alreadyUnfit, overLimit, droppedDaemonSets, blocked }: 
     ...alreadyUnfit.map((workload): Row => ({
       label: 'As before',
       tone: 'warning',
-      content: <Fate workload={workload} />,
+      content: <Outcome workload={workload} />,
     })),
     ...[...groupBy(blocked, ({ reason }) => reason)].map(([reason, nodes]): Row => ({
       label: 'Held',
@@ -89,7 +89,7 @@ function rowsOf({ moved, alreadyUnfit, overLimit, droppedDaemonSets, blocked }: 
     ...moved.map((workload): Row => ({
       label: workload.certain ? 'Moves' : 'Must move',
       tone: workload.certain ? 'info' : 'warning',
-      content: <Fate workload={workload} />,
+      content: <Outcome workload={workload} />,
     })),
   ];
 }
@@ -145,7 +145,7 @@ export function WorkloadEffects({ workloads, keepsNodes, onCheckAgain }: Props):
       )}
       {rows.length > 0 && (
         <div className={classes.findings}>
-          <Few items={rows} first={FIRST}>
+          <ShowMore items={rows} first={FIRST}>
             {(shown) => (
               <ul className="ff-rows" aria-label="Workloads and held nodes">
                 {shown.map(({ label, tone, content }, index) => (
@@ -158,7 +158,7 @@ export function WorkloadEffects({ workloads, keepsNodes, onCheckAgain }: Props):
                 ))}
               </ul>
             )}
-          </Few>
+          </ShowMore>
         </div>
       )}
       {total !== undefined && stranded.length + moved.length + alreadyUnfit.length === 0 && !overLimit && (

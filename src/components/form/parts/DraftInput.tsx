@@ -14,7 +14,7 @@ interface Props extends ComponentProps<typeof TextInput> {
 
 /**
  * An input that keeps its own text, so that a keystroke renders nothing. What was typed ("1." on the way to 1.5)
- * stays until the value changes by another road, such as an undo.
+ * stays until the value changes in another way, such as an undo.
  */
 export function DraftInput({ shell, write, read, ...input }: Props): ReactNode {
   const form = useDocumentForm();

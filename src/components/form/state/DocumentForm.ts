@@ -20,7 +20,7 @@ import type { Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { createValidator, hasRules, type RuleEngine, type Validator } from '#core/validation/validate.ts';
 import { formControl } from './formControl.ts';
-import { isDue, remarksOn, standing, withoutRepeats, type Remark } from './issues.ts';
+import { isDue, remarksOn, stillValid, withoutRepeats, type Remark } from './issues.ts';
 import { Subscribers, PathSubscribers, type Subscribe } from './subscribers.ts';
 
 /** What the edits are laid on. */
@@ -223,7 +223,7 @@ export class DocumentForm {
     if (!isSame(optionNotes, this.#state.optionNotes)) this.#publish({ optionNotes });
   }
 
-  /** Does what the form could be used without. */
+  /** Loads and runs the checks that the first paint did not wait for. */
   finishLoading(): Promise<void> {
     this.#check({});
     return this.#loadRules();
@@ -282,7 +282,7 @@ export class DocumentForm {
     const own = this.#ownIssues(next).filter(
       (issue) => next.submitted || isDue(issue, next.draft, next.edits),
     );
-    const remarks = standing([...this.#remarks.values()].flat(), next.draft);
+    const remarks = stillValid([...this.#remarks.values()].flat(), next.draft);
     const issues = withoutRepeats([...this.#unreadable.values(), ...remarks, ...own]);
     this.#publish(
       isSame(issues, next.issues) ? change : { ...change, issues, refusals: remarks.filter(isError) },

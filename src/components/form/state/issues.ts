@@ -14,7 +14,7 @@ export function remarksOn(draft: JsonObject, issues: Issue[]): Remark[] {
 }
 
 /** A provider's refusal stands until the value that it refused changes. A note on a whole file always does. */
-export function standing(remarks: Remark[], draft: JsonObject): Issue[] {
+export function stillValid(remarks: Remark[], draft: JsonObject): Issue[] {
   return remarks
     .filter(
       ({ issue, about }) => (issue.listed && issue.path === '') || equal(getAt(draft, issue.path), about),
@@ -22,7 +22,7 @@ export function standing(remarks: Remark[], draft: JsonObject): Issue[] {
     .map(({ issue }) => issue);
 }
 
-/** Until the first review, nobody is scolded for a field that they have not come to yet. */
+/** Until the first review, untouched fields show no errors. */
 export function isDue(issue: Issue, draft: JsonObject, edits: Edits): boolean {
   if (!isError(issue)) return true;
   if (issue.path === '') return false;

@@ -88,7 +88,7 @@ export interface Reading {
 
 /**
  * Text for a value that does not spell itself, such as half-typed YAML. What was typed stays until the value changes
- * by another road, such as an undo.
+ * in another way, such as an undo.
  */
 export function useTypedText(
   { field, value, type }: FieldState,

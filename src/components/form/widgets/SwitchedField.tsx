@@ -103,7 +103,7 @@ export function SwitchedField({ field }: WidgetProps): ReactNode {
           id={toggle.control.id}
           checked={on}
           disabled={toggle.control.disabled}
-          withThumbIndicator={false}
+
           onChange={onToggle}
         />
       </div>

@@ -1,4 +1,5 @@
 import type { MantineThemeOverride, VariantColorsResolver } from '@mantine/core';
+import { ChevronDown } from 'lucide-react';
 
 const TONES: Partial<Record<string, string>> = {
   red: 'danger',
@@ -58,6 +59,7 @@ export function createTheme(portalTarget: HTMLElement, inPanel: boolean): Mantin
       lockScroll: !inPanel,
     },
   };
+  const chevron = <ChevronDown size={14} />;
   return {
     defaultRadius: 'sm',
     cursorType: 'pointer',
@@ -67,6 +69,8 @@ export function createTheme(portalTarget: HTMLElement, inPanel: boolean): Mantin
       Drawer: dialog,
       Portal: { defaultProps: { target: portalTarget } },
       Switch: { defaultProps: { withThumbIndicator: false } },
+      Select: { defaultProps: { allowDeselect: false, rightSection: chevron } },
+      NativeSelect: { defaultProps: { rightSection: chevron } },
       Combobox: { defaultProps: { keepMounted: false } },
       Tooltip: { defaultProps: { openDelay: 200, events: { hover: true, focus: true, touch: true } } },
     },

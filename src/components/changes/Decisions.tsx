@@ -30,14 +30,14 @@ function stepsOf(change: ChangeSummary): Step[] {
 }
 
 /** Who did what with a change and why, and whom it waits for. */
-export function Story({ change }: { change: ChangeSummary }): ReactNode {
+export function Decisions({ change }: { change: ChangeSummary }): ReactNode {
   const { state, reverts, revertedBy, approvalReasons, approvers } = change;
   const related = [
     { id: reverts, words: 'The change that this one reverts' },
     { id: revertedBy, words: 'The change made to revert this one' },
   ];
   return (
-    <ol className={classes.story} aria-label="Decisions">
+    <ol className={classes.decisions} aria-label="Decisions">
       {stepsOf(change).map(({ icon: Icon, verb, by, at, reason }) => (
         <li className="ff-with-icon" key={`${verb} ${at}`}>
           <Icon size={14} />

@@ -20,7 +20,7 @@ export type View =
   | 'import'
   | 'signed-in';
 
-export interface Whereabouts {
+export interface CurrentPage {
   /** The id of the route. */
   view: string;
   /** What the page is about: a resource, a place, or a list's filters. */
@@ -32,7 +32,7 @@ export interface Whereabouts {
 }
 
 /** Where the user is, for what surrounds a page: breadcrumbs, the palette, a panel's host. */
-export function useWhereabouts(): Whereabouts {
+export function useCurrentPage(): CurrentPage {
   const view = useMatches().at(-1)?.id ?? '';
   const { pathname, search } = useLocation();
   const filters = view === 'list' || view === 'choose' ? search : undefined;

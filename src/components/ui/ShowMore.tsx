@@ -12,7 +12,7 @@ interface Props<Item> {
 }
 
 /** The start of a long list, and a button that says how much more there is. */
-export function Few<Item>({ items, first, children }: Props<Item>): ReactNode {
+export function ShowMore<Item>({ items, first, children }: Props<Item>): ReactNode {
   const [count, setCount] = useState(first);
   const left = items.length - count;
   const more =
