@@ -1,7 +1,7 @@
 import { History } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { useLocation, useNavigate } from 'react-router';
+import { NavigationType, useLocation, useNavigate, useNavigationType } from 'react-router';
 import type { Address, Place } from '#core/address.ts';
 import type { KindDescription } from '#core/api/kinds.ts';
 import type { SavedResource } from '#core/api/resources.ts';
@@ -29,6 +29,7 @@ import { LeaveGuard } from './LeaveGuard.tsx';
 import { MachinesLink } from './MachinesLink.tsx';
 import { OpenQuestion } from './OpenQuestion.tsx';
 import { showNotice } from './showNotice.ts';
+import { useOpened } from './useOpened.ts';
 import { useSavedDraft } from './useSavedDraft.ts';
 import { SchemaNotice } from './SchemaNotice.tsx';
 import classes from './Editor.module.css';
@@ -100,7 +101,7 @@ export function Editor({
   const priced = useMemo(() => ({ ...place, id }), [place, id]);
   const { saving, admit } = Object.fromEntries(new URLSearchParams(useLocation().search));
   const loadExtras = useHasElapsed(EXTRAS_AFTER_MS);
-  useFieldInAddress(form);
+  useOpeningView(form, hasOffers);
   useEffect(() => (loadExtras ? ReviewDialog.preload() : undefined), [loadExtras]);
   // A review is of one draft. The form can still be typed into while the dialog's code is on its way.
   useEffect(() => {
@@ -247,10 +248,16 @@ export function Editor({
   );
 }
 
-/** `…/edit#/limits/cpu` opens the editor at that field. */
-function useFieldInAddress(form: DocumentForm): void {
+/** `…/edit#/limits/cpu` opens the editor at that field. After a reload, the offer of a draft at the top comes first. */
+function useOpeningView(form: DocumentForm, hasOffers: boolean): void {
   const { hash, key } = useLocation();
+  const openedAt = useOpened(key + hash);
+  const offerFirst = useNavigationType() === NavigationType.Pop && hasOffers && openedAt === key + hash;
   useEffect(() => {
+    if (offerFirst) {
+      scrollTo({ top: 0 });
+      return;
+    }
     let pointer = hash.slice(1);
     try {
       pointer = decodeURIComponent(pointer);
@@ -258,5 +265,5 @@ function useFieldInAddress(form: DocumentForm): void {
       // A lone % in a key stands for itself.
     }
     if (pointer.startsWith('/')) form.reveal(pointer);
-  }, [form, hash, key]);
+  }, [form, hash, key, offerFirst]);
 }

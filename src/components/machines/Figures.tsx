@@ -24,7 +24,7 @@ export const Figures = memo(function Figures({
             {ranges.map((range, index) => (
               <span key={range}>
                 {index > 0 && <span className="ff-dim"> or </span>}
-                <span className="ff-number">{range}</span>
+                <span className={classes.range}>{range}</span>
               </span>
             ))}
           </dd>

@@ -3,11 +3,12 @@ import type { BrokenPolicy } from '#core/api/policies.ts';
 import { isDenied } from '#core/policies.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { OUTCOMES } from './outcomes.ts';
+import classes from './Policies.module.css';
 
 export function PolicyMessage({ policy: { name, message, reason } }: { policy: BrokenPolicy }): ReactNode {
   return (
     <span>
-      {message} <code className="ff-id">{name}</code>
+      {message} <code className={classes.name}>{name}</code>
       {reason && <small>{reason}</small>}
     </span>
   );
