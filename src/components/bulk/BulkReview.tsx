@@ -25,10 +25,7 @@ import { brokenBetween, inWaves, parseWaves } from './waves.ts';
 /** Several drops in a row are planned once. */
 const REPLAN_DELAY = 500;
 
-const DELIVERIES: { value: Delivery; label: string }[] = [
-  { value: 'provider', label: 'To the providers' },
-  { value: 'pull-request', label: 'As pull requests' },
-];
+const NOT_IN_GIT = 'None of these resources has a file in Git that a pull request could edit.';
 
 const TO_GIT = 'To change the files instead, choose “As pull requests” above.';
 
@@ -51,9 +48,9 @@ export function BulkReview({ words, targets, contentFor, choices, back }: Props)
   const order = orders.find(({ label }) => label === choices.first) ?? orders[0];
   const addresses = useMemo(() => inOrder(targets, order).map(({ address }) => address), [targets, order]);
   const owners = new Map(targets.map(({ address, owner }) => [address, owner]));
+  const hasFile = (address: string): boolean => owners.get(address)?.line !== undefined;
   const belongInGit = (some: string[]): boolean =>
-    some.every((address) => owners.get(address)) &&
-    some.some((address) => owners.get(address)?.line !== undefined);
+    some.every((address) => owners.get(address)) && some.some(hasFile);
   const [isForGit, setForGit] = useState(() => belongInGit(addresses));
   const delivery = choices.delivery ?? (isForGit ? 'pull-request' : 'provider');
   const [droppedInPlan] = useDebouncedValue(dropped, REPLAN_DELAY);
@@ -89,17 +86,23 @@ export function BulkReview({ words, targets, contentFor, choices, back }: Props)
   const items = data.items
     .filter(({ resource }) => isKept.has(resource))
     .map((item) =>
-      item.plan && owners.get(item.resource)?.line !== undefined
+      item.plan && hasFile(item.resource)
         ? { ...item, plan: withOwnerAdvice(item.plan, (warning) => `${warning} ${TO_GIT}`) }
         : item,
     );
   const change = { ...data, items };
+  // One that is skipped here may still count: its file can differ from what is live.
+  const noneInGit = delivery === 'provider' && !kept.some(hasFile);
   return (
     <Stack>
-      <LabelledSegments
+      <LabelledSegments<Delivery>
         label="Send it"
         value={delivery}
-        options={DELIVERIES}
+        options={[
+          { value: 'provider', label: 'To the providers' },
+          { value: 'pull-request', label: 'As pull requests', disabled: noneInGit },
+        ]}
+        description={noneInGit ? NOT_IN_GIT : undefined}
         onChange={(chosen) => choose({ delivery: chosen })}
       />
       <ChangeReview

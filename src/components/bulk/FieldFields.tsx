@@ -13,7 +13,7 @@ import { nameOfField } from '#src/components/form/nameOfField.ts';
 import { SmallFields, useSmallForm } from '#src/components/form/ParametersForm.tsx';
 import { SinglePicker } from '#src/components/form/picker/SinglePicker.tsx';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
-import { formOf, settableFields } from './settable.ts';
+import { formOf, settableFields, valueInTitle } from './settable.ts';
 import type { EditFields } from './namedEdit.ts';
 
 interface Props {
@@ -46,7 +46,11 @@ export function FieldFields({ op, resources, ref }: Props): ReactNode {
       const at = needsKey ? childPointer(field.path, key.trim()) : field.path;
       const name = needsKey ? `${field.label} › ${key.trim()}` : nameOfField(field.root, field.path);
       if (op === 'unset') return { edit: { op, path: at }, words: `Unset ${name}` };
-      return given === undefined ? undefined : { edit: { op, path: at, value: given }, words: `Set ${name}` };
+      if (given === undefined) return undefined;
+      return {
+        edit: { op, path: at, value: given },
+        words: `Set ${name}${valueInTitle(field.root, at, given)}`,
+      };
     },
   }));
 

@@ -1,21 +1,23 @@
-import { Input } from '@mantine/core';
+import { Box, Input } from '@mantine/core';
 import { useId, type ReactNode } from 'react';
 import { Segments } from '#src/components/ui/Segments.tsx';
 
 interface Props<Value> {
   label: string;
   value: Value;
-  options: { value: Value; label: string }[];
+  options: { value: Value; label: string; disabled?: boolean }[];
+  /** Why an option is disabled. */
+  description?: string;
   onChange: (value: Value) => void;
 }
 
-export function LabelledSegments<Value>({ label, ...segments }: Props<Value>): ReactNode {
+export function LabelledSegments<Value>({ label, description, ...segments }: Props<Value>): ReactNode {
   const id = useId();
   return (
-    <Input.Wrapper id={id} label={label} labelElement="div">
-      <div>
-        <Segments labelledBy={`${id}-label`} {...segments} />
-      </div>
+    <Input.Wrapper id={id} label={label} labelElement="div" description={description}>
+      <Box mt={description && 6}>
+        <Segments labelledBy={`${id}-label`} describedBy={description && `${id}-description`} {...segments} />
+      </Box>
     </Input.Wrapper>
   );
 }

@@ -7,6 +7,7 @@ import { Repositories } from '#src/components/git/Repositories.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
 import { ShowMore } from '#src/components/ui/ShowMore.tsx';
+import { ItemMessage } from './ItemMessage.tsx';
 import classes from './Changes.module.css';
 import { DiffGroup, DropAll, useHeading } from './DiffGroup.tsx';
 import { ItemList, ItemName, type Drop } from './ItemList.tsx';
@@ -82,7 +83,8 @@ function ByReason({ items, onDrop }: { items: ChangeItem[]; onDrop?: Drop }): Re
             <div key={key} className="ff-card">
               <div className="ff-line">
                 <p>
-                  {first.reason} <span className="ff-dim">{counted(same.length, 'item')}</span>
+                  <ItemMessage item={first} text={first.reason} />{' '}
+                  <span className="ff-dim">{counted(same.length, 'item')}</span>
                 </p>
                 <DropAll items={same} onDrop={onDrop} />
               </div>
@@ -111,12 +113,12 @@ function OneItem({ item }: { item: ChangeItem }): ReactNode {
         !isClosed(item) &&
         !(isPlanned(item) && reason === item.plan.git?.obstacle) && (
           <Notice tone={state === 'failed' ? 'danger' : 'warning'} title={ITEM_STATES[state].label}>
-            {reason}
+            <ItemMessage item={item} text={reason} />
           </Notice>
         )}
       {caveat !== undefined && caveat !== reason && (
         <Notice tone="warning" title={CAVEAT_TITLE}>
-          {caveat}
+          <ItemMessage item={item} text={caveat} />
         </Notice>
       )}
       {isPlanned(item) && (

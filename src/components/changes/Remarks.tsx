@@ -9,6 +9,7 @@ import { Notice } from '#src/components/ui/Notice.tsx';
 import { ShowMore } from '#src/components/ui/ShowMore.tsx';
 import { StrandedList } from '#src/components/workloads/WorkloadEffects.tsx';
 import { describeItem } from './ItemList.tsx';
+import { ItemMessage } from './ItemMessage.tsx';
 import type { PlannedItem } from './items.ts';
 import { CAVEAT_TITLE } from './words.ts';
 
@@ -91,7 +92,9 @@ export function Remarks({ items }: { items: PlannedItem[] }): ReactNode {
         {(shown) =>
           shown.map(([key, same]) => (
             <Notice key={key} tone={same[0].tone} title={same[0].title}>
-              <p>{same[0].message}</p>
+              <p>
+                <ItemMessage item={same[0].item} text={same[0].message} />
+              </p>
               <p>{named([...new Set(same.map(({ item }) => item))])}</p>
             </Notice>
           ))

@@ -1,6 +1,14 @@
-import { labelsAlong } from '#core/form/field.ts';
+import { fieldAt, labelsAlong } from '#core/form/field.ts';
 import type { Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 
 /** "Limits › CPU limit". Empty for the whole document. */
 export const nameOfField = (schema: Schema, path: Pointer): string => labelsAlong(schema, path).join(' › ');
+
+/** A word that starts with a slash, without the punctuation after it. */
+const POINTER = /(?<=^|\s)\/\S*[^\s:.,]/g;
+
+/** The gateway's messages name fields by pointer. A path that is no field, such as `/dev/xvda`, stays. */
+export function withFieldNames(schema: Schema, message: string): string {
+  return message.replace(POINTER, (path) => (fieldAt(schema, path).known ? nameOfField(schema, path) : path));
+}

@@ -4,7 +4,7 @@ import classes from './Segments.module.css';
 type Props<Value> = {
   value: Value;
   /** With an icon, the label is for screen readers and the tooltip. */
-  options: { value: Value; label: string; icon?: ReactNode }[];
+  options: { value: Value; label: string; icon?: ReactNode; disabled?: boolean }[];
   disabled?: boolean;
   onChange: (value: Value) => void;
   describedBy?: string;
@@ -39,7 +39,7 @@ export function Segments<Value>({
             type="radio"
             name={name}
             checked={option.value === value}
-            disabled={disabled}
+            disabled={disabled || option.disabled}
             onChange={() => onChange(option.value)}
           />
           {option.icon}
