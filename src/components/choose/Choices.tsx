@@ -26,7 +26,7 @@ export function Choice({ title, text, to, denied }: Props): ReactNode {
             {title}
           </Link>
         )}
-        {(denied ?? text) && <p className="ff-dim">{denied ?? text}</p>}
+        {(denied ?? text) && <p className="ff-note">{denied ?? text}</p>}
       </div>
       {!denied && <ChevronRight size={16} />}
     </li>
