@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import { useMemo, useRef, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { addressPath } from '#core/address.ts';
@@ -6,7 +6,6 @@ import type { Edit } from '#core/api/changes.ts';
 import type { ListItem } from '#core/api/resources.ts';
 import { counted } from '#core/form/words.ts';
 import { unique } from '#core/machines/collections.ts';
-import review from '#src/components/review/Review.module.css';
 import { Dialog } from '#src/components/ui/Dialog.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { BulkReview } from './BulkReview.tsx';
@@ -14,7 +13,7 @@ import { FieldFields } from './FieldFields.tsx';
 import { LabelledSegments } from './LabelledSegments.tsx';
 import { MachineFields } from './MachineFields.tsx';
 import { ReplaceFields } from './ReplaceFields.tsx';
-import type { Statement, Stating } from './statement.ts';
+import type { NamedEdit, EditFields } from './namedEdit.ts';
 import { useChoices } from './useChoices.ts';
 
 const OPERATIONS: { value: Edit['op']; label: string }[] = [
@@ -44,9 +43,9 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
   const [first, ...rest] = resources;
   const found = foundValue(resources, searched);
   const [op, setOp] = useState<Edit['op']>(found === undefined ? 'allow' : 'replace');
-  const [statement, setStatement] = useState<Statement>();
+  const [reviewed, setReviewed] = useState<NamedEdit>();
   const choices = useChoices();
-  const fields = useRef<Stating>(null);
+  const fields = useRef<EditFields>(null);
   const reviewButton = useRef<HTMLButtonElement>(null);
   const reviewStep = useRef<HTMLDivElement>(null);
   const targets = useMemo(
@@ -55,33 +54,33 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
   );
   if (!first) return null;
 
-  // The step that is left had the focus.
-  function show(next: Statement | undefined): void {
-    flushSync(() => setStatement(next));
+  // The focus was in the step that is being hidden, so it moves to the other.
+  function show(next: NamedEdit | undefined): void {
+    flushSync(() => setReviewed(next));
     (next ? reviewStep : reviewButton).current?.focus({ preventScroll: true });
   }
   async function toReview(): Promise<void> {
-    const stated = await fields.current?.read();
-    if (stated) show(stated);
+    const edit = await fields.current?.read();
+    if (edit) show(edit);
   }
   const title = `Edit ${counted(resources.length, 'resource')}`;
   return (
     <Dialog
-      size={statement ? 860 : 640}
-      title={statement ? `Review: ${statement.words}` : title}
+      size={reviewed ? 860 : 640}
+      title={reviewed ? `Review: ${reviewed.words}` : title}
       closeOnClickOutside={false}
       onClose={onClose}
     >
       {/* It stays mounted, so that Back finds what was typed. */}
       <form
         noValidate
-        hidden={statement !== undefined}
+        hidden={reviewed !== undefined}
         onSubmit={(event) => {
           event.preventDefault();
           void toReview();
         }}
       >
-        <div className={review.stack}>
+        <Stack>
           {unread && (
             <Notice tone="warning">{unread} Their resources may be missing from this selection.</Notice>
           )}
@@ -93,7 +92,7 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
               <FieldFields op={op} resources={[first, ...rest]} ref={fields} />
             )}
           </div>
-          <div className={review.buttons}>
+          <div className="ff-actions">
             <Button variant="default" onClick={onClose}>
               Cancel
             </Button>
@@ -101,14 +100,14 @@ export function BulkEditDialog({ resources, searched, unread, onClose }: Props):
               Review changes
             </Button>
           </div>
-        </div>
+        </Stack>
       </form>
-      {statement && (
-        <div ref={reviewStep} tabIndex={-1} style={{ outline: 'none' }}>
+      {reviewed && (
+        <div ref={reviewStep} tabIndex={-1}>
           <BulkReview
-            words={statement.words}
+            words={reviewed.words}
             targets={targets}
-            contentFor={(kept) => ({ resources: kept, edits: [statement.edit] })}
+            contentFor={(kept) => ({ resources: kept, edits: [reviewed.edit] })}
             choices={choices}
             back={{ label: 'Back', go: () => show(undefined) }}
           />

@@ -1,4 +1,4 @@
-import { Button, NativeSelect, TextInput } from '@mantine/core';
+import { Button, NativeSelect, Stack, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useMemo, useState, type ReactNode } from 'react';
 import type { Delivery, NewChange, StoredChange } from '#core/api/changes.ts';
@@ -11,7 +11,6 @@ import { Planning } from '#src/components/changes/Planning.tsx';
 import { useAcknowledgement } from '#src/components/changes/useAcknowledgement.tsx';
 import { WaveList } from '#src/components/changes/WaveList.tsx';
 import { withOwnerAdvice } from '#src/components/git/ownerAdvice.ts';
-import review from '#src/components/review/Review.module.css';
 import { ErrorState } from '#src/components/ui/ErrorState.tsx';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
@@ -26,10 +25,7 @@ import { brokenBetween, inWaves, parseWaves } from './waves.ts';
 /** Several drops in a row are planned once. */
 const REPLAN_DELAY = 500;
 
-const DELIVERIES: { value: Delivery; label: string }[] = [
-  { value: 'provider', label: 'To the providers' },
-  { value: 'pull-request', label: 'As pull requests' },
-];
+const NOT_IN_GIT = 'None of these resources has a file in Git that a pull request could edit.';
 
 const TO_GIT = 'To change the files instead, choose “As pull requests” above.';
 
@@ -52,9 +48,9 @@ export function BulkReview({ words, targets, contentFor, choices, back }: Props)
   const order = orders.find(({ label }) => label === choices.first) ?? orders[0];
   const addresses = useMemo(() => inOrder(targets, order).map(({ address }) => address), [targets, order]);
   const owners = new Map(targets.map(({ address, owner }) => [address, owner]));
+  const hasFile = (address: string): boolean => owners.get(address)?.line !== undefined;
   const belongInGit = (some: string[]): boolean =>
-    some.every((address) => owners.get(address)) &&
-    some.some((address) => owners.get(address)?.line !== undefined);
+    some.every((address) => owners.get(address)) && some.some(hasFile);
   const [isForGit, setForGit] = useState(() => belongInGit(addresses));
   const delivery = choices.delivery ?? (isForGit ? 'pull-request' : 'provider');
   const [droppedInPlan] = useDebouncedValue(dropped, REPLAN_DELAY);
@@ -63,7 +59,7 @@ export function BulkReview({ words, targets, contentFor, choices, back }: Props)
   // A change of no items would be refused.
   const content = contentFor(planned.length > 0 ? planned : addresses);
   const { query, progress } = usePlannedChange('changes', { title: 'Review', ...content, delivery });
-  // A plan for the other way out must not stand in for this one.
+  // Never show a plan that was made for the other delivery.
   const data = query.data?.delivery === delivery || choices.delivery ? query.data : undefined;
   // Only the plan tells which of the resources would change.
   const changing = data?.items.filter(({ state }) => state !== 'skipped').map(({ resource }) => resource);
@@ -75,14 +71,14 @@ export function BulkReview({ words, targets, contentFor, choices, back }: Props)
   );
   if (!data || query.error) {
     return (
-      <div className={review.stack}>
+      <Stack>
         {query.error ? (
           <ErrorState error={query.error} onRetry={query.refetch} />
         ) : (
           <Planning progress={progress} />
         )}
-        <div className={review.buttons}>{backButton}</div>
-      </div>
+        <div className="ff-actions">{backButton}</div>
+      </Stack>
     );
   }
 
@@ -90,17 +86,23 @@ export function BulkReview({ words, targets, contentFor, choices, back }: Props)
   const items = data.items
     .filter(({ resource }) => isKept.has(resource))
     .map((item) =>
-      item.plan && owners.get(item.resource)?.line !== undefined
+      item.plan && hasFile(item.resource)
         ? { ...item, plan: withOwnerAdvice(item.plan, (warning) => `${warning} ${TO_GIT}`) }
         : item,
     );
   const change = { ...data, items };
+  // One that is skipped here may still count: its file can differ from what is live.
+  const noneInGit = delivery === 'provider' && !kept.some(hasFile);
   return (
-    <div className={review.stack}>
-      <LabelledSegments
+    <Stack>
+      <LabelledSegments<Delivery>
         label="Send it"
         value={delivery}
-        options={DELIVERIES}
+        options={[
+          { value: 'provider', label: 'To the providers' },
+          { value: 'pull-request', label: 'As pull requests', disabled: noneInGit },
+        ]}
+        description={noneInGit ? NOT_IN_GIT : undefined}
         onChange={(chosen) => choose({ delivery: chosen })}
       />
       <ChangeReview
@@ -136,7 +138,7 @@ export function BulkReview({ words, targets, contentFor, choices, back }: Props)
         }
         backButton={backButton}
       />
-    </div>
+    </Stack>
   );
 }
 
@@ -196,7 +198,7 @@ function Sending({
     <>
       {count > 0 && (
         <Section title="How it goes out">
-          <div className={review.stack}>
+          <Stack>
             <TextInput
               label="Title"
               maxLength={LONGEST_TITLE}
@@ -219,18 +221,20 @@ function Sending({
                 {change.approvalReasons.join(' ')} {change.approvers}
               </Notice>
             )}
-          </div>
+          </Stack>
         </Section>
       )}
-      <div className={review.buttons}>
+      <div className="ff-actions">
         {(store.error ?? (count > 0 && !isPlanning && change.denied.propose)) && (
-          <div className={review.title}>
-            <Notice tone="danger" role="alert">
-              {store.error ? messageOf(store.error) : change.denied.propose}
-            </Notice>
-          </div>
+          <Notice tone="danger" role="alert">
+            {store.error ? messageOf(store.error) : change.denied.propose}
+          </Notice>
         )}
-        {mayApply && <div className={review.acknowledgement}>{acknowledgement.checkbox}</div>}
+        {mayApply && (
+          <Stack gap={8} mr="auto">
+            {acknowledgement.checkbox}
+          </Stack>
+        )}
         {backButton}
         <GuardedButton
           variant={mayApply ? 'default' : undefined}

@@ -1,3 +1,4 @@
+import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { ChangeItem, StoredChange } from '#core/api/changes.ts';
 import { counted } from '#core/form/words.ts';
@@ -5,9 +6,10 @@ import { groupBy } from '#core/machines/collections.ts';
 import { Repositories } from '#src/components/git/Repositories.tsx';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
+import { ShowMore } from '#src/components/ui/ShowMore.tsx';
+import { ItemMessage } from './ItemMessage.tsx';
 import classes from './Changes.module.css';
 import { DiffGroup, DropAll, useHeading } from './DiffGroup.tsx';
-import { Few } from './Few.tsx';
 import { ItemList, ItemName, type Drop } from './ItemList.tsx';
 import { ItemPlan, WhatDiffers } from './ItemPlan.tsx';
 import { groupByDiff, isClosed, isPlanned, itemsToShow, keyOf } from './items.ts';
@@ -38,11 +40,11 @@ export function ChangeReview({ change, onDrop }: Props): ReactNode {
   );
   const showWaves = items.some(({ wave = 1 }) => wave > 1);
   return (
-    <div className={classes.review}>
-      <div className={classes.stack}>
+    <Stack gap={28}>
+      <Stack>
         <Totals items={items} />
         <Remarks items={planned} />
-      </div>
+      </Stack>
       {change.delivery === 'provider' ? <Waves change={change} /> : <Repositories items={items} />}
       {troubled.length > 0 && (
         <Section title="Needs a look">
@@ -51,13 +53,13 @@ export function ChangeReview({ change, onDrop }: Props): ReactNode {
       )}
       {planned.length > 0 && (
         <Section title="What changes">
-          <Few items={groupByDiff(planned)} first={FIRST_GROUPS}>
+          <ShowMore items={groupByDiff(planned)} first={FIRST_GROUPS}>
             {(groups) =>
               groups.map((group) => (
                 <DiffGroup key={group.key} items={group.items} showWaves={showWaves} onDrop={onDrop} />
               ))
             }
-          </Few>
+          </ShowMore>
         </Section>
       )}
       {skipped.length > 0 && (
@@ -65,7 +67,7 @@ export function ChangeReview({ change, onDrop }: Props): ReactNode {
           <ByReason items={skipped} onDrop={onDrop} />
         </Section>
       )}
-    </div>
+    </Stack>
   );
 }
 
@@ -73,15 +75,16 @@ export function ChangeReview({ change, onDrop }: Props): ReactNode {
 function ByReason({ items, onDrop }: { items: ChangeItem[]; onDrop?: Drop }): ReactNode {
   const groups = groupBy(items, (item) => (item.acceptedPlan ? keyOf(item) : `${item.state} ${item.reason}`));
   return (
-    <Few items={[...groups]} first={FIRST_GROUPS}>
+    <ShowMore items={[...groups]} first={FIRST_GROUPS}>
       {(shown) =>
         shown.map(([key, same]) => {
           const [first] = same;
           return (
-            <div key={key} className={classes.group}>
-              <div className={classes.groupHead}>
+            <div key={key} className="ff-card">
+              <div className="ff-line">
                 <p>
-                  {first.reason} <span className="ff-dim">{counted(same.length, 'item')}</span>
+                  <ItemMessage item={first} text={first.reason} />{' '}
+                  <span className="ff-dim">{counted(same.length, 'item')}</span>
                 </p>
                 <DropAll items={same} onDrop={onDrop} />
               </div>
@@ -93,7 +96,7 @@ function ByReason({ items, onDrop }: { items: ChangeItem[]; onDrop?: Drop }): Re
           );
         })
       }
-    </Few>
+    </ShowMore>
   );
 }
 
@@ -102,7 +105,7 @@ function OneItem({ item }: { item: ChangeItem }): ReactNode {
   const { state, reason, caveat, acceptedPlan } = item;
   const heading = useHeading(item);
   return (
-    <div className={classes.stack}>
+    <Stack>
       <h2 className={classes.heading}>
         {heading} <ItemName item={item} />
       </h2>
@@ -110,12 +113,12 @@ function OneItem({ item }: { item: ChangeItem }): ReactNode {
         !isClosed(item) &&
         !(isPlanned(item) && reason === item.plan.git?.obstacle) && (
           <Notice tone={state === 'failed' ? 'danger' : 'warning'} title={ITEM_STATES[state].label}>
-            {reason}
+            <ItemMessage item={item} text={reason} />
           </Notice>
         )}
       {caveat !== undefined && caveat !== reason && (
         <Notice tone="warning" title={CAVEAT_TITLE}>
-          {caveat}
+          <ItemMessage item={item} text={caveat} />
         </Notice>
       )}
       {isPlanned(item) && (
@@ -126,6 +129,6 @@ function OneItem({ item }: { item: ChangeItem }): ReactNode {
           </ItemPlan>
         </>
       )}
-    </div>
+    </Stack>
   );
 }

@@ -1,8 +1,7 @@
+import { Stack } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { ChangeItem } from '#core/api/changes.ts';
 import type { Plan } from '#core/api/writes.ts';
-import type { Schema } from '#core/schema/types.ts';
-import { useKind } from '#src/api/queries.ts';
+import { useSchema } from '#src/api/queries.ts';
 import { IssueList } from '#src/components/form/IssueList.tsx';
 import { FileChanges } from '#src/components/git/FileChanges.tsx';
 import { describeParameters } from '#src/components/history/words.ts';
@@ -12,18 +11,10 @@ import { Loading } from '#src/components/ui/Loading.tsx';
 import classes from './Changes.module.css';
 import { changesNotIn, placeOf, type PlannedItem } from './items.ts';
 
-/** For a kind that can no longer be read: its changes are shown under their wire names. */
-const NO_SCHEMA = {};
-
-function useSchema(item: ChangeItem): Schema | undefined {
-  const kind = useKind(placeOf(item));
-  return kind.isPending ? undefined : (kind.data?.schema ?? NO_SCHEMA);
-}
-
 /** What is written: the changed fields, and the options or an action's parameters. */
 export function Diff({ item }: { item: PlannedItem }): ReactNode {
   const { action, plan } = item;
-  const schema = useSchema(item);
+  const schema = useSchema(placeOf(item));
   if (!schema) return <Loading rows={1} />;
   return (
     <>
@@ -38,9 +29,9 @@ export function Diff({ item }: { item: PlannedItem }): ReactNode {
 /** One item's whole review. `children` follow its diff. */
 export function ItemPlan({ item, children }: { item: PlannedItem; children?: ReactNode }): ReactNode {
   const { plan } = item;
-  const schema = useSchema(item);
+  const schema = useSchema(placeOf(item));
   return (
-    <div className={classes.stack}>
+    <Stack>
       {plan.git && <FileChanges git={plan.git} />}
       <ConsequencesNotice plan={plan} />
       {schema && (
@@ -53,13 +44,13 @@ export function ItemPlan({ item, children }: { item: PlannedItem; children?: Rea
       <Diff item={item} />
       {children}
       {!plan.git && <RequestDetails plan={plan} />}
-    </div>
+    </Stack>
   );
 }
 
 /** Where a stale item's plan differs from the one that was accepted. */
 export function WhatDiffers({ item, accepted }: { item: PlannedItem; accepted: Plan }): ReactNode {
-  const schema = useSchema(item);
+  const schema = useSchema(placeOf(item));
   if (!schema) return <Loading rows={1} />;
   const sides = [
     { title: 'Before', plan: accepted, other: item.plan },
@@ -72,12 +63,12 @@ export function WhatDiffers({ item, accepted }: { item: PlannedItem; accepted: P
         const { sentence } = plan.consequences;
         const isSameEffect = sentence === other.consequences.sentence;
         return (
-          <div key={title} role="group" aria-label={title}>
+          <Stack key={title} role="group" aria-label={title} gap={6}>
             <p className="ff-caps">{title}</p>
             {!isSameEffect && <p>{sentence}</p>}
             {changes.length > 0 && <ChangeList schema={schema} changes={changes} />}
             {isSameEffect && changes.length === 0 && <p className="ff-dim">Nothing that the other lacks</p>}
-          </div>
+          </Stack>
         );
       })}
     </div>

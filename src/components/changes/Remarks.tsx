@@ -6,9 +6,10 @@ import { nameOfWorkload } from '#core/scheduling/pods.ts';
 import { describeFate } from '#core/scheduling/words.ts';
 import { OUTCOMES } from '#src/components/policies/outcomes.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
+import { ShowMore } from '#src/components/ui/ShowMore.tsx';
 import { StrandedList } from '#src/components/workloads/WorkloadEffects.tsx';
-import { Few } from './Few.tsx';
 import { describeItem } from './ItemList.tsx';
+import { ItemMessage } from './ItemMessage.tsx';
 import type { PlannedItem } from './items.ts';
 import { CAVEAT_TITLE } from './words.ts';
 
@@ -87,16 +88,18 @@ export function Remarks({ items }: { items: PlannedItem[] }): ReactNode {
   return (
     <>
       <Stranded items={items} />
-      <Few items={remarks} first={FIRST_REMARKS}>
+      <ShowMore items={remarks} first={FIRST_REMARKS}>
         {(shown) =>
           shown.map(([key, same]) => (
             <Notice key={key} tone={same[0].tone} title={same[0].title}>
-              <p>{same[0].message}</p>
+              <p>
+                <ItemMessage item={same[0].item} text={same[0].message} />
+              </p>
               <p>{named([...new Set(same.map(({ item }) => item))])}</p>
             </Notice>
           ))
         }
-      </Few>
+      </ShowMore>
     </>
   );
 }

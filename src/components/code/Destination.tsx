@@ -1,5 +1,4 @@
-import { Select } from '@mantine/core';
-import { ChevronDown } from 'lucide-react';
+import { Select, Stack } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { NO_PARENT, type Address, type Place } from '#core/address.ts';
 import type { ImportedDefinition } from '#core/api/code.ts';
@@ -9,15 +8,12 @@ import { links } from '#src/app/links.ts';
 import { useOpenImported } from '#src/components/editor/start.ts';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
-import classes from './Import.module.css';
 import { opening } from './opening.ts';
 
 interface Props {
   definition: ImportedDefinition;
   over?: Address;
 }
-
-const picker = { allowDeselect: false, rightSection: <ChevronDown size={14} /> };
 
 /** Where a definition goes: a connection, a cluster or namespace, and a new or an existing resource. */
 export function Destination({ definition, over }: Props): ReactNode {
@@ -29,10 +25,9 @@ export function Destination({ definition, over }: Props): ReactNode {
   const [target, setTarget] = useState(suggested ?? (targets.length === 1 ? targets[0] : undefined));
   return (
     <Section title="Where it goes">
-      <div className={classes.destination}>
+      <Stack gap={14}>
         {targets.length > 1 && (
           <Select
-            {...picker}
             label="Connection"
             placeholder="Choose"
             searchable
@@ -49,7 +44,7 @@ export function Destination({ definition, over }: Props): ReactNode {
             over={target === suggested ? over : undefined}
           />
         )}
-      </div>
+      </Stack>
     </Section>
   );
 }
@@ -73,7 +68,6 @@ function ParentStep({ connection, kind, definition, over }: Props & Omit<Place, 
     <>
       {title && (
         <Select
-          {...picker}
           label={title}
           description={
             differs &&
@@ -91,7 +85,9 @@ function ParentStep({ connection, kind, definition, over }: Props & Omit<Place, 
         />
       )}
       {parent === undefined ? (
-        <GuardedButton denied="Choose where it goes first.">Open as a draft</GuardedButton>
+        <GuardedButton w="fit-content" denied="Choose where it goes first.">
+          Open as a draft
+        </GuardedButton>
       ) : (
         <ResourceStep
           key={parent}
@@ -132,7 +128,6 @@ function ResourceStep({
   return (
     <>
       <Select
-        {...picker}
         label="Open as"
         description={
           id !== NEW &&
@@ -146,7 +141,7 @@ function ResourceStep({
         value={id}
         onChange={setPicked}
       />
-      <GuardedButton denied={denied} loading={listed.isPending} onClick={open}>
+      <GuardedButton w="fit-content" denied={denied} loading={listed.isPending} onClick={open}>
         Open as a draft
       </GuardedButton>
     </>

@@ -1,17 +1,16 @@
 import { Button } from '@mantine/core';
 import { useId, useState, type ReactNode } from 'react';
-import { labelsAlong } from '#core/form/field.ts';
 import { canResume, notesOnResuming, preview, resume } from '#core/form/resume.ts';
 import type { StoredDraft } from '#core/form/stored-draft.ts';
 import { counted } from '#core/form/words.ts';
 import { equal } from '#core/json.ts';
 import type { Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
+import { nameOfField } from '#src/components/form/nameOfField.ts';
 import { useDocumentForm, useFormPart } from '#src/components/form/state/context.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
 import type { SavedDraft } from './useSavedDraft.ts';
-import classes from './Editor.module.css';
 
 const MOST_OFFERS = 2;
 const MOST_NAMES = 3;
@@ -38,7 +37,7 @@ export function DraftOffers({ drafts, onYaml }: Props): ReactNode {
         />
       ))}
       {older > 0 && (
-        <Button size="xs" variant="subtle" className={classes.older} onClick={() => setAll(true)}>
+        <Button size="xs" variant="subtle" w="fit-content" onClick={() => setAll(true)}>
           Show {counted(older, 'older draft')}
         </Button>
       )}
@@ -124,7 +123,7 @@ function DraftOffer({
 }
 
 function namesOf(schema: Schema, paths: Pointer[]): string {
-  const names = [...new Set(paths.map((path) => labelsAlong(schema, path).join(' › ')))];
+  const names = [...new Set(paths.map((path) => nameOfField(schema, path)))];
   const more = names.length - MOST_NAMES;
   return names.slice(0, MOST_NAMES).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

@@ -1,7 +1,7 @@
 import { History } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { useLocation, useNavigate } from 'react-router';
+import { NavigationType, useLocation, useNavigate, useNavigationType } from 'react-router';
 import type { Address, Place } from '#core/address.ts';
 import type { KindDescription } from '#core/api/kinds.ts';
 import type { SavedResource } from '#core/api/resources.ts';
@@ -18,9 +18,9 @@ import { links } from '#src/app/links.ts';
 import { nameInCluster } from '#src/api/estate.ts';
 import { useToast } from '#src/app/toasts.tsx';
 import { useKept } from '#src/app/useKept.ts';
-import { FormScope } from '#src/components/form/FormScope.tsx';
+import { EXTRAS_AFTER_MS, FormScope } from '#src/components/form/FormScope.tsx';
 import type { DocumentForm } from '#src/components/form/state/DocumentForm.ts';
-import { useSettled } from '#src/components/form/useSettled.ts';
+import { useHasElapsed } from '#src/components/ui/useHasElapsed.ts';
 import { onDemand } from '#src/components/ui/onDemand.tsx';
 import { ActionBar } from './ActionBar.tsx';
 import { Columns } from './Columns.tsx';
@@ -29,6 +29,7 @@ import { LeaveGuard } from './LeaveGuard.tsx';
 import { MachinesLink } from './MachinesLink.tsx';
 import { OpenQuestion } from './OpenQuestion.tsx';
 import { showNotice } from './showNotice.ts';
+import { useOpened } from './useOpened.ts';
 import { useSavedDraft } from './useSavedDraft.ts';
 import { SchemaNotice } from './SchemaNotice.tsx';
 import classes from './Editor.module.css';
@@ -99,9 +100,9 @@ export function Editor({
   // With its id, a stored resource's running nodes are priced too.
   const priced = useMemo(() => ({ ...place, id }), [place, id]);
   const { saving, admit } = Object.fromEntries(new URLSearchParams(useLocation().search));
-  const settled = useSettled();
-  useFieldInAddress(form);
-  useEffect(() => (settled ? ReviewDialog.preload() : undefined), [settled]);
+  const loadExtras = useHasElapsed(EXTRAS_AFTER_MS);
+  useOpeningView(form, hasOffers);
+  useEffect(() => (loadExtras ? ReviewDialog.preload() : undefined), [loadExtras]);
   // A review is of one draft. The form can still be typed into while the dialog's code is on its way.
   useEffect(() => {
     if (!review) return undefined;
@@ -160,7 +161,9 @@ export function Editor({
           <>
             {yaml !== 'unopened' && <YamlPane open={yaml === 'open'} drafts={savedDraft.enabled} />}
             <div ref={machines} hidden={yaml === 'open'}>
-              {settled && kind.choosesMachines && <LiveMachines place={priced} onCount={setMachineCount} />}
+              {loadExtras && kind.choosesMachines && (
+                <LiveMachines place={priced} onCount={setMachineCount} />
+              )}
             </div>
           </>
         }
@@ -194,7 +197,12 @@ export function Editor({
         alert={
           <>
             {hasOffers && (
-              <button type="button" data-tone="info" onClick={() => showNotice(offers)}>
+              <button
+                type="button"
+                className="ff-text-button"
+                data-tone="info"
+                onClick={() => showNotice(offers)}
+              >
                 <History size={14} />
                 Draft waiting
               </button>
@@ -205,7 +213,7 @@ export function Editor({
             )}
           </>
         }
-        policies={settled && kind.hasPolicies && <LivePolicies address={address} />}
+        policies={loadExtras && kind.hasPolicies && <LivePolicies address={address} />}
         yamlOpen={yaml === 'open'}
         onToggleYaml={() => setYaml(yaml === 'open' ? 'closed' : 'open')}
         onExport={() => setExporting(true)}
@@ -240,10 +248,16 @@ export function Editor({
   );
 }
 
-/** `…/edit#/limits/cpu` opens the editor at that field. */
-function useFieldInAddress(form: DocumentForm): void {
+/** `…/edit#/limits/cpu` opens the editor at that field. After a reload, the offer of a draft at the top comes first. */
+function useOpeningView(form: DocumentForm, hasOffers: boolean): void {
   const { hash, key } = useLocation();
+  const openedAt = useOpened(key + hash);
+  const offerFirst = useNavigationType() === NavigationType.Pop && hasOffers && openedAt === key + hash;
   useEffect(() => {
+    if (offerFirst) {
+      scrollTo({ top: 0 });
+      return;
+    }
     let pointer = hash.slice(1);
     try {
       pointer = decodeURIComponent(pointer);
@@ -251,5 +265,5 @@ function useFieldInAddress(form: DocumentForm): void {
       // A lone % in a key stands for itself.
     }
     if (pointer.startsWith('/')) form.reveal(pointer);
-  }, [form, hash, key]);
+  }, [form, hash, key, offerFirst]);
 }

@@ -1,13 +1,13 @@
+import { Stack } from '@mantine/core';
 import { GitPullRequest } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ChangeItem } from '#core/api/changes.ts';
 import { counted } from '#core/form/words.ts';
 import { groupBy, unique } from '#core/machines/collections.ts';
-import { Few } from '#src/components/changes/Few.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
+import { ShowMore } from '#src/components/ui/ShowMore.tsx';
 import { AlsoChanges } from './FileChanges.tsx';
 import { FileDiff } from './FileDiff.tsx';
-import classes from './Git.module.css';
 
 const FIRST_FILES = 4;
 
@@ -25,22 +25,22 @@ export function Repositories({ items }: { items: ChangeItem[] }): ReactNode {
           ...new Map(same.flatMap((plan) => plan.files).map((file) => [`${file.path} ${file.diff}`, file])),
         ];
         return (
-          <div key={key} className={classes.stack}>
-            <div className={classes.line}>
-              <GitPullRequest size={15} />
+          <Stack key={key} gap={10}>
+            <div className="ff-line">
+              <GitPullRequest size={15} className="ff-dim" />
               <p>
                 {counted(unique(files.map(([, { path }]) => path)).length, 'file')} in{' '}
                 <b>{same[0].place?.repository}</b> <span className="ff-dim">on {same[0].place?.branch}</span>
               </p>
             </div>
-            <Few items={files} first={FIRST_FILES}>
+            <ShowMore items={files} first={FIRST_FILES}>
               {(shown) => shown.map(([id, file]) => <FileDiff key={id} {...file} />)}
-            </Few>
+            </ShowMore>
             <AlsoChanges
               names={unique(same.flatMap(({ alsoChanges }) => alsoChanges))}
               files={unique(same.flatMap(({ sharedFiles = [] }) => sharedFiles))}
             />
-          </div>
+          </Stack>
         );
       })}
     </Section>

@@ -7,8 +7,8 @@ import classes from './Policies.module.css';
 
 export function PolicyMessage({ policy: { name, message, reason } }: { policy: BrokenPolicy }): ReactNode {
   return (
-    <span className={classes.message}>
-      {message} <code>{name}</code>
+    <span>
+      {message} <code className={classes.name}>{name}</code>
       {reason && <small>{reason}</small>}
     </span>
   );

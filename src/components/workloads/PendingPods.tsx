@@ -7,10 +7,10 @@ import { joinWords } from '#core/validation/wording.ts';
 import { REFRESH_INTERVAL, useRead } from '#src/api/queries.ts';
 import { parseAddressPath } from '#src/app/address.ts';
 import { links } from '#src/app/links.ts';
-import { Few } from '#src/components/changes/Few.tsx';
 import { GuardedButton } from '#src/components/ui/GuardedButton.tsx';
 import { RelativeTime } from '#src/components/ui/RelativeTime.tsx';
 import { Section } from '#src/components/ui/Section.tsx';
+import { ShowMore } from '#src/components/ui/ShowMore.tsx';
 import { NotChecked } from './NotChecked.tsx';
 import classes from './Workloads.module.css';
 
@@ -59,8 +59,8 @@ function WaitingWorkload({ pod }: { pod: PendingPod }): ReactNode {
   const { namespace, workload, pods, since, message, pools } = pod;
   const name = `${namespace}/${workload.name}`;
   return (
-    <div role="group" aria-label={name} className={classes.card}>
-      <div className={classes.head}>
+    <div role="group" aria-label={name} className="ff-card">
+      <div className="ff-line">
         <h3>{name}</h3>
         <p className="ff-dim">
           {aboutWorkload({ ...workload, pods })}
@@ -74,17 +74,17 @@ function WaitingWorkload({ pod }: { pod: PendingPod }): ReactNode {
       {pools.length === 0 && (
         <p className="ff-dim">The cluster has no pool that could start a node for it.</p>
       )}
-      <Few items={pools} first={FIRST.pools}>
+      <ShowMore items={pools} first={FIRST.pools}>
         {(shown) => (
-          <ul className={classes.rows} aria-label="Pools, nearest first">
+          <ul className="ff-rows" aria-label="Pools, nearest first">
             {shown.map((pool) => (
               <PoolRow key={pool.resource} pod={pod} pool={pool} />
             ))}
           </ul>
         )}
-      </Few>
+      </ShowMore>
       {message && (
-        <details className={classes.fold}>
+        <details>
           <summary>What the scheduler says of the running nodes</summary>
           <p className="ff-dim">{message}</p>
         </details>
@@ -119,13 +119,13 @@ export function PendingPods({ cluster }: { cluster: string }): ReactNode {
       title={`${counted(total, 'pod')} ${total === 1 ? 'waits' : 'wait'} for a node`}
       aside={listed < total && <span className="ff-dim">The first {formatCount(listed)} are shown</span>}
     >
-      <Few items={items} first={FIRST.workloads}>
+      <ShowMore items={items} first={FIRST.workloads}>
         {(shown) =>
           shown.map((pod) => (
             <WaitingWorkload key={`${pod.connection}/${pod.namespace}/${pod.name}`} pod={pod} />
           ))
         }
-      </Few>
+      </ShowMore>
       <NotChecked gaps={notChecked} />
     </Section>
   );
