@@ -1,6 +1,12 @@
 import { availableParallelism } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { defineConfig } from '@playwright/test';
 import { findChromium, QUIET_FLAGS } from './scripts/chromium.ts';
+
+// A test is over before V8's optimising compiler has earned back its own time. Benchmarks keep it.
+setFlagsFromString('--no-opt');
+process.env.GATEWAY_NODE_FLAGS ??= '--no-opt';
+const BRIEF_PAGES = '--js-flags=--max-opt=1';
 
 export default defineConfig({
   timeout: 120_000,
@@ -15,7 +21,7 @@ export default defineConfig({
     actionTimeout: 30_000,
     reducedMotion: 'reduce',
     screenshot: 'only-on-failure',
-    launchOptions: { executablePath: findChromium(), args: QUIET_FLAGS },
+    launchOptions: { executablePath: findChromium(), args: [...QUIET_FLAGS, BRIEF_PAGES] },
   },
   projects: [
     { name: 'sandbox', testDir: 'e2e' },

@@ -2,14 +2,11 @@ import type { Page } from '@playwright/test';
 import { addressPath } from '#core/address.ts';
 import { setAt } from '#core/pointer.ts';
 import { PRODUCTION } from '#providers/cloudfleet/sandbox/seed.ts';
-import { signToken } from '#server/base/sign-in/tokens.ts';
 import type { PanelElement } from '#src/embed/contract.ts';
-import { startPortal } from '../examples/portal/portal.ts';
-import { apiAt } from './support/api.ts';
 import { button, goToField } from './support/editor.ts';
 import { detailPath, editPath, expect, expectAccessible, test } from './support/fixtures.ts';
-import { startGateway } from './support/gateway.ts';
 import { cpuLimit, title, withCpuLimit, type Within } from './support/pages.ts';
+import { test as inPortal, tokenOf } from './support/portal.ts';
 import { typeInto } from './support/typing.ts';
 
 test.use({ sandbox: 'company' });
@@ -206,53 +203,34 @@ test('a proposer replaces a script that they cannot read, and the approver sees 
   );
 });
 
-test('a proposer edits in a panel, and follows the change there', async ({ page }) => {
-  const secret = 'a-signing-secret-for-tests-of-32-or-more';
-  const portal = await startPortal(0);
-  const config = portal.gatewayConfig as { auth: object };
-  const gateway = await startGateway({ config: { ...config, auth: { ...config.auth, secret } } });
-  try {
-    portal.connect(gateway.url);
-    const api = apiAt(gateway.url);
-    const fleet = { connection: 'cloudfleet', kind: 'fleet', parent: PRODUCTION, id: 'general' };
-    const { document } = await api.read(fleet);
-    const token = await signToken(secret, {
-      subject: 'shop-team',
-      role: 'proposer',
-      scopes: [addressPath(fleet)],
-      ttlSeconds: 900,
-    });
-    await page.goto(portal.origin);
-    const panel = page.locator('#element');
-    await expect(panel.getByRole('link', { name: 'batch' })).toBeVisible();
-    await panel.evaluate((element: PanelElement, theirs) => {
-      element.getToken = async () => theirs;
-      element.addEventListener(
-        'fleetform-proposed',
-        ({ detail }) => (element.dataset.change = detail.change),
-      );
-    }, token);
-    await expect(panel.getByRole('link', { name: 'batch' })).toBeHidden();
+inPortal('a proposer edits in a panel, and follows the change there', async ({ page, api }) => {
+  const fleet = { connection: 'cloudfleet', kind: 'fleet', parent: PRODUCTION, id: 'general' };
+  const { document } = await api.read(fleet);
+  const token = await tokenOf('shop-team', { role: 'proposer', scopes: [addressPath(fleet)] });
+  await page.goto('/');
+  const panel = page.locator('#element');
+  await expect(panel.getByRole('link', { name: 'batch' })).toBeVisible();
+  await panel.evaluate((element: PanelElement, theirs) => {
+    element.getToken = async () => theirs;
+    element.addEventListener('fleetform-proposed', ({ detail }) => (element.dataset.change = detail.change));
+  }, token);
+  await expect(panel.getByRole('link', { name: 'batch' })).toBeHidden();
 
-    await panel.getByRole('link', { name: 'general' }).click();
-    await panel.getByRole('link', { name: 'Edit', exact: true }).click();
-    await typeInto(cpuLimit(panel), '160');
-    await button(panel, 'Review changes').click();
-    await expect(panel.getByRole('dialog')).toContainText('You can propose this');
-    await expect(button(panel, 'Apply')).toHaveCount(0);
-    await propose(panel, 'Room for the sale');
-    await expect(button(panel, 'Apply')).toHaveAccessibleDescription(/proposer/);
-    expect((await api.read(fleet)).document).toEqual(document);
+  await panel.getByRole('link', { name: 'general' }).click();
+  await panel.getByRole('link', { name: 'Edit', exact: true }).click();
+  await typeInto(cpuLimit(panel), '160');
+  await button(panel, 'Review changes').click();
+  await expect(panel.getByRole('dialog')).toContainText('You can propose this');
+  await expect(button(panel, 'Apply')).toHaveCount(0);
+  await propose(panel, 'Room for the sale');
+  await expect(button(panel, 'Apply')).toHaveAccessibleDescription(/proposer/);
+  expect((await api.read(fleet)).document).toEqual(document);
 
-    const id = await panel.getAttribute('data-change');
-    await api.call('POST', `changes/${id}/approve`, {});
-    await api.call('POST', `changes/${id}/apply`, {});
-    await expect(decisions(panel)).toContainText(/Approved by.*Started by/, { timeout: 15_000 });
-    await panel.evaluate((element) => element.setAttribute('view', 'changes'));
-    await expect(panel.getByRole('list', { name: 'Mine' })).toContainText(/Room for the sale.*Applied/);
-    expect((await api.read(fleet)).document).toEqual(withCpuLimit(160)(document));
-  } finally {
-    await gateway.stop();
-    portal.close();
-  }
+  const id = await panel.getAttribute('data-change');
+  await api.call('POST', `changes/${id}/approve`, {});
+  await api.call('POST', `changes/${id}/apply`, {});
+  await expect(decisions(panel)).toContainText(/Approved by.*Started by/, { timeout: 15_000 });
+  await panel.evaluate((element) => element.setAttribute('view', 'changes'));
+  await expect(panel.getByRole('list', { name: 'Mine' })).toContainText(/Room for the sale.*Applied/);
+  expect((await api.read(fleet)).document).toEqual(withCpuLimit(160)(document));
 });

@@ -223,7 +223,8 @@ test('an error in a field that was never mounted is in the summary, which leads 
 
 test('Tab and Shift+Tab reach every field of a long form, in order', async ({ page, open }) => {
   const { schema, data, first, last } = largeForm(3);
-  const { editUrl } = await open(schema, data);
+  await open(schema, data);
+  const editUrl = page.url();
   const all = Object.entries(data).flatMap(([section, groups]) =>
     Object.entries(groups).flatMap(([group, fields]) =>
       Object.keys(fields).map((key) => `/spec/${section}/${group}/${key}`),

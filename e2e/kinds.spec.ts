@@ -51,7 +51,7 @@ for (const connection of ['cloudfleet', 'spot', 'castai', 'kubernetes']) {
         `kinds/${connection}/${resource.kind}?parent=${resource.parent}`,
       );
       await page.goto(editPath(resource));
-      await expect(page.getByText('Nothing edited yet')).toBeVisible();
+      await page.getByText('Nothing edited yet').waitFor();
       expect
         .soft(await page.evaluate(unreached, leavesOf(rootField(schema), resource.document)), resource.kind)
         .toEqual([]);

@@ -2,34 +2,11 @@ import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { build } from 'vite';
 import { PRODUCTION } from '#providers/cloudfleet/sandbox/seed.ts';
-import { signToken, type TokenRequest } from '#server/base/sign-in/tokens.ts';
 import type { PanelElement } from '#src/embed/contract.ts';
-import { startPortal, type Portal } from '../examples/portal/portal.ts';
-import { test as base, expect } from './support/fixtures.ts';
-import { startGateway } from './support/gateway.ts';
+import { expect } from './support/fixtures.ts';
 import { cpuLimit, definition, saveHarmless, title, valueOf } from './support/pages.ts';
+import { test, tokenOf } from './support/portal.ts';
 import { pasteInto, typeInto } from './support/typing.ts';
-
-const secret = 'a-signing-secret-for-tests-of-32-or-more';
-
-const test = base.extend<{ portal: Portal }>({
-  portal: async ({}, use) => {
-    const portal = await startPortal(0);
-    await use(portal);
-    portal.close();
-  },
-  gateway: async ({ portal }, use) => {
-    const config = portal.gatewayConfig as { auth: object };
-    const gateway = await startGateway({ config: { ...config, auth: { ...config.auth, secret } } });
-    portal.connect(gateway.url);
-    await use(gateway);
-    await gateway.stop();
-  },
-  baseURL: ({ portal, gateway: _started }, use) => use(portal.origin),
-});
-
-const tokenOf = (subject: string, more: Partial<TokenRequest> = {}) =>
-  signToken(secret, { subject, role: 'editor', scopes: ['*'], ttlSeconds: 900, ...more });
 
 const element = (page: Page) => page.locator('#element');
 const back = (page: Page) => element(page).getByRole('button', { name: 'Back', exact: true });

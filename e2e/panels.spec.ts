@@ -3,28 +3,12 @@ import { once } from 'node:events';
 import type { Page } from '@playwright/test';
 import { PRODUCTION } from '#providers/cloudfleet/sandbox/seed.ts';
 import type { PanelElement } from '#src/embed/contract.ts';
-import { startPortal, type Portal } from '../examples/portal/portal.ts';
 import { typeInto } from './support/controls.ts';
-import { test as base, expect } from './support/fixtures.ts';
-import { startGateway } from './support/gateway.ts';
+import { expect } from './support/fixtures.ts';
 import { cpuLimit, definition, saveHarmless, title, valueOf } from './support/pages.ts';
+import { test } from './support/portal.ts';
 
 const GENERAL = `cloudfleet/fleet/${PRODUCTION}/general`;
-
-const test = base.extend<{ portal: Portal }>({
-  portal: async ({}, use) => {
-    const portal = await startPortal(0);
-    await use(portal);
-    portal.close();
-  },
-  gateway: async ({ portal }, use) => {
-    const gateway = await startGateway({ config: portal.gatewayConfig });
-    portal.connect(gateway.url);
-    await use(gateway);
-    await gateway.stop();
-  },
-  baseURL: ({ portal, gateway: _started }, use) => use(portal.origin),
-});
 
 const PANELS = {
   element: (page: Page) => page.locator('#element'),
@@ -260,7 +244,7 @@ test('an origin that is not listed gets one message, and cannot frame the gatewa
   await refusal;
 });
 
-base('one command starts the example', async ({ page }) => {
+test('one command starts the example', async ({ page }) => {
   const example = spawn(process.execPath, ['--import', 'tsx', 'examples/portal/start.ts'], {
     env: { ...process.env, PORT: '0' },
   });

@@ -57,29 +57,26 @@ test('SIGHUP adds contexts, joins and labels them, and a bad file changes nothin
         each.members.map(({ connection }) => connection),
       ]),
     );
-  async function hangUp(file: object | string, expected: string) {
-    const logged = gateway.log().length;
-    writeFileSync(gateway.configFile, typeof file === 'string' ? file : JSON.stringify(file));
-    process.kill(gateway.pid(), 'SIGHUP');
-    await expect.poll(() => gateway.log().slice(logged)).toContain(expected);
-  }
 
   try {
     expect(await members()).toEqual({ 'lab.dev': ['lab.dev'] });
 
     writeContexts('dev', ARN);
     const connections = [{ ...lab, labels: { env: 'lab' } }, cast.connection];
-    await hangUp(
+    await gateway.reload(
       { connections, auth, limits: { requestsPerSecond: 500 } },
       'The changes to limits need a restart',
     );
     await expect.poll(members).toMatchObject({ 'lab.dev': ['lab.dev'], [SHOP]: ['castai', SHOP] });
 
-    await hangUp('connections: [', 'is not valid YAML');
-    await hangUp({ connections: [], clusters: [{ name: 'a', members: ['gone'] }] }, 'there is no connection');
+    await gateway.reload('connections: [', 'is not valid YAML');
+    await gateway.reload(
+      { connections: [], clusters: [{ name: 'a', members: ['gone'] }] },
+      'there is no connection',
+    );
     expect(await members()).toMatchObject({ [SHOP]: ['castai', SHOP] });
 
-    await hangUp({ connections, auth }, 'Reloaded');
+    await gateway.reload({ connections, auth }, 'Reloaded');
     const words = [
       'token',
       '--config',
@@ -104,7 +101,7 @@ test('SIGHUP adds contexts, joins and labels them, and a bad file changes nothin
       { resource: { connection: SHOP }, outcome: 'succeeded', changes: [{ after: 37 }] },
     ]);
 
-    await hangUp({ connections: [cast.connection], auth }, `"removed":["lab.dev","${SHOP}"]`);
+    await gateway.reload({ connections: [cast.connection], auth }, `"removed":["lab.dev","${SHOP}"]`);
     expect(Object.keys(await members())).toContain('shop-eks');
     expect((await get('history?action=delete')).items).toEqual([]);
   } finally {

@@ -37,7 +37,11 @@ export async function serveEditor(name: string): Promise<Served> {
   const target = { name: 'fleetform', ...inputs, linkToLast: prefix + workload.last };
   if (!isFleet) {
     const served = await serveSchema(workload.schema, workload.data);
-    return { target: { ...target, url: served.editUrl }, stop: () => served.stop() };
+    const gateway = await startGateway({ config: { connections: [served.connection] } });
+    return {
+      target: { ...target, url: gateway.url + served.editPath },
+      stop: () => gateway.stop().then(served.stop),
+    };
   }
   const gateway = await startGateway();
   const url = gateway.url + editPath(await apiAt(gateway.url).find('fleet', 'general'));

@@ -1,4 +1,4 @@
-import { expect, type Locator, type Page } from '@playwright/test';
+import type { Locator, Page } from '@playwright/test';
 import type { Resource } from '#core/api/resources.ts';
 import type { Json } from '#core/json.ts';
 import { setAt } from '#core/pointer.ts';
@@ -42,7 +42,7 @@ export async function openDelete(page: Page) {
   await page.getByRole('button', { name: /^More for/ }).click();
   await page.getByRole('menuitem', { name: /^Delete/ }).click();
   const dialog = page.getByRole('dialog', { name: /^Delete/ });
-  await expect(dialog.getByText('The exact request')).toBeVisible();
+  await dialog.getByText('The exact request').waitFor();
   return dialog;
 }
 
@@ -61,7 +61,7 @@ export async function openAction(page: Page, title: string) {
 export async function confirmAction(dialog: Locator, title: string) {
   await acknowledge(dialog);
   await dialog.getByRole('button', { name: title }).click();
-  await expect(dialog).toBeHidden();
+  await dialog.waitFor({ state: 'hidden' });
 }
 
 /** The provider request that an open dialog shows. */

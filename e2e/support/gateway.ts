@@ -3,8 +3,11 @@ import { once } from 'node:events';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { expect } from '@playwright/test';
 
 export const executable = resolve(import.meta.dirname, '../../dist/cli.js');
+
+const NODE_FLAGS = process.env.GATEWAY_NODE_FLAGS?.split(' ') ?? [];
 
 const FLAGS = { company: [], large: ['--large'] };
 
@@ -42,7 +45,7 @@ export async function startGateway(options: GatewayOptions = {}) {
 
   async function launch(onPort: number) {
     const flags = ['--port', String(onPort), '--data', data, ...source];
-    const child = spawn(process.execPath, [program, 'serve', ...flags], {
+    const child = spawn(process.execPath, [...NODE_FLAGS, program, 'serve', ...flags], {
       env: { ...process.env, ...env },
     });
     const exited = once(child, 'exit');
@@ -70,6 +73,13 @@ export async function startGateway(options: GatewayOptions = {}) {
     configFile,
     log: () => log,
     pid: () => running.pid,
+    /** Replaces the configuration as an operator does, and waits for the gateway to say what came of it. */
+    async reload(next: object | string, expected = 'Reloaded the configuration') {
+      const logged = log.length;
+      await writeFile(configFile, typeof next === 'string' ? next : JSON.stringify(next));
+      process.kill(running.pid, 'SIGHUP');
+      await expect.poll(() => log.slice(logged), { intervals: [20] }).toContain(expected);
+    },
     /** Stops the process and keeps its data, for `resume`. */
     halt: (signal: NodeJS.Signals = 'SIGTERM') => running.kill(signal),
     /** Starts again at the same address. With another executable, that is an upgrade. */

@@ -1,4 +1,4 @@
-import { expect, type FrameLocator, type Locator, type Page } from '@playwright/test';
+import type { FrameLocator, Locator, Page } from '@playwright/test';
 import type { JsonObject } from '#core/json.ts';
 import { setAt } from '#core/pointer.ts';
 
@@ -24,5 +24,5 @@ export const withCpuLimit = (cpu: number) => (document: JsonObject) => setAt(doc
 export async function saveHarmless(within: Within) {
   await within.getByRole('button', { name: 'Review changes' }).click();
   await within.getByRole('button', { name: 'Apply' }).click();
-  await expect(definition(within)).toBeVisible();
+  await definition(within).waitFor();
 }

@@ -4,11 +4,12 @@ import { Hono } from 'hono';
 import { isObject, own, unionOfKeys, type Json, type JsonObject } from '#core/json.ts';
 import type { Schema } from '#core/schema/types.ts';
 import { listenOnLoopback, stopServer } from '#server/testing/ports.ts';
-import { startGateway } from './gateway.ts';
 
 const GROUP = 'example.com';
 const API = `/apis/${GROUP}/v1`;
 const TYPE = { group: GROUP, version: 'v1', kind: 'Widget' };
+
+let served = 0;
 
 function mergePatch(target: Json | undefined, patch: Json): Json {
   if (!isObject(patch)) return patch;
@@ -23,7 +24,7 @@ function mergePatch(target: Json | undefined, patch: Json): Json {
 }
 
 /**
- * A gateway on a cluster that has one resource of a kind with any schema. The cluster checks nothing: it is for
+ * A cluster that has one resource of a kind with any schema. The cluster checks nothing: it is for
  * trying the form on shapes and sizes that no real kind has.
  */
 export async function serveSchema(schema: Schema, spec: JsonObject) {
@@ -71,22 +72,19 @@ export async function serveSchema(schema: Schema, spec: JsonObject) {
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   const url = `http://127.0.0.1:${await listenOnLoopback(server)}`;
   const connection = {
-    id: 'test',
+    id: `test-${++served}`,
     provider: 'kubernetes',
     url,
     credentials: { token: 'schema-cluster-token' },
     kinds: [`widgets.${GROUP}`],
   };
-  const gateway = await startGateway({ config: { connections: [connection] } });
   return {
-    editUrl: `${gateway.url}/resources/test/widgets.${GROUP}/-/sample/edit`,
+    connection,
+    editPath: `/resources/${connection.id}/widgets.${GROUP}/-/sample/edit`,
     spec: () => cluster.object.spec,
     changeElsewhere: (newer: JsonObject) => {
       cluster.object = { ...cluster.object, metadata: { ...metadata, resourceVersion: '2' }, spec: newer };
     },
-    async stop() {
-      await gateway.stop();
-      await stopServer(server);
-    },
+    stop: () => stopServer(server),
   };
 }

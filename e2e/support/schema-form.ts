@@ -1,5 +1,5 @@
 import type { Schema } from '#core/schema/types.ts';
-import { expect, test as base } from './fixtures.ts';
+import { test as base } from './fixtures.ts';
 import { serveSchema } from './schema-cluster.ts';
 
 type Served = Awaited<ReturnType<typeof serveSchema>>;
@@ -7,12 +7,13 @@ type Served = Awaited<ReturnType<typeof serveSchema>>;
 /** `open` brings up the editor on a resource with any schema. */
 export const test = base.extend<{ open: (...form: Parameters<typeof serveSchema>) => Promise<Served> }>({
   baseURL: undefined,
-  open: async ({ page }, use) => {
+  open: async ({ page, gateways }, use) => {
     let served: Served | undefined;
     await use(async (...form) => {
       served = await serveSchema(...form);
-      await page.goto(served.editUrl);
-      await expect(page.getByRole('button', { name: 'Review changes' })).toBeVisible();
+      const gateway = await gateways.connectedTo([served.connection]);
+      await page.goto(gateway.url + served.editPath);
+      await page.getByRole('button', { name: 'Review changes' }).waitFor();
       return served;
     });
     await served?.stop();
