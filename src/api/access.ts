@@ -1,7 +1,6 @@
-import type { QueryClient } from '@tanstack/react-query';
+import { QueryClient } from '@tanstack/react-query';
 import type { Session } from '#core/api/connections.ts';
 import { createGateway, type Credentials, type Gateway } from './client.ts';
-import { createQueryClient } from './context.ts';
 import { hasCode, type ApiError } from './error.ts';
 
 /** The gateway client and the query cache. It serves one subject with one set of grants, and is then thrown away. */
@@ -22,6 +21,21 @@ export interface AccessState {
 
 export const isRefusal = (error: unknown): error is ApiError =>
   hasCode(error, 'unauthenticated') || hasCode(error, 'forbidden');
+
+function createQueryClient(): QueryClient {
+  return new QueryClient({
+    defaultOptions: {
+      // A gateway on loopback is reachable even while the browser believes it is offline.
+      queries: {
+        networkMode: 'always',
+        staleTime: 2000,
+        retry: (failures, error) => failures < 1 && hasCode(error, 'unreachable'),
+      },
+      // A mutation's variables may hold a secret, so they are not kept once nothing shows them.
+      mutations: { networkMode: 'always', gcTime: 0 },
+    },
+  });
+}
 
 /** Tracks who is signed in. All that was read is dropped when that changes or is refused. */
 export class Access {
