@@ -28,6 +28,7 @@ import { Follower } from './pull-requests/follower.ts';
 import { mergeInSandbox } from './pull-requests/sandbox.ts';
 import { digestOf, isAtRest, type ChangeRecord, type ChangeHead } from './record.ts';
 import { refusalsOf } from './rights.ts';
+import { Run } from './run.ts';
 import { Runner } from './runner.ts';
 import type { ChangeSources } from './sources.ts';
 import { ChangeStore, noSuchChange } from './store.ts';
@@ -57,7 +58,9 @@ export class Changes {
       store: new ChangeStore(store, sources.connections, sources.log),
       pacer: new Pacer(),
     };
-    this.#runner = new Runner(this.#sources, this.#announce);
+    this.#runner = new Runner(this.#sources, (head, signal) =>
+      new Run(this.#sources, head, this.#announce, signal).pass(),
+    );
     this.#follower = new Follower(this.#sources, this.#announce);
   }
 

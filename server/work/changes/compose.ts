@@ -13,7 +13,7 @@ import type { ChangeRequest } from '../writes/request.ts';
 import { otherWrites } from './other-writes.ts';
 import { readNodesOf } from './cost.ts';
 import type { ProgressOptions } from './pacing.ts';
-import { refusalOf, review, verdictOf, type ItemContext } from './planning.ts';
+import { refusalOf, review, verdictOf, type ItemContext, type ReviewSources } from './planning.ts';
 import { forRecord, restingStateOf, type ChangeRecord, type ChangeHead, type Item } from './record.ts';
 import { targetOf } from './rights.ts';
 import { cannotEncrypt, forKeeping, holdsHiddenValue, encrypt } from './encryption.ts';
@@ -58,7 +58,7 @@ async function checkAsTyped(
 }
 
 async function partOf(
-  sources: ChangeSources,
+  sources: ReviewSources & Pick<ChangeSources, 'config'>,
   author: Caller,
   proposed: ProposedItem,
   position: number,
@@ -137,7 +137,7 @@ function refusalAmong(parts: Part[]): GatewayError | undefined {
 
 /** Checks the author's rights over every item, and only then plans each. */
 export async function compose(
-  sources: ChangeSources,
+  sources: ReviewSources & Pick<ChangeSources, 'config' | 'pacer'>,
   author: Caller,
   { title, note, delivery = 'provider', ...heading }: Heading,
   proposedItems: ProposedItem[],

@@ -1,5 +1,6 @@
 import type { StoredEntry } from '#server/state/history/entry.ts';
 import { tryToSettle } from '#server/state/history/settle.ts';
+import type { HistorySources } from '#server/state/history/sources.ts';
 import { now, type ChangeRecord, type ChangeHead, type Item } from './record.ts';
 import type { ChangeSources } from './sources.ts';
 
@@ -30,7 +31,10 @@ export function recordOutcome(
 }
 
 /** What history says of an item that was sent. A gateway that died left it `sent`, and then only a read can tell. */
-export async function outcomeInHistory(sources: ChangeSources, item: Item): Promise<ItemOutcome> {
+export async function outcomeInHistory(
+  sources: HistorySources & Pick<ChangeSources, 'log'>,
+  item: Item,
+): Promise<ItemOutcome> {
   if (item.status === 'sent') await tryToSettle(sources, item.address, sources.log);
   const entry = await entryOf(sources, item);
   if (entry?.outcome === 'succeeded') return { status: 'applied', id: entry.resource.id };
@@ -39,7 +43,10 @@ export async function outcomeInHistory(sources: ChangeSources, item: Item): Prom
 }
 
 /** Brings in what history has learnt of the writes that got no answer. For a change that is not being applied. */
-export async function withSettledItems(sources: ChangeSources, record: ChangeRecord): Promise<ChangeRecord> {
+export async function withSettledItems(
+  sources: HistorySources & Pick<ChangeSources, 'log' | 'store'>,
+  record: ChangeRecord,
+): Promise<ChangeRecord> {
   const outcomes = new Map<string | undefined, ItemOutcome>();
   for (const item of record.items.filter(({ status }) => status === 'sent' || status === 'unknown')) {
     const outcome = await outcomeInHistory(sources, item);

@@ -27,6 +27,12 @@ import { unpack } from './encryption.ts';
 import { withFiles, type GitReview } from './pull-requests/review.ts';
 import type { ChangeSources } from './sources.ts';
 
+export type ReviewSources = Pick<
+  ChangeSources,
+  'catalog' | 'connections' | 'estate' | 'git' | 'usages' | 'writer'
+>;
+export type ReplanSources = ReviewSources & Pick<ChangeSources, 'config' | 'store'>;
+
 /** The resource is gone, or someone else has changed the same fields. */
 const OVERTAKEN: ErrorCode[] = ['not-found', 'conflict'];
 
@@ -46,7 +52,7 @@ export interface ItemContext {
 
 /** Plans as an editor would see it, since an editor approves it. Policies still judge the author. */
 export async function review(
-  sources: ChangeSources,
+  sources: ReviewSources,
   author: Caller,
   request: ChangeRequest,
   { delivery, alongside }: ItemContext,
@@ -96,7 +102,7 @@ export type Replanned = { verdict: ItemVerdict } & (
 
 /** Plans one stored item against what its provider holds now. */
 export async function replan(
-  sources: ChangeSources,
+  sources: ReplanSources,
   head: ChangeHead,
   item: Item,
   alongside: OtherWrites,
@@ -125,7 +131,7 @@ export interface ReplannedChange {
 
 /** Plans the open items of a change at rest afresh, and stores what was found. */
 export async function refresh(
-  sources: ChangeSources,
+  sources: ReplanSources & Pick<ChangeSources, 'pacer'>,
   { head, items }: ChangeRecord,
   progress: ProgressOptions,
 ): Promise<ReplannedChange> {

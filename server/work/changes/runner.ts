@@ -1,9 +1,11 @@
 import { Scheduler } from '#server/base/scheduler.ts';
 import { daysAgo, PRUNE_EVERY_MS } from '#server/base/store/retention.ts';
-import type { Announce } from './events.ts';
 import type { ChangeHead } from './record.ts';
-import { Run } from './run.ts';
 import type { ChangeSources } from './sources.ts';
+
+type RunnerSources = Pick<ChangeSources, 'config' | 'locks' | 'log' | 'store'>;
+/** Takes a change as far as it can go now. */
+type Pass = (head: ChangeHead, signal: AbortSignal) => Promise<void>;
 
 /** How soon a replica takes up the change of one that has died. */
 const LOOK_EVERY_MS = 2000;
@@ -13,14 +15,14 @@ const lockOf = ({ id }: ChangeHead): string => `change ${id}`;
 
 /** Carries on every change that is being applied, each on one replica at a time, and drops old ones. */
 export class Runner {
-  readonly #sources: ChangeSources;
-  readonly #announce: Announce;
+  readonly #sources: RunnerSources;
+  readonly #pass: Pass;
   readonly #stop = new AbortController();
   readonly #underWay = new Set<Promise<void>>();
 
-  constructor(sources: ChangeSources, announce: Announce) {
+  constructor(sources: RunnerSources, pass: Pass) {
     this.#sources = sources;
-    this.#announce = announce;
+    this.#pass = pass;
   }
 
   start(): void {
@@ -34,8 +36,7 @@ export class Runner {
   carryOn(head: ChangeHead): void {
     const { locks, store } = this.#sources;
     if (this.#stop.signal.aborted || !store.isInForce(head)) return;
-    const run = new Run(this.#sources, head, this.#announce, this.#stop.signal);
-    void this.#track(locks.holdIfFree(lockOf(head), () => run.pass()));
+    void this.#track(locks.holdIfFree(lockOf(head), () => this.#pass(head, this.#stop.signal)));
   }
 
   whenIdle(head: ChangeHead): Promise<void> {

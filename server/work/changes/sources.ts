@@ -9,7 +9,7 @@ import type { Writer } from '../writes/writer.ts';
 import type { Pacer } from './pacing.ts';
 import type { ChangeStore } from './store.ts';
 
-/** What planning and applying a change work with. A step that needs only a few of them picks those. */
+/** What planning and applying a change work with. Only `Changes` and `Run` use them all: the rest pick theirs. */
 export interface ChangeSources extends HistorySources {
   /** A reload changes it in place. */
   config: Pick<Config, 'auth' | 'history' | 'publicUrl'>;

@@ -7,17 +7,20 @@ import { joinPaths } from '#core/validation/wording.ts';
 import { firstIdAt } from '#server/state/history/entry.ts';
 import { recordOutsideChange } from '#server/state/history/outside-changes.ts';
 import { readIfThere } from '#server/state/history/settle.ts';
+import type { HistorySources } from '#server/state/history/sources.ts';
 import { unpack } from '../encryption.ts';
 import type { ItemOutcome } from '../outcomes.ts';
 import type { ChangeHead, Item } from '../record.ts';
 import type { ChangeSources } from '../sources.ts';
+
+export type ArrivalSources = HistorySources & Pick<ChangeSources, 'config' | 'store'>;
 
 /**
  * Looks whether a merged item is live. If so, history's entry for that becomes the author's and the change's, where
  * it would otherwise say that somebody changed the resource elsewhere. Undefined while it is still on its way.
  */
 export async function arrivalOf(
-  sources: ChangeSources,
+  sources: ArrivalSources,
   head: ChangeHead,
   item: Item,
 ): Promise<(ItemOutcome & { entry?: string }) | undefined> {

@@ -5,8 +5,10 @@ import { conclude } from '../conclude.ts';
 import type { Announce } from '../events.ts';
 import type { ChangeHead, Item } from '../record.ts';
 import type { ChangeSources } from '../sources.ts';
-import { arrivalOf } from './arrival.ts';
+import { arrivalOf, type ArrivalSources } from './arrival.ts';
 import { failureOf, keyOf, markInGit } from './open.ts';
+
+type FollowerSources = ArrivalSources & Pick<ChangeSources, 'git' | 'log'>;
 
 /** One call for each open request: 60 an hour, of the 5,000 that GitHub allows. */
 const UNWATCHED_MS = 60_000;
@@ -22,14 +24,14 @@ const isInGit = ({ status }: Item): boolean => status === 'in-git';
 
 /** Follows pull requests until they are closed, or merged and live. */
 export class Follower {
-  readonly #sources: ChangeSources;
+  readonly #sources: FollowerSources;
   readonly #announce: Announce;
   readonly #stop = new AbortController();
   readonly #underWay = new Map<string, Promise<void>>();
   readonly #lately = new Set<string>();
   readonly #everything: Scheduler;
 
-  constructor(sources: ChangeSources, announce: Announce) {
+  constructor(sources: FollowerSources, announce: Announce) {
     this.#sources = sources;
     this.#announce = announce;
     const task = (): Promise<void> => this.#tracked('', () => this.#followAll());

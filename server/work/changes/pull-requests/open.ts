@@ -150,7 +150,7 @@ async function branchFor(group: Group, { head, items }: ChangeRecord): Promise<B
 
 /** Opens one group's pull request, and stores it with the items. It can be cut off at any line, and called again. */
 export async function openRequest(
-  sources: ChangeSources,
+  sources: Pick<ChangeSources, 'catalog' | 'config' | 'connections' | 'git' | 'log' | 'pacer' | 'store'>,
   head: ChangeHead,
   actor: Caller,
   group: Group,

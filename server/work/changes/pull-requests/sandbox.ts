@@ -1,7 +1,6 @@
 import { ALONE } from '../other-writes.ts';
-import { replan } from '../planning.ts';
+import { replan, type ReplanSources } from '../planning.ts';
 import type { ChangeHead } from '../record.ts';
-import type { ChangeSources } from '../sources.ts';
 
 const MOST_CHANGES = 1000;
 
@@ -10,7 +9,7 @@ const MOST_CHANGES = 1000;
  * the sandbox's provider here, past the `Writer`, as such a tool would. Gives the changes that it concerns.
  */
 export async function mergeInSandbox(
-  sources: ChangeSources,
+  sources: ReplanSources,
   number: number,
   decide: () => void,
 ): Promise<ChangeHead[]> {
