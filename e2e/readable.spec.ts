@@ -1,6 +1,9 @@
+import { cloudfleet } from '#providers/cloudfleet/index.ts';
+import { serveSandbox } from '#server/testing/served-sandbox.ts';
 import { typeAt } from './support/controls.ts';
 import { button, field } from './support/editor.ts';
 import { editPath, expect, expectAccessible, test } from './support/fixtures.ts';
+import { startGateway } from './support/gateway.ts';
 import { cpuLimit } from './support/pages.ts';
 import { typeInto } from './support/typing.ts';
 
@@ -61,3 +64,74 @@ test('a huge limit stays in the machine panel, and a reload shows the offer of t
   await expect(cpuLimit(page)).toHaveValue('99999999999999');
   await expect(field(page, REGIONS)).toBeInViewport();
 });
+
+test('no status is cut off in the list of clusters on a phone', async ({ page, api }) => {
+  await api.indexed();
+  await page.setViewportSize({ width: 400, height: 800 });
+  await page.goto('/clusters');
+  const table = page.getByRole('table', { name: 'Clusters' });
+  await expect(table.getByText(/^\d+ of \d+ ready$/).first()).toBeVisible();
+  await page.evaluate(() => document.fonts.ready);
+  const cutOff = await table.evaluate((root) =>
+    [root.parentElement!, ...root.querySelectorAll('td, td *')]
+      .filter((box) => box.scrollWidth > box.clientWidth && box.clientWidth > 0)
+      .map((box) => box.textContent),
+  );
+  expect(cutOff).toEqual([]);
+});
+
+/** A Cloudfleet that can be changed without the gateway's knowledge. */
+const withProvider = test.extend<{ provider }>({
+  provider: async ({}, use) => {
+    const lists: Request[] = [];
+    const served = await serveSandbox(cloudfleet, {
+      around(request, imitate) {
+        if (request.url.endsWith('/fleets')) lists.push(request);
+        return imitate();
+      },
+    });
+    const remove = ({ parent, id }) => {
+      const { url, headers } = lists.find((list) => list.url.includes(parent))!;
+      return fetch(`${url}/${id}`, { method: 'DELETE', headers });
+    };
+    await use({ ...served, remove });
+    await served.stop();
+  },
+  gateway: async ({ provider }, use) => {
+    const gateway = await startGateway({ config: { connections: [provider.connection] } });
+    await use(gateway);
+    await gateway.stop();
+  },
+});
+
+withProvider(
+  'one click on Refresh shows what was changed at the provider, and a failure is told',
+  async ({ page, api, provider }) => {
+    const fleet = await api.find('fleet', 'load-tests');
+    const { resources } = await api.call('GET', 'overview');
+    const refresh = button(page, 'Refresh');
+    await page.goto('/');
+    await expect(page.getByText(`${resources} resources in`)).toBeVisible();
+
+    await page.route('**/api/v1/refresh?*', (route) => route.fulfill({ status: 502 }), { times: 1 });
+    const [read] = await Promise.all([
+      page.waitForResponse('**/api/v1/overview?*', { timeout: 5000 }),
+      refresh.click(),
+    ]);
+    expect(read.ok()).toBe(true);
+    await expect(page.getByText(/^The refresh failed.*status 502/)).toBeVisible();
+    await expect(refresh).toBeEnabled();
+
+    expect((await provider.remove(fleet)).ok).toBe(true);
+    let letThrough = () => {};
+    const seenBusy = new Promise<void>((resolve) => (letThrough = resolve));
+    await page.route('**/api/v1/refresh?*', (route) => seenBusy.then(() => route.continue()));
+    await refresh.click();
+    await expect(page.getByText('Refreshing…')).toBeVisible();
+    await expect(refresh).toBeDisabled();
+    letThrough();
+    await expect(refresh).toBeEnabled();
+    // Read once, so that no periodic refresh can make it true.
+    expect(await page.getByText(/\d+ resources in/).textContent()).toContain(`${resources - 1} resources in`);
+  },
+);

@@ -66,7 +66,10 @@ function Inbox({ view, within }: { view: ChangeView; within: string | undefined 
   }));
   return (
     <>
-      <PageHeader title="Changes" actions={<Freshness at={pages.dataUpdatedAt} failed={pages.isError} />} />
+      <PageHeader
+        title="Changes"
+        actions={<Freshness at={pages.dataUpdatedAt} failed={pages.isError} indexed={false} />}
+      />
       <Tabs label="Views of the changes" tabs={tabs} />
       {!changes && (pages.error ? <ErrorState error={pages.error} onRetry={pages.refetch} /> : <Loading />)}
       {changes?.length === 0 && <EmptyState title={VIEWS[view].empty}>{VIEWS[view].hint}</EmptyState>}

@@ -32,7 +32,7 @@ export function DetailPage(): ReactNode {
       key={addressPath(address)}
       resource={resource.data}
       kind={kind.data}
-      freshness={<Freshness at={resource.dataUpdatedAt} failed={resource.isError} />}
+      freshness={<Freshness at={resource.dataUpdatedAt} failed={resource.isError} indexed={false} />}
     />
   );
 }
