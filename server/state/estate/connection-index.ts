@@ -86,9 +86,10 @@ export class ConnectionIndex {
     void this.scheduler.check();
   }
 
-  /** Something is changing, so the next refresh comes as soon as it may. */
+  /** Something was saved, so the next refresh comes as soon as it may. */
   hurry(): void {
     this.#hurried = true;
+    this.operations.noteSave();
     void this.scheduler.check();
   }
 

@@ -244,3 +244,25 @@ test('operations are looked for in bounded turns, and followed until they end', 
   toy.operations.p59[0].state = 'succeeded';
   expect([await turn(), count(toy, 'activity')]).toEqual([[], 61]);
 });
+
+test('an operation that starts a moment after a save is found at the next poll, also on another resource', async () => {
+  const toy = toyProvider([sized('a', 1), sized('b', 1)]);
+  const { estate, index } = await estateOf(toy);
+  const { operations } = await index();
+  const poll = async () => {
+    await operations.refresh();
+    await pass(BUSY_MS);
+    return operations.underWay().map(({ indexed }) => indexed.address.id);
+  };
+  await estate.put({ ...east, id: 'a' }, sized('a', 2));
+  expect(await poll()).toEqual([]);
+
+  for (const id of ['a', 'b']) toy.operations[id] = [{ id, action: 'roll', title: 'Roll', state: 'running' }];
+  expect((await poll()).toSorted()).toEqual(['a', 'b']);
+
+  toy.operations = {};
+  for (let turn = 0; turn < 13; turn++) await poll();
+  const asked = count(toy, 'activity');
+  await poll();
+  expect(count(toy, 'activity')).toBe(asked);
+});

@@ -17,7 +17,7 @@ import type { ParentIndex } from './parent-index.ts';
 /** Providers report operations one resource at a time, so a large estate is covered in polls of this many. */
 const RESOURCES_PER_POLL = 25;
 const CALLS_IN_FLIGHT = 4;
-/** A resource with nothing under way is left alone for this long, unless it changes. */
+/** A resource with nothing under way is left alone for this long, unless it changes or something is saved. */
 const QUIET_MS = 60_000;
 
 /** Finds the operations under way on one connection. It asks the provider only while someone is asking it. */
@@ -31,6 +31,7 @@ export class OperationTracker {
   readonly #asked = new Map<string, Address>();
   /** The kinds that have operations, as of the last poll. */
   #askable = new Map<string, Kind>();
+  #savedAt = LONG_AGO;
   /** Keeps the polling going, and resolves when no poll is under way. Never rejects. */
   readonly refresh: () => Promise<void>;
 
@@ -52,6 +53,11 @@ export class OperationTracker {
         if (!this.#asked.has(key) && (visible?.(address) ?? true)) return true;
     }
     return false;
+  }
+
+  /** A rollout begins some seconds after a save, and perhaps on the pools that use what was saved. */
+  noteSave(): void {
+    this.#savedAt = performance.now();
   }
 
   /** Takes note of what a resource's activity was just seen to be. */
@@ -85,7 +91,8 @@ export class OperationTracker {
   /** Those whose turn it is. Of the ones never asked about, what is not ready comes first. */
   #longestUnasked(): IndexedResource[] {
     const next: { indexed: IndexedResource; askedAt: number }[] = [];
-    let before = performance.now() - QUIET_MS;
+    const now = performance.now();
+    let before = now - this.#savedAt < QUIET_MS ? now : now - QUIET_MS;
     for (const { resources, counts } of this.#parentIndexes()) {
       // The batch is full of resources never asked about, so no ready one can get into it.
       if (before <= LONG_AGO + 1 && counts.get('ready') === resources.size) continue;
