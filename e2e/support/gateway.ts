@@ -7,8 +7,6 @@ import { expect } from '@playwright/test';
 
 export const executable = resolve(import.meta.dirname, '../../dist/cli.js');
 
-const NODE_FLAGS = process.env.GATEWAY_NODE_FLAGS?.split(' ') ?? [];
-
 const FLAGS = { company: [], large: ['--large'] };
 
 /** `basic` is each provider's own sandbox, faults included, with no clusters or policies. */
@@ -45,7 +43,7 @@ export async function startGateway(options: GatewayOptions = {}) {
 
   async function launch(onPort: number) {
     const flags = ['--port', String(onPort), '--data', data, ...source];
-    const child = spawn(process.execPath, [...NODE_FLAGS, program, 'serve', ...flags], {
+    const child = spawn(process.execPath, [program, 'serve', ...flags], {
       env: { ...process.env, ...env },
     });
     const exited = once(child, 'exit');
