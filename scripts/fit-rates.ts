@@ -1,7 +1,7 @@
 // Fits the built-in table's rates and availability to saved copies of the feeds.
 // Usage: npx tsx scripts/fit-rates.ts FOLDER, with the folder laid out as for `catalog update --from`.
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { format, resolveConfig } from 'prettier';
 import type { Capacity, MachineType } from '#core/machines/catalog.ts';
 import { groupBy } from '#core/machines/collections.ts';
 import { regionsOf } from '#providers/catalog/facts/regions.ts';
@@ -102,4 +102,5 @@ const source = `import type { CloudRates } from '../rates.ts';
 // Nils Knieling's google-cloud-pricing-cost-calculator (Apache-2.0).
 
 export const RATES: Record<'aws' | 'gcp' | 'azure', CloudRates> = ${JSON.stringify(rates)};`;
-writeFileSync(TARGET, await format(source, { ...(await resolveConfig(TARGET)), filepath: TARGET }));
+writeFileSync(TARGET, source);
+execFileSync('npx', ['oxfmt', TARGET]);

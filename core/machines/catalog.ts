@@ -3,7 +3,14 @@ export type Cloud = (typeof CLOUDS)[number];
 export type Architecture = 'amd64' | 'arm64';
 export type Capacity = 'on-demand' | 'spot';
 export type Category =
-  'general' | 'burstable' | 'compute' | 'memory' | 'storage' | 'gpu' | 'accelerator' | 'hpc';
+  | 'general'
+  | 'burstable'
+  | 'compute'
+  | 'memory'
+  | 'storage'
+  | 'gpu'
+  | 'accelerator'
+  | 'hpc';
 
 export const CLOUD_TITLES: Record<Cloud, string> = {
   hetzner: 'Hetzner',

@@ -17,7 +17,14 @@ import { touches } from './scopes.ts';
  * - `sandbox`: an editor over every sandbox connection
  */
 export type Access =
-  'public' | 'signed-in' | 'browse' | 'read' | 'proposes' | 'propose' | 'write' | 'sandbox';
+  | 'public'
+  | 'signed-in'
+  | 'browse'
+  | 'read'
+  | 'proposes'
+  | 'propose'
+  | 'write'
+  | 'sandbox';
 
 /** What access rules need to know of the connections. */
 interface Connections {

@@ -8,7 +8,10 @@ import type { Schema } from '#core/schema/types.ts';
 
 /** One line of a definition as it is read: a value, a hidden value, nothing, or more lines. */
 export type SummaryItem = { field: Field } & (
-  { is: 'value'; value: Json } | { is: 'hidden' } | { is: 'unset' } | { is: 'group'; entries: SummaryItem[] }
+  | { is: 'value'; value: Json }
+  | { is: 'hidden' }
+  | { is: 'unset' }
+  | { is: 'group'; entries: SummaryItem[] }
 );
 
 export interface SummarySection {
