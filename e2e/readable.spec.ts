@@ -65,9 +65,17 @@ test('a huge limit stays in the machine panel, and a reload shows the offer of t
   await expect(field(page, REGIONS)).toBeInViewport();
 });
 
-test('no status is cut off in the list of clusters on a phone', async ({ page, api }) => {
+test('no status is cut off in a table on a phone', async ({ page, api }) => {
   await api.indexed();
   await page.setViewportSize({ width: 400, height: 800 });
+  await page.goto(editPath(await api.find('fleet', 'general')).replace(/\/edit$/, ''));
+  await page.getByRole('link', { name: /^Nodes/ }).click();
+  const states = page.getByRole('table').getByText('Ready', { exact: true });
+  await expect(states.first()).toBeVisible();
+  await page.evaluate(() => document.fonts.ready);
+  const isCut = (label) => [label, label.parentElement].some((box) => box.scrollWidth > box.clientWidth);
+  expect(await states.first().evaluate(isCut)).toBe(false);
+
   await page.goto('/clusters');
   const table = page.getByRole('table', { name: 'Clusters' });
   await expect(table.getByText(/^\d+ of \d+ ready$/).first()).toBeVisible();
@@ -78,6 +86,18 @@ test('no status is cut off in the list of clusters on a phone', async ({ page, a
       .map((box) => box.textContent),
   );
   expect(cutOff).toEqual([]);
+});
+
+test('the legend of a year of costs lies between the charts and their footnotes', async ({ page, api }) => {
+  await api.indexed();
+  await page.goto('/costs');
+  await page.getByRole('radio', { name: 'A year' }).click();
+  const madeUp = page.getByText('Made up', { exact: true });
+  await expect(madeUp).toHaveCount(1);
+  const tops: number[] = [];
+  for (const text of [page.getByText(/^Sample of/).last(), madeUp, page.getByText(/^\d+ nodes with/)])
+    tops.push((await text.boundingBox())!.y);
+  expect(tops).toEqual(tops.toSorted((a, b) => a - b));
 });
 
 /** A Cloudfleet that can be changed without the gateway's knowledge. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import classes from './Charts.module.css';
 
-export function Legend({ withGaps }: { withGaps?: boolean }): ReactNode {
+export function Legend({ withGaps, withMadeUp }: { withGaps?: boolean; withMadeUp?: boolean }): ReactNode {
   return (
     <p className="ff-legend" aria-hidden>
       <span>
@@ -13,6 +13,11 @@ export function Legend({ withGaps }: { withGaps?: boolean }): ReactNode {
       {withGaps && (
         <span>
           <i className={classes.gap} /> Not read in full that day
+        </span>
+      )}
+      {withMadeUp && (
+        <span>
+          <i className={classes.madeUp} /> Made up
         </span>
       )}
     </p>

@@ -79,20 +79,23 @@ export function Totals({
           );
         }}
       </CurrencyColumns>
-      <Group justify="space-between" align="start" gap="4px 24px">
-        <div>
-          <p className="ff-note">
-            {counted(total.nodes, 'node')} with {formatCount(total.vcpus)} vCPU
-            {total.estimatedNodes > 0 && `, ${formatCount(total.estimatedNodes)} at an estimated price`}.{' '}
-            {total.unreported > 0 &&
-              `Not counted: ${counted(total.unreported, 'resource')} of kinds that report no nodes. `}
-            {currencies.length > 1 && 'Currencies are never converted. '}
-            {trendNote(trend)}
-          </p>
-          <Sources sources={sources} />
-        </div>
-        {currencies.length > 0 && <Legend withGaps={trend.data?.items.some((sample) => sample.incomplete)} />}
-      </Group>
+      {currencies.length > 0 && (
+        <Legend
+          withGaps={trend.data?.items.some((sample) => sample.incomplete)}
+          withMadeUp={trend.data?.items.some((sample) => sample.madeUp)}
+        />
+      )}
+      <div>
+        <p className="ff-note">
+          {counted(total.nodes, 'node')} with {formatCount(total.vcpus)} vCPU
+          {total.estimatedNodes > 0 && `, ${formatCount(total.estimatedNodes)} at an estimated price`}.{' '}
+          {total.unreported > 0 &&
+            `Not counted: ${counted(total.unreported, 'resource')} of kinds that report no nodes. `}
+          {currencies.length > 1 && 'Currencies are never converted. '}
+          {trendNote(trend)}
+        </p>
+        <Sources sources={sources} />
+      </div>
     </Stack>
   );
 }

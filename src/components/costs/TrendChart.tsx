@@ -93,14 +93,13 @@ export function TrendChart({ trend, currency }: { trend: CostTrend; currency: st
       </div>
       <div className={classes.days} aria-hidden>
         {madeUp[0] !== undefined && (
-          <em
+          <i
+            className={classes.madeUp}
             style={{
               marginLeft: `${(100 * madeUp[0]) / slots}%`,
               width: `${(100 * madeUp.length) / slots}%`,
             }}
-          >
-            Made up
-          </em>
+          />
         )}
         <span>{formatDay(from)}</span>
         <span>Today</span>
