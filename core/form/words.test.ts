@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { formatMonthly } from '../machines/money.ts';
 import { counted, describeValue, formatCount, inSentence } from './words.ts';
 
 const window = { type: 'string', 'x-ui': { widget: 'time-window' } };
@@ -34,4 +35,12 @@ test('in a sentence, names keep their capitals and other words lose them', () =>
   ];
   expect(names.map(inSentence)).toEqual(names);
   expect(['Node template', 'Image ID'].map(inSentence)).toEqual(['node template', 'image ID']);
+});
+
+test('a figure too large to be exact is given as a bound', () => {
+  expect([1e16, 1e23].map(formatCount)).toEqual(['over 9 quadrillion', 'over 9 quadrillion']);
+  expect([999_999_999_999, 3.6e24].map((amount) => formatMonthly({ amount, currency: 'USD' }))).toEqual([
+    '$999,999,999,999',
+    'over $1 trillion',
+  ]);
 });

@@ -32,8 +32,12 @@ export const inSentence = (label: string): string =>
   OPENS_WITH_NAME.test(label) ? label : label.replace(/^[A-Z](?=[a-z]*\b)/, (first) => first.toLowerCase());
 
 /** "12,500". Whole numbers do without `Intl`, whose first use would add a twentieth to the editor's load. */
-export const formatCount = (count: number): string =>
-  Number.isInteger(count) ? String(count).replace(/\B(?=(\d{3})+$)/g, ',') : count.toLocaleString('en');
+export function formatCount(count: number): string {
+  if (!Number.isInteger(count)) return count.toLocaleString('en');
+  // Past this, its digits are no longer those that were typed.
+  if (count > Number.MAX_SAFE_INTEGER) return 'over 9 quadrillion';
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
 
 /** "1 change", "1,200 changes". */
 export const counted = (count: number, noun: string): string =>

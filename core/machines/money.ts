@@ -22,6 +22,8 @@ export function difference(before: Money[], after: Money[]): Money[] {
     .filter(({ amount }) => amount !== 0);
 }
 
+const TRILLION = 1e12;
+
 const formats = new Map<string, Intl.NumberFormat>();
 
 export function inCurrency(amount: number, currency: string, digits: Intl.NumberFormatOptions): string {
@@ -32,6 +34,8 @@ export function inCurrency(amount: number, currency: string, digits: Intl.Number
 }
 
 export function formatMonthly({ amount, currency }: Money): string {
+  // Only a limit that stands for "none" comes to this much, and its digits fit no panel.
+  if (amount > TRILLION) return `over ${inCurrency(1, currency, { maximumFractionDigits: 0 })} trillion`;
   const decimals = decimalsOf(amount);
   return inCurrency(amount, currency, { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
 }

@@ -33,6 +33,12 @@ function hasType(value: Json, type: SchemaType): boolean {
   return type === 'null' ? value === null : typeof value === type;
 }
 
+/** The form keeps such a number as text, rather than round it. */
+const isOverlongNumber = (value: Json): boolean =>
+  typeof value === 'string' &&
+  /^\s*-?\d+(\.\d*)?\s*$/.test(value) &&
+  Math.abs(Number(value)) > Number.MAX_SAFE_INTEGER;
+
 function must<Value>(keyword: string, message: string, holds: (value: Value) => boolean): Check<Value> {
   return z.refine<Value>(holds, { error: message, params: { keyword }, abort: keyword === 'type' });
 }
@@ -40,6 +46,8 @@ function must<Value>(keyword: string, message: string, holds: (value: Value) => 
 function valueChecks(schema: Schema, { kubernetes }: Dialect): Check<Json>[] {
   const types = allowedTypes(schema);
   const checks: Check<Json>[] = [];
+  if (!types.includes('string') && (types.includes('integer') || types.includes('number')))
+    checks.push(must('type', 'Has too many digits.', (value) => !isOverlongNumber(value)));
   if (types.length > 0) {
     checks.push(must('type', typeMessage(types), (value) => types.some((type) => hasType(value, type))));
   }
@@ -104,7 +112,7 @@ function stringChecks(schema: Schema, { kubernetes, engine }: Dialect): Check<st
   if (format) checks.push(must('format', format.message, (text) => format.accepts(text)));
   if (schema.pattern !== undefined) {
     const matches = createMatcher(schema.pattern, engine);
-    const message = schema['x-ui']?.patternHint ?? `Must match the pattern ${schema.pattern}`;
+    const message = schema['x-ui']?.patternHint ?? `Must match the pattern “${schema.pattern}”.`;
     checks.push(
       z.superRefine((text: string, context) => {
         const matched = matches(text);
