@@ -1,7 +1,6 @@
 import { Button } from '@mantine/core';
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import type { SavedResource } from '#core/api/resources.ts';
-import { labelsAlong } from '#core/form/field.ts';
 import { inSentence } from '#core/form/words.ts';
 import { isError } from '#core/issue.ts';
 import type { Pointer } from '#core/pointer.ts';
@@ -9,6 +8,7 @@ import type { Schema } from '#core/schema/types.ts';
 import { ApiError } from '#src/api/error.ts';
 import { usePlannedWrite, type Write } from '#src/api/writes.ts';
 import { IssueList } from '#src/components/form/IssueList.tsx';
+import { shortNameOfField } from '#src/components/form/nameOfField.ts';
 import { useSmallForm } from '#src/components/form/ParametersForm.tsx';
 import type { DocumentForm } from '#src/components/form/state/DocumentForm.ts';
 import { usePullRequest } from '#src/components/git/usePullRequest.tsx';
@@ -92,7 +92,9 @@ export function ReviewDialog({
   function suggestedTitle(): string {
     const where = `${name} in ${plan?.target.cluster}`;
     if (creating) return `${request.body.restores === undefined ? 'Create' : 'Restore'} ${where}`;
-    const [field, ...others] = new Set(plan?.changes.map(({ path }) => labelsAlong(schema, path).at(-1)));
+    const [field, ...others] = new Set(
+      plan?.changes.map(({ path }) => path && shortNameOfField(schema, path)),
+    );
     return field && others.length === 0 ? `Change ${inSentence(field)} of ${where}` : `Change ${where}`;
   }
 
