@@ -15,3 +15,6 @@ export function hasLabelTexts(labels: Labels, wanted: string[]): boolean {
   const held = labelTexts(labels);
   return wanted.every((text) => held.includes(text));
 }
+
+export const isProduction = (labels: Labels): boolean =>
+  Object.values(labels).some((value) => /^(prod|prd|production)$/i.test(value));

@@ -54,6 +54,9 @@ test('the tour can be followed', async ({ page, api }) => {
     await typeInto(dialog.getByRole('textbox', { name: 'Title' }), 'Room for the sale');
     await button(dialog, 'Propose').click();
     await expect(title(page, 'Room for the sale')).toBeVisible();
+    await expect
+      .soft(page.getByRole('row', { name: /^A month at the limit/ }))
+      .toContainText(/€2,790.*€130,800/);
     await picture(page, 'change');
     await button(page, 'Be the second person').click();
     await button(page, 'Approve').click();
@@ -69,6 +72,14 @@ test('the tour can be followed', async ({ page, api }) => {
     await expect(page).toHaveURL(/c0de0001$/);
     await page.getByRole('checkbox', { name: 'Select all 4 resources' }).click();
     await button(page, 'Edit 4 resources').click();
+    await typeInto(dialog.getByLabel('New value'), 'banana 1');
+    await button(dialog, 'Review changes').click();
+    await expect(dialog.getByRole('note').first()).toContainText(/production.*payments in shop-staging/is);
+    await expect(dialog.getByRole('note').first()).toBeInViewport({ ratio: 1 });
+    await expect(button(dialog, 'Apply')).toBeDisabled();
+    await dialog.getByRole('checkbox', { name: /^I understand.*production/ }).check();
+    await expect(button(dialog, 'Apply')).toBeEnabled();
+    await button(dialog, 'Back').click();
     await typeInto(dialog.getByLabel('New value'), 'ami-0f1');
     await button(dialog, 'Review changes').click();
     await expect(dialog.getByRole('list', { name: 'Waves' })).toContainText(/shop-staging.*data-prod/);

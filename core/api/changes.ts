@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { LONGEST_PAUSE_SECONDS, LONGEST_TITLE, MOST_ITEMS } from '../bulk/limits.ts';
 import { json, jsonObject } from './common.ts';
 import { PullRequest } from './git.ts';
+import { labels } from './resources.ts';
 import { ActionBody, CreateBody, Plan, Problem, UpdateBody, WriteExtras } from './writes.ts';
 
 const MOST_EDITS = 50;
@@ -126,6 +127,13 @@ export const ChangeItem = z
     action: z.string().describe("`create`, `update`, `delete`, or an action's name"),
     state: ItemState,
     reason: z.string().optional().describe('Why it is skipped, stale, failed or unknown'),
+    refused: z
+      .object({
+        invalid: z.boolean().describe('The edit would make it invalid'),
+        labels: labels.describe("Its cluster's"),
+      })
+      .optional()
+      .describe('For an item that is skipped although the edit would change it'),
     wave: z.int().optional().describe('From 1: the wave that it went in, or is expected to go in'),
     plan: Plan.optional().describe(
       'Absent where there is nothing to plan, in a list, and with `plans=false`',

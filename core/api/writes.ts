@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { impact, issue, json, jsonObject, pointer } from './common.ts';
 import { GitPlan } from './git.ts';
-import { CostForecast } from './machines.ts';
+import { CostForecast, MachineChange } from './machines.ts';
 import { BrokenPolicy } from './policies.ts';
 import { labels, Notice } from './resources.ts';
 import { Workloads } from './workloads.ts';
@@ -93,6 +93,10 @@ export const Plan = z
     applyDenied: z.string().optional().describe('Why the caller may only propose it'),
     options: jsonObject.optional().describe("Its options or an action's parameters, without hidden values"),
     cost: CostForecast.optional().describe('In a change, for an existing resource that chooses machines'),
+    machines: MachineChange.optional().describe(
+      'In a change, where it edits what chooses or limits machines',
+    ),
+    machinesNotCompared: z.string().optional().describe('Why `machines` could not be worked out'),
     git: GitPlan.optional().describe('In a change that is delivered as a pull request'),
     approvers: z.string().optional().describe('Who can approve it, where it has to be proposed'),
     digest: z.string(),

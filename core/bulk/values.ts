@@ -13,6 +13,8 @@ export interface Source extends Pick<KindForm, 'schema'> {
   kindTitle: string;
   /** It fills this one's unset fields. Any other is one that this one names, such as a node class. */
   isParent: boolean;
+  /** The change skips it, or cannot write it. */
+  isUnchanged?: boolean;
   document: JsonObject;
 }
 
@@ -49,13 +51,20 @@ export function replaceValue(
       source.isParent === (inherited !== undefined) &&
       replacements(rootNode(source.schema), source.document, from, to).length > 0,
   );
+  if (followed?.isUnchanged) {
+    const caveat = `It takes the value from its ${followed.kindTitle}, which this change leaves as it is, so it keeps the old one.`;
+    return { edits, caveat };
+  }
   if (followed) {
     const note = `It takes the value from its ${followed.kindTitle}, which is also selected, and gets the new one when that changes.`;
     return { edits, note };
   }
   if (inherited) {
     const [path, { source }] = inherited;
-    return { edits, caveat: `At ${path} it goes on inheriting the old value ${source}: change it there.` };
+    return {
+      edits,
+      caveat: `Its field ${path} is inherited ${source}, so it keeps the old value. Change it there.`,
+    };
   }
   return { edits, note: 'None of its own editable fields has that value.' };
 }

@@ -45,7 +45,7 @@ test('what inherits a replaced value is told whether its source is in the change
   });
   expect(await reasonsFor(found.filter(({ matches }) => matches[0].inherited))).toEqual({
     payments: expect.stringMatching(/^None of its own/),
-    'spark-workers': expect.stringMatching(/goes on inheriting the old value/),
+    'spark-workers': expect.stringMatching(/is inherited from the cluster, so it keeps the old value/),
   });
 });
 

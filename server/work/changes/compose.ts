@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { addressPath } from '#core/address.ts';
 import type { NewChange } from '#core/api/changes.ts';
 import type { Plan } from '#core/api/writes.ts';
+import { isError } from '#core/issue.ts';
 import { authorise } from '#server/base/access/access.ts';
 import { hiddenFrom, roleAt, type Caller } from '#server/base/access/caller.ts';
 import { badRequest, GatewayError, isUnexpected } from '#server/base/gateway-error.ts';
@@ -19,7 +20,7 @@ import { targetOf } from './rights.ts';
 import { cannotEncrypt, forKeeping, holdsHiddenValue, encrypt } from './encryption.ts';
 import type { ChangeSources } from './sources.ts';
 import type { Contents } from './store.ts';
-import type { ProposedItem } from './proposed-items.ts';
+import type { ProposedItem, Resolved } from './proposed-items.ts';
 
 export type Heading = Pick<NewChange, 'title' | 'note' | 'waves' | 'delivery'> & Pick<ChangeHead, 'reverts'>;
 
@@ -30,6 +31,7 @@ interface Part {
   shown?: Redacted<Plan>;
   refusal?: GatewayError;
   redact?: (text: string) => string;
+  reword?: Resolved['reword'];
 }
 
 /** A change that is planned, and not stored yet. */
@@ -68,9 +70,9 @@ async function partOf(
   const name = sources.estate.indexed(address)?.stored.name ?? address.id;
   const item: Item = { position, address, action, name, status: 'open', latest: {} };
   const part: Part = { item, contents: {} };
-  const skipped = (reason: string): Part => ({
+  const skipped = (reason: string, refused?: Item['refused']): Part => ({
     ...part,
-    item: { ...item, status: 'skipped', reason, latest: {} },
+    item: { ...item, status: 'skipped', reason, refused, latest: {} },
   });
   const failed = (refusal: GatewayError): Part => ({
     ...part,
@@ -79,6 +81,7 @@ async function partOf(
   });
   try {
     const wanted = await proposed.resolve();
+    part.reword = wanted.reword;
     if (!wanted.request) return skipped(wanted.skip);
     if (proposed.isTyped) await checkAsTyped(sources, author, wanted.request);
     const schema = await sources.connections.schema(address);
@@ -107,7 +110,8 @@ async function partOf(
   } catch (error) {
     if (isUnexpected(error)) throw error;
     const refusal = redactError(error, sources.git.credentials());
-    return proposed.skipsOn?.includes(refusal.code) ? skipped(refusal.message) : failed(refusal);
+    if (!proposed.skipsOn?.includes(refusal.code)) return failed(refusal);
+    return skipped(refusal.message, part.shown?.issues.some(isError) ? 'invalid' : 'other');
   }
 }
 
@@ -120,6 +124,19 @@ function refuseRepeats(items: Item[]): void {
     if (seen.has(key))
       throw badRequest(`${addressPath(address)} is in this change twice. Make one item of the two.`);
     seen.add(key);
+  }
+}
+
+/** Only once all are planned is it known which items will not change, and so pass nothing on to those that inherit. */
+async function rewordHeirs(parts: Part[]): Promise<void> {
+  const unchanged = new Set(
+    parts.filter(({ item }) => item.status !== 'open').map(({ item }) => addressPath(item.address)),
+  );
+  for (const { item, reword } of parts) {
+    const result = await reword?.(unchanged);
+    if (!result) continue;
+    if ('skipped' in result) item.reason = result.skipped;
+    else item.caveat = result.caveat;
   }
 }
 
@@ -155,6 +172,7 @@ export async function compose(
   );
   const items = parts.map(({ item }) => item);
   refuseRepeats(items);
+  await rewordHeirs(parts);
 
   const redact = (text: string): Redacted<string> =>
     redactStrings(

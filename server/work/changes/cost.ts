@@ -1,7 +1,13 @@
 import type { Address } from '#core/address.ts';
 import type { CostForecast } from '#core/api/machines.ts';
+import type { Plan } from '#core/api/writes.ts';
+import { agreeAt, watchReads } from '#core/machines/reads.ts';
+import { compare } from '#core/machines/report.ts';
 import { visibleDocument } from '#core/redaction/documents.ts';
+import { isUnexpected } from '#server/base/gateway-error.ts';
+import { redactError } from '#server/base/redaction/values.ts';
 import { forecastCost } from '../costs/forecast.ts';
+import { matchMachines } from '../reads/machines.ts';
 import type { ChangeRequest } from '../writes/request.ts';
 import type { Review } from '../writes/review.ts';
 import type { ChangeSources } from './sources.ts';
@@ -35,4 +41,35 @@ export async function costOf(
     visibleDocument(schema, current.document),
     intended && visibleDocument(schema, intended),
   );
+}
+
+/** The comparison that the form's review shows, so that an approver sees it too. None if the write cannot alter it. */
+export async function machinesOf(
+  sources: Pick<ChangeSources, 'catalog' | 'connections'>,
+  { type, target }: ChangeRequest,
+  { plan, current, intended }: Review,
+): Promise<Pick<Plan, 'machines' | 'machinesNotCompared'>> {
+  if (type === 'action' || !intended || plan.request === null) return {};
+  const kind = await sources.connections.kind(target);
+  if (!kind.machines) return {};
+  const { schema } = await kind.describe();
+  const draft = visibleDocument(schema, intended);
+  const base = current && visibleDocument(schema, current.document);
+  try {
+    if (base) {
+      // Matching is the dear part of a large change, and most edits are to other fields.
+      const watched = watchReads(base);
+      await kind.machines(target.parent, watched.document);
+      if (agreeAt(watched.reads(), base, draft)) return {};
+    }
+    const before = base && (await matchMachines(sources, target, base));
+    const after = await matchMachines(sources, target, draft);
+    // The catalogue's match on one side and the provider's on the other would show false differences.
+    if (before && before.answeredBy !== after.answeredBy)
+      return { machinesNotCompared: `${before.answeredBy ?? after.answeredBy} answered for only one side.` };
+    return { machines: compare(before, after) };
+  } catch (error) {
+    if (isUnexpected(error)) throw error;
+    return { machinesNotCompared: redactError(error, sources.connections.credentials()).message };
+  }
 }

@@ -11,7 +11,7 @@ import type { WithinChange } from '../writes/context.ts';
 import type { ChangeRequest } from '../writes/request.ts';
 import type { Review } from '../writes/review.ts';
 import { openWrites, type OtherWrites } from './other-writes.ts';
-import { costOf, readNodesOf } from './cost.ts';
+import { costOf, machinesOf, readNodesOf } from './cost.ts';
 import type { ProgressOptions } from './pacing.ts';
 import {
   isAtRest,
@@ -66,8 +66,15 @@ export async function review(
     request,
     withinChange(author, request.target, alongside),
   );
-  const cost = await costOf(sources, request, found);
-  const costed = { ...found, plan: { ...found.plan, cost }, viewerPlan: { ...found.viewerPlan, cost } };
+  const figures = {
+    cost: await costOf(sources, request, found),
+    ...(await machinesOf(sources, request, found)),
+  };
+  const costed = {
+    ...found,
+    plan: { ...found.plan, ...figures },
+    viewerPlan: { ...found.viewerPlan, ...figures },
+  };
   return delivery === 'pull-request' ? withFiles(sources, request, costed) : costed;
 }
 

@@ -89,13 +89,15 @@ export function changeFor(
     const { address, name, action, caveat, entry, pullRequest } = item;
     const { plan, acceptedPlan } = plans?.get(item.position) ?? {};
     const state = stateOf(item);
+    const placement = connections.has(address.connection) ? estate.clusters.of(address) : undefined;
     return {
       resource: addressPath(address),
       name,
-      cluster: connections.has(address.connection) ? estate.clusters.of(address).cluster : undefined,
+      cluster: placement?.cluster,
       action,
       state,
       reason: reasonOf(item),
+      refused: item.refused && { invalid: item.refused === 'invalid', labels: placement?.labels ?? {} },
       wave: waves[index],
       plan: withoutOthersPools(caller, plan),
       acceptedPlan: state === 'stale' ? withoutOthersPools(caller, acceptedPlan) : undefined,

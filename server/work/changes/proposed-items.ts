@@ -1,7 +1,7 @@
 import { addressPath, parseAddressPath, type Address, type Place } from '#core/address.ts';
 import type { Edit, NewChange, NewItem } from '#core/api/changes.ts';
 import { MOST_ITEMS } from '#core/bulk/limits.ts';
-import { applyBulkEdits } from '#core/bulk/edit.ts';
+import { applyBulkEdits, type BulkResult } from '#core/bulk/edit.ts';
 import type { Source } from '#core/bulk/values.ts';
 import { diff } from '#core/diff.ts';
 import type { Json, JsonObject } from '#core/json.ts';
@@ -20,7 +20,14 @@ import type { ChangeSources } from './sources.ts';
 /** Each resource gets its own copy of the edits. */
 const MOST_EDIT_CHARACTERS = 16 * 2 ** 20;
 
-export type Resolved = { request: ChangeRequest; caveat?: string } | { request?: undefined; skip: string };
+export type Resolved = (
+  { request: ChangeRequest; caveat?: string } | { request?: undefined; skip: string }
+) & {
+  /** What the edits come to, if it takes values from any of these addresses and they stay as they are. */
+  reword?: (unchanged: ReadonlySet<string>) => Promise<BulkResult> | undefined;
+};
+
+type SelectedSource = Source & { key: string };
 
 /** What is asked of one resource, before anything has been read. A create's id is not known yet. */
 export interface ProposedItem {
@@ -94,12 +101,13 @@ function sourcesOf(
   { connections, estate }: Pick<ChangeSources, 'connections' | 'estate'>,
   target: Address,
   selected: ReadonlyMap<string, Address>,
-): Source[] {
+): SelectedSource[] {
   const [indexed, above] = [estate.indexed(target), parentResourceOf(connections, target)];
   const parent = above && estate.indexed(above);
   return [...(parent ? [parent] : []), ...(indexed ? usedIn(estate, indexed) : [])]
     .filter(({ key }) => selected.has(key))
     .map(({ key, shared: { schema, summary }, stored }) => ({
+      key,
       schema,
       kindTitle: summary.title,
       isParent: key === parent?.key,
@@ -113,7 +121,7 @@ async function edited(
   target: Address,
   edits: Edit[],
   options: JsonObject | undefined,
-  sources: Source[],
+  sources: SelectedSource[],
 ): Promise<Resolved> {
   const { parent } = target;
   const kind = await connections.kind(target);
@@ -128,10 +136,16 @@ async function edited(
     const query = await kind.machines?.(parent, draft);
     return query && catalog.evaluate(query);
   };
-  const result = await applyBulkEdits({ ...description, hints, document: base, sources, match }, edits);
-  if ('skipped' in result) return { skip: result.skipped };
+  const resultWith = (known: Source[]): Promise<BulkResult> =>
+    applyBulkEdits({ ...description, hints, document: base, sources: known, match }, edits);
+  const reword: Resolved['reword'] = (unchanged) =>
+    edits.some(({ op }) => op === 'replace') && sources.some(({ key }) => unchanged.has(key))
+      ? resultWith(sources.map((source) => ({ ...source, isUnchanged: unchanged.has(source.key) })))
+      : undefined;
+  const result = await resultWith(sources);
+  if ('skipped' in result) return { skip: result.skipped, reword };
   const { draft, caveat } = result;
-  return { request: { type: 'update', target, base, draft, options, baseIsRedacted: true }, caveat };
+  return { request: { type: 'update', target, base, draft, options, baseIsRedacted: true }, caveat, reword };
 }
 
 /** A hash of the values that the items ask for. A kind whose schema cannot be read leaves it unknown. */

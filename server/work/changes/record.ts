@@ -73,6 +73,8 @@ export interface Item {
   /** `sent` from just before the provider is called until its answer is stored. */
   status: 'open' | 'sent' | 'in-git' | 'applied' | 'skipped' | 'failed' | 'unknown';
   reason?: string;
+  /** It is skipped although the edit would change it: the result is `invalid`, or something `other` forbids it. */
+  refused?: 'invalid' | 'other';
   caveat?: string;
   latest: ItemVerdict;
   /** The digest that was proposed, or approved since. Nothing else is ever sent. */

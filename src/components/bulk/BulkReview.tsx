@@ -112,7 +112,7 @@ export function BulkReview({ words, targets, contentFor, choices, back }: Props)
       {kept.length < addresses.length && (
         <p className="ff-dim">
           {counted(addresses.length - kept.length, 'item')} dropped.{' '}
-          <Button variant="subtle" size="compact-xs" onClick={() => choose({ dropped: [] })}>
+          <Button variant="default" size="compact-xs" onClick={() => choose({ dropped: [] })}>
             Put back
           </Button>
         </p>
@@ -230,11 +230,9 @@ function Sending({
             {store.error ? messageOf(store.error) : change.denied.propose}
           </Notice>
         )}
-        {mayApply && (
-          <Stack gap={8} mr="auto">
-            {acknowledgement.checkbox}
-          </Stack>
-        )}
+        <Stack gap={8} mr="auto">
+          {mayApply ? acknowledgement.checkbox : acknowledgement.warning}
+        </Stack>
         {backButton}
         <GuardedButton
           variant={mayApply ? 'default' : undefined}

@@ -1,5 +1,5 @@
 import type { ListItem } from '#core/api/resources.ts';
-import { labelTexts } from '#core/labels.ts';
+import { isProduction, labelTexts } from '#core/labels.ts';
 import { unique } from '#core/machines/collections.ts';
 
 /** One resource of a change that is not stored yet. */
@@ -10,16 +10,12 @@ export interface Order {
   isFirst: (target: Target) => boolean;
 }
 
-const PRODUCTION = /^(prod|prd|production)$/i;
 const AS_SELECTED: Order = { label: 'As selected', isFirst: () => true };
-
-const isProduction = ({ labels }: Target): boolean =>
-  Object.values(labels).some((value) => PRODUCTION.test(value));
 
 /** The ways to put some of the targets before the others. The first is the default. */
 export function ordersOf(targets: Target[]): [Order, ...Order[]] {
   const splits = ({ isFirst }: Order): boolean => targets.some(isFirst) && !targets.every(isFirst);
-  const cautious: Order = { label: 'All but production', isFirst: (target) => !isProduction(target) };
+  const cautious: Order = { label: 'All but production', isFirst: ({ labels }) => !isProduction(labels) };
   const byLabel = unique(targets.flatMap(({ labels }) => labelTexts(labels)))
     .toSorted()
     .map((text): Order => ({ label: text, isFirst: ({ labels }) => labelTexts(labels).includes(text) }));
@@ -32,7 +28,7 @@ export function ordersOf(targets: Target[]): [Order, ...Order[]] {
 
 /** Whatever is chosen to go first, production comes last within it and within the rest. */
 export function stageOf(target: Target, order: Order): number {
-  return order === AS_SELECTED ? 0 : (order.isFirst(target) ? 0 : 2) + (isProduction(target) ? 1 : 0);
+  return order === AS_SELECTED ? 0 : (order.isFirst(target) ? 0 : 2) + (isProduction(target.labels) ? 1 : 0);
 }
 
 export function inOrder(targets: Target[], order: Order): Target[] {

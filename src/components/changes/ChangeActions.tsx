@@ -99,7 +99,7 @@ export function ChangeActions({ change, unready, onDecided }: Props): ReactNode 
             'ignoreHealth',
             `Go on even if the last wave is less healthy than before${change.waves.waitForRollout ? ', or still has nodes to replace' : ''}`,
           )}
-        {mayApply && acknowledgement.checkbox}
+        {mayApply ? acknowledgement.checkbox : isAtRest && acknowledgement.warning}
       </div>
       <Group gap={8}>
         {(!isAtRest || change.applied) && isOffered('revert') && (
@@ -185,7 +185,7 @@ function SecondPerson(): ReactNode {
   if (embedded || !session?.personas.includes('approver')) return null;
   const isSecond = session.viewingAs === 'approver';
   return (
-    <Button variant="subtle" size="compact-xs" onClick={() => viewAs(isSecond ? undefined : 'approver')}>
+    <Button variant="default" size="xs" ml={4} onClick={() => viewAs(isSecond ? undefined : 'approver')}>
       {isSecond ? 'Be yourself again' : 'Be the second person'}
     </Button>
   );

@@ -13,6 +13,7 @@ import { DiffGroup, DropAll, useHeading } from './DiffGroup.tsx';
 import { ItemList, ItemName, type Drop } from './ItemList.tsx';
 import { ItemPlan, WhatDiffers } from './ItemPlan.tsx';
 import { groupByDiff, isClosed, isPlanned, itemsToShow, keyOf } from './items.ts';
+import { RefusalNotice } from './RefusalNotice.tsx';
 import { Remarks } from './Remarks.tsx';
 import { ItemCost, Totals } from './Totals.tsx';
 import { Waves } from './Waves.tsx';
@@ -42,6 +43,7 @@ export function ChangeReview({ change, onDrop }: Props): ReactNode {
   return (
     <Stack gap={28}>
       <Stack>
+        <RefusalNotice items={items} />
         <Totals items={items} />
         <Remarks items={planned} />
       </Stack>
@@ -83,9 +85,9 @@ function ByReason({ items, onDrop }: { items: ChangeItem[]; onDrop?: Drop }): Re
             <div key={key} className="ff-card">
               <div className="ff-line">
                 <p>
-                  <ItemMessage item={first} text={first.reason} />{' '}
-                  <span className="ff-dim">{counted(same.length, 'item')}</span>
+                  <ItemMessage item={first} text={first.reason} />
                 </p>
+                <span className="ff-caps">{counted(same.length, 'item')}</span>
                 <DropAll items={same} onDrop={onDrop} />
               </div>
               <ItemList items={same} showKinds onDrop={onDrop} />

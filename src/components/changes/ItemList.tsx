@@ -3,6 +3,7 @@ import { ChevronRight, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { ChangeItem } from '#core/api/changes.ts';
+import { counted } from '#core/form/words.ts';
 import { findKind } from '#src/api/estate.ts';
 import { useConnections } from '#src/api/queries.ts';
 import { parseAddress } from '#src/app/address.ts';
@@ -15,11 +16,17 @@ import { isPlanned, keyOf, placeOf } from './items.ts';
 import { ITEM_STATES } from './words.ts';
 
 const FIRST_ROWS = 5;
+const MOST_NAMED = 3;
 
 export type Drop = (items: ChangeItem[]) => void;
 
 export const describeItem = ({ name, cluster }: ChangeItem): string =>
   cluster ? `${name} in ${cluster}` : name;
+
+export function describeItems(items: ChangeItem[]): string {
+  const names = items.slice(0, MOST_NAMED).map(describeItem).join(', ');
+  return items.length > MOST_NAMED ? `${counted(items.length, 'item')}: ${names}, …` : names;
+}
 
 /** A link to the resource, where there is one. */
 export function ItemName({ item }: { item: ChangeItem }): ReactNode {

@@ -5,6 +5,7 @@ import { useSchema } from '#src/api/queries.ts';
 import { IssueList } from '#src/components/form/IssueList.tsx';
 import { FileChanges } from '#src/components/git/FileChanges.tsx';
 import { describeParameters } from '#src/components/history/words.ts';
+import { MachinesAndCost } from '#src/components/machines/MachineComparison.tsx';
 import { ChangeList } from '#src/components/review/ChangeList.tsx';
 import { ConsequencesNotice, RequestDetails } from '#src/components/review/parts.tsx';
 import { Loading } from '#src/components/ui/Loading.tsx';
@@ -43,6 +44,10 @@ export function ItemPlan({ item, children }: { item: PlannedItem; children?: Rea
       )}
       <Diff item={item} />
       {children}
+      <MachinesAndCost
+        change={plan.machines && { ...plan.machines, cost: plan.cost }}
+        failure={plan.machinesNotCompared}
+      />
       {!plan.git && <RequestDetails plan={plan} />}
     </Stack>
   );

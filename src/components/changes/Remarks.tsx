@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { counted } from '#core/form/words.ts';
 import { isError } from '#core/issue.ts';
 import { groupBy } from '#core/machines/collections.ts';
 import { nameOfWorkload } from '#core/scheduling/pods.ts';
@@ -8,13 +7,13 @@ import { OUTCOMES } from '#src/components/policies/outcomes.ts';
 import { Notice } from '#src/components/ui/Notice.tsx';
 import { ShowMore } from '#src/components/ui/ShowMore.tsx';
 import { StrandedList } from '#src/components/workloads/WorkloadEffects.tsx';
-import { describeItem } from './ItemList.tsx';
+import { describeItem, describeItems } from './ItemList.tsx';
 import { ItemMessage } from './ItemMessage.tsx';
 import type { PlannedItem } from './items.ts';
+import { ceilingRise } from './sums.ts';
 import { CAVEAT_TITLE } from './words.ts';
 
 const FIRST_REMARKS = 4;
-const MOST_NAMED = 3;
 const TONES = ['danger', 'warning', 'info'];
 
 interface Remark {
@@ -48,6 +47,7 @@ function remarksOnPods(item: PlannedItem): Remark[] {
 
 function remarksOn(item: PlannedItem): Remark[] {
   const { policies, notices, issues } = item.plan;
+  const rise = ceilingRise(item.plan);
   const warning = (title: string, message: string): Remark => ({ item, tone: 'warning', title, message });
   return [
     ...remarksOnPods(item),
@@ -60,12 +60,10 @@ function remarksOn(item: PlannedItem): Remark[] {
       .filter((issue) => !isError(issue) && !issue.deferred)
       .map(({ path, message }) => warning('Worth checking', path === '' ? message : `${path}: ${message}`)),
     ...(item.caveat === undefined ? [] : [warning(CAVEAT_TITLE, item.caveat)]),
+    ...(rise === undefined
+      ? []
+      : [{ item, tone: 'info', title: 'It can cost more at its limit', message: rise } as const]),
   ];
-}
-
-function named(items: PlannedItem[]): string {
-  const names = items.slice(0, MOST_NAMED).map(describeItem).join(', ');
-  return items.length > MOST_NAMED ? `${counted(items.length, 'item')}: ${names}, …` : names;
 }
 
 function Stranded({ items }: { items: PlannedItem[] }): ReactNode {
@@ -95,7 +93,7 @@ export function Remarks({ items }: { items: PlannedItem[] }): ReactNode {
               <p>
                 <ItemMessage item={same[0].item} text={same[0].message} />
               </p>
-              <p>{named([...new Set(same.map(({ item }) => item))])}</p>
+              <p>{describeItems([...new Set(same.map(({ item }) => item))])}</p>
             </Notice>
           ))
         }

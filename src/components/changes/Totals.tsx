@@ -5,7 +5,7 @@ import { counted, formatCount } from '#core/form/words.ts';
 import { difference, formatMonthly, formatSums } from '#core/machines/money.ts';
 import { Tile, Tiles } from '#src/components/ui/Tiles.tsx';
 import { isPlanned, type PlannedItem } from './items.ts';
-import { nodesReached, totalCost } from './sums.ts';
+import { ceilingRise, nodesReached, totalCost } from './sums.ts';
 
 const signed = ({ amount, currency }: Money): string =>
   `${amount < 0 ? '−' : '+'}${formatMonthly({ amount: Math.abs(amount), currency })}`;
@@ -17,7 +17,11 @@ function CostTile({ items, unplanned = 0 }: { items: PlannedItem[]; unplanned?: 
   const moved = difference(before, after);
   const isKnown = before.length > 0;
   const hasFigure = isKnown && (moved.length > 0 || resized === 0);
+  const raised = items.filter(({ plan }) => ceilingRise(plan)).length;
+  const uncompared = items.filter(({ plan }) => plan.machinesNotCompared).length;
   const notes = [
+    raised > 0 && `Leaves out growth: ${counted(raised, 'item')} can cost more at the limit.`,
+    uncompared > 0 && `The cost at the limit is not known for ${counted(uncompared, 'item')}.`,
     resized > 0 && `Leaves out the nodes started or removed by ${counted(resized, 'item')}.`,
     uncounted > 0 && `Leaves out ${counted(uncounted, 'item')} whose nodes are not known.`,
     unpricedNodes > 0 && `Leaves out ${counted(unpricedNodes, 'node')} without a price.`,
@@ -28,7 +32,7 @@ function CostTile({ items, unplanned = 0 }: { items: PlannedItem[]; unplanned?: 
       ? `From ${formatSums(before)} to ${formatSums(after)}, as nodes are renewed over time`
       : `${formatSums(before)} for ${counted(nodes, 'running node')}`;
   return (
-    <Tile label="Cost a month" large note={notes.filter(Boolean).join(' ')}>
+    <Tile label="Running cost a month" large note={notes.filter(Boolean).join(' ')}>
       {hasFigure ? (
         moved.map(signed).join(' and ') || 'No change'
       ) : (
@@ -84,7 +88,9 @@ export function Totals({ items }: { items: ChangeItem[] }): ReactNode {
 }
 
 export function ItemCost({ item }: { item: PlannedItem }): ReactNode {
-  if (!item.plan.cost && !item.plan.consequences.resizes) return null;
+  const { cost, machines, consequences } = item.plan;
+  // The comparison of machines has the running cost in it.
+  if (cost ? machines : !consequences.resizes) return null;
   return (
     <Tiles>
       <CostTile items={[item]} />

@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import type { ChangeItem } from '#core/api/changes.ts';
 import { changesNotIn, groupByDiff, type PlannedItem } from './items.ts';
-import { nodesReached, totalCost } from './sums.ts';
+import { refusalsAmong } from './refusals.ts';
+import { ceilingRise, nodesReached, totalCost } from './sums.ts';
 
 const resize = (after: number, before = 1) =>
   ({ path: '/size', before, after, impact: 'new-nodes' }) as const;
@@ -121,4 +123,42 @@ test('items that start or remove nodes without a price are counted as left out',
     item('deleted', { impact: 'replaces-nodes' }, { action: 'delete' }),
   ];
   expect(totalCost(items).resized).toBe(2);
+});
+
+describe('skipped items', () => {
+  const sent = (env: string) => item(env, { target: { labels: { env } } });
+  const refused = (env: string, invalid = true) =>
+    ({
+      ...item(env),
+      plan: undefined,
+      state: 'skipped',
+      refused: { invalid, labels: { env } },
+    }) as ChangeItem;
+
+  test.each([
+    [[refused('staging'), sent('prod')], 1, true],
+    [[refused('staging', false), sent('prod')], 0, true],
+    [[refused('staging'), sent('dev'), sent('prod')], 1, false],
+    [[refused('prod'), sent('prod')], 1, false],
+    [[refused('staging')], 1, false],
+    [[{ ...refused('staging'), refused: undefined }, sent('prod')], 0, false],
+  ])('are told by whether they leave production first: %#', (items, invalid, productionFirst) => {
+    const found = refusalsAmong(items);
+    expect([found.invalid.length, found.productionFirst]).toEqual([invalid, productionFirst]);
+  });
+});
+
+test('a ceiling is told when it rises or goes', () => {
+  const upTo = (high?: number) => ({
+    limit: high && {},
+    prices: [{ currency: 'EUR', monthly: high && { low: 1, high } }],
+  });
+  const told = (before, after) => ceilingRise(item('a', { machines: { before, after } }).plan);
+  expect(told(upTo(2790), upTo(130_800))).toBe(
+    'The most that a month can cost goes from €2,790 to €130,800.',
+  );
+  expect(told(upTo(2790), upTo())).toBe('The most that a month can cost goes from €2,790 to no limit.');
+  expect([told(upTo(20), upTo(10)), told(upTo(), upTo(10)), told(upTo(20), upTo(20))].join('')).toBe('');
+  // As an earlier build stored it.
+  expect(ceilingRise(item('old').plan)).toBeUndefined();
 });

@@ -1,5 +1,7 @@
-import type { CostForecast } from '#core/api/machines.ts';
+import type { CostForecast, MachineSummary, Money } from '#core/api/machines.ts';
+import type { Plan } from '#core/api/writes.ts';
 import { sumMoney } from '#core/machines/cost.ts';
+import { difference, formatMonthly } from '#core/machines/money.ts';
 import type { Impact } from '#core/schema/annotations.ts';
 import type { PlannedItem } from './items.ts';
 
@@ -50,4 +52,18 @@ export function totalCost(items: PlannedItem[]): CostTotal {
     ).length,
     uncounted: costs.length - known.length + items.filter(({ action }) => action === 'create').length,
   };
+}
+
+function ceilingsOf({ prices }: MachineSummary): Money[] {
+  return prices.flatMap(({ currency, monthly }) => (monthly ? { currency, amount: monthly.high } : []));
+}
+
+/** Says so if a month at its limit can cost more than before. The running nodes' cost does not show that. */
+export function ceilingRise({ machines }: Plan): string | undefined {
+  if (!machines?.before?.limit) return undefined;
+  const [before, after] = [ceilingsOf(machines.before), ceilingsOf(machines.after)];
+  const { limit } = machines.after;
+  if (limit && !difference(before, after).some(({ amount }) => amount > 0)) return undefined;
+  const either = (sums: Money[]): string => sums.map(formatMonthly).join(' or ') || 'no known price';
+  return `The most that a month can cost goes from ${either(before)} to ${limit ? either(after) : 'no limit'}.`;
 }

@@ -56,11 +56,22 @@ interface Props {
 /** What a change does to the machines and their cost, for the review. */
 export function MachineComparison({ place, before, after }: Props): ReactNode {
   const { data: change, error } = useChange(place, before, after);
-  if (!change && !error) return null;
+  return <MachinesAndCost change={change} failure={error ? messageOf(error) : undefined} />;
+}
+
+/** A comparison, or why there is none. */
+export function MachinesAndCost({
+  change,
+  failure,
+}: {
+  change?: MachineChange;
+  failure?: string;
+}): ReactNode {
+  if (!change && failure === undefined) return null;
   return (
     <Stack component="section" aria-label="Machines and cost" gap={10}>
       <h3 className="ff-caps">Machines and cost</h3>
-      {change ? <Change {...change} /> : <p className="ff-note">Not compared. {messageOf(error)}</p>}
+      {change ? <Change {...change} /> : <p className="ff-note">Not compared. {failure}</p>}
     </Stack>
   );
 }
