@@ -7,7 +7,7 @@ import { urlOf } from '../kit/http.ts';
 import { readableNodes, sharedNodeList } from '../kit/nodes.ts';
 import { allPages } from '../kit/pages.ts';
 import { bodyOf, jsonObject } from '../kit/replies.ts';
-import { toNode } from '../kubernetes/node.ts';
+import { toNode } from '../kit/kubernetes-node.ts';
 import type { Kind, Stored } from '../provider.ts';
 import type { Client } from './client.ts';
 import { FLEET_LABEL } from './values.ts';

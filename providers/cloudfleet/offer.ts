@@ -3,7 +3,7 @@ import type { NodeOffer } from '#core/scheduling/offer.ts';
 import { ZONE } from '#core/scheduling/pods.ts';
 import { roughAllocatable } from '#core/scheduling/size.ts';
 import { fixedLabels, isSystemLabel, LINUX, machineLabels, taintsAt } from '../kit/offer.ts';
-import { isRestricted, karpenterLabels } from '../kubernetes/overlays/karpenter/offer.ts';
+import { isRestricted, karpenterLabels } from '../kit/karpenter-labels.ts';
 
 const machineLabel = machineLabels({
   'karpenter.sh/capacity-type': { facet: 'capacity' },

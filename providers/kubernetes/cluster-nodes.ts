@@ -5,9 +5,9 @@ import type { NodeFacts } from '#core/scheduling/pods.ts';
 import { NODES_SHARED_MS } from '../kit/nodes.ts';
 import type { Api } from './client/api.ts';
 import { HEALTHY_MS, watch, type WatchEvent } from './client/watch.ts';
-import { toNode } from './node.ts';
+import { toNode } from '../kit/kubernetes-node.ts';
 import { factsOfNode } from './pods/node-facts.ts';
-import { listAt, textAt } from './read.ts';
+import { listAt, textAt } from '../kit/read.ts';
 
 const PATH = ['api', 'v1', 'nodes'];
 /** Karpenter labels each node with the name of its NodePool. Other nodes belong to no definition. */

@@ -9,7 +9,7 @@ import type { Inventory } from './inventory.ts';
 import { paced } from '../kit/paced.ts';
 import { Lists } from './pods/lists.ts';
 import { readNodeClaims, type NodeClaim } from './pods/node-claims.ts';
-import { textAt } from './read.ts';
+import { textAt } from '../kit/read.ts';
 import { createSchemaSource, type SchemaSource } from './schema/openapi.ts';
 
 /** What the kinds of one connection share. */

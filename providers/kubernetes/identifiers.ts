@@ -2,7 +2,7 @@ import { cached } from '../kit/cached.ts';
 import { isFailure } from '../kit/errors.ts';
 import { identifiers } from '../kit/identifiers.ts';
 import type { Api } from './client/api.ts';
-import { textAt } from './read.ts';
+import { textAt } from '../kit/read.ts';
 
 const SYSTEM = 'kube-system';
 const REREAD_MS = 10 * 60_000;

@@ -11,7 +11,7 @@ import { createDescriber } from './describe.ts';
 import { createInventory } from './inventory.ts';
 import { machinesOf } from './machines.ts';
 import { overlayFor } from './overlays/index.ts';
-import { textAt } from './read.ts';
+import { textAt } from '../kit/read.ts';
 import { toStored } from './stored.ts';
 import { createWrites } from './writes.ts';
 

@@ -2,7 +2,7 @@ import type { Issue } from '#core/issue.ts';
 import { equal, isObject, omit, own, unionOfKeys, type Json, type JsonObject } from '#core/json.ts';
 import { childPointer } from '#core/pointer.ts';
 import { apiVersionOf, type ResourceType } from './client/discovery.ts';
-import { objectAt, textAt } from './read.ts';
+import { objectAt, textAt } from '../kit/read.ts';
 
 const EDITABLE_METADATA = ['name', 'namespace', 'labels', 'annotations'];
 

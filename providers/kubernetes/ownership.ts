@@ -1,7 +1,7 @@
 import type { Notice, Owner } from '#core/api/resources.ts';
 import type { JsonObject } from '#core/json.ts';
 import { getAt, toPointer, type Pointer } from '#core/pointer.ts';
-import { listAt, stringsAt, textAt } from './read.ts';
+import { listAt, stringsAt, textAt } from '../kit/read.ts';
 
 const marks = (map: string, keys: string[]): Pointer[] =>
   keys.map((key) => toPointer(['metadata', map, key]));

@@ -6,7 +6,7 @@ import { reviewAccess } from './access.ts';
 import { discover, idOf, type ResourceType } from './client/discovery.ts';
 import type { Cluster } from './cluster.ts';
 import { nameOf } from './diagnosis.ts';
-import { textAt } from './read.ts';
+import { textAt } from '../kit/read.ts';
 import type { Settings } from './settings.ts';
 
 interface Need extends Pick<Permission, 'verb' | 'without' | 'isEssential'> {

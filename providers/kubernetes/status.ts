@@ -4,7 +4,7 @@ import { omit, type Json, type JsonObject } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
 import { fact } from '../kit/facts.ts';
 import type { Row } from './client/table.ts';
-import { listAt, objectAt, textAt } from './read.ts';
+import { listAt, objectAt, textAt } from '../kit/read.ts';
 
 export type Verdict = Omit<Status, 'conditions' | 'details'>;
 

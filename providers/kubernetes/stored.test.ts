@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { toNode } from './node.ts';
+import { toNode } from '../kit/kubernetes-node.ts';
 import { overlayFor } from './overlays/index.ts';
 import { ownersOf } from './ownership.ts';
 import { nodePools } from './sandbox/kinds/node-pool.ts';

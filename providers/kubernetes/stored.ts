@@ -7,7 +7,7 @@ import type { Row } from './client/table.ts';
 import { documentOf } from './manifest.ts';
 import type { Overlay } from './overlays/overlay.ts';
 import { ownersOf } from './ownership.ts';
-import { listAt, textAt } from './read.ts';
+import { listAt, textAt } from '../kit/read.ts';
 import { factsOf, statusOf } from './status.ts';
 
 export function toStored(row: Row, type: ResourceType, overlay: Overlay | undefined, server: string): Stored {

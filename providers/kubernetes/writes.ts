@@ -9,7 +9,7 @@ import { Refusal, warningsOf } from './client/refusals.ts';
 import type { Cluster } from './cluster.ts';
 import { envelopeIssues, patchBetween } from './manifest.ts';
 import type { Overlay } from './overlays/overlay.ts';
-import { textAt } from './read.ts';
+import { textAt } from '../kit/read.ts';
 import { issueOf } from './schema/causes.ts';
 
 interface Target {

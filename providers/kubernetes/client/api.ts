@@ -2,7 +2,7 @@ import { isObject, type Json, type JsonObject } from '#core/json.ts';
 import { isFailure, ProviderError } from '../../kit/errors.ts';
 import { createHttp, type CallListener, urlOf, type Http } from '../../kit/http.ts';
 import { allPages } from '../../kit/pages.ts';
-import { listAt, textAt } from '../read.ts';
+import { listAt, textAt } from '../../kit/read.ts';
 import { explain, isOwnSuccess, SERVICE } from './refusals.ts';
 import type { Transport } from './transport.ts';
 

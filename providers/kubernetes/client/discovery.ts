@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from '#core/json.ts';
 import { checkedAgainstList } from '../../kit/absence.ts';
 import { isFailure, ProviderError } from '../../kit/errors.ts';
-import { listAt, textAt } from '../read.ts';
+import { listAt, textAt } from '../../kit/read.ts';
 import { notFromKubernetes, type Api } from './api.ts';
 import { cached } from '../../kit/cached.ts';
 

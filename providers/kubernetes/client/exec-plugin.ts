@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import type { JsonObject } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
-import { listAt, objectAt, textAt } from '../read.ts';
+import { listAt, objectAt, textAt } from '../../kit/read.ts';
 
 const TIMEOUT_SECONDS = 15;
 

@@ -3,7 +3,7 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import type { Agent, RequestOptions } from 'node:https';
 import { omit, type Json, type JsonObject } from '#core/json.ts';
 import { proxyFor } from '../../kit/proxy.ts';
-import { objectAt, textAt } from '../read.ts';
+import { objectAt, textAt } from '../../kit/read.ts';
 import { runExecPlugin } from './exec-plugin.ts';
 import type { Context } from './kubeconfig.ts';
 import { expiryOf, oidcSettingsOf, oidcTokens } from './oidc.ts';

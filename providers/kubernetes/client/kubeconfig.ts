@@ -5,7 +5,7 @@ import { parseDocument } from 'yaml';
 import { decodeText, EncodingError } from '#core/decode.ts';
 import { isObject, type Json, type JsonObject } from '#core/json.ts';
 import { getAt, setAt } from '#core/pointer.ts';
-import { listAt, objectAt, textAt } from '../read.ts';
+import { listAt, objectAt, textAt } from '../../kit/read.ts';
 
 /** One context of a kubeconfig, under the file's own key names, with every path absolute. */
 export interface Context {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { textAt } from '../read.ts';
+import { textAt } from '../../kit/read.ts';
 import type { Api } from './api.ts';
 import { AS_TABLE, listRows, rowsOf, WITH_OBJECTS, type Listing, type Row } from './table.ts';
 import { HEALTHY_MS, watch } from './watch.ts';

@@ -4,7 +4,7 @@ import type { JsonObject } from '#core/json.ts';
 import { rootCause } from '../../kit/exchange.ts';
 import { isLoopback } from '../../kit/hosts.ts';
 import { createFetch, outgoingFetch } from '../../kit/network.ts';
-import { stringsAt } from '../read.ts';
+import { stringsAt } from '../../kit/read.ts';
 import type { Context } from './kubeconfig.ts';
 import { saveTokens, type OidcTokens } from './save-tokens.ts';
 

@@ -2,7 +2,7 @@ import type { Issue } from '#core/issue.ts';
 import { isObject, type Json } from '#core/json.ts';
 import { ForeignRefusal, ProviderError } from '../../kit/errors.ts';
 import { failureOfStatus, foreignAnswer, type Reply } from '../../kit/http.ts';
-import { listAt, textAt } from '../read.ts';
+import { listAt, textAt } from '../../kit/read.ts';
 
 export const SERVICE = 'Kubernetes';
 

@@ -3,7 +3,7 @@ import { access, chown, constants, readFile, realpath, rename, rm, stat, writeFi
 import { parseDocument } from 'yaml';
 import { decodeText } from '#core/decode.ts';
 import type { Json } from '#core/json.ts';
-import { listAt, textAt } from '../read.ts';
+import { listAt, textAt } from '../../kit/read.ts';
 import type { KubeconfigUser } from './kubeconfig.ts';
 
 export type OidcTokens = { 'id-token'?: string; 'refresh-token'?: string };

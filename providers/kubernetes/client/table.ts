@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject } from '#core/json.ts';
-import { listAt, textAt } from '../read.ts';
+import { listAt, textAt } from '../../kit/read.ts';
 import type { Api } from './api.ts';
 
 /** Asks for the CRD's printer columns, which an account that may not read the CRD gets in no other way. */

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '#core/json.ts';
-import { objectAt, textAt } from '../read.ts';
+import { objectAt, textAt } from '../../kit/read.ts';
 import type { Api, Query } from './api.ts';
 
 export interface WatchEvent {

@@ -7,7 +7,7 @@ import { joinWords } from '#core/validation/wording.ts';
 import type { ManifestSchemas } from '../../manifests.ts';
 import { overlayFor } from '../overlays/index.ts';
 import { annotate, warningsIn } from '../overlays/overlay.ts';
-import { listAt, objectAt, textAt } from '../read.ts';
+import { listAt, objectAt, textAt } from '../../kit/read.ts';
 import { groupOf } from './manifest.ts';
 
 /** One served version of a CustomResourceDefinition. */

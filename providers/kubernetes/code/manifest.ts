@@ -3,7 +3,7 @@ import { isObject, omit, type JsonObject } from '#core/json.ts';
 import { childPointer, getAt, type Pointer } from '#core/pointer.ts';
 import { documentOf } from '../manifest.ts';
 import { overlays } from '../overlays/index.ts';
-import { objectAt, textAt } from '../read.ts';
+import { objectAt, textAt } from '../../kit/read.ts';
 
 const STAMPED_BY_SERVER = [
   'uid',

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
 import type { Origin, OriginFolder } from '../../provider.ts';
 import { groupOf } from '../code/manifest.ts';
-import { listAt, objectAt, stringsAt, textAt } from '../read.ts';
+import { listAt, objectAt, stringsAt, textAt } from '../../kit/read.ts';
 import { Unreadable, type Lookup } from './lookup.ts';
 
 const TYPES = {

@@ -2,7 +2,7 @@ import type { Json } from '#core/json.ts';
 import type { Pointer } from '#core/pointer.ts';
 import type { Option } from '#core/schema/annotations.ts';
 import { among, suggesting, type Options } from '../../kit/schema.ts';
-import { textAt } from '../read.ts';
+import { textAt } from '../../kit/read.ts';
 import { note, type Note, type Notes } from './overlay.ts';
 
 /** Labels for a field's allowed values, or suggestions where it allows any. */

@@ -3,7 +3,7 @@ import { groupBy } from '#core/machines/collections.ts';
 import { getAt, type Pointer } from '#core/pointer.ts';
 import { parseRequirements } from '#core/requirements.ts';
 import type { PodBudget } from '#core/scheduling/evictions.ts';
-import { stringsAt, textAt } from '../read.ts';
+import { stringsAt, textAt } from '../../kit/read.ts';
 import type { Lists } from './lists.ts';
 
 function podBudgetOf(budget: Json): PodBudget & { namespace: string } {

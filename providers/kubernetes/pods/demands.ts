@@ -5,7 +5,7 @@ import { parseRequirements } from '#core/requirements.ts';
 import { HOSTNAME, ZONE, type Demands, type PodRule, type Resources } from '#core/scheduling/pods.ts';
 import { sumResources } from '#core/scheduling/size.ts';
 import { currentKey } from '../machine-labels.ts';
-import { listAt, objectAt, stringsAt, textAt } from '../read.ts';
+import { listAt, objectAt, stringsAt, textAt } from '../../kit/read.ts';
 
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 

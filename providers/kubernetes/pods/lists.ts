@@ -1,7 +1,7 @@
 import type { Json } from '#core/json.ts';
 import { isFailure, ProviderError } from '../../kit/errors.ts';
 import type { Api, Query } from '../client/api.ts';
-import { listAt } from '../read.ts';
+import { listAt } from '../../kit/read.ts';
 
 /** A built-in resource. */
 export interface Listable {

@@ -1,6 +1,6 @@
 import type { Json } from '#core/json.ts';
 import { isFailure, isForeign404 } from '../../kit/errors.ts';
-import { listAt, textAt } from '../read.ts';
+import { listAt, textAt } from '../../kit/read.ts';
 import type { Lists } from './lists.ts';
 
 /** All that is kept of a NodeClaim. */

@@ -2,7 +2,7 @@ import type { Json } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
 import { DISRUPTED } from '#core/scheduling/evictions.ts';
 import type { NodeFacts } from '#core/scheduling/pods.ts';
-import { listAt, textAt } from '../read.ts';
+import { listAt, textAt } from '../../kit/read.ts';
 import { resourcesAt } from './demands.ts';
 
 /** Only a NodeClaim knows the grace period. */

@@ -2,7 +2,7 @@ import type { Json } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
 import type { Workload } from '#core/scheduling/pods.ts';
 import { ProviderError } from '../../kit/errors.ts';
-import { listAt, textAt } from '../read.ts';
+import { listAt, textAt } from '../../kit/read.ts';
 import { METADATA_ONLY, type Lists } from './lists.ts';
 
 /** The owners that usually have an owner of their own. */

@@ -12,7 +12,7 @@ import {
   type Workload,
 } from '#core/scheduling/pods.ts';
 import { getAt } from '#core/pointer.ts';
-import { listAt, stringsAt, textAt } from '../read.ts';
+import { listAt, stringsAt, textAt } from '../../kit/read.ts';
 import { readPodBudgets } from './budgets.ts';
 import { demandsOf } from './demands.ts';
 import type { Lists } from './lists.ts';

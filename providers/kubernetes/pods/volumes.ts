@@ -2,7 +2,7 @@ import type { Json } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
 import { HOSTNAME, type Demands, type PodRule } from '#core/scheduling/pods.ts';
 import { strings } from '../../kit/facts.ts';
-import { listAt, textAt } from '../read.ts';
+import { listAt, textAt } from '../../kit/read.ts';
 import { labelKeyOf, termsOf } from './demands.ts';
 import type { Lists } from './lists.ts';
 

@@ -5,7 +5,7 @@ import type { Schema } from '#core/schema/types.ts';
 import { celRules } from '#core/validation/cel/rules.ts';
 import { admit } from '#core/validation/kubernetes/admit.ts';
 import { createValidator } from '#core/validation/validate.ts';
-import { textAt } from '../read.ts';
+import { textAt } from '../../kit/read.ts';
 import type { Definition } from './definition.ts';
 import { FAULTS } from './faults.ts';
 import { schemaOf } from './kinds/index.ts';

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from '#core/json.ts';
 import { getAt, type Pointer } from '#core/pointer.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { ResourceType } from '../client/discovery.ts';
-import { listAt, textAt } from '../read.ts';
+import { listAt, textAt } from '../../kit/read.ts';
 
 export interface Column {
   name: string;

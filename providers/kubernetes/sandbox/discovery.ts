@@ -1,7 +1,7 @@
 import { http, type RequestHandler } from 'msw';
 import type { Json } from '#core/json.ts';
 import { apiVersionOf } from '../client/discovery.ts';
-import { textAt } from '../read.ts';
+import { textAt } from '../../kit/read.ts';
 import { READ_ONLY_NAMESPACE } from './faults.ts';
 import { definitions, schemaOf } from './kinds/index.ts';
 import { SERVER } from './replies.ts';

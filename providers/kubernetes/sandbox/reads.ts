@@ -1,6 +1,6 @@
 import { http, type RequestHandler } from 'msw';
 import type { JsonObject } from '#core/json.ts';
-import { textAt } from '../read.ts';
+import { textAt } from '../../kit/read.ts';
 import type { Definition } from './definition.ts';
 import { definitions } from './kinds/index.ts';
 import { machineDeployments, machinesOf } from './kinds/machine-deployment.ts';

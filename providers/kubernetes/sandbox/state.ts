@@ -1,7 +1,7 @@
 import { equal, omit, type JsonObject } from '#core/json.ts';
 import { setAt } from '#core/pointer.ts';
 import type { SandboxStore } from '../../provider.ts';
-import { textAt } from '../read.ts';
+import { textAt } from '../../kit/read.ts';
 import type { Definition } from './definition.ts';
 import { definitions } from './kinds/index.ts';
 import type { State } from './records.ts';

@@ -3,7 +3,7 @@ import { http, type RequestHandler } from 'msw';
 import { equal, isObject, omit, type Json, type JsonObject } from '#core/json.ts';
 import { setAt } from '#core/pointer.ts';
 import { idOf } from '../client/discovery.ts';
-import { objectAt, textAt } from '../read.ts';
+import { objectAt, textAt } from '../../kit/read.ts';
 import { createAdmission } from './admission.ts';
 import { hoursAgo, type Definition } from './definition.ts';
 import { FAULTS, READ_ONLY_NAMESPACE } from './faults.ts';

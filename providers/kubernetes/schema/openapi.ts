@@ -5,7 +5,7 @@ import { isFailure, isForeign404, ProviderError } from '../../kit/errors.ts';
 import type { Api } from '../client/api.ts';
 import { cached } from '../../kit/cached.ts';
 import { apiVersionOf, type ResourceType } from '../client/discovery.ts';
-import { listAt, objectAt, textAt } from '../read.ts';
+import { listAt, objectAt, textAt } from '../../kit/read.ts';
 
 /** Schemas from `/openapi/v3`, which any account may read, unlike the CRDs themselves. */
 export interface SchemaSource {

@@ -3,7 +3,7 @@ import type { Issue } from '#core/issue.ts';
 import type { Json, JsonObject } from '#core/json.ts';
 import { idOf, type ResourceType } from '../../client/discovery.ts';
 import type { Cluster } from '../../cluster.ts';
-import { textAt } from '../../read.ts';
+import { textAt } from '../../../kit/read.ts';
 import { suggestingAt, valuesIn } from '../notes.ts';
 import type { Suggestions } from '../overlay.ts';
 import { MACHINE } from './fields.ts';

@@ -3,7 +3,7 @@ import { equal, type Json, type JsonObject } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
 import { fact } from '../../../kit/facts.ts';
 import type { Reference } from '../../../provider.ts';
-import { stringsAt, textAt } from '../../read.ts';
+import { stringsAt, textAt } from '../../../kit/read.ts';
 import type { Verdict } from '../../status.ts';
 import type { Overlay } from '../overlay.ts';
 import { suggestTemplates, TEMPLATE, versionWarnings } from './checks.ts';

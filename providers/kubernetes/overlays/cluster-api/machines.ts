@@ -5,7 +5,7 @@ import { readableNodes, sharedNodeList } from '../../../kit/nodes.ts';
 import type { Stored } from '../../../provider.ts';
 import { idOf, pathOf } from '../../client/discovery.ts';
 import type { Cluster } from '../../cluster.ts';
-import { stringsAt, textAt } from '../../read.ts';
+import { stringsAt, textAt } from '../../../kit/read.ts';
 
 export const MACHINE_DEPLOYMENTS = 'machinedeployments.cluster.x-k8s.io';
 /** Cluster API puts it on each Machine of a MachineDeployment. */

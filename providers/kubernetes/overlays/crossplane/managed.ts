@@ -4,7 +4,7 @@ import { getAt, toPointer } from '#core/pointer.ts';
 import type { Section } from '#core/schema/annotations.ts';
 import { strings } from '../../../kit/facts.ts';
 import { impact } from '../../../kit/schema.ts';
-import { textAt } from '../../read.ts';
+import { textAt } from '../../../kit/read.ts';
 import { entries, offering } from '../notes.ts';
 import { note, under, type Note, type Notes, type WriteEffect } from '../overlay.ts';
 

@@ -3,7 +3,7 @@ import { configurationBody } from '../../../castai/code/configuration.ts';
 import { configurationSchema } from '../../../castai/schema/configuration.ts';
 import { fact } from '../../../kit/facts.ts';
 import { impact } from '../../../kit/schema.ts';
-import { listAt, textAt } from '../../read.ts';
+import { listAt, textAt } from '../../../kit/read.ts';
 import { expectedValues, suggestingAt, valuesIn } from '../notes.ts';
 import { note, type Overlay } from '../overlay.ts';
 import { notesFromCastai } from './from-castai.ts';

@@ -4,7 +4,7 @@ import { castFamilyOptions } from '../../../castai/families.ts';
 import { templateSchema } from '../../../castai/schema/template.ts';
 import { fact } from '../../../kit/facts.ts';
 import { impact } from '../../../kit/schema.ts';
-import { textAt } from '../../read.ts';
+import { textAt } from '../../../kit/read.ts';
 import { advisedRange, expectedValues, offering, suggestingAt, valuesIn } from '../notes.ts';
 import { note, under, type Note, type Notes, type Overlay } from '../overlay.ts';
 import { notesFromCastai } from './from-castai.ts';

@@ -3,7 +3,7 @@ import { getAt } from '#core/pointer.ts';
 import type { Option } from '#core/schema/annotations.ts';
 import { fact } from '../../../kit/facts.ts';
 import { impact } from '../../../kit/schema.ts';
-import { listAt, objectAt, textAt } from '../../read.ts';
+import { listAt, objectAt, textAt } from '../../../kit/read.ts';
 import type { Verdict } from '../../status.ts';
 import { suggestingAt, valuesIn } from '../notes.ts';
 import { note, type Overlay } from '../overlay.ts';

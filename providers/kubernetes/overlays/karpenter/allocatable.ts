@@ -6,7 +6,7 @@ import type { Allocatable } from '#core/scheduling/offer.ts';
 import type { Resources } from '#core/scheduling/pods.ts';
 import { GIB, gpusOf } from '#core/scheduling/size.ts';
 import { VM_OVERHEAD } from '../../machines.ts';
-import { textAt } from '../../read.ts';
+import { textAt } from '../../../kit/read.ts';
 
 // The reservations are those of pkg/providers/instancetype/types.go in https://github.com/aws/karpenter-provider-aws.
 

@@ -1,5 +1,5 @@
 import type { Json } from '#core/json.ts';
-import { textAt } from '../../read.ts';
+import { textAt } from '../../../kit/read.ts';
 
 export const AUTO_MODE = 'eks.amazonaws.com';
 

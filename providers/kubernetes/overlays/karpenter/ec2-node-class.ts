@@ -1,7 +1,7 @@
 import type { Json } from '#core/json.ts';
 import { fact } from '../../../kit/facts.ts';
 import { impact } from '../../../kit/schema.ts';
-import { listAt, textAt } from '../../read.ts';
+import { listAt, textAt } from '../../../kit/read.ts';
 import { under, type Overlay } from '../overlay.ts';
 import { ec2Notes, NEW_FAMILY } from './ec2-fields.ts';
 import { nodeClassBasics } from './node-class.ts';

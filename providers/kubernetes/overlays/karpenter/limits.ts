@@ -2,7 +2,7 @@ import { equal, own, type JsonObject } from '#core/json.ts';
 import { quantityAmount } from '#core/quantity.ts';
 import type { Rule } from '#core/schema/annotations.ts';
 import type { Cluster } from '../../cluster.ts';
-import { objectAt } from '../../read.ts';
+import { objectAt } from '../../../kit/read.ts';
 import type { WriteEffect } from '../overlay.ts';
 import { evicting } from './disruption.ts';
 import { nameOf, NODE_POOLS } from './nodes.ts';

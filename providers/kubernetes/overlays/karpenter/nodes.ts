@@ -2,7 +2,7 @@ import type { NodeList } from '#core/api/resources.ts';
 import type { Json } from '#core/json.ts';
 import { readableNodes } from '../../../kit/nodes.ts';
 import type { Cluster } from '../../cluster.ts';
-import { textAt } from '../../read.ts';
+import { textAt } from '../../../kit/read.ts';
 
 export const NODE_POOLS = 'nodepools.karpenter.sh';
 export const EC2_NODE_CLASSES = 'ec2nodeclasses.karpenter.k8s.aws';

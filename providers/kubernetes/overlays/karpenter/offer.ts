@@ -4,13 +4,14 @@ import { unique } from '#core/machines/collections.ts';
 import { childPointer, getAt } from '#core/pointer.ts';
 import { quantityAmount } from '#core/quantity.ts';
 import type { NodeOffer, OfferedLabel } from '#core/scheduling/offer.ts';
-import { HOSTNAME, ZONE } from '#core/scheduling/pods.ts';
+import { ZONE } from '#core/scheduling/pods.ts';
 import { roughAllocatable } from '#core/scheduling/size.ts';
+import { domainOf, isRestricted, karpenterLabels } from '../../../kit/karpenter-labels.ts';
 import { fixedLabels, LINUX, OS, taintsAt } from '../../../kit/offer.ts';
 import type { Cluster } from '../../cluster.ts';
 import { machineLabel } from '../../machine-labels.ts';
 import { labelRequirements, requirementsOf } from '../../machine-requirements.ts';
-import { listAt, objectAt, textAt } from '../../read.ts';
+import { listAt, objectAt, textAt } from '../../../kit/read.ts';
 import { awsAllocatable } from './allocatable.ts';
 import { EC2_NODE_CLASSES, nameOf } from './nodes.ts';
 import { DEFAULT_BUDGETS } from './pace.ts';
@@ -18,23 +19,6 @@ import { DEFAULT_BUDGETS } from './pace.ts';
 const NODE = '/spec/template/spec';
 const AWS = 'karpenter.k8s.aws';
 const SHARED_DOMAINS = ['kubernetes.io', 'node.kubernetes.io', 'topology.kubernetes.io', 'karpenter.sh'];
-const KARPENTERS_OWN = ['nodepool', 'capacity-type', 'registered', 'initialized'].map(
-  (name) => `karpenter.sh/${name}`,
-);
-
-const domainOf = (key: string): string => (key.includes('/') ? key.slice(0, key.indexOf('/')) : '');
-
-/** The labels that Karpenter puts on every node of a pool. */
-export const karpenterLabels = (pool: string): OfferedLabel[] =>
-  fixedLabels({
-    'karpenter.sh/nodepool': pool,
-    'karpenter.sh/registered': 'true',
-    'karpenter.sh/initialized': 'true',
-  });
-
-/** Karpenter passes over a pod that names any of these. */
-export const isRestricted = (key: string): boolean =>
-  key === HOSTNAME || (domainOf(key) === 'karpenter.sh' && !KARPENTERS_OWN.includes(key));
 
 function ofNodeClass(nodeClass: Json | undefined): OfferedLabel[] {
   const zones = unique(

@@ -1,6 +1,6 @@
 import type { JsonObject } from '#core/json.ts';
 import type { Schema } from '#core/schema/types.ts';
-import { objectAt, textAt } from '../../read.ts';
+import { objectAt, textAt } from '../../../kit/read.ts';
 import {
   array,
   boolean,

@@ -1,5 +1,5 @@
 import type { Schema } from '#core/schema/types.ts';
-import { listAt, textAt } from '../../read.ts';
+import { listAt, textAt } from '../../../kit/read.ts';
 import {
   array,
   boolean,

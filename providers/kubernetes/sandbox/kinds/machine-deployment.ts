@@ -2,7 +2,7 @@ import { canonical, type JsonObject } from '#core/json.ts';
 import { getAt } from '#core/pointer.ts';
 import { digitsOf } from '../../../kit/cluster-outline.ts';
 import { DEPLOYMENT_LABEL } from '../../overlays/cluster-api/machines.ts';
-import { stringsAt, textAt } from '../../read.ts';
+import { stringsAt, textAt } from '../../../kit/read.ts';
 import {
   boolean,
   column,

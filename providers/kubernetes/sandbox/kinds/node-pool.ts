@@ -1,5 +1,5 @@
-import { toNode } from '../../node.ts';
-import { textAt } from '../../read.ts';
+import { toNode } from '../../../kit/kubernetes-node.ts';
+import { textAt } from '../../../kit/read.ts';
 import {
   array,
   column,

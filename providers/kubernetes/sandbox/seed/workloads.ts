@@ -1,6 +1,6 @@
 import type { JsonObject } from '#core/json.ts';
 import { nameOf } from '../../overlays/karpenter/nodes.ts';
-import { stringsAt } from '../../read.ts';
+import { stringsAt } from '../../../kit/read.ts';
 import type { State } from '../records.ts';
 import { poolNameOf, poolsAmong, startedFrom, templateOf } from '../workloads/drift.ts';
 import type { SandboxWorkload } from '../workloads/objects.ts';

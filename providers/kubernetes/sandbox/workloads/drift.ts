@@ -6,7 +6,7 @@ import { parseRequirements } from '#core/requirements.ts';
 import { digitsOf } from '../../../kit/cluster-outline.ts';
 import { nameOf } from '../../overlays/karpenter/nodes.ts';
 import { factsOfNode } from '../../pods/node-facts.ts';
-import { listAt, objectAt, stringsAt, textAt } from '../../read.ts';
+import { listAt, objectAt, stringsAt, textAt } from '../../../kit/read.ts';
 
 const NODE = '/spec/template/spec';
 const STARTED_FROM = '/metadata/annotations/sandbox.invalid~1started-from';

@@ -6,7 +6,7 @@ import { DISRUPTED } from '#core/scheduling/evictions.ts';
 import type { Demands } from '#core/scheduling/pods.ts';
 import { nameOf } from '../../overlays/karpenter/nodes.ts';
 import { factsOfNode } from '../../pods/node-facts.ts';
-import { textAt } from '../../read.ts';
+import { textAt } from '../../../kit/read.ts';
 import type { State } from '../records.ts';
 import { driftOf, poolNameOf, poolsAmong, templateOf } from './drift.ts';
 import { demandsOfPod, holds, launchFor } from './launch.ts';

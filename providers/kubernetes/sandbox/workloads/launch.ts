@@ -7,7 +7,7 @@ import { taintMisfits } from '#core/scheduling/taints.ts';
 import { taintsAt } from '../../../kit/offer.ts';
 import { nameOf } from '../../overlays/karpenter/nodes.ts';
 import { demandsOf, resourcesAt } from '../../pods/demands.ts';
-import { listAt, stringsAt, textAt } from '../../read.ts';
+import { listAt, stringsAt, textAt } from '../../../kit/read.ts';
 import { hoursAgo } from '../definition.ts';
 import { ZONES } from '../kinds/ec2-node-class.ts';
 import { sandboxNode, VCPUS, type Machine } from '../seed/nodes.ts';

@@ -2,7 +2,7 @@ import { http, type RequestHandler } from 'msw';
 import type { JsonObject } from '#core/json.ts';
 import { pageOf } from '../../../kit/imitation.ts';
 import { nameOf } from '../../overlays/karpenter/nodes.ts';
-import { textAt } from '../../read.ts';
+import { textAt } from '../../../kit/read.ts';
 import type { State } from '../records.ts';
 import { SERVER } from '../replies.ts';
 import type { Storage } from '../state.ts';
