@@ -57,6 +57,7 @@ test('the tour can be followed', async ({ page, api }) => {
     await expect
       .soft(page.getByRole('row', { name: /^A month at the limit/ }))
       .toContainText(/€2,790.*€130,800/);
+    await expect(page.getByText(/The most that a month can cost.*€130,800/)).toBeInViewport();
     await picture(page, 'change');
     await button(page, 'Be the second person').click();
     await button(page, 'Approve').click();

@@ -15,9 +15,10 @@ import { ItemPlan, WhatDiffers } from './ItemPlan.tsx';
 import { groupByDiff, isClosed, isPlanned, itemsToShow, keyOf } from './items.ts';
 import { RefusalNotice } from './RefusalNotice.tsx';
 import { Remarks } from './Remarks.tsx';
+import { ceilingRise } from './sums.ts';
 import { ItemCost, Totals } from './Totals.tsx';
 import { Waves } from './Waves.tsx';
-import { CAVEAT_TITLE, ITEM_STATES } from './words.ts';
+import { CAVEAT_TITLE, CEILING_TITLE, ITEM_STATES } from './words.ts';
 
 const FIRST_GROUPS = 10;
 
@@ -106,6 +107,7 @@ function ByReason({ items, onDrop }: { items: ChangeItem[]; onDrop?: Drop }): Re
 function OneItem({ item }: { item: ChangeItem }): ReactNode {
   const { state, reason, caveat, acceptedPlan } = item;
   const heading = useHeading(item);
+  const rise = item.plan && ceilingRise(item.plan);
   return (
     <Stack>
       <h2 className={classes.heading}>
@@ -125,6 +127,7 @@ function OneItem({ item }: { item: ChangeItem }): ReactNode {
       )}
       {isPlanned(item) && (
         <>
+          {rise && <Notice title={CEILING_TITLE}>{rise}</Notice>}
           {acceptedPlan && <WhatDiffers item={item} accepted={acceptedPlan} />}
           <ItemPlan item={item}>
             <ItemCost item={item} />

@@ -11,7 +11,7 @@ import { describeItem, describeItems } from './ItemList.tsx';
 import { ItemMessage } from './ItemMessage.tsx';
 import type { PlannedItem } from './items.ts';
 import { ceilingRise } from './sums.ts';
-import { CAVEAT_TITLE } from './words.ts';
+import { CAVEAT_TITLE, CEILING_TITLE } from './words.ts';
 
 const FIRST_REMARKS = 4;
 const TONES = ['danger', 'warning', 'info'];
@@ -60,9 +60,7 @@ function remarksOn(item: PlannedItem): Remark[] {
       .filter((issue) => !isError(issue) && !issue.deferred)
       .map(({ path, message }) => warning('Worth checking', path === '' ? message : `${path}: ${message}`)),
     ...(item.caveat === undefined ? [] : [warning(CAVEAT_TITLE, item.caveat)]),
-    ...(rise === undefined
-      ? []
-      : [{ item, tone: 'info', title: 'It can cost more at its limit', message: rise } as const]),
+    ...(rise === undefined ? [] : [{ item, tone: 'info', title: CEILING_TITLE, message: rise } as const]),
   ];
 }
 

@@ -29,3 +29,5 @@ export const ITEM_STATES: Record<ItemState, Look> = {
 
 /** The title of a notice about what an edit or a revert leaves undone. */
 export const CAVEAT_TITLE = 'It does not do all that was asked';
+
+export const CEILING_TITLE = 'It can cost more at its limit';
