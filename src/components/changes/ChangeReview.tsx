@@ -13,10 +13,12 @@ import { DiffGroup, DropAll, useHeading } from './DiffGroup.tsx';
 import { ItemList, ItemName, type Drop } from './ItemList.tsx';
 import { ItemPlan, WhatDiffers } from './ItemPlan.tsx';
 import { groupByDiff, isClosed, isPlanned, itemsToShow, keyOf } from './items.ts';
+import { RefusalNotice } from './RefusalNotice.tsx';
 import { Remarks } from './Remarks.tsx';
+import { ceilingRise } from './sums.ts';
 import { ItemCost, Totals } from './Totals.tsx';
 import { Waves } from './Waves.tsx';
-import { CAVEAT_TITLE, ITEM_STATES } from './words.ts';
+import { CAVEAT_TITLE, CEILING_TITLE, ITEM_STATES } from './words.ts';
 
 const FIRST_GROUPS = 10;
 
@@ -42,6 +44,7 @@ export function ChangeReview({ change, onDrop }: Props): ReactNode {
   return (
     <Stack gap={28}>
       <Stack>
+        <RefusalNotice items={items} />
         <Totals items={items} />
         <Remarks items={planned} />
       </Stack>
@@ -83,9 +86,9 @@ function ByReason({ items, onDrop }: { items: ChangeItem[]; onDrop?: Drop }): Re
             <div key={key} className="ff-card">
               <div className="ff-line">
                 <p>
-                  <ItemMessage item={first} text={first.reason} />{' '}
-                  <span className="ff-dim">{counted(same.length, 'item')}</span>
+                  <ItemMessage item={first} text={first.reason} />
                 </p>
+                <span className="ff-caps">{counted(same.length, 'item')}</span>
                 <DropAll items={same} onDrop={onDrop} />
               </div>
               <ItemList items={same} showKinds onDrop={onDrop} />
@@ -104,6 +107,7 @@ function ByReason({ items, onDrop }: { items: ChangeItem[]; onDrop?: Drop }): Re
 function OneItem({ item }: { item: ChangeItem }): ReactNode {
   const { state, reason, caveat, acceptedPlan } = item;
   const heading = useHeading(item);
+  const rise = item.plan && ceilingRise(item.plan);
   return (
     <Stack>
       <h2 className={classes.heading}>
@@ -123,6 +127,7 @@ function OneItem({ item }: { item: ChangeItem }): ReactNode {
       )}
       {isPlanned(item) && (
         <>
+          {rise && <Notice title={CEILING_TITLE}>{rise}</Notice>}
           {acceptedPlan && <WhatDiffers item={item} accepted={acceptedPlan} />}
           <ItemPlan item={item}>
             <ItemCost item={item} />
