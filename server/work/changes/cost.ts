@@ -44,7 +44,7 @@ export async function costOf(
 }
 
 /** The comparison that the form's review shows, so that an approver sees it too. None if the write cannot alter it. */
-export async function machinesOf(
+export async function comparedMachines(
   sources: Pick<ChangeSources, 'catalog' | 'connections'>,
   { type, target }: ChangeRequest,
   { plan, current, intended }: Review,

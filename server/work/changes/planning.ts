@@ -11,7 +11,7 @@ import type { WithinChange } from '../writes/context.ts';
 import type { ChangeRequest } from '../writes/request.ts';
 import type { Review } from '../writes/review.ts';
 import { openWrites, type OtherWrites } from './other-writes.ts';
-import { costOf, machinesOf, readNodesOf } from './cost.ts';
+import { costOf, comparedMachines, readNodesOf } from './cost.ts';
 import type { ProgressOptions } from './pacing.ts';
 import {
   isAtRest,
@@ -68,7 +68,7 @@ export async function review(
   );
   const figures = {
     cost: await costOf(sources, request, found),
-    ...(await machinesOf(sources, request, found)),
+    ...(await comparedMachines(sources, request, found)),
   };
   const costed = {
     ...found,

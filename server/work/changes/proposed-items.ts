@@ -21,7 +21,8 @@ import type { ChangeSources } from './sources.ts';
 const MOST_EDIT_CHARACTERS = 16 * 2 ** 20;
 
 export type Resolved = (
-  { request: ChangeRequest; caveat?: string } | { request?: undefined; skip: string }
+  | { request: ChangeRequest; caveat?: string }
+  | { request?: undefined; skip: string }
 ) & {
   /** What the edits come to, if it takes values from any of these addresses and they stay as they are. */
   reword?: (unchanged: ReadonlySet<string>) => Promise<BulkResult> | undefined;

@@ -90,7 +90,7 @@ async function ofClass(
   return {
     ...UNTOUCHED,
     blocked: blockedAmong(await holdsUnder(sources, running, new Set(leaving)), leaving),
-    notChecked: ['Whether the pods fit the nodes that this definition will give, as in other zones.'],
+    notChecked: ['Whether the pods fit the new nodes, whose zones or image may differ.'],
   };
 }
 
