@@ -215,6 +215,7 @@ export const MachineChange = z
     ),
     gained: z.array(z.string()),
     lost: z.array(z.string()),
+    caveat: z.string().optional().describe('Why `gained` and `lost` may be wrong'),
     cost: CostForecast.optional().describe('For a stored resource, named by `id`'),
   })
   .meta({ id: 'MachineChange' });

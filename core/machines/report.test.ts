@@ -159,6 +159,20 @@ describe("a provider's own answer", () => {
     ]);
   });
 
+  it('says so when it matched only one side of a comparison', () => {
+    const [own, failed] = [{ types: [{ type: 'm6.large' }] }, { failure: 'It timed out.' }].map((answer) =>
+      outcome([], answered(answer)),
+    );
+    const caveat = 'Acme matched one side and the catalogue the other, so some differences may not be real.';
+    expect([compare(own, failed), compare(failed, own)]).toMatchObject([{ caveat }, { caveat }]);
+    for (const [before, after] of [
+      [own, own],
+      [failed, failed],
+      [undefined, own],
+    ])
+      expect(compare(before, after).caveat).toBeUndefined();
+  });
+
   it('gives way to the catalogue when it fails', () => {
     expect(reportOn([], answered({ failure: 'It timed out.' }))).toMatchObject({
       total: 5,

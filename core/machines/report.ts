@@ -123,6 +123,8 @@ export function report(outcome: Outcome, { offset, limit }: Slice): MachineRepor
 export function compare(before: Outcome | undefined, after: Outcome): MachineChange {
   const had = new Set(before ? typesOf(before) : []);
   const has = new Set(typesOf(after));
+  const oneSided =
+    before && before.answeredBy !== after.answeredBy ? (before.answeredBy ?? after.answeredBy) : undefined;
   return {
     before: before && summarise(before),
     after: {
@@ -134,5 +136,8 @@ export function compare(before: Outcome | undefined, after: Outcome): MachineCha
     },
     gained: [...has].filter((type) => !had.has(type)),
     lost: [...had].filter((type) => !has.has(type)),
+    caveat:
+      oneSided &&
+      `${oneSided} matched one side and the catalogue the other, so some differences may not be real.`,
   };
 }

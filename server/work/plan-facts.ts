@@ -17,11 +17,12 @@ const POLICY_LABELS = { deny: 'Denied', approval: 'Needs approval', warn: 'Polic
 const listed = (names: string[]): string => joinWords(names, 'and', MOST_LISTED);
 const sentences = (...all: (string | false | undefined)[]): string => all.filter(Boolean).join(' ');
 
-function machinesSentence({ before, after, gained, lost }: MachineChange): string {
+function machinesSentence({ before, after, gained, lost, caveat }: MachineChange): string {
   return sentences(
     `${counted(after.total, 'type')} allowed${before && before.total !== after.total ? `, from ${formatCount(before.total)}` : ''}.`,
     before && gained.length > 0 && `Gains ${listed(gained)}.`,
     lost.length > 0 && `Loses ${listed(lost)}.`,
+    caveat,
     after.notApplied.length > 0 && `Not taken into account: ${counted(after.notApplied.length, 'filter')}.`,
   );
 }

@@ -64,9 +64,6 @@ export async function comparedMachines(
     }
     const before = base && (await matchMachines(sources, target, base));
     const after = await matchMachines(sources, target, draft);
-    // The catalogue's match on one side and the provider's on the other would show false differences.
-    if (before && before.answeredBy !== after.answeredBy)
-      return { machinesNotCompared: `${before.answeredBy ?? after.answeredBy} answered for only one side.` };
     return { machines: compare(before, after) };
   } catch (error) {
     if (isUnexpected(error)) throw error;

@@ -83,7 +83,8 @@ function isUnchanged({ before, after, gained, lost, cost }: MachineChange): bool
 }
 
 function Change(change: MachineChange): ReactNode {
-  const { before, after, gained, lost } = change;
+  const { before, after, gained, lost, caveat } = change;
+  const matchedBy = caveat ?? (after.answeredBy && `Matched by ${after.answeredBy} itself.`);
   const sides = before ? [before, after] : [after];
   const clashes = after.reasons.length > 0 && (
     <Notice tone="warning" title="No machine type will match">
@@ -132,7 +133,7 @@ function Change(change: MachineChange): ReactNode {
       <Types verb="lost" tone="danger" types={lost} />
       <div>
         {after.location?.region && <p className="ff-note">In {after.location.region}.</p>}
-        {after.answeredBy && <p className="ff-note">Matched by {after.answeredBy} itself.</p>}
+        {matchedBy && <p className="ff-note">{matchedBy}</p>}
         <NotApplied filters={after.notApplied} />
         <Sources sources={sides.flatMap(({ sources }) => sources)} />
       </div>
