@@ -6,7 +6,7 @@ import { executable, startGateway } from './support/gateway.ts';
 const fleetform = (...words: string[]) =>
   spawnSync(process.execPath, [executable, ...words], { encoding: 'utf8', env: {}, timeout: 60_000 });
 
-for (const [words, complaint] of [
+for (const [words, message] of [
   ['', /Usage/],
   ['launch', /unknown command/],
   ['serve --port many', /from 0 to 65535/],
@@ -23,7 +23,7 @@ for (const [words, complaint] of [
     expect({ status, stdout, stderr }).toEqual({
       status: 2,
       stdout: '',
-      stderr: expect.stringMatching(complaint),
+      stderr: expect.stringMatching(message),
     });
   });
 }

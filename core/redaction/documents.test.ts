@@ -41,7 +41,7 @@ describe('hide', () => {
   });
 });
 
-describe('strike', () => {
+describe('redactText', () => {
   const secret = 'p@ss "wörd"/<1>+\n2';
 
   it.each([
@@ -56,15 +56,15 @@ describe('strike', () => {
   });
 
   it.each(['u:', 'us:', 'use:'])('finds it inside the base64 of longer text, after %j', (prefix) => {
-    const struck = redactText(Buffer.from(`${prefix}${secret}!`).toString('base64'), [secret]);
-    expect(struck.replace(REDACTED_TEXT, '').length).toBeLessThan(13);
+    const redacted = redactText(Buffer.from(`${prefix}${secret}!`).toString('base64'), [secret]);
+    expect(redacted.replace(REDACTED_TEXT, '').length).toBeLessThan(13);
   });
 
   it('leaves nothing of secrets that overlap', () => {
     expect(redactText('<abcdefghij>', ['abcdefg', 'defghij'])).toBe(`<${REDACTED_TEXT}>`);
   });
 
-  it('strikes a short value only where it stands alone, and an empty one nowhere', () => {
+  it('redacts a short value only where it stands alone, and an empty one nowhere', () => {
     expect(redactText('a bad "a"', ['a', ''])).toBe(`${REDACTED_TEXT} bad "${REDACTED_TEXT}"`);
   });
 });

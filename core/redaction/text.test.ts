@@ -9,15 +9,15 @@ function struckSlowly(text: string, values: string[]) {
     .flatMap((_, start) =>
       values.filter((value) => text.startsWith(value, start)).map((value) => [start, start + value.length]),
     );
-  let [struck, position] = ['', 0];
+  let [redacted, position] = ['', 0];
   for (const [start, end] of spans) {
-    if (start >= position) struck += text.slice(position, start) + REDACTED_TEXT;
+    if (start >= position) redacted += text.slice(position, start) + REDACTED_TEXT;
     position = Math.max(position, end);
   }
-  return struck + text.slice(position);
+  return redacted + text.slice(position);
 }
 
-test('repeating and overlapping values are struck wholly, among few values or many', () => {
+test('repeating and overlapping values are redacted wholly, among few values or many', () => {
   const word = (minLength, maxLength) =>
     fc.string({ unit: fc.constantFrom('a', 'a', 'a', 'b'), minLength, maxLength, size: 'max' });
   const others = Array.from({ length: 101 }, (_, index) => `other-${index}`);

@@ -74,7 +74,7 @@ describe('replies that the documentation does not promise', () => {
     await expect(fleets.list('c')).rejects.toMatchObject({ failure: 'bad-reply' });
   });
 
-  test('a real key is dropped from the document and struck from the status', async () => {
+  test('a real key is dropped from the document and redacted from the status', async () => {
     const hetzner = { enabled: true, apiKey: 'the-real-key' };
     const fleet = {
       id: 'f',

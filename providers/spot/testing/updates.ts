@@ -61,7 +61,7 @@ export const UPDATES = [
   ],
   ['an empty list, which is not a cleared one', SEARCH, { '/taints': [] }, { taints: [] }],
   [
-    'a null for each setting of a removed gathering',
+    'a null for each setting of a removed group',
     STOREFRONT,
     { '/nodeCountLimits': undefined },
     { nodeCountLimits: { minCount: null, maxCount: null } },
@@ -182,7 +182,7 @@ export const ACCOUNT_UPDATES = [
     { virtualNodeGroupTemplate: { tags: { environment: 'production', a: 'b' } } },
   ],
   [
-    'a null for each setting of a removed gathering',
+    'a null for each setting of a removed group',
     AKS_PRODUCTION,
     { [`${TEMPLATE}/nodeCountLimits`]: undefined },
     { virtualNodeGroupTemplate: { nodeCountLimits: { minCount: null, maxCount: null } } },

@@ -84,7 +84,7 @@ describe('hidden values', () => {
     expect(gateway.logLines.join('')).toContain('saw');
   });
 
-  test('a secret that becomes known later is struck from a list that was already shown', async () => {
+  test('a secret that becomes known later is redacted from a list that was already shown', async () => {
     const status = { state: 'failing', label: 'Failing', message: `${KEY} was refused` } as const;
     const gateway = await gatewayForTest({
       providers: [toyProvider([pool('east', 'a', { status })]).provider],

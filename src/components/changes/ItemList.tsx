@@ -75,7 +75,6 @@ function Row({ item, showWaves, showKinds, onDrop }: Omit<Props, 'items'> & { it
           <ActionIcon
             variant="subtle"
             size={24}
-
             aria-label={`Plan for ${fullName}`}
             aria-expanded={open}
             onClick={() => setOpen(!open)}

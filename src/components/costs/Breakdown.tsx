@@ -32,7 +32,6 @@ export function Breakdown({ costs, by, isBehind, onGroup }: Props): ReactNode {
   const picker = (
     <NativeSelect
       aria-label="Group by"
-
       data={[...groupings].map((value) => ({
         value,
         label: `By ${headingOf(value).replace(/^./, (first) => first.toLowerCase())}`,

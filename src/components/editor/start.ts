@@ -20,8 +20,8 @@ export interface Start extends NotedDraft {
   restores?: string;
 }
 
-export function openForm(ground: FormSource, start: Start | undefined): DocumentForm {
-  const form = new DocumentForm(ground, start?.draft);
+export function openForm(source: FormSource, start: Start | undefined): DocumentForm {
+  const form = new DocumentForm(source, start?.draft);
   if (start) form.startFrom(start.notes);
   return form;
 }

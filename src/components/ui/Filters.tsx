@@ -71,7 +71,6 @@ export function SelectFilter(props: FilterProps & { any: string; options: Filter
       className={classes.select}
       mod={{ set: value !== '' }}
       aria-label={label}
-
       data={[...labels].map(([each, text]) => ({ value: each, label: text }))}
       value={value}
       onChange={({ currentTarget }) => onChange(currentTarget.value)}

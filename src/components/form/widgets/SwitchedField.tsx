@@ -99,13 +99,7 @@ export function SwitchedField({ field }: WidgetProps): ReactNode {
           )}
           <FieldMessages field={field} issues={[...block.issues, ...toggle.issues]} lock={block.lock} />
         </div>
-        <Switch
-          id={toggle.control.id}
-          checked={on}
-          disabled={toggle.control.disabled}
-
-          onChange={onToggle}
-        />
+        <Switch id={toggle.control.id} checked={on} disabled={toggle.control.disabled} onChange={onToggle} />
       </div>
       {open && (
         <div className={classes.cardBody} onFocusCapture={() => setVisited(!on)}>
