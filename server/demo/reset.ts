@@ -3,7 +3,7 @@ import { notFound } from '#server/base/gateway-error.ts';
 import type { Logger } from '#server/base/log.ts';
 import type { History } from '#server/state/history/history.ts';
 import type { Changes } from '#server/work/changes/changes.ts';
-import type { UsageReadSources } from '#server/work/reads/sources.ts';
+import type { UsageReadSources } from '#server/work/read-sources.ts';
 import type { Sampler } from '#server/state/usage/sampler.ts';
 import { forgetUsage } from '#server/work/reads/estate-usage.ts';
 import type { Git } from '#server/work/git/git.ts';

@@ -6,7 +6,7 @@ import type { Logger } from '#server/base/log.ts';
 import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
 import type { OpenConnection } from '#server/state/connections/connections.ts';
 import { placeInConfig, openConnection } from '#server/state/connections/open.ts';
-import type { ReadSources } from './reads/sources.ts';
+import type { ReadSources } from './read-sources.ts';
 
 export interface ReloadSources extends ReadSources {
   /** The one object that every part of the gateway reads. A reload replaces its sections. */

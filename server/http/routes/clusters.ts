@@ -1,7 +1,7 @@
 import { Cluster, ClusterList, Relations } from '#core/api/clusters.ts';
 import { listClusters, readCluster } from '#server/work/reads/clusters.ts';
 import { readRelations } from '#server/work/reads/relations.ts';
-import type { UsageReadSources } from '#server/work/reads/sources.ts';
+import type { UsageReadSources } from '#server/work/read-sources.ts';
 import type { PoolSources } from '#server/work/workloads/other-pools.ts';
 import { RESOURCE_PATH, route, type Route } from '../route.ts';
 

@@ -8,7 +8,7 @@ import { withTargets } from '#server/work/code/targets.ts';
 import { GatewayError, tooLarge } from '#server/base/gateway-error.ts';
 import { route, type Route } from '../route.ts';
 import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
-import type { ReadSources } from '#server/work/reads/sources.ts';
+import type { ReadSources } from '#server/work/read-sources.ts';
 
 const CODE_PATH = '/api/v1/code';
 const PLACE_PATH = `${CODE_PATH}/:connection/:kind/:parent` as const;

@@ -8,7 +8,7 @@ import type { Connections } from '#server/state/connections/connections.ts';
 import { SLOW_MS, type ConnectionIndex } from '#server/state/estate/connection-index.ts';
 import { route, type Route } from '../route.ts';
 import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
-import type { ReadSources } from '#server/work/reads/sources.ts';
+import type { ReadSources } from '#server/work/read-sources.ts';
 import { countResources, type ResourceCounts } from '#server/work/reads/resource-counts.ts';
 import { healthOf } from '#server/work/reads/health.ts';
 import { lookAtEstate } from '#server/work/reads/visible.ts';

@@ -7,7 +7,7 @@ import { breakdownCsv, costBreakdown } from '#server/work/costs/breakdown.ts';
 import type { Savings } from '#server/work/costs/savings.ts';
 import { costTrend, type TrendSources } from '#server/work/costs/trend.ts';
 import { estateCost } from '#server/work/costs/by-provider.ts';
-import type { UsageReadSources } from '#server/work/reads/sources.ts';
+import type { UsageReadSources } from '#server/work/read-sources.ts';
 import { labelFilter } from '../input.ts';
 import { csvDownload, route, type Route } from '../route.ts';
 

@@ -5,7 +5,7 @@ import type { Changes } from '#server/work/changes/changes.ts';
 import type { Git } from '#server/work/git/git.ts';
 import { subjectOf } from '#server/work/git/subject.ts';
 import { readResource } from '#server/work/reads/ask.ts';
-import type { ReadSources } from '#server/work/reads/sources.ts';
+import type { ReadSources } from '#server/work/read-sources.ts';
 import { RESOURCE_PATH, route, type Route } from '../route.ts';
 
 export const gitRoutes = (

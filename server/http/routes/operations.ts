@@ -3,7 +3,7 @@ import { Activity, ResourceOperation } from '#core/api/kinds.ts';
 import { proposeDenial } from '#server/base/access/access.ts';
 import { RESOURCE_PATH, route, type Route } from '../route.ts';
 import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
-import type { ReadSources } from '#server/work/reads/sources.ts';
+import type { ReadSources } from '#server/work/read-sources.ts';
 import { askAbout } from '#server/work/reads/ask.ts';
 import { operationsUnderWay } from '#server/work/reads/operations.ts';
 import { lookAtEstate } from '#server/work/reads/visible.ts';

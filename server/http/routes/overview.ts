@@ -3,7 +3,7 @@ import { MAX_OVERVIEW_ROWS, Overview } from '#core/api/overview.ts';
 import { PlacePage } from '#core/api/places.ts';
 import { overview } from '#server/work/reads/overview.ts';
 import { listPlaces } from '#server/work/reads/places.ts';
-import type { UsageReadSources } from '#server/work/reads/sources.ts';
+import type { UsageReadSources } from '#server/work/read-sources.ts';
 import type { PoolSources } from '#server/work/workloads/other-pools.ts';
 import { route, type Route } from '../route.ts';
 

@@ -3,7 +3,7 @@ import { jsonObject } from '#core/api/common.ts';
 import { PolicyCheck } from '#core/api/policies.ts';
 import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
 import type { PolicySources } from '#server/work/policies/match.ts';
-import { previewPolicies } from '#server/work/policies/preview.ts';
+import { previewPolicies } from '#server/work/writes/policy-preview.ts';
 import { route, type Route } from '../route.ts';
 
 const PATH = '/api/v1/policies/:connection/:kind/:parent';

@@ -11,7 +11,7 @@ import { listResources, MAX_PAGE_SIZE } from '#server/work/reads/list.ts';
 import { SORT_KEYS } from '#server/work/reads/list-order.ts';
 import { readNodes } from '#server/work/reads/nodes.ts';
 import { resourceFor } from '#server/work/reads/present.ts';
-import type { UsageReadSources } from '#server/work/reads/sources.ts';
+import type { UsageReadSources } from '#server/work/read-sources.ts';
 import { withHistory } from '#server/work/reads/with-history.ts';
 
 const searchText = z.string().max(500).optional();

@@ -4,7 +4,7 @@ import { PendingPods, PodAdmission, Rollout } from '#core/api/workloads.ts';
 import { holdsNoSecret } from '#server/base/redaction/redacted.ts';
 import { askAbout } from '#server/work/reads/ask.ts';
 import { withinScope } from '#server/work/reads/machines.ts';
-import type { ReadSources } from '#server/work/reads/sources.ts';
+import type { ReadSources } from '#server/work/read-sources.ts';
 import type { PoolSources } from '#server/work/workloads/other-pools.ts';
 import { admissionOf, listPending } from '#server/work/workloads/pending.ts';
 import { readRollout } from '#server/work/workloads/rollout.ts';

@@ -8,7 +8,7 @@ import { oneAtATime } from '#server/base/in-slices.ts';
 import type { Logger } from '#server/base/log.ts';
 import { Redactor } from '#server/base/redaction/redactor.ts';
 import { Clusters } from '../clusters/clusters.ts';
-import { clustersOfConnection } from '../clusters/of-connection.ts';
+import { clustersOfConnection } from './clusters-of-connection.ts';
 import type { Connections } from '../connections/connections.ts';
 import { ConnectionIndex } from './connection-index.ts';
 import type { IndexedResource } from './indexed-resource.ts';

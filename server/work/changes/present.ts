@@ -1,6 +1,6 @@
 import { addressPath } from '#core/address.ts';
 import type { ChangeItem, ChangeSummary, StoredChange } from '#core/api/changes.ts';
-import { approversOf } from '#server/base/access/approvers.ts';
+import { approversOf } from '../writes/approvers.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
 import { withoutOthersPools } from '../workloads/present.ts';

@@ -1,7 +1,7 @@
 import { addressPath } from '#core/address.ts';
 import type { ImportedDefinition, ImportTarget } from '#core/api/code.ts';
 import { canBrowse, type Caller } from '#server/base/access/caller.ts';
-import type { ReadSources } from '../reads/sources.ts';
+import type { ReadSources } from '../read-sources.ts';
 import type { Draft } from './import/drafts.ts';
 
 /** The kinds, on the connections that the caller may see, that a definition could be opened as. */

@@ -9,7 +9,7 @@ import { groupInSlices, inSlices, mapInSlices } from '#server/base/in-slices.ts'
 import type { Placement } from '#server/state/clusters/clusters.ts';
 import { nodesIn, sumUsage } from '#server/state/usage/totals.ts';
 import type { ResourceUsage } from '#server/state/usage/usages.ts';
-import type { UsageReadSources } from '../reads/sources.ts';
+import type { UsageReadSources } from '../read-sources.ts';
 import { selectUsage, type CostFilter } from './filter.ts';
 import { amountIn } from '#core/machines/money.ts';
 

@@ -4,7 +4,7 @@ import type { Caller } from '#server/base/access/caller.ts';
 import { filterInSlices, groupInSlices } from '#server/base/in-slices.ts';
 import { gapsIn, nodesIn } from '#server/state/usage/totals.ts';
 import { estateUsage } from '../reads/estate-usage.ts';
-import type { UsageReadSources } from '../reads/sources.ts';
+import type { UsageReadSources } from '../read-sources.ts';
 
 /** What the nodes of everything that the caller may read cost, by provider. */
 export async function estateCost(sources: UsageReadSources, caller: Caller): Promise<EstateCost> {

@@ -4,7 +4,7 @@ import type { Caller } from '#server/base/access/caller.ts';
 import { filterInSlices } from '#server/base/in-slices.ts';
 import type { Placement } from '#server/state/clusters/clusters.ts';
 import { estateUsage, type EstateUsage } from '../reads/estate-usage.ts';
-import type { ReadSources, UsageReadSources } from '../reads/sources.ts';
+import type { ReadSources, UsageReadSources } from '../read-sources.ts';
 
 export interface CostFilter {
   cluster?: string;

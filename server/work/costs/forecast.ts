@@ -13,7 +13,7 @@ import { ProviderError } from '#providers/kit/errors.ts';
 import { redactStrings } from '#server/base/redaction/values.ts';
 import type { Catalog } from '#server/state/catalog/catalog.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
-import type { UsageReadSources } from '../reads/sources.ts';
+import type { UsageReadSources } from '../read-sources.ts';
 
 export interface CostSources extends UsageReadSources {
   catalog: Catalog;

@@ -15,7 +15,7 @@ import {
   type SampleSummary,
   type SampleTotal,
 } from '#server/state/usage/samples.ts';
-import type { ReadSources } from '../reads/sources.ts';
+import type { ReadSources } from '../read-sources.ts';
 import { lookAtEstate } from '../reads/visible.ts';
 import { isSelected, type CostFilter } from './filter.ts';
 import { sandboxPast } from './sandbox-past.ts';

@@ -3,7 +3,7 @@ import type { GitPlace } from '#core/api/git.ts';
 import { joinWords } from '#core/validation/wording.ts';
 import type { Origin, OriginFolder } from '#providers/provider.ts';
 import { covers, type Scope } from '#server/base/access/scopes.ts';
-import type { ReadSources } from '../reads/sources.ts';
+import type { ReadSources } from '../read-sources.ts';
 import { pathIn, type Files } from './files.ts';
 import type { Holder } from './holder.ts';
 import { withoutCredentials } from './hosts/addresses.ts';

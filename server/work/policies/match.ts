@@ -5,7 +5,7 @@ import type { Policy } from '#server/base/config/policies.ts';
 import type { Config } from '#server/base/config/schema.ts';
 import type { Placement } from '#server/state/clusters/clusters.ts';
 import { placesUnder } from '#server/state/connections/parents.ts';
-import type { ReadSources } from '../reads/sources.ts';
+import type { ReadSources } from '../read-sources.ts';
 
 export interface PolicySources extends ReadSources {
   /** A reload changes it in place. */

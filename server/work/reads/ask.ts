@@ -5,7 +5,7 @@ import type { Kind, Stored } from '#providers/provider.ts';
 import { hiddenFrom } from '#server/base/access/caller.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
 import { redactStrings } from '#server/base/redaction/values.ts';
-import type { Reader, ReadSources } from './sources.ts';
+import type { Reader, ReadSources } from '../read-sources.ts';
 
 /** Reads a resource afresh. An error, now or later in the request, does not repeat its hidden values. */
 export async function readResource(

@@ -5,7 +5,7 @@ import { canBrowse, canRead, type Caller } from '#server/base/access/caller.ts';
 import type { Cluster } from '#server/state/clusters/clusters.ts';
 import { holdsWhole, isClusterless, type Part } from '#server/state/clusters/join.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
-import type { ReadSources } from './sources.ts';
+import type { ReadSources } from '../read-sources.ts';
 
 /** What a caller may know of a cluster's make-up. */
 export interface ClusterView {

@@ -17,7 +17,7 @@ import { stalledAmong } from '../workloads/stalls.ts';
 import { operationsUnderWay } from './operations.ts';
 import { indexedFor } from './present.ts';
 import { briefOf } from './relations.ts';
-import type { UsageReadSources } from './sources.ts';
+import type { UsageReadSources } from '../read-sources.ts';
 import { lookAtEstate, byPlacement, readableBy, visibleErrors } from './visible.ts';
 
 /** For each table of a cluster's page. The list of resources has the rest. */

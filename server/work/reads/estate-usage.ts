@@ -1,7 +1,7 @@
 import type { Caller } from '#server/base/access/caller.ts';
 import { listersOf, withoutRepeats } from '#server/state/usage/totals.ts';
 import type { ResourceUsage } from '#server/state/usage/usages.ts';
-import type { UsageReadSources } from './sources.ts';
+import type { UsageReadSources } from '../read-sources.ts';
 import { lookAtEstate, readableBy, scopeKeyOf, visibleErrors } from './visible.ts';
 
 /** After any change the answer is computed from the whole estate, so callers with the same scopes share one answer for this long. */

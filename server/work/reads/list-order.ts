@@ -7,7 +7,7 @@ import { filterInSlices, mapInSlices } from '#server/base/in-slices.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
 import { INDEXED_SORT_KEYS, type IndexedSortKey } from '#server/state/estate/listing.ts';
 import type { Criterion, ValueGroup } from '#server/state/estate/order.ts';
-import type { UsageReadSources } from './sources.ts';
+import type { UsageReadSources } from '../read-sources.ts';
 
 /** Each is written so that natural order is the order of the figures. */
 const FIGURES = {

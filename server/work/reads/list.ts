@@ -11,7 +11,7 @@ import { orderedBy, pageOf, type IndexedPage, type Ordered } from '#server/state
 import { DefinitionSearch } from './contains/definition-search.ts';
 import { groupCriterion, groupsOf, isFigure, isIndexed, sortCriterion } from './list-order.ts';
 import { indexedFor } from './present.ts';
-import type { UsageReadSources } from './sources.ts';
+import type { UsageReadSources } from '../read-sources.ts';
 import { lookAtEstate, byPlacement, readableBy, scopeKeyOf, visibleErrors } from './visible.ts';
 
 export const MAX_PAGE_SIZE = 1000;

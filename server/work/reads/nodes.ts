@@ -6,7 +6,7 @@ import type { Redacted } from '#server/base/redaction/redacted.ts';
 import { placesUnder } from '#server/state/connections/parents.ts';
 import { NOT_REPORTED } from '#server/state/usage/read-nodes.ts';
 import { askAbout } from './ask.ts';
-import type { Reader, ReadSources } from './sources.ts';
+import type { Reader, ReadSources } from '../read-sources.ts';
 
 export async function readNodes(
   sources: ReadSources,

@@ -19,7 +19,7 @@ import { estateUsage } from './estate-usage.ts';
 import { healthOf } from './health.ts';
 import { operationsUnderWay } from './operations.ts';
 import { indexedFor } from './present.ts';
-import type { UsageReadSources } from './sources.ts';
+import type { UsageReadSources } from '../read-sources.ts';
 import { lookAtEstate, readableBy, scopeKeyOf } from './visible.ts';
 import { countWaitingPods } from './waiting-pods.ts';
 

@@ -9,7 +9,7 @@ import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts
 import { redactError } from '#server/base/redaction/values.ts';
 import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
 import { healthOf } from './health.ts';
-import type { ReadSources } from './sources.ts';
+import type { ReadSources } from '../read-sources.ts';
 import { lookAtEstate } from './visible.ts';
 
 /** One slow provider must not hold up the places of the others. */

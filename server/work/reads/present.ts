@@ -12,7 +12,7 @@ import type { Redacted } from '#server/base/redaction/redacted.ts';
 import { redactResource, secretsIn, type RedactedFields } from '#server/base/redaction/resource.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
 import { withOwnerInGit } from './owner.ts';
-import type { ReadSources } from './sources.ts';
+import type { ReadSources } from '../read-sources.ts';
 
 type View = Redacted<RedactedFields> & { version: string };
 

@@ -7,7 +7,7 @@ import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
 import { resolve, usedIn, usersOf } from '#server/state/estate/relations.ts';
 import { readResource } from './ask.ts';
 import { indexedFor } from './present.ts';
-import type { Reader, ReadSources } from './sources.ts';
+import type { Reader, ReadSources } from '../read-sources.ts';
 import { lookAtEstate, visibleErrors } from './visible.ts';
 
 /** Enough of a resource for a link with its status. */

@@ -4,7 +4,7 @@ import { inSlices } from '#server/base/in-slices.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
 import type { KindIndex } from '#server/state/estate/kind-index.ts';
 import type { ParentIndex } from '#server/state/estate/parent-index.ts';
-import type { ReadSources } from './sources.ts';
+import type { ReadSources } from '../read-sources.ts';
 import { readableBy, scopeKeyOf } from './visible.ts';
 
 export type StateCounts = Partial<Record<State, number>>;

@@ -5,7 +5,7 @@ import type { Clusters, Placement } from '#server/state/clusters/clusters.ts';
 import type { ConnectionIndex } from '#server/state/estate/connection-index.ts';
 import type { AddressFilter } from '#server/state/estate/listing.ts';
 import { holdsNoSecret, type Redacted } from '#server/base/redaction/redacted.ts';
-import type { ReadSources } from './sources.ts';
+import type { ReadSources } from '../read-sources.ts';
 
 /** The indexes of the connections that the caller can see into, or of `only` that one. */
 export function lookAtEstate(

@@ -2,7 +2,7 @@ import { NO_PARENT } from '#core/address.ts';
 import type { Overview } from '#core/api/overview.ts';
 import { waitAtMost } from '#providers/kit/wait.ts';
 import { canRead, type Caller } from '#server/base/access/caller.ts';
-import type { ReadSources } from './sources.ts';
+import type { ReadSources } from '../read-sources.ts';
 
 /** After this long the overview goes without a slow cluster's count. */
 const MAX_WAIT_MS = 2000;

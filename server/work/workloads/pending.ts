@@ -11,7 +11,7 @@ import { canBrowse, canRead, type Caller } from '#server/base/access/caller.ts';
 import { inSlices } from '#server/base/in-slices.ts';
 import type { Redacted } from '#server/base/redaction/redacted.ts';
 import { redactStrings } from '#server/base/redaction/values.ts';
-import type { ReadSources } from '../reads/sources.ts';
+import type { ReadSources } from '../read-sources.ts';
 import { poolsIn, UNREAD_POOLS, type JudgedPool, type PoolSources } from './other-pools.ts';
 import { closedReason, type PodCluster } from './pools.ts';
 import { answerOrReason } from './running.ts';

@@ -12,7 +12,7 @@ import type { Kind, PodSource, Stored } from '#providers/provider.ts';
 import { touches } from '#server/base/access/scopes.ts';
 import type { Catalog } from '#server/state/catalog/catalog.ts';
 import type { IndexedResource } from '#server/state/estate/indexed-resource.ts';
-import type { ReadSources } from '../reads/sources.ts';
+import type { ReadSources } from '../read-sources.ts';
 
 /** Matching may ask the provider, and the same pools are tried for every plan and every pod. */
 const MATCHES_FRESH_MS = 60_000;

@@ -1,7 +1,7 @@
 import type { Plan } from '#core/api/writes.ts';
 import { needsApproval } from '#core/policies.ts';
 import { authorise, writeDenial, type Access } from '#server/base/access/access.ts';
-import { approversOf } from '#server/base/access/approvers.ts';
+import { approversOf } from './approvers.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { isUnexpected } from '#server/base/gateway-error.ts';
 import type { Logger } from '#server/base/log.ts';

@@ -12,7 +12,7 @@ import type { IndexedResource, SharedFacts } from '#server/state/estate/indexed-
 import type { KindIndex } from '#server/state/estate/kind-index.ts';
 import { resolve } from '#server/state/estate/relations.ts';
 import { searchablePart } from '#server/state/estate/searchable.ts';
-import type { ReadSources } from '../sources.ts';
+import type { ReadSources } from '../../read-sources.ts';
 import { textFinder, type TextFinder } from './find-text.ts';
 
 const OUT_OF_SCOPE = 'What they inherit from may lie outside your access.';

@@ -1,7 +1,7 @@
 import type { Address } from '#core/address.ts';
 import { joinWords } from '#core/validation/wording.ts';
-import type { AuthConfig } from '../config/schema.ts';
-import { covers } from './scopes.ts';
+import type { AuthConfig } from '#server/base/config/schema.ts';
+import { covers } from '#server/base/access/scopes.ts';
 
 /** Who can approve what `author` proposes for these targets, in a sentence. */
 export function approversOf({ oidc }: AuthConfig, author: string, targets: Partial<Address>[]): string {

@@ -1,9 +1,9 @@
 import { NO_PARENT } from '#core/address.ts';
 import { own } from '#core/json.ts';
 import type { OpenConnection } from '../connections/connections.ts';
-import type { ConnectionIndex } from '../estate/connection-index.ts';
-import type { ConnectionClusters } from './clusters.ts';
-import type { Part } from './join.ts';
+import type { ConnectionIndex } from './connection-index.ts';
+import type { ConnectionClusters } from '../clusters/clusters.ts';
+import type { Part } from '../clusters/join.ts';
 
 /** The clusters of one connection, as its index last read them. */
 export function clustersOfConnection(

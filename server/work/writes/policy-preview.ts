@@ -8,9 +8,9 @@ import { visibleDocument } from '#core/redaction/documents.ts';
 import type { Schema } from '#core/schema/types.ts';
 import type { Caller } from '#server/base/access/caller.ts';
 import { changesBetween } from '#server/state/history/outside-changes.ts';
-import { nameIn } from '../writes/context.ts';
-import { authorAt, judge, replacedBy, type Facts } from './judge.ts';
-import { placementOf, policiesAt, type PolicySources } from './match.ts';
+import { nameIn } from './context.ts';
+import { authorAt, judge, replacedBy, type Facts } from '../policies/judge.ts';
+import { placementOf, policiesAt, type PolicySources } from '../policies/match.ts';
 
 /** The plan as far as the schema alone can tell it. */
 function roughPlan(schema: Schema, before: JsonObject | undefined, after: JsonObject): Facts['plan'] {
