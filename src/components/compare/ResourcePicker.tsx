@@ -33,7 +33,6 @@ export function ResourcePicker({ label, kind, chosen, except, onChoose }: Props)
       placeholder="Choose a resource"
       flex="1 1 260px"
       searchable
-
       data={[...labels]
         .filter(([value]) => value !== except)
         .map(([value, text]) => ({ value, label: text }))}
