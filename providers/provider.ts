@@ -148,7 +148,7 @@ export interface Stored {
   /** The provider's own version, where it has one. */
   version?: string;
   /** Secrets that are set but that the provider does not return, so they are absent from `document`. */
-  withheld?: Pointer[];
+  unreturned?: Pointer[];
   facts: Fact[];
   notices?: Notice[];
   owner?: Owner;
@@ -189,7 +189,7 @@ export interface Kind {
 
   prepareCreate(parent: string, document: JsonObject, options: JsonObject): Promise<Prepared<{ id: string }>>;
   /**
-   * `document` is the merged result, whole. A kept secret is in it when it was in `current.document`; a withheld
+   * `document` is the merged result, whole. A kept secret is in it when it was in `current.document`; an unreturned
    * one is absent when kept and null when cleared.
    */
   prepareUpdate(current: Stored, document: JsonObject, options: JsonObject): Promise<Prepared<void>>;

@@ -36,7 +36,7 @@ describe('reading', () => {
       },
       scalingProfile: 'conservative',
     });
-    expect(current.withheld).toEqual([KEY]);
+    expect(current.unreturned).toEqual([KEY]);
     expect(current.facts).toContainEqual({ label: 'CPU limit', value: 0, unit: 'vCPU' });
     expect(current.notices).toMatchObject([{ title: 'This fleet starts no nodes' }]);
   });
@@ -44,7 +44,7 @@ describe('reading', () => {
   test('a fleet that is not ready says why', async () => {
     const { current } = await opened(STAGING, 'us-preview');
     expect(current.status).toMatchObject({ state: 'failing', message: expect.stringContaining('role') });
-    expect(current.withheld).toEqual([]);
+    expect(current.unreturned).toEqual([]);
   });
 
   test("nodes are the fleet's own, beside its limit", async () => {
@@ -79,7 +79,7 @@ describe('updating', () => {
         taints: [{ key: 'example.com/dedicated', value: 'databases', effect: 'NoSchedule' }],
       },
     });
-    expect((await reread()).withheld).toEqual([KEY]);
+    expect((await reread()).unreturned).toEqual([KEY]);
   });
 
   test.each([
@@ -133,7 +133,7 @@ describe('updating', () => {
     expect((await save('/hetzner', { enabled: false, apiKey: null })).body.hetzner).toEqual({
       enabled: false,
     });
-    expect((await reread()).withheld).toEqual([]);
+    expect((await reread()).unreturned).toEqual([]);
   });
 
   test.each([

@@ -28,7 +28,7 @@ export function toStored(parent: string, fleet: Fleet): Stored {
     id: fleet.id,
     name: fleet.id,
     document,
-    withheld: hasKey ? [API_KEY] : [],
+    unreturned: hasKey ? [API_KEY] : [],
     status: statusOf(fleet, isMask(key) ? undefined : key),
     facts: factsOf(document),
     notices: noticesOf(document),

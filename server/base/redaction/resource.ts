@@ -21,7 +21,7 @@ export function secretsIn({ adapter, typedSecrets }: ConnectionSecrets): string[
   return [...adapter.credentials(), ...typedSecrets];
 }
 
-export interface RedactedFields extends Omit<Stored, 'withheld' | 'uses' | 'aliases'> {
+export interface RedactedFields extends Omit<Stored, 'unreturned' | 'uses' | 'aliases'> {
   secrets: Record<Pointer, boolean>;
 }
 
@@ -42,7 +42,7 @@ export function redactResource(
   connection: ConnectionSecrets,
 ): Redacted<RedactedFields> {
   const {
-    withheld = [],
+    unreturned = [],
     status,
     facts,
     notices,
@@ -61,7 +61,7 @@ export function redactResource(
   const texts = hiddenTexts(schema, stored.document, level);
 
   // A status can hold an old value of a hidden field, which a search by value would miss. So it is removed by key.
-  const names = [...paths, ...withheld].flatMap(
+  const names = [...paths, ...unreturned].flatMap(
     (path) => keysOf(path).findLast((key) => !isIndex(key)) ?? [],
   );
   const details = status.details && withoutKeys(status.details, new Set(names));
@@ -74,7 +74,7 @@ export function redactResource(
   return holdsNoSecret({
     ...rest,
     document,
-    secrets: { ...hidden, ...Object.fromEntries(withheld.map((path) => [path, true])) },
+    secrets: { ...hidden, ...Object.fromEntries(unreturned.map((path) => [path, true])) },
     status: { state, ...said.reported },
     facts: said.facts,
     notices: said.notices,
@@ -86,7 +86,7 @@ export function redactResource(
 /** What history may keep of a document. */
 export function versionOf(
   schema: Schema,
-  source: Pick<Stored, 'document' | 'withheld'>,
+  source: Pick<Stored, 'document' | 'unreturned'>,
   typedSecrets: Iterable<string>,
 ): Redacted<PastVersion> {
   const { document, hidden } = redactDocument(
@@ -95,7 +95,7 @@ export function versionOf(
     'sensitive',
   );
   const set = Object.keys(hidden).filter((path) => hidden[path]);
-  return holdsNoSecret({ document, omitted: [...new Set([...set, ...(source.withheld ?? [])])] });
+  return holdsNoSecret({ document, omitted: [...new Set([...set, ...(source.unreturned ?? [])])] });
 }
 
 /** A parent's values are hints for its resources, and some are as private as the fields they stand in for. */

@@ -21,7 +21,9 @@ const schema: Schema = {
 };
 
 const sampleOf = (documents: JsonObject[]) =>
-  documents.map((document) => pool('east', 'checkout', { document, withheld: document.key ? [] : ['/key'] }));
+  documents.map((document) =>
+    pool('east', 'checkout', { document, unreturned: document.key ? [] : ['/key'] }),
+  );
 const linesFor = (documents: JsonObject[], comparison?: Comparison) =>
   differencesIn(schema, sampleOf(documents), comparison).map(
     ({ path, problem, summary, count }) => `${path} ${problem}: ${summary} ×${count}`,

@@ -109,7 +109,7 @@ export function differencesIn(schema: Schema, sample: Stored[], comparison: Comp
     const faults = check(stored.document, undefined)
       // A list that we only advise is still our list.
       .filter((fault) => (isError(fault) || fault.keyword === 'enum') && fault.keyword !== 'unknown')
-      .filter(({ path }) => !stored.withheld?.includes(path));
+      .filter(({ path }) => !stored.unreturned?.includes(path));
     const found = [
       ...unknownPaths(rootNode(schema), stored.document).map((path) =>
         unknownField(schema, stored, path, values),

@@ -45,7 +45,7 @@ export class Journal {
     return this.#stamp !== undefined;
   }
 
-  versionOf(source: Pick<Stored, 'document' | 'withheld'>): Redacted<PastVersion> {
+  versionOf(source: Pick<Stored, 'document' | 'unreturned'>): Redacted<PastVersion> {
     const { schema, typedSecrets, redactor } = this.#context;
     return versionOf(schema, source, [...typedSecrets, ...redactor.typed]);
   }

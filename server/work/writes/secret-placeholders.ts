@@ -12,7 +12,7 @@ import { redactCopies } from '#server/base/redaction/values.ts';
 import { mapLeaves } from './leaves.ts';
 
 /**
- * A stored document as editors see it, with a random token in place of each secret, withheld ones included.
+ * A stored document as editors see it, with a random token in place of each secret, unreturned ones included.
  * Merging, validating and comparing see only this, so no answer depends on a secret's value: typing the current one
  * is a change like any other. For a proposer, the same goes for sensitive text.
  */
@@ -28,14 +28,14 @@ export class SecretPlaceholders {
 
   constructor(
     schema: Schema,
-    { document, withheld = [] }: Stored,
+    { document, unreturned = [] }: Stored,
     typedSecrets: Iterable<string>,
     level: Secrecy = 'secrets',
   ) {
     this.#level = level;
     this.#schema = schema;
     this.#original = document;
-    const tokenised = withheld
+    const tokenised = unreturned
       .filter((path) => isObject(getAt(document, parentPointer(path))))
       .reduce(
         (withPlaceholders, path) => setAt(withPlaceholders, path, this.#tokenFor(undefined)),
@@ -50,7 +50,7 @@ export class SecretPlaceholders {
     return this.#mapSecrets(document, (value) => (this.#secretsByToken.has(value) ? KEPT : value));
   }
 
-  /** What the adapter gets: kept secrets are back, and a withheld one is absent when kept and null when cleared. */
+  /** What the adapter gets: kept secrets are back, and an unreturned one is absent when kept and null when cleared. */
   open(document: JsonObject): { document: JsonObject; issues: Issue[] } {
     const issues: Issue[] = [];
     const restored = !this.#hasCopies

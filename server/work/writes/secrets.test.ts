@@ -21,7 +21,7 @@ describe('a stored secret', () => {
 
   it('that the provider withholds is left out when kept, and null when cleared', async () => {
     const toy = richToy({ cloud: { enabled: true } });
-    toy.web().withheld = ['/cloud/apiKey'];
+    toy.web().unreturned = ['/cloud/apiKey'];
     const { review } = await workbench(toy);
     expect((await review({ size: 6 })).request.body.pool.cloud).toEqual({ enabled: true });
     expect(await review(cloud(null))).toMatchObject({

@@ -28,7 +28,7 @@ export async function exportAll(
   const { document: base, hidden } = redactDocument(schema, stored?.document ?? {}, 'sensitive');
   const isKept = (path: Pointer): boolean =>
     getAt(document, path) === undefined && getAt(document, parentPointer(path)) !== undefined;
-  const leftOut = [...Object.keys(hidden).filter((path) => hidden[path]), ...(stored?.withheld ?? [])]
+  const leftOut = [...Object.keys(hidden).filter((path) => hidden[path]), ...(stored?.unreturned ?? [])]
     .flatMap((path) => counterpartPointer(schema, base, path, document) ?? [])
     .filter(isKept);
 
