@@ -10,13 +10,14 @@ export { createPath, detailPath, editPath } from './api.ts';
 
 interface Fixtures {
   sandbox: SandboxEstate;
+  gateways: GatewayPool;
   gateway: Gateway;
   api: ReturnType<typeof apiAt>;
 }
 
 /** Each test starts on a fresh sandbox, and fails on an uncaught error or a breach of the security policy. */
-export const test = base.extend<Fixtures, { gateways: GatewayPool }>({
-  gateways: [
+export const test = base.extend<Fixtures, { pool: GatewayPool }>({
+  pool: [
     async ({}, use) => {
       const pool = new GatewayPool();
       await use(pool);
@@ -24,6 +25,10 @@ export const test = base.extend<Fixtures, { gateways: GatewayPool }>({
     },
     { scope: 'worker' },
   ],
+  gateways: async ({ pool }, use) => {
+    await use(pool);
+    pool.suspend();
+  },
   /** For another estate: `test.use({ sandbox: 'company' })`. */
   sandbox: ['basic', { option: true }],
   gateway: async ({ sandbox, gateways }, use) => use(await gateways.fresh({ sandbox })),

@@ -60,7 +60,7 @@ export async function startGateway(options: GatewayOptions = {}) {
       child.kill(signal);
       await exited;
     };
-    return { url, kill, pid: child.pid! };
+    return { url, kill, child };
   }
 
   let running = await launch(port);
@@ -70,12 +70,13 @@ export async function startGateway(options: GatewayOptions = {}) {
     data,
     configFile,
     log: () => log,
-    pid: () => running.pid,
+    pid: () => running.child.pid!,
+    signal: (name: NodeJS.Signals) => running.child.kill(name),
     /** Replaces the configuration as an operator does, and waits for the gateway to say what came of it. */
     async reload(next: object | string, expected = 'Reloaded the configuration') {
       const logged = log.length;
       await writeFile(configFile, typeof next === 'string' ? next : JSON.stringify(next));
-      process.kill(running.pid, 'SIGHUP');
+      running.child.kill('SIGHUP');
       await expect.poll(() => log.slice(logged), { intervals: [20] }).toContain(expected);
     },
     /** Stops the process and keeps its data, for `resume`. */
