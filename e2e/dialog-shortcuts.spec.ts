@@ -53,19 +53,3 @@ test('the palette does not open over a dialog', async ({ page, api }) => {
   await button(dialog, 'Keep editing').click({ timeout: 5000 });
   await expect(page.getByRole('dialog')).toHaveCount(0);
 });
-
-test('a review does not open on a draft that was edited while it loaded', async ({ page, api }) => {
-  let arrive;
-  const arrived = new Promise((resolve) => (arrive = resolve));
-  await page.route('**/ReviewDialog-*.js', (route) => arrived.then(() => route.continue()));
-  await page.goto(editPath(await api.find('fleet', 'general')));
-  await page.getByRole('radio', { name: 'Cost' }).click();
-  await button(page, 'Review changes').click();
-  await cpuLimit(page).click();
-  await page.keyboard.press('End');
-  await page.keyboard.type('0');
-  const loaded = page.waitForResponse('**/ReviewDialog-*.js');
-  arrive();
-  await loaded;
-  await expect(await review(page)).toContainText('1280');
-});

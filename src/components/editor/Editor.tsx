@@ -40,7 +40,7 @@ const ReviewedMachines = onDemand(async () => (await import('./Machines.tsx')).R
 const LivePolicies = onDemand(async () => (await import('../policies/LivePolicies.tsx')).LivePolicies);
 const OpenedAdmission = onDemand(async () => (await import('./OpenedAdmission.tsx')).OpenedAdmission);
 const OpenedSaving = onDemand(async () => (await import('./OpenedSaving.tsx')).OpenedSaving);
-const ExportDialog = onDemand(async () => (await import('../code/ExportDialog.tsx')).ExportDialog);
+const ExportDialog = onDemand(async () => (await import('./ExportDialog.tsx')).ExportDialog);
 const DraftOffers = onDemand(async () => (await import('./DraftOffer.tsx')).DraftOffers);
 const YamlPane = onDemand(async () => (await import('./YamlPane.tsx')).YamlPane);
 
@@ -85,7 +85,7 @@ export function Editor({
   const hasOffers = savedDraft.offers.length > 0;
   const saved = useRef(false);
   const [key] = useKept('write-key', randomKey);
-  const [review, setReview] = useState<Write>();
+  const [review, setReview] = useState<{ draft: unknown; write: Write }>();
   const [purpose, setPurpose] = useState<{ draft: unknown; notice: ReactNode }>();
   const [yaml, setYaml] = useState<'unopened' | 'open' | 'closed'>(
     form.state.yaml?.applied === false ? 'open' : 'unopened',
@@ -103,11 +103,12 @@ export function Editor({
   const loadExtras = useHasElapsed(EXTRAS_AFTER_MS);
   useOpeningView(form, hasOffers);
   useEffect(() => (loadExtras ? ReviewDialog.preload() : undefined), [loadExtras]);
-  // A review is of one draft. The form can still be typed into while the dialog's code is on its way.
+  // A review is of one draft. The form can still be typed into until the dialog is loaded and drawn.
   useEffect(() => {
     if (!review) return undefined;
-    const { draft } = form.state;
-    return form.subscribe(() => (form.state.draft === draft ? undefined : setReview(undefined)));
+    const closeIfEdited = (): void => (form.state.draft === review.draft ? undefined : setReview(undefined));
+    closeIfEdited();
+    return form.subscribe(closeIfEdited);
   }, [form, review]);
 
   function startReview(): void {
@@ -115,11 +116,10 @@ export function Editor({
       (draft) => {
         const { schema, base, secretVersions } = form.state;
         const path = resourcePath(address);
-        setReview(
-          creating
-            ? { method: 'POST', path, body: { draft, restores }, key }
-            : { method: 'PUT', path, body: { base, draft: withClears(schema, base, draft), secretVersions } },
-        );
+        const write: Write = creating
+          ? { method: 'POST', path, body: { draft, restores }, key }
+          : { method: 'PUT', path, body: { base, draft: withClears(schema, base, draft), secretVersions } };
+        setReview({ draft, write });
       },
       () => requestAnimationFrame(() => summary.current?.focus()),
     );
@@ -221,15 +221,13 @@ export function Editor({
       />
       <LeaveGuard address={address} released={saved} onDiscard={savedDraft.end} />
       <OpenQuestion />
-      {exporting && (
-        <ExportDialog place={place} id={id} document={form.state.draft} onClose={() => setExporting(false)} />
-      )}
+      {exporting && <ExportDialog place={place} id={id} onClose={() => setExporting(false)} />}
       {review && (
         <ReviewDialog
           title={creating ? `Review ${name}` : `Review changes to ${name}`}
           name={creating ? describeValue(undefined, getAt(form.state.draft, kind.namePath) ?? name) : name}
           form={form}
-          write={review}
+          write={review.write}
           purpose={purpose?.draft === form.state.draft && purpose.notice}
           options={kind.options[creating ? 'create' : 'update']}
           onClose={() => setReview(undefined)}
