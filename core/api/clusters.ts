@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { namedAddress } from './common.ts';
+import { namedAddress, refreshedAt } from './common.ts';
 import { ConnectionError, labels, Owner, State, Status } from './resources.ts';
 import { Usage, UsageTotal } from './usage.ts';
 
@@ -48,7 +48,9 @@ export const ClusterSummary = z
   .meta({ id: 'ClusterSummary', description: 'As much of a cluster as the caller may read' });
 export type ClusterSummary = z.infer<typeof ClusterSummary>;
 
-export const ClusterList = z.object({ items: z.array(ClusterSummary), ...gaps }).meta({ id: 'ClusterList' });
+export const ClusterList = z
+  .object({ items: z.array(ClusterSummary), ...gaps, refreshedAt })
+  .meta({ id: 'ClusterList' });
 export type ClusterList = z.infer<typeof ClusterList>;
 
 const briefResource = namedAddress.extend({
@@ -67,6 +69,7 @@ export const Cluster = ClusterSummary.extend({
   pools: some.describe('The resources that choose machines, the largest first'),
   others: some.describe('The rest, such as node classes'),
   notReady: some.describe('What is failing or changing, the failures first'),
+  refreshedAt,
 }).meta({ id: 'Cluster' });
 export type Cluster = z.infer<typeof Cluster>;
 

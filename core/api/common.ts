@@ -12,6 +12,11 @@ export const json = z.custom<Json>((value) => value !== undefined);
 /** A document. It passes through untouched, where `z.record` would drop a `__proto__` key. */
 export const jsonObject = z.custom<JsonObject>(isObject, 'must be a JSON object').meta({ type: 'object' });
 
+export const refreshedAt = z
+  .string()
+  .nullable()
+  .describe('When the stalest connection behind it was last read');
+
 export const jsonSchema = z
   .custom<Schema>(isObject)
   .meta({ id: 'Schema', type: 'object', description: 'A JSON Schema, with annotations such as `x-impact`' });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { jsonObject } from './common.ts';
+import { jsonObject, refreshedAt } from './common.ts';
 import { CostForecast, EstateCost, Money, priceSource, Saving } from './machines.ts';
 import { Resource } from './resources.ts';
 import { UsageTotal } from './usage.ts';
@@ -29,6 +29,7 @@ export const CostBreakdown = z
     labelKeys: z.array(z.string()).describe('The labels that there are to group by'),
     sources: z.array(priceSource),
     incomplete,
+    refreshedAt,
   })
   .meta({ id: 'CostBreakdown' });
 export type CostBreakdown = z.infer<typeof CostBreakdown>;

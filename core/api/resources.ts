@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { address, json, jsonObject, nextCursor, pointer } from './common.ts';
+import { address, json, jsonObject, nextCursor, pointer, refreshedAt } from './common.ts';
 import { ListGroup, Match, NotSearched } from './search.ts';
 import { Usage } from './usage.ts';
 
@@ -186,7 +186,7 @@ export const ResourcePage = z
     total: z.int(),
     nextCursor,
     errors: z.array(ConnectionError),
-    refreshedAt: z.string().nullable().describe('When the stalest listed connection was last read'),
+    refreshedAt,
     loading: z.array(z.string()).describe('Connections that are still being read for the first time'),
     notSearched: z
       .array(NotSearched)

@@ -62,7 +62,7 @@ export function ClusterPage(): ReactNode {
         description={<Labels labels={cluster.labels} />}
         actions={
           <>
-            <Freshness at={read.dataUpdatedAt} failed={read.isError} />
+            <Freshness at={cluster.refreshedAt} failed={read.isError} />
             <Button component={Link} to={links.list({ cluster: name })} variant="default">
               List its resources
             </Button>

@@ -61,7 +61,7 @@ export function ClustersPage(): ReactNode {
       <PageHeader
         title="Clusters"
         description={`${isFiltered ? `${formatCount(shown.length)} of ` : ''}${counted(data.items.length, 'cluster')}`}
-        actions={<Freshness at={clusters.dataUpdatedAt} failed={clusters.isError} />}
+        actions={<Freshness at={data.refreshedAt} failed={clusters.isError} />}
       />
       <Stack gap={16}>
         <FilterBar onClear={isFiltered ? () => filter({ q: '', label: [] }) : undefined}>

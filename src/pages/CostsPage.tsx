@@ -69,7 +69,7 @@ export function CostsPage(): ReactNode {
         description="A month of the nodes that run now, at list prices."
         actions={
           <>
-            <Freshness at={costs.dataUpdatedAt} failed={costs.isError} />
+            <Freshness at={data?.refreshedAt} failed={costs.isError} />
             <CsvButton path="costs.csv" query={{ ...filter, by }} fileName="fleetform-costs.csv" />
           </>
         }

@@ -64,7 +64,7 @@ export async function costBreakdown(
   caller: Caller,
   { by, ...filter }: CostFilter & { by: CostGrouping },
 ): Promise<CostBreakdown> {
-  const { usages, incomplete } = await selectUsage(sources, caller, filter);
+  const { usages, incomplete, refreshedAt } = await selectUsage(sources, caller, filter);
   const placements = new Set<Placement>();
   await inSlices(usages, ({ indexed }) => placements.add(sources.estate.clusters.ofIndexed(indexed)));
   const labelKeys = [...placements].flatMap(({ labels }) => Object.keys(labels));
@@ -75,6 +75,7 @@ export async function costBreakdown(
     labelKeys: unique(labelKeys).toSorted(),
     sources: costOf(nodesIn(usages)).sources,
     incomplete,
+    refreshedAt,
   };
 }
 

@@ -49,6 +49,23 @@ describe('clusters', () => {
     ]);
   });
 
+  it('and costs are as old as the stalest connection behind them', async () => {
+    let two;
+    const { gateway, get } = await estate((toys) => ({ two } = toys));
+    const { refreshedAt: first } = (await get('resources?connection=two')).body;
+    two.beforeAnswer = () => Promise.reject(new ProviderError('unreachable', 'Down.'));
+    await gateway.request('POST', '/api/v1/refresh?wait=true');
+    const { refreshedAt: later } = (await get('resources?connection=one')).body;
+    expect(Date.parse(later)).toBeGreaterThan(Date.parse(first));
+
+    const dateOf = async (path, scopes) => (await get(path, scopes)).body.refreshedAt;
+    for (const path of ['clusters', 'clusters/shop%2Feu', 'costs/breakdown']) {
+      expect(await dateOf(path), path).toBe(first);
+      expect(await dateOf(path, ['one']), path).toBe(later);
+    }
+    expect(await dateOf('clusters/west%20cluster')).toBe(later);
+  });
+
   it('say when a count leaves something out, and only where it does', async () => {
     const { get } = await estate(({ two }) => {
       two.beforeAnswer = () => Promise.reject(new ProviderError('unreachable', 'Down.'));

@@ -18,7 +18,7 @@ import { operationsUnderWay } from './operations.ts';
 import { indexedFor } from './present.ts';
 import { briefOf } from './relations.ts';
 import type { UsageReadSources } from '../read-sources.ts';
-import { lookAtEstate, byPlacement, readableBy, visibleErrors } from './visible.ts';
+import { lookAtEstate, byPlacement, readableBy, stalestRead, visibleErrors } from './visible.ts';
 
 /** For each table of a cluster's page. The list of resources has the rest. */
 const MOST_SHOWN = 100;
@@ -92,6 +92,7 @@ export async function listClusters(
   caller: Caller,
 ): Promise<Redacted<ClusterList>> {
   const indexes = await lookAtEstate(sources, caller);
+  const refreshedAt = stalestRead(indexes);
   const byCluster = await groupInSlices(await listedUsage(sources, caller), ({ cluster }) => cluster);
   const gaps = gapsIn(indexes, caller);
   const items: ClusterSummary[] = [];
@@ -99,7 +100,7 @@ export async function listClusters(
     const summary = summarise(sources, caller, cluster, byCluster.get(cluster.name) ?? [], gaps);
     if (summary) items.push(summary);
   });
-  return holdsNoSecret({ items, ...gaps });
+  return holdsNoSecret({ items, ...gaps, refreshedAt });
 }
 
 export async function readCluster(
@@ -109,6 +110,9 @@ export async function readCluster(
 ): Promise<Redacted<ClusterAnswer>> {
   const indexes = await lookAtEstate(sources, caller);
   const cluster = sources.estate.clusters.find(name);
+  const refreshedAt = stalestRead(
+    indexes.filter(({ id }) => cluster?.scopes.some((scope) => touches(scope, { connection: id }))),
+  );
   const usages = cluster ? await usagesIn(sources, caller, cluster.name) : [];
   const gaps = gapsIn(indexes, caller);
   const summary = cluster && summarise(sources, caller, cluster, usages, gaps);
@@ -151,5 +155,6 @@ export async function readCluster(
     pools: some(usages.filter(isPool).toSorted((a, b) => (b.usage?.vcpus ?? 0) - (a.usage?.vcpus ?? 0))),
     others: some(usages.filter((each) => !isPool(each))),
     notReady,
+    refreshedAt,
   });
 }

@@ -2,7 +2,7 @@ import type { Caller } from '#server/base/access/caller.ts';
 import { listersOf, withoutRepeats } from '#server/state/usage/totals.ts';
 import type { ResourceUsage } from '#server/state/usage/usages.ts';
 import type { UsageReadSources } from '../read-sources.ts';
-import { lookAtEstate, readableBy, scopeKeyOf, visibleErrors } from './visible.ts';
+import { lookAtEstate, readableBy, scopeKeyOf, stalestRead, visibleErrors } from './visible.ts';
 
 /** After any change the answer is computed from the whole estate, so callers with the same scopes share one answer for this long. */
 const SHARED_MS = 1000;
@@ -14,6 +14,7 @@ export interface EstateUsage {
   usages: ResourceUsage[];
   /** Connections that could not be read in full, or not yet. Their nodes are left out, or counted as they last were. */
   incomplete: string[];
+  refreshedAt: string | null;
 }
 
 /** What runs under everything that the caller may read. */
@@ -30,13 +31,14 @@ export function forgetUsage({ estate, usages }: UsageReadSources, connections: s
 async function gather(sources: UsageReadSources, caller: Caller): Promise<EstateUsage> {
   const indexes = await lookAtEstate(sources, caller);
   const incomplete = indexes.filter((index) => !index.checkedAt || visibleErrors(index, caller).length > 0);
+  const refreshedAt = stalestRead(indexes);
   const listed = await listedUsage(sources, caller);
   const usages = await sources.estate.answers.ask(
     `distinct usage ${scopeKeyOf(caller)}`,
     [listed],
     async () => withoutRepeats(listed, await listersOf(listed)),
   );
-  return { usages, incomplete: incomplete.map(({ id }) => id) };
+  return { usages, incomplete: incomplete.map(({ id }) => id), refreshedAt };
 }
 
 /** Each resource that the caller may read, with all the nodes that it lists. It is the same list while nothing changes. */

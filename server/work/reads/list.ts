@@ -12,7 +12,7 @@ import { DefinitionSearch } from './contains/definition-search.ts';
 import { groupCriterion, groupsOf, isFigure, isIndexed, sortCriterion } from './list-order.ts';
 import { indexedFor } from './present.ts';
 import type { UsageReadSources } from '../read-sources.ts';
-import { lookAtEstate, byPlacement, readableBy, scopeKeyOf, visibleErrors } from './visible.ts';
+import { lookAtEstate, byPlacement, readableBy, scopeKeyOf, stalestRead, visibleErrors } from './visible.ts';
 
 export const MAX_PAGE_SIZE = 1000;
 const MOST_MATCHES = 50;
@@ -31,7 +31,7 @@ export async function listResources(
     .flatMap((index) => visibleErrors(index, caller))
     .filter(({ kind, parent }) => concerns(kind, query.kind) && concerns(parent, query.parent));
   const loading = indexes.filter(({ checkedAt }) => !checkedAt).map(({ id }) => id);
-  const [stalest] = indexes.flatMap(({ refreshedAt }) => refreshedAt?.toISOString() ?? []).toSorted();
+  const refreshedAt = stalestRead(indexes);
 
   const text = query.contains ?? query.search;
   const search = text === undefined ? undefined : new DefinitionSearch(sources, caller, indexes, text);
@@ -53,7 +53,7 @@ export async function listResources(
       }),
     ...paging,
     errors,
-    refreshedAt: stalest ?? null,
+    refreshedAt,
     loading,
     notSearched: search && [
       ...errors.map(({ connection, kind, parent, message }) => ({

@@ -17,6 +17,11 @@ export function lookAtEstate(
   return estate.look(ids.filter((id) => id === (only ?? id) && canBrowse(caller, { connection: id })));
 }
 
+/** When the stalest of these connections was last read. Null until one has been. */
+export function stalestRead(indexes: ConnectionIndex[]): string | null {
+  return indexes.flatMap(({ refreshedAt }) => refreshedAt?.toISOString() ?? []).toSorted()[0] ?? null;
+}
+
 /** What the caller may read. Undefined when that is everything. */
 export function readableBy(caller: Caller): AddressFilter | undefined {
   if (canRead(caller, {})) return undefined;

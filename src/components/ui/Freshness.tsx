@@ -28,12 +28,12 @@ export function Freshness({ at, failed, indexed = true }: Props): ReactNode {
       toast(`The refresh failed, so this may be out of date. ${messageOf(error)}`, 'danger'),
     onSettled: refreshAll,
   });
-  if (!at) return null;
+  // Where no connection has answered yet there is no time to show, and all the more reason to refresh.
+  if (!at && at !== null) return null;
   return (
     <Group gap={4} wrap="nowrap" flex="none" fz="xs" c={failed ? 'var(--ff-warning)' : 'dimmed'}>
-      {refreshing ? (
-        <span>Refreshing…</span>
-      ) : (
+      {refreshing && <span>Refreshing…</span>}
+      {!refreshing && at && (
         <span>
           {failed ? 'Cannot refresh. Last read' : 'Refreshed'} <RelativeTime at={at} />
         </span>
