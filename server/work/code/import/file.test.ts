@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { read, readOne, refusalOf } from '../testing/files.ts';
+import { read, readFiles, readOne, refusalOf } from '../testing/files.ts';
 
 const document = { name: 'wéb', nodeCountLimits: { maxCount: 3 } };
 const clean = {
@@ -23,6 +23,24 @@ describe.each(Object.entries(clean))('%s', (format, text) => {
     const { definitions, notes } = await read(save(text));
     expect(notes).toEqual([]);
     expect(definitions).toMatchObject([{ format, document, kind: { path: 'spot/aks-vng' } }]);
+  });
+});
+
+describe('a Pulumi program among the scripts of a folder', () => {
+  const program = `import * as spotinst from "@pulumi/spotinst";\n${clean.pulumi}`;
+  const otherScript = Buffer.from('// café', 'latin1');
+
+  test.each(Object.entries(savedAs))('is found with %s', async (_, save) => {
+    const found = await readFiles({ 'index.ts': save(program), 'other.js': otherScript });
+    expect(found).toMatchObject({ definitions: [{ file: 'index.ts', document }], notes: [] });
+  });
+
+  test('is refused by name as UTF-16 without its mark', async () => {
+    const { notes } = await readFiles({
+      'index.ts': Buffer.from(program, 'utf16le'),
+      'main.tf': clean.terraform,
+    });
+    expect(notes).toMatchObject([{ file: 'index.ts', message: expect.stringContaining('not UTF-8') }]);
   });
 });
 

@@ -15,7 +15,7 @@ export const read = (content: string | Uint8Array, given?: string) =>
   );
 
 /** Texts by their paths, as one folder. */
-export function readFiles(texts: Record<string, string>, options?: FolderOptions) {
+export function readFiles(texts: Record<string, string | Uint8Array>, options?: FolderOptions) {
   const files = Object.entries(texts).map(([path, text]) => ({ path, bytes: Buffer.from(text) }));
   return importFolder(Object.keys(texts), treeOf(files), kinds, options);
 }
