@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { REDACTED_TEXT, redactText, redactTexts } from './text.ts';
 
 /** Every occurrence found one by one. Texts of these letters hold no other spelling of a value. */
-function struckSlowly(text: string, values: string[]) {
+function redactedSlowly(text: string, values: string[]) {
   const spans = text
     .split('')
     .flatMap((_, start) =>
@@ -23,7 +23,7 @@ test('repeating and overlapping values are redacted wholly, among few values or 
   const others = Array.from({ length: 101 }, (_, index) => `other-${index}`);
   fc.assert(
     fc.property(fc.array(word(0, 60)), fc.array(word(6, 9), { maxLength: 3 }), (texts, values) => {
-      const expected = texts.map((text) => struckSlowly(text, values));
+      const expected = texts.map((text) => redactedSlowly(text, values));
       expect(redactTexts(texts, values)).toEqual(expected);
       expect(redactTexts(texts, [...others, ...values])).toEqual(expected);
     }),

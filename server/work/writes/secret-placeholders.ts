@@ -21,7 +21,7 @@ export class SecretPlaceholders {
   readonly #schema: Schema;
   readonly #level: Secrecy;
   readonly #original: JsonObject;
-  /** Undefined for a secret that the provider withholds. */
+  /** Undefined for a secret that the provider never returns. */
   readonly #secretsByToken = new Map<Json, Json | undefined>();
   /** Copies of a secret were redacted from other fields. */
   readonly #hasCopies: boolean;
@@ -69,12 +69,15 @@ export class SecretPlaceholders {
       this.#secretsByToken.has(value) ? this.#secretsByToken.get(value) : value,
     );
     return {
-      document: this.#clearedWithheld(document).reduce((cleared, path) => setAt(cleared, path, null), opened),
+      document: this.#clearedUnreturned(document).reduce(
+        (cleared, path) => setAt(cleared, path, null),
+        opened,
+      ),
       issues,
     };
   }
 
-  #clearedWithheld(document: JsonObject): Pointer[] {
+  #clearedUnreturned(document: JsonObject): Pointer[] {
     const hadTheyBeenKept = keepHidden(this.#schema, this.document, document, 'secrets');
     return hiddenPlaces(rootNode(this.#schema), hadTheyBeenKept, 'secrets')
       .filter(({ value }) => value !== undefined && this.#secretsByToken.get(value) === undefined)

@@ -19,7 +19,7 @@ describe('a stored secret', () => {
     expect(toy.web().document.cloud).toEqual({ enabled: true });
   });
 
-  it('that the provider withholds is left out when kept, and null when cleared', async () => {
+  it('that the provider never returns is left out when kept, and null when cleared', async () => {
     const toy = richToy({ cloud: { enabled: true } });
     toy.web().unreturned = ['/cloud/apiKey'];
     const { review } = await workbench(toy);
@@ -119,7 +119,7 @@ it('a planted secret is nowhere in the database, the log or any reply', async ()
   expect(await put()).toBe(200);
   restore();
 
-  // From here on the provider withholds the typed key, yet goes on quoting it.
+  // From here on the provider does not return the typed key, yet goes on quoting it.
   toy.changeElsewhere({ cloud: { enabled: true }, users: [], size: 9 });
   await send('GET', WEB);
   await send('GET', '/api/v1/resources');

@@ -6,7 +6,7 @@ import { TextInput } from '../parts/TextInput.tsx';
 import { useDocumentForm, useFormPart } from '../state/context.ts';
 import { useField, type FieldState } from '../state/useField.ts';
 import { TextCode } from './CodeField.tsx';
-import { isConcealed, type WidgetProps } from './widget.tsx';
+import { storesHiddenValue, type WidgetProps } from './widget.tsx';
 import classes from './widgets.module.css';
 
 /** A write-only value, or sensitive text that this user may not read. The stored one is never here: it is kept, replaced or cleared. */
@@ -14,7 +14,7 @@ export function SecretField({ field, bare }: WidgetProps): ReactNode {
   const form = useDocumentForm();
   const state = useField(field);
   const { value, control, labelId, set } = state;
-  const isStored = useFormPart((formState) => isConcealed(formState, field.path));
+  const isStored = useFormPart((formState) => storesHiddenValue(formState, field.path));
   const isCode = !field.schema.writeOnly && field.ui.widget === 'code';
   const [replacing, setReplacing] = useState(false);
   const typing = !isStored || replacing || typeof value === 'string';

@@ -30,12 +30,12 @@ const BY_SHAPE = 4;
 const BY_NAME = 5;
 const SECRET = 6;
 
-type Test = (field: Field, value: Json | undefined, concealed?: boolean) => boolean;
+type Test = (field: Field, value: Json | undefined, hidden?: boolean) => boolean;
 
 function widget(Component: Widget['Component'], rank: number, ...tests: Test[]): Widget {
   return {
     Component,
-    rank: (field, value, concealed) => (tests.every((test) => test(field, value, concealed)) ? rank : 0),
+    rank: (field, value, hidden) => (tests.every((test) => test(field, value, hidden)) ? rank : 0),
   };
 }
 
@@ -63,7 +63,7 @@ const hasItems: Test = ({ schema }) => schema.items !== undefined;
 export const widgets: Widget[] = [
   widget(SecretField, SECRET, ({ schema }) => schema.writeOnly === true, typed('string')),
   // To a proposer, a stored script would otherwise look unset.
-  widget(SecretField, SECRET, (_, __, concealed) => concealed === true, typed('string')),
+  widget(SecretField, SECRET, (_, __, hidden) => hidden === true, typed('string')),
 
   widget(TradeoffField, BY_NAME, named('tradeoff'), scalar),
   widget(SwitchedField, BY_NAME, named('switched'), fits),

@@ -14,7 +14,7 @@ export interface WidgetProps {
 
 export interface Widget {
   /** How well it suits a field: 0 if it cannot draw it. The highest rank wins. */
-  rank: (field: Field, value: Json | undefined, concealed: boolean) => number;
+  rank: (field: Field, value: Json | undefined, hidden: boolean) => number;
   Component: ComponentType<WidgetProps>;
 }
 
@@ -22,7 +22,7 @@ export interface Widget {
 export const WidgetsContext = createContext<Widget[]>([]);
 
 /** A value is stored here that the user may not see. `secrets` points into the base, where a list's items may have moved. */
-export function isConcealed({ schema, base, draft, secrets }: FormState, path: Pointer): boolean {
+export function storesHiddenValue({ schema, base, draft, secrets }: FormState, path: Pointer): boolean {
   const storedAt = counterpartPointer(schema, draft, path, base);
   return storedAt !== undefined && own(secrets, storedAt) === true;
 }
@@ -31,12 +31,12 @@ function bestWidget(
   widgets: Widget[],
   field: Field,
   values: (Json | undefined)[],
-  concealed: boolean,
+  hidden: boolean,
 ): Widget | undefined {
   let best: Widget | undefined;
   let bestRank = 0;
   for (const widget of widgets) {
-    const rank = Math.min(...values.map((value) => widget.rank(field, value, concealed)));
+    const rank = Math.min(...values.map((value) => widget.rank(field, value, hidden)));
     if (rank > bestRank) [best, bestRank] = [widget, rank];
   }
   return best;
@@ -60,7 +60,7 @@ export const FieldSlot = memo(function FieldSlot({ field, bare }: WidgetProps): 
       widgets,
       field,
       values.map((value) => value ?? undefined),
-      field.schema['x-sensitive'] === true && isConcealed(form.state, field.path),
+      field.schema['x-sensitive'] === true && storesHiddenValue(form.state, field.path),
     );
   });
   return widget && <widget.Component field={field} bare={bare} />;
