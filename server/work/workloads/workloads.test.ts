@@ -485,8 +485,10 @@ test('a wave waits while the sandbox replaces the nodes of the one before', asyn
     timeout: 40_000,
     interval: 200,
   });
-  const [renewed] = (await get(`resources/${first}/nodes`)).items;
+  // The wave reads NodeClaims, and the list of nodes follows a moment later, by a watch.
+  const firstNode = async () => (await get(`resources/${first}/nodes`)).items[0];
+  await expect.poll(async () => (await firstNode()).name).not.toBe(old);
+  const renewed = await firstNode();
   const [saved] = (await get(`resources/${second}/history`)).items;
-  expect(renewed.name).not.toBe(old);
   expect(Date.parse(saved.at)).toBeGreaterThanOrEqual(Date.parse(renewed.createdAt));
 });
