@@ -2,10 +2,16 @@ import { button, review } from './support/editor.ts';
 import { editPath, expect, test } from './support/fixtures.ts';
 import { cpuLimit } from './support/pages.ts';
 
-test('a review does not open on a draft that was edited while it loaded', async ({ page, api }) => {
+/** Keeps a file from the page until the returned function is called. */
+async function holdBack(page, url: string) {
   let arrive;
   const arrived = new Promise((resolve) => (arrive = resolve));
-  await page.route('**/ReviewDialog-*.js', (route) => arrived.then(() => route.continue()));
+  await page.route(url, (route) => arrived.then(() => route.continue()));
+  return arrive;
+}
+
+test('a review does not open on a draft that was edited while it loaded', async ({ page, api }) => {
+  const arrive = await holdBack(page, '**/ReviewDialog-*.js');
   await page.goto(editPath(await api.find('fleet', 'general')));
   await page.getByRole('radio', { name: 'Cost' }).click();
   await button(page, 'Review changes').click();
@@ -42,9 +48,7 @@ test('a review does not open on a draft that was edited before a busy browser dr
 });
 
 test('an export holds what was typed while it loaded', async ({ page, api }) => {
-  let arrive;
-  const arrived = new Promise((resolve) => (arrive = resolve));
-  await page.route('**/ExportDialog-*.js', (route) => arrived.then(() => route.continue()));
+  const arrive = await holdBack(page, '**/ExportDialog-*.js');
   await page.goto(editPath(await api.find('fleet', 'general')));
   // The count of machines is the last thing that redraws the editor by itself.
   await page.getByText(/^\d+ machine types$/).waitFor({ state: 'attached' });

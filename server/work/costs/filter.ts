@@ -32,10 +32,10 @@ export async function selectUsage(
   caller: Caller,
   filter: CostFilter,
 ): Promise<EstateUsage> {
-  const { usages, ...gaps } = await estateUsage(sources, caller);
+  const { usages, incomplete, refreshedAt } = await estateUsage(sources, caller);
   // A connection that could not be read may hold any cluster, so no filter rules it out.
   const selected = await filterInSlices(usages, ({ indexed }) =>
     isSelected(sources, filter, indexed.address, () => sources.estate.clusters.ofIndexed(indexed)),
   );
-  return { usages: selected, ...gaps };
+  return { usages: selected, incomplete, refreshedAt };
 }
